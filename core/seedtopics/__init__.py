@@ -1,0 +1,20 @@
+"""Tag reviews and survey answers with your own topics, from a few seed words."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from seedtopics.data.codebook import Codebook, Topic
+    from seedtopics.errors import SeedtopicsError
+    from seedtopics.tagging.tagger import Tagger
+
+__all__ = ["Codebook", "SeedtopicsError", "Tagger", "Topic"]
+
+_MODULES = {"Codebook": "data.codebook", "Topic": "data.codebook", "SeedtopicsError": "errors", "Tagger": "tagging.tagger"}
+
+
+def __getattr__(name: str) -> Any:
+    # On first use only, so that --help and the pages start without torch.
+    if name not in _MODULES:
+        raise AttributeError(f"module 'seedtopics' has no attribute {name!r}")
+    return getattr(import_module(f"seedtopics.{_MODULES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Tables, the codebook, sentences and words."""

@@ -1,0 +1,42 @@
+"""What a single cell looks like, and keeping it from running as a formula."""
+
+import re
+import unicodedata
+
+_NUMBER = re.compile(r"[-+]?[$€£]?\d[\d.,]*(e[-+]?\d+)?\s?%?|[-+]?[.,]\d+", re.IGNORECASE)
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T][\d:.+\- APMZ]+)?", re.IGNORECASE)
+_FORMULA = re.compile(r"'*[=+\-@\t\r].", re.DOTALL)
+
+
+def name_key(name: str) -> str:
+    """Make names equal that differ only in case, spacing, hyphens or underscores."""
+    return re.sub(r"[\s_\-]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def is_date(cell: str) -> bool:
+    return bool(_DATE.fullmatch(cell.strip()))
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def is_value(cell: str) -> bool:
+    """Whether this is a number or a date, which headers rarely are."""
+    return is_number(cell) or is_date(cell)
+
+
+def is_prose(cell: str) -> bool:
+    """Whether this reads as an answer. Survey questions are long too, but end otherwise."""
+    cell = cell.strip()
+    return "?" not in cell and len(cell.split()) >= 3 and cell.endswith((".", "!", "…"))
+
+
+def guard_formula(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run."""
+    return f"'{cell}" if _FORMULA.match(cell) and not is_number(cell) else cell
+
+
+def unguard_formula(cell: str) -> str:
+    """Undo `guard_formula`, so that our own exports read back as they were."""
+    return cell[1:] if cell.startswith("'") and guard_formula(cell[1:]) == cell else cell

@@ -1,0 +1,143 @@
+"""The analyst's topics, and the codebook file."""
+
+import re
+import uuid
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from seedtopics.data.cells import name_key
+from seedtopics.data.columns import find_column
+from seedtopics.data.export import write_table_bytes
+from seedtopics.data.tables import Table, TableReader, read_bytes
+from seedtopics.data.words import split_words
+from seedtopics.errors import SeedtopicsError
+
+_TOPIC_NAMES = ("topic", "topics", "topic name", "name")
+_SEED_NAMES = ("seed_words", "seed word", "seeds", "keywords")
+_EXCLUDE_NAMES = ("exclude", "exclusions")
+
+
+def split_phrases(phrases: str | Iterable[str]) -> tuple[str, ...]:
+    """Tidy a list of phrases, or a typed one with commas between them. Repeats are dropped."""
+    listed = re.split(r"[,;|\n，、]", phrases) if isinstance(phrases, str) else phrases  # noqa: RUF001
+    unique: dict[str, str] = {}
+    for phrase in listed:
+        tidy = " ".join(phrase.split()).strip('"“”')
+        if split_words(tidy):
+            unique.setdefault(tidy.casefold(), tidy)
+    return tuple(unique.values())
+
+
+@dataclass(frozen=True, init=False)
+class Topic:
+    """A name, seed words or phrases, and phrases that are no evidence. The id outlives renaming."""
+
+    name: str
+    seeds: tuple[str, ...]
+    exclude: tuple[str, ...]
+    id: str = field(compare=False)
+
+    def __init__(
+        self, name: str, seeds: str | Iterable[str] = (), exclude: str | Iterable[str] = (), id: str | None = None
+    ) -> None:
+        object.__setattr__(self, "name", " ".join(name.split()))
+        object.__setattr__(self, "seeds", split_phrases(seeds))
+        object.__setattr__(self, "exclude", split_phrases(exclude))
+        object.__setattr__(self, "id", id or uuid.uuid4().hex)
+        if not self.name:
+            raise SeedtopicsError(f"The topic with the seed words “{', '.join(self.seeds)}” has no name; give it one.")
+        if "|" in self.name:
+            raise SeedtopicsError(f"The topic “{self.name}” has a “|”, which separates topics in files; rename it.")
+        if not self.terms:
+            raise SeedtopicsError(f"The topic “{self.name}” has no word to go by; give it a seed word.")
+
+    @property
+    def name_terms(self) -> tuple[str, ...]:
+        """The things that the name lists: "Food and drink" stands for food and for drink."""
+        return split_phrases(re.sub(r" (and|or|&) |/", ",", self.name, flags=re.IGNORECASE))
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The seeds and the name, which counts as a seed."""
+        return split_phrases([*self.seeds, *self.name_terms])
+
+
+class Codebook:
+    """Topics in the analyst's order, from `Topic`s or a mapping of names to seed words."""
+
+    def __init__(self, topics: Iterable[Topic] | Mapping[str, str | Sequence[str]]) -> None:
+        self.topics = tuple(
+            (Topic(name, seeds) for name, seeds in topics.items()) if isinstance(topics, Mapping) else topics
+        )
+        seen: set[str] = set()
+        for topic in self.topics:
+            if name_key(topic.name) in seen:
+                raise SeedtopicsError(f"Two topics are called “{topic.name}”; merge them or rename one.")
+            seen.add(name_key(topic.name))
+
+    def __iter__(self) -> Iterator[Topic]:
+        return iter(self.topics)
+
+    def __len__(self) -> int:
+        return len(self.topics)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Codebook) and self.topics == other.topics
+
+    def __repr__(self) -> str:
+        return f"Codebook({list(self.topics)})"
+
+    @property
+    def names(self) -> list[str]:
+        return [topic.name for topic in self.topics]
+
+    @property
+    def ids(self) -> list[str]:
+        return [topic.id for topic in self.topics]
+
+    @classmethod
+    def read(cls, path: str | Path) -> Self:
+        """Read a table with the columns `topic`, `seed_words` and, optionally, `exclude`."""
+        return cls.from_bytes(read_bytes(path), Path(path).name)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str) -> Self:
+        frame = TableReader(data, name, (*_TOPIC_NAMES, *_SEED_NAMES), list_columns=_SEED_NAMES).read().frame
+        names, seeds = find_column(frame, _TOPIC_NAMES), find_column(frame, _SEED_NAMES)
+        if names is None or seeds is None:
+            raise SeedtopicsError(
+                f"The codebook “{name}” has no column “{'topic' if names is None else 'seed_words'}”; "
+                "give it a header row with topic and seed_words."
+            )
+        exclude = find_column(frame, _EXCLUDE_NAMES)
+        # A list typed without quotation marks spreads over columns that have no header.
+        position = list(frame.columns).index(seeds)
+        spread = [seeds, *(c for c in frame.columns[position:] if re.fullmatch(r"column \d+", c))]
+        return cls(
+            Topic(row[names], ",".join(row[column] for column in spread), row[exclude] if exclude else ())
+            for row in frame.to_dict("records")
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        rows = [(topic.name, ", ".join(topic.seeds), ", ".join(topic.exclude)) for topic in self.topics]
+        return pd.DataFrame(rows, columns=["topic", "seed_words", "exclude"], dtype="str")
+
+    def to_csv(self) -> bytes:
+        frame = self.to_frame()
+        return write_table_bytes(Table(frame, list(frame.columns)), ".csv")
+
+    def to_records(self) -> list[dict[str, Any]]:
+        return [asdict(topic) for topic in self.topics]
+
+    @classmethod
+    def from_records(cls, records: Iterable[Mapping[str, Any]]) -> Self:
+        return cls(Topic(**record) for record in records)
+
+    def with_ids_from(self, earlier: "Codebook") -> Self:
+        """This codebook, with each topic that `earlier` has under the same name keeping its id."""
+        ids = {name_key(topic.name): topic.id for topic in earlier}
+        return type(self)(replace(topic, id=ids.get(name_key(topic.name), topic.id)) for topic in self.topics)

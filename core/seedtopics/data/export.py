@@ -1,0 +1,68 @@
+"""Writing tables as CSV or Excel, with users' text staying text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import xlsxwriter
+
+from seedtopics.data.cells import guard_formula
+from seedtopics.data.tables import Table
+from seedtopics.errors import SeedtopicsError
+from seedtopics.folders import writing
+
+# Numbers that Excel shows exactly as written: no leading or trailing zero, and too short for an exponent.
+_PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}|-?(0|[1-9][0-9]{0,5})\.[0-9]{0,3}[1-9]")
+
+
+def write_tables(chunks: Iterable[Table], path: Path) -> None:
+    """Write the chunks of one table: as Excel if the name ends in .xlsx, else as UTF-8 CSV."""
+    with writing(path) as scratch, scratch.open("wb") as file:
+        _write(chunks, file, path.suffix)
+
+
+def write_table_bytes(table: Table, suffix: str) -> bytes:
+    file = io.BytesIO()
+    _write([table], file, suffix)
+    return file.getvalue()
+
+
+def _write(chunks: Iterable[Table], file: BinaryIO, suffix: str) -> None:
+    writer = _write_excel if suffix.lower() == ".xlsx" else _write_csv
+    writer(_rows(chunks), file)
+
+
+def _rows(chunks: Iterable[Table]) -> Iterator[Iterable[object]]:
+    for index, chunk in enumerate(chunks):
+        if index == 0:
+            yield chunk.headers
+        yield from chunk.frame.itertuples(index=False, name=None)
+
+
+def _write_csv(rows: Iterable[Iterable[object]], file: BinaryIO) -> None:
+    text = io.TextIOWrapper(file, encoding="utf-8", newline="")
+    csv.writer(text).writerows(
+        [guard_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    text.detach()
+
+
+def _write_excel(rows: Iterable[Iterable[object]], file: BinaryIO) -> None:
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        sheet.set_row(0, cell_format=workbook.add_format({"bold": True}))
+        for number, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                if not isinstance(cell, str) or (number and _PLAIN_NUMBER.fullmatch(cell)):
+                    failed = sheet.write_number(number, column, float(str(cell)))
+                else:
+                    failed = cell and sheet.write_string(number, column, cell)
+                if failed:
+                    raise SeedtopicsError(
+                        f"Row {number + 1:,} does not fit Excel's limits of 1,048,576 rows and "
+                        "32,767 characters a cell; export as CSV instead."
+                    )

@@ -1,0 +1,53 @@
+"""Words and their stems. Texts and seeds go through the same functions, so that they match."""
+
+import unicodedata
+from collections.abc import Sequence
+
+import regex
+import Stemmer
+
+from seedtopics.errors import SeedtopicsError
+
+# Scripts without spaces are matched character by character. Currency signs and emoji count as words.
+_SINGLE = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Sc}\p{Emoji_Presentation}"
+WORD = regex.compile(rf"[{_SINGLE}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_SINGLE}\ufe0f]]+", regex.VERSION1)
+
+LANGUAGES = {
+    "en": "English", "ar": "Arabic", "ca": "Catalan", "zh": "Chinese", "cs": "Czech", "da": "Danish",
+    "nl": "Dutch", "et": "Estonian", "fi": "Finnish", "fr": "French", "de": "German", "el": "Greek",
+    "he": "Hebrew", "hi": "Hindi", "hu": "Hungarian", "id": "Indonesian", "it": "Italian", "ja": "Japanese",
+    "ko": "Korean", "lt": "Lithuanian", "no": "Norwegian", "fa": "Persian", "pl": "Polish", "pt": "Portuguese",
+    "ro": "Romanian", "ru": "Russian", "sr": "Serbian", "es": "Spanish", "sv": "Swedish", "tr": "Turkish",
+    "uk": "Ukrainian", "vi": "Vietnamese",
+}  # fmt: skip
+
+
+def check_language(code: str) -> str:
+    """The ISO 639-1 code of a supported language, from "de", "DE" or "de-AT"."""
+    language = regex.split("[-_]", code.strip().lower())[0]
+    if language not in LANGUAGES:
+        raise SeedtopicsError(f"The language “{code}” is not supported; use one of {', '.join(sorted(LANGUAGES))}.")
+    return str(language)
+
+
+def normalise_word(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).lower()
+
+
+def split_words(text: str) -> list[str]:
+    return [normalise_word(word) for word in WORD.findall(text)]
+
+
+def stem_words(words: Sequence[str], language: str) -> list[str]:
+    """Snowball stems, or the words themselves in a language that has no stemmer."""
+    if language == "en":
+        # English writers spell "café" both ways. Elsewhere an accent makes another word.
+        words = [word if word.isascii() else _without_accents(word) for word in words]
+    algorithm = LANGUAGES[language].lower()
+    if algorithm not in Stemmer.algorithms():
+        return list(words)
+    return list(Stemmer.Stemmer(algorithm, 0).stemWords(words))
+
+
+def _without_accents(word: str) -> str:
+    return str(regex.sub(r"(?<=\p{Latin})\p{M}+", "", unicodedata.normalize("NFD", word)))

@@ -1,0 +1,1 @@
+"""Pretrained models: loading, device and precision, batching, the on-disk cache."""

@@ -1,0 +1,87 @@
+"""The sentence encoder."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from seedtopics.models.batching import run_batches
+from seedtopics.models.cache import Cache, content_key
+from seedtopics.models.hardware import Hardware, best_hardware
+from seedtopics.models.hub import folder_identity, loading, model_folder
+from seedtopics.progress import OnProgress, Progress, ignore_progress
+
+MAX_TOKENS = 512
+# Each chunk is cached by itself, so a cancelled run keeps what it has done.
+CHUNK_TEXTS = 2048
+
+
+class Encoder:
+    """Turns texts into unit vectors: the mean of a transformer's last hidden states."""
+
+    def __init__(self, folder: Path, hardware: Hardware) -> None:
+        with loading(folder):
+            self.tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            self.model = AutoModel.from_pretrained(
+                folder, dtype=hardware.dtype, use_safetensors=True, trust_remote_code=False
+            )
+        self.model.to(hardware.device).eval().requires_grad_(False)
+        self.hardware = hardware
+        self.identity = content_key(folder_identity(folder), str(hardware))
+
+    def tokenize(self, texts: Sequence[str], offsets: bool = False) -> dict[str, list[list[int]]]:
+        # A "[SEP]" or "</s>" in a review is text, not a control token.
+        return dict(
+            self.tokenizer(
+                list(texts),
+                truncation=True,
+                max_length=min(MAX_TOKENS, self.tokenizer.model_max_length),
+                return_token_type_ids=False,
+                return_offsets_mapping=offsets,
+                split_special_tokens=True,
+            )
+        )
+
+    def pool(self, token_embeddings: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
+        """(texts, tokens, width) → (texts, dimensions), differentiably."""
+        states = self.model(inputs_embeds=token_embeddings, attention_mask=attention_mask).last_hidden_state
+        return torch.nn.functional.normalize((states.float() * attention_mask[..., None]).sum(dim=1), dim=1)
+
+    def embed(
+        self, texts: Sequence[str], cache: Cache, step: str = "", on_progress: OnProgress = ignore_progress
+    ) -> torch.Tensor:
+        """(texts, dimensions), on the CPU."""
+        chunks = [torch.empty(0, self.model.config.hidden_size)]
+        for start in range(0, len(texts), CHUNK_TEXTS):
+            chunk = list(texts[start : start + CHUNK_TEXTS])
+            key = content_key(self.identity, chunk)
+            if (stored := cache.get("embeddings", key)) is None:
+                stored = {"vectors": self._embed_chunk(chunk, Progress(step, start, len(texts)), on_progress)}
+                cache.put("embeddings", key, stored)
+            chunks.append(torch.from_numpy(stored["vectors"]))
+        return torch.cat(chunks)
+
+    def _embed_chunk(self, texts: list[str], start: Progress, on_progress: OnProgress) -> np.ndarray:
+        def forward(batch: dict[str, torch.Tensor]) -> torch.Tensor:
+            return self.pool(self.model.get_input_embeddings()(batch["input_ids"]), batch["attention_mask"])
+
+        def report(share: float) -> None:
+            on_progress(Progress(start.step, start.done + round(share * len(texts)), start.total))
+
+        padding = self.tokenizer.pad_token_id or 0
+        return run_batches(forward, self.tokenize(texts), padding, self.hardware, report).numpy()
+
+
+def load_encoder(name: str, on_progress: OnProgress = ignore_progress) -> Encoder:
+    """A Hugging Face encoder, by name or folder. The latest ones stay in memory."""
+    folder = model_folder(name, on_progress)
+    on_progress(Progress("Loading the encoder", 0, 1))
+    return _loaded(folder, folder_identity(folder))
+
+
+@lru_cache(maxsize=2)
+def _loaded(folder: Path, identity: str) -> Encoder:
+    return Encoder(folder, best_hardware())
