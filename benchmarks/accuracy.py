@@ -1,0 +1,46 @@
+"""Macro-F1 of a preset on each set's test rows, beside keyword search, CorEx and its own targets."""
+
+import pandas as pd
+import torch
+from tagging_sets import Case, argument_parser, cases
+
+from seedtopics.folders import home_folder
+from seedtopics.models.cache import Cache
+from seedtopics.progress import ignore_progress
+from seedtopics.tagging.model import pool_sentences
+from seedtopics.tagging.network import mix
+from seedtopics.tagging.pipeline import MOST_SENTENCES, prepare, train
+from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.tags import THRESHOLD
+from seedtopics.tagging.vae import positive_weight
+
+
+def measure(case: Case, preset: str, cache: Cache) -> dict[str, object]:
+    settings = Settings.checked(preset=preset, language=case.corpus.language)
+    guidance = prepare(case.corpus, case.codebook, settings, cache, ignore_progress)
+    tags = train(guidance, settings.gamma, settings.omega_used, ignore_progress).tag(case.corpus, cache, ignore_progress)
+    row: dict[str, object] = {"set": case.name, "codebook": case.kind, "keywords": case.f1(case.keyword_search())}
+
+    def f1_of(probabilities: torch.Tensor, odds_factor: float) -> float:
+        log_odds = (probabilities.logit(eps=0.01) + torch.tensor(odds_factor).log()).numpy()
+        return case.f1(pool_sentences(case.corpus, log_odds)[0] >= THRESHOLD)
+
+    # The backends see only the fitted sample, so they have no figure on larger sets.
+    if len(case.corpus.sentences) <= MOST_SENTENCES:
+        targets = mix(guidance.similarity(guidance.evidence), guidance.seeded, settings.omega_used)
+        row |= {"CorEx": f1_of(guidance.seeded, 1.0), "without VAE": f1_of(targets, positive_weight(settings.gamma))}
+    return row | {preset: case.f1(tags.tagged)}
+
+
+def main() -> None:
+    arguments = argument_parser(__doc__).parse_args()
+    cache = Cache(home_folder() / "cache")
+    rows = []
+    for case in cases(arguments):
+        rows.append(measure(case, arguments.preset, cache))
+        print(f"Finished {case.name}, {case.kind}", flush=True)
+    print(pd.DataFrame(rows).round(1).to_string(index=False))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""The labelled sets that the benchmarks read, and the keyword search that they compare with."""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from seedtopics.analysis.metrics import macro_average, score_tags
+from seedtopics.data.codebook import Codebook
+from seedtopics.data.corpus import Corpus, Sentences
+from seedtopics.data.matching import find_phrase
+
+OWN_CODEBOOKS = Path(__file__).parent / "codebooks"
+
+
+@dataclass(frozen=True)
+class Case:
+    """One set with one codebook."""
+
+    name: str
+    kind: str
+    corpus: Corpus
+    codebook: Codebook
+    labels: np.ndarray
+    is_test: np.ndarray
+
+    def f1(self, tagged: np.ndarray) -> float:
+        """Macro-F1 on the test rows, in percent."""
+        scores = score_tags(self.labels[self.is_test], tagged[self.is_test], self.codebook.names)
+        return 100 * float(macro_average(scores)["f1"])
+
+    def keyword_search(self) -> np.ndarray:
+        """Tags a text that has the stemmed name or a stemmed seed."""
+        sentences = Sentences.index(self.corpus.sentences, self.corpus.language)
+        tagged = np.zeros_like(self.labels)
+        for column, topic in enumerate(self.codebook):
+            words = np.concatenate([find_phrase(sentences, term)[:, 0] for term in (topic.name, *topic.seeds)])
+            found = np.isin(self.corpus.mention_sentences, sentences.word_sentences[words])
+            tagged[self.corpus.mention_texts[found], column] = True
+        return tagged
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="a folder of sets, each with data.csv and codebook.csv")
+    parser.add_argument("--sets", nargs="*", help="the sets to use (default: all)")
+    parser.add_argument("--language", nargs="*", default=[], metavar="SET=CODE", help="sets that are not English")
+    parser.add_argument("--preset", default="fast")
+    parser.add_argument("--given-only", action="store_true", help="only the codebooks that come with the sets")
+    return parser
+
+
+def cases(arguments: argparse.Namespace) -> Iterator[Case]:
+    """Topics are sorted as a model holds them."""
+    from seedtopics.tagging.pipeline import canonical_order
+
+    languages = dict(pair.split("=") for pair in arguments.language)
+    for name in arguments.sets or sorted(path.parent.name for path in arguments.data.glob("*/data.csv")):
+        folder = arguments.data / name
+        rows = pd.read_csv(folder / "data.csv", dtype=str, keep_default_na=False)
+        corpus = Corpus.from_texts(rows["text"], languages.get(name, "en"))
+        codebooks = {
+            path.stem.removeprefix("codebook").strip("_") or "short": Codebook.read(path)
+            for path in sorted(folder.glob("codebook*.csv"))
+        }
+        if not arguments.given_only:
+            codebooks["names"] = Codebook(dict.fromkeys(codebooks["short"].names, ()))
+            codebooks |= {path.stem.split(".")[1]: Codebook.read(path) for path in OWN_CODEBOOKS.glob(f"{name}.*.csv")}
+        for kind, given in codebooks.items():
+            codebook = canonical_order(given)
+            labels = np.array([[topic in cell.split("|") for topic in codebook.names] for cell in rows["labels"]])
+            yield Case(name, kind, corpus, codebook, labels, (rows["split"] == "test").to_numpy())

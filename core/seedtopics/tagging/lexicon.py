@@ -1,0 +1,76 @@
+"""What a sentence's words say about each topic."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from scipy import sparse
+
+from seedtopics.data.codebook import Codebook
+from seedtopics.data.corpus import Sentences
+from seedtopics.data.matching import match_terms
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that the network is told about sentences. `hits` and `usage` are (sentences, topics)."""
+
+    vectors: torch.Tensor
+    hits: torch.Tensor
+    usage: torch.Tensor
+    has_new_word: torch.Tensor
+
+
+def seed_hits(sentences: Sentences, codebook: Codebook) -> torch.Tensor:
+    """1 where a sentence has one of a topic's terms."""
+    return torch.from_numpy(np.stack([match_terms(sentences, topic).any(axis=1) for topic in codebook], 1)).float()
+
+
+def presence_matrix(sentences: Sentences, word_columns: np.ndarray, columns: int) -> sparse.csr_matrix:
+    """(sentences, columns): 1 where the sentence has a word of that column."""
+    ones = np.ones(len(word_columns), dtype=np.float32)
+    counts = sparse.csr_matrix((ones, (sentences.word_sentences, word_columns)), shape=(len(sentences), columns))
+    return counts.sign()
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Each word's usage: how near to each topic the sentences are that use it, as (words, topics).
+
+    This is how "sushi" comes to count for food in one file, and "zoom" for cameras in another.
+    """
+
+    words: list[str]
+    usage: torch.Tensor
+
+    @classmethod
+    def fit(cls, sentences: Sentences, cosines: torch.Tensor) -> "Lexicon":
+        presence = presence_matrix(sentences, sentences.word_ids, len(sentences.vocabulary)).T
+        # One more than the count, so that a word seen once cannot speak with full weight.
+        usage = (presence @ cosines.numpy()) / (np.asarray(presence.sum(axis=1)) + 1)
+        return cls(sentences.vocabulary, torch.from_numpy(usage))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    def word_usage(self, sentences: Sentences) -> tuple[torch.Tensor, torch.Tensor]:
+        """For every word of the sentences, its usage (0 if it is new) and whether it is new."""
+        rows = torch.tensor([self._rows.get(word, -1) for word in sentences.vocabulary], dtype=torch.long)
+        rows = rows[torch.from_numpy(sentences.word_ids).long()]
+        return self.usage[rows] * (rows >= 0)[:, None], rows < 0
+
+    def evidence(
+        self, sentences: Sentences, codebook: Codebook, vectors: torch.Tensor, presence: torch.Tensor | None = None
+    ) -> Evidence:
+        """`presence` weighs each word, which lets gradients reach it. In a real sentence every weight is 1."""
+        usage, is_new = self.word_usage(sentences)
+        if presence is not None:
+            usage = usage * presence[:, None]
+        owners = torch.from_numpy(sentences.word_sentences).long()
+        best = torch.zeros(len(sentences), len(codebook)).scatter_reduce(
+            0, owners[:, None].expand_as(usage), usage, "amax"
+        )
+        has_new_word = torch.bincount(owners[is_new], minlength=len(sentences)) > 0
+        return Evidence(vectors, seed_hits(sentences, codebook), best, has_new_word)

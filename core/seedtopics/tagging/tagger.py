@@ -1,0 +1,130 @@
+"""The Python API."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+
+from seedtopics.data.codebook import Codebook
+from seedtopics.data.corpus import Corpus
+from seedtopics.errors import SeedtopicsError
+from seedtopics.folders import home_folder
+from seedtopics.models.cache import Cache
+from seedtopics.progress import OnProgress, Progress, ignore_progress
+from seedtopics.tagging.model import Model
+from seedtopics.tagging.pipeline import prepare, train
+from seedtopics.tagging.saving import load_model, save_model
+from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.tags import Tags
+
+
+class Tagger(BaseEstimator):
+    """Tags texts with a codebook's topics, without labels.
+
+    Args:
+        codebook: a `Codebook`, the path of a codebook file, or a mapping of names to seed words.
+        preset: "fast" or "balanced".
+        gamma: how closely to follow the weak labels. Higher trades recall for precision.
+        omega: how much meaning counts against exact words, 0 to 1. Higher trades precision for recall.
+        seed: the same seed gives the same tags.
+        language: an ISO 639-1 code.
+        encoder, entailment_model: Hugging Face names or local folders, in place of the preset's.
+        cache: the folder for stage outputs. By default it is under SEEDTOPICS_HOME.
+        on_progress: called with a `Progress` as work goes on. It stops the work by raising.
+
+    Attributes:
+        codebook_: the fitted topics, in the order of the result's columns.
+    """
+
+    def __init__(
+        self,
+        codebook: Codebook | str | Path | Mapping[str, str | Sequence[str]],
+        preset: str = "balanced",
+        *,
+        gamma: float = 1.0,
+        omega: float | None = None,
+        seed: int = 0,
+        language: str = "en",
+        encoder: str | Path | None = None,
+        entailment_model: str | Path | None = None,
+        cache: str | Path | None = None,
+        on_progress: OnProgress = ignore_progress,
+    ) -> None:
+        self.codebook = codebook
+        self.preset = preset
+        self.gamma = gamma
+        self.omega = omega
+        self.seed = seed
+        self.language = language
+        self.encoder = encoder
+        self.entailment_model = entailment_model
+        self.cache = cache
+        self.on_progress = on_progress
+
+    def fit(self, texts: Iterable[str], y: None = None) -> Self:
+        """Learn the topics from these texts. `y` is there for scikit-learn's sake, and is not read."""
+        self._fit(texts)
+        return self
+
+    def fit_tag(self, texts: Iterable[str]) -> Tags:
+        """`fit`, then `tag` on the same texts."""
+        return self._tag(self._fit(texts))
+
+    def tag(self, texts: Iterable[str]) -> Tags:
+        """Scores, tags and evidence sentences."""
+        return self._tag(self._split(texts, self._fitted().settings.language))
+
+    def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
+        """Scores from 0 to 1, as (texts, topics). A blank or missing text scores 0."""
+        return self.tag(texts).scores
+
+    def predict(self, texts: Iterable[str]) -> np.ndarray:
+        """Whether each score is 0.5 or more, as (texts, topics)."""
+        return self.tag(texts).tagged
+
+    def save(self, folder: str | Path) -> None:
+        """Write model.json and weights.safetensors into a folder."""
+        save_model(self._fitted(), self.codebook_, Path(folder))
+
+    @classmethod
+    def load(
+        cls, path: str | Path, *, encoder: str | Path | None = None, on_progress: OnProgress = ignore_progress
+    ) -> Self:
+        """Open a saved folder, or a zip of one. `encoder` says where its encoder is now, if that has moved."""
+        model, codebook = load_model(Path(path))
+        if encoder:
+            model = replace(model, settings=model.settings.model_copy(update={"encoder": str(encoder)}))
+        tagger = cls(codebook, **model.settings.model_dump(), on_progress=on_progress)
+        # What a loaded model is applied to is read once, and would only fill the disk.
+        tagger.model_, tagger.codebook_, tagger._cache = model, codebook, Cache(None)
+        return tagger
+
+    def _fit(self, texts: Iterable[str]) -> Corpus:
+        chosen = {name: getattr(self, name) for name in Settings.model_fields}
+        settings = Settings.checked(**{k: str(v) if isinstance(v, Path) else v for k, v in chosen.items()})
+        codebook = Codebook.read(self.codebook) if isinstance(self.codebook, str | Path) else Codebook(self.codebook)
+        cache = Cache(Path(self.cache) if self.cache else home_folder() / "cache")
+        corpus = self._split(texts, settings.language)
+        guidance = prepare(corpus, codebook, settings, cache, self.on_progress)
+        self.model_: Model = train(guidance, settings.gamma, settings.omega_used, self.on_progress)
+        self.codebook_: Codebook = codebook
+        self._cache = cache
+        return corpus
+
+    def _tag(self, corpus: Corpus) -> Tags:
+        return self._fitted().tag(corpus, self._cache, self.on_progress).in_order_of(self.codebook_)
+
+    def _fitted(self) -> Model:
+        if not hasattr(self, "model_"):
+            raise SeedtopicsError("This tagger is not fitted yet; call fit(texts) first.")
+        return self.model_
+
+    def _split(self, texts: Iterable[str], language: str) -> Corpus:
+        if isinstance(texts, str | pd.DataFrame):
+            raise SeedtopicsError(f"Expected a list or a column of texts, not a {type(texts).__name__}.")
+        self.on_progress(Progress("Splitting the texts into sentences", 0, 1))
+        return Corpus.from_texts(("" if pd.isna(text) else str(text) for text in texts), language)
