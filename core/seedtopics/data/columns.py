@@ -15,6 +15,11 @@ TEXT_NAMES = (
 )  # fmt: skip
 _SAMPLE_ROWS = 2000
 
+# What a tagged table adds to its input.
+TOPICS_COLUMN = "topics"
+SCORE_PREFIX = "score:"
+EVIDENCE_PREFIX = "evidence:"
+
 
 class ColumnRoles(BaseModel):
     """Which column plays which part."""
@@ -52,7 +57,8 @@ def guess_text_column(frame: pd.DataFrame) -> str:
         words = sum(len(cell.split()) + len(re.findall(r"[\u3040-\u9fff]", cell)) for cell in cells)
         return (words + 1) * (4 if name_key(column) in familiar else 1)
 
-    return max(frame.columns, key=wordiness)
+    own = [column for column in frame.columns if not column.startswith(EVIDENCE_PREFIX)]
+    return max(own or frame.columns, key=wordiness)
 
 
 def guess_roles(frame: pd.DataFrame) -> ColumnRoles:

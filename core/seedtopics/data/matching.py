@@ -1,6 +1,6 @@
 """Finding seed words and exclusion phrases in sentences, whatever their case, ending or hyphens."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -90,3 +90,8 @@ class SeedIndex:
             )
             for term, found in zip(topic.terms, match_terms(self._sentences, topic).T, strict=True)
         ]
+
+    def count_words(self, words: Collection[str]) -> tuple[int, int]:
+        """How many of the distinct sentences' words are among these, and how many they have in all."""
+        ids = [id for id, word in enumerate(self._sentences.vocabulary) if word in words]
+        return int(np.isin(self._sentences.word_ids, ids).sum()), len(self._sentences.word_ids)

@@ -1,6 +1,6 @@
 """Reading users' files as tables of text, saying what was skipped."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -168,5 +168,5 @@ def read_bytes(path: str | Path) -> bytes:
     return Path(path).read_bytes()
 
 
-def open_table(path: str | Path, expected: Collection[str] = ()) -> TableReader:
-    return TableReader(read_bytes(path), Path(path).name, expected)
+def open_table(path: str | Path, expected: Iterable[str] = ()) -> TableReader:
+    return TableReader(read_bytes(path), Path(path).name, list(expected))

@@ -11,13 +11,11 @@ from safetensors.numpy import load, save
 
 from seedtopics.data.cells import name_key
 from seedtopics.data.codebook import Codebook
+from seedtopics.data.columns import EVIDENCE_PREFIX, SCORE_PREFIX, TOPICS_COLUMN
 from seedtopics.data.tables import Table
 from seedtopics.folders import writing
 
 THRESHOLD = 0.5
-TOPICS_COLUMN = "topics"
-SCORE_PREFIX = "score:"
-EVIDENCE_PREFIX = "evidence:"
 
 
 @dataclass(frozen=True)

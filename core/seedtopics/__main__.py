@@ -1,0 +1,3 @@
+from seedtopics.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,52 @@
+"""Measuring a tagged file against one of its own columns."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from seedtopics.analysis.metrics import score_tags
+from seedtopics.data.codebook import Codebook, Topic
+from seedtopics.data.columns import SCORE_PREFIX, TOPICS_COLUMN, find_column, require_column
+from seedtopics.data.labels import label_matrix, label_values, match_labels
+from seedtopics.errors import SeedtopicsError
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: pd.DataFrame
+    rows: int
+    notes: list[str]
+
+
+def evaluate_table(frame: pd.DataFrame, labels_column: str, skip_blank: bool) -> Evaluation:
+    """Rows that taught the tagger are left out, and so are unlabelled ones if a blank means that."""
+    names = [column[len(SCORE_PREFIX) :] for column in frame.columns if column.lower().startswith(SCORE_PREFIX)]
+    tags_column = find_column(frame, [TOPICS_COLUMN])
+    if tags_column is None or not names:
+        raise SeedtopicsError("This file has no topics and score: columns; give the output of “tag” or “apply”.")
+    column = require_column(frame, labels_column)
+    if column == tags_column:
+        raise SeedtopicsError(
+            f"“{column}” holds the tagger's own guesses; name the column of labels "
+            f"(an input column called {TOPICS_COLUMN} is now “original {TOPICS_COLUMN}”)."
+        )
+    if "taught" in frame.columns:
+        frame = frame[pd.to_numeric(frame["taught"], errors="coerce") != 1]
+    if skip_blank:
+        frame = frame[frame[column].str.strip() != ""]
+
+    # Only the names matter here; the seed is there because a name need not be a word.
+    codebook = Codebook(Topic(name, ["topic"]) for name in names)
+    labels, tags = list(frame[column]), list(frame[tags_column])
+    matched = match_labels(label_values(labels, codebook), codebook, {})
+    if not any(matched.values()):
+        raise SeedtopicsError(f"No label in “{column}” is the name of a topic; the topics are {', '.join(names)}.")
+    tagged = label_matrix(tags, codebook, match_labels(names, codebook, {}))
+    scores = score_tags(label_matrix(labels, codebook, matched), tagged, names)
+
+    notes = []
+    if unknown := [value for value, topic in matched.items() if topic is None]:
+        notes.append(f"Ignored labels that name no topic: {', '.join(unknown[:20])}.")
+    if unlabelled := list(scores["topic"][scores["labelled"] == 0]):
+        notes.append(f"Left out of the averages, since no row is labelled with them: {', '.join(unlabelled)}.")
+    return Evaluation(scores, len(frame), notes)

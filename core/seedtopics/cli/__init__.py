@@ -1,0 +1,28 @@
+"""The `seedtopics` command."""
+
+import sys
+from collections.abc import Sequence
+
+from seedtopics.cli.arguments import build_parser
+from seedtopics.errors import SeedtopicsError, describe_os_error
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        options = build_parser().parse_args(arguments)
+        # Imported late, so that --help and mistyped options answer at once.
+        from seedtopics.cli import commands
+
+        getattr(commands, options.command)(options)
+    except SeedtopicsError as error:
+        return _fail(str(error), 1)
+    except OSError as error:
+        return _fail(describe_os_error(error), 1)
+    except KeyboardInterrupt:
+        return _fail("Stopped; finished stages are cached for the next run.", 130)
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    print(message, file=sys.stderr)
+    return status

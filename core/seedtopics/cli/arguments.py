@@ -1,0 +1,87 @@
+"""The commands' options and help."""
+
+import argparse
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from seedtopics.tagging.settings import PRESETS
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{message[0].upper()}{message[1:]}; see “{self.prog} --help”.\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    tag_example = "seedtopics tag reviews.csv --codebook codebook.csv --out tagged.csv"
+    parser = _Parser(
+        prog="seedtopics",
+        description="Tag reviews and survey answers with your own topics, from a few seed words.",
+        epilog=f"example:\n  {tag_example}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"seedtopics {version('seedtopics')}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str, example: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            epilog=f"example:\n  {example}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+
+    _app_options(command("app", "Open the app in a browser.", "seedtopics app --port 8600"))
+    _tag_options(command("tag", "Fit a model to a file's texts, and tag them.", tag_example))
+    _apply_options(
+        command("apply", "Tag a file with a saved model.", "seedtopics apply model/ april.csv --out april-tagged.csv")
+    )
+    _evaluate_options(
+        command(
+            "evaluate",
+            "Measure a tagged file against a column of labels.",
+            "seedtopics evaluate tagged.csv --labels-column labels --where split=test",
+        )
+    )
+    return parser
+
+
+def _app_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="a loopback address (default: %(default)s)")
+    parser.add_argument("--port", type=int, help="default: the first free one from 8501")
+    parser.add_argument("--home", type=Path, metavar="DIR", help="where projects are kept (default: SEEDTOPICS_HOME)")
+    parser.add_argument("--no-browser", action="store_true", help="don't open a browser")
+
+
+def _file_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, Excel, JSON Lines, or one text a line")
+    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
+    parser.add_argument("--text-column", metavar="NAME", help="default: the column that reads most like text")
+    parser.add_argument("--evidence", action="store_true", help="add the sentence that earned each tag")
+    parser.add_argument("--encoder", metavar="NAME_OR_DIR", help="the sentence encoder: a Hugging Face name or a folder")
+
+
+def _tag_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--codebook", type=Path, metavar="FILE", required=True, help="columns: topic, seed_words, exclude")
+    _file_options(parser)
+    parser.add_argument("--entailment-model", metavar="NAME_OR_DIR", help="the entailment model of balanced, likewise")
+    parser.add_argument("--preset", choices=PRESETS, type=str.lower, default="balanced", help="default: %(default)s")
+    parser.add_argument("--gamma", type=float, default=1.0, metavar="G", help="higher trades recall for precision (default: 1)")
+    parser.add_argument("--omega", type=float, metavar="W", help="0 to 1; higher trades precision for recall (default: the preset's)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same tags (default: 0)")
+    parser.add_argument("--language", default="en", metavar="CODE", help="ISO 639-1 (default: %(default)s)")
+    parser.add_argument("--save-model", type=Path, metavar="DIR", help="keep the model, for apply")
+
+
+def _apply_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL_DIR", help="from --save-model, or the app's zip")
+    _file_options(parser)
+
+
+def _evaluate_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("tagged", type=Path, metavar="TAGGED", help="the output of tag or apply")
+    parser.add_argument("--labels-column", metavar="NAME", required=True, help="topic names, joined by |")
+    parser.add_argument("--skip-blank", action="store_true", help="a blank label means unlabelled, not no topic")
+    parser.add_argument("--where", metavar="COLUMN=VALUE", help="measure only these rows")

@@ -1,0 +1,131 @@
+"""What each command does: read the input, call the library, show the result."""
+
+import os
+import runpy
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from seedtopics.cli.terminal import note, progress_bars
+from seedtopics.data.codebook import Codebook
+from seedtopics.data.columns import guess_text_column, require_column
+from seedtopics.data.corpus import is_blank
+from seedtopics.data.export import write_tables
+from seedtopics.data.matching import SeedIndex
+from seedtopics.data.tables import WORKBOOK_SUFFIXES, Table, open_table
+from seedtopics.errors import SeedtopicsError
+from seedtopics.folders import web_folder
+from seedtopics.tagging.advice import advise
+from seedtopics.tagging.settings import Settings
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def app(options: Namespace) -> None:
+    if options.host not in _LOOPBACK:
+        raise SeedtopicsError(
+            f"The app has no sign-in, so it will not listen on “{options.host}”; "
+            "use 127.0.0.1, and an SSH tunnel to reach it from another machine."
+        )
+    if options.port is not None and not 0 < options.port < 65536:
+        raise SeedtopicsError(f"There is no port {options.port}; choose one from 1 to 65535.")
+    if options.home:
+        os.environ["SEEDTOPICS_HOME"] = str(options.home.resolve())
+    sys.argv = ["streamlit", "run", str(web_folder() / "app.py"), f"--server.address={options.host}"]
+    sys.argv += [f"--server.port={options.port}"] if options.port else []
+    sys.argv += ["--server.headless=true"] if options.no_browser else []
+    runpy.run_module("streamlit", run_name="__main__")
+
+
+def tag(options: Namespace) -> None:
+    settings = Settings.checked(**{name: getattr(options, name) for name in Settings.model_fields})
+    _check_output(options.out, options.file, options.codebook)
+    if options.save_model and options.save_model.is_file():
+        raise SeedtopicsError(f"“{options.save_model}” is a file; give --save-model a folder.")
+    codebook = Codebook.read(options.codebook)
+    table = open_table(options.file, filter(None, [options.text_column])).read()
+    texts = table.frame[_text_column(table, options.text_column)]
+    index = SeedIndex(texts, settings.language)
+    for message in [*table.notes, *settings.notes(), *advise(codebook, index, settings)]:
+        note(message)
+
+    from seedtopics.tagging.tagger import Tagger
+
+    with progress_bars() as on_progress:
+        tagger = Tagger(codebook, **settings.model_dump(), on_progress=on_progress)
+        tags = tagger.fit_tag(texts)
+    write_tables([tags.beside(table, options.evidence)], options.out)
+    if options.save_model:
+        tagger.save(options.save_model)
+    _summarise(len(texts), sum(map(is_blank, texts)), int(tags.tagged.any(axis=1).sum()), options.out)
+
+
+def apply(options: Namespace) -> None:
+    _check_output(options.out, options.file)
+    reader = open_table(options.file, filter(None, [options.text_column]))
+    chunks = reader.chunks()
+    first = next(chunks)
+    column = _text_column(first, options.text_column)
+    rows = blank = tagged = 0
+
+    from seedtopics.tagging.tagger import Tagger
+
+    def tag_chunks(tagger: Tagger) -> Iterator[Table]:
+        nonlocal rows, blank, tagged
+        for chunk in chain([first], chunks):
+            tags = tagger.tag(chunk.frame[column])
+            rows += len(chunk.frame)
+            blank += sum(map(is_blank, chunk.frame[column]))
+            tagged += int(tags.tagged.any(axis=1).sum())
+            yield tags.beside(chunk, options.evidence)
+
+    with progress_bars() as on_progress:
+        write_tables(tag_chunks(Tagger.load(options.model, encoder=options.encoder, on_progress=on_progress)), options.out)
+    for message in reader.notes:
+        note(message)
+    _summarise(rows, blank, tagged, options.out)
+
+
+def evaluate(options: Namespace) -> None:
+    from seedtopics.analysis.evaluation import evaluate_table
+    from seedtopics.analysis.metrics import macro_average
+
+    frame = open_table(options.tagged, [options.labels_column]).read().frame
+    if options.where:
+        name, _, value = options.where.partition("=")
+        frame = frame[frame[require_column(frame, name)].str.strip().str.casefold() == value.strip().casefold()]
+        if frame.empty:
+            raise SeedtopicsError(f"No row has “{value}” in the column “{name}”; check --where COLUMN=VALUE.")
+    result = evaluate_table(frame, options.labels_column, options.skip_blank)
+    for message in result.notes:
+        note(message)
+    print(result.scores.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
+    average = macro_average(result.scores)
+    print(f"\nRows measured: {result.rows}")
+    print(f"Macro precision: {average['precision']:.3f}\nMacro recall: {average['recall']:.3f}\nMacro F1: {average['f1']:.3f}")
+
+
+def _text_column(table: Table, name: str | None) -> str:
+    if name:
+        return require_column(table.frame, name)
+    column = guess_text_column(table.frame)
+    if len(table.headers) > 1:
+        note(f"Reading the texts in the column “{column}”; --text-column chooses another.")
+    return column
+
+
+def _check_output(out: Path, *inputs: Path) -> None:
+    """Refuse before the work, not after it."""
+    if out.is_dir():
+        raise SeedtopicsError(f"“{out}” is a folder; give --out a file's name.")
+    if out.resolve() in [path.resolve() for path in inputs]:
+        raise SeedtopicsError(f"“{out}” is also an input, which would be overwritten; give --out another name.")
+    if out.suffix.lower() in {*WORKBOOK_SUFFIXES, ".tsv", ".json", ".jsonl", ".parquet"} - {".xlsx"}:
+        raise SeedtopicsError(f"Cannot write a {out.suffix} file; end --out in .csv or .xlsx.")
+    out.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _summarise(rows: int, blank: int, tagged: int, out: Path) -> None:
+    print(f"Wrote {rows:,} rows to {out}: {tagged:,} with a topic, {rows - blank - tagged:,} with none, {blank:,} blank.")

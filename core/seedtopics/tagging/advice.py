@@ -1,0 +1,31 @@
+"""What is worth knowing before a run."""
+
+from seedtopics.data.codebook import Codebook
+from seedtopics.data.matching import SeedIndex
+from seedtopics.tagging.settings import ENGLISH_ENCODER, Settings
+
+# English prose is about a quarter these words; no other language comes near.
+_COMMON_ENGLISH = "the and to of it was for with but not very this that were great good my we you they".split()  # noqa: SIM905
+_LEAST_ENGLISH_SHARE = 0.04
+_FEWEST_WORDS_TO_JUDGE = 200
+
+
+def advise(codebook: Codebook, index: SeedIndex, settings: Settings) -> list[str]:
+    """Warnings about seeds that match nothing, and about texts that the encoder cannot read."""
+    advice = []
+    if settings.encoder_used == ENGLISH_ENCODER and _looks_foreign(index):
+        advice.append("These texts don't look English, and the encoder reads English only. Set their language.")
+    for topic in codebook:
+        matches = index.matches(topic)
+        unmatched = ", ".join(f"“{match.term}”" for match in matches if not match.texts and match.term in topic.seeds)
+        if not any(match.texts for match in matches):
+            missing = f"its name or {unmatched}" if unmatched else "its name"
+            advice.append(f"{topic.name}: no text has {missing}, so it falls back on closeness of meaning alone.")
+        elif unmatched:
+            advice.append(f"{topic.name}: no text has {unmatched}.")
+    return advice
+
+
+def _looks_foreign(index: SeedIndex) -> bool:
+    common, total = index.count_words(_COMMON_ENGLISH)
+    return total >= _FEWEST_WORDS_TO_JUDGE and common < _LEAST_ENGLISH_SHARE * total

@@ -1,0 +1,62 @@
+"""A project's codebook and its earlier versions."""
+
+from collections.abc import Mapping
+from itertools import count
+
+from sqlalchemy import Select, select
+
+from seedtopics.data.codebook import Codebook
+from seedtopics.errors import SeedtopicsError
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.projects import require_project
+from seedtopics.workspace.schema import CodebookVersion
+
+
+def _newest_first(project_id: str) -> Select[CodebookVersion]:
+    return select(CodebookVersion).filter_by(project_id=project_id).order_by(CodebookVersion.id.desc())
+
+
+def codebook_history(workspace: Workspace, project_id: str) -> list[CodebookVersion]:
+    with workspace.transaction() as session:
+        return list(session.scalars(_newest_first(project_id)))
+
+
+def current_codebook(workspace: Workspace, project_id: str) -> CodebookVersion:
+    with workspace.transaction() as session:
+        require_project(session, project_id)
+        return session.scalars(_newest_first(project_id).limit(1)).one()
+
+
+def get_codebook(workspace: Workspace, version_id: int) -> Codebook:
+    with workspace.transaction() as session:
+        return session.get_one(CodebookVersion, version_id).codebook
+
+
+def save_codebook(
+    workspace: Workspace, project_id: str, codebook: Codebook, based_on: int | None = None
+) -> CodebookVersion:
+    """Add a version, unless nothing changed. An edit `based_on` a version that is no longer current is refused."""
+    with workspace.transaction() as session:
+        project = require_project(session, project_id)
+        latest = session.scalars(_newest_first(project_id).limit(1)).one()
+        if latest.codebook == codebook and latest.codebook.ids == codebook.ids:
+            return latest
+        if based_on not in (None, latest.id):
+            raise SeedtopicsError("These topics were changed in another tab, so this edit is not saved.")
+        version = CodebookVersion(project_id=project_id, topics=codebook.to_records())
+        session.add(version)
+        project.colours = _with_colours(project.colours, codebook)
+    return version
+
+
+def _with_colours(colours: Mapping[str, int], codebook: Codebook) -> dict[str, int]:
+    """Topics keep their colour. A new one takes the first free colour, as does a restored one whose own is taken."""
+    used: dict[str, int] = {}
+    for id in reversed(colours):
+        if id in codebook.ids and colours[id] not in used.values():
+            used[id] = colours[id]
+    for id in codebook.ids:
+        if id not in used:
+            used[id] = next(place for place in count() if place not in used.values())
+    # Those in use come last, which is what gives them first claim next time.
+    return {id: place for id, place in colours.items() if id not in used} | used

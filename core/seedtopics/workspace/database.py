@@ -1,0 +1,65 @@
+"""Opening a workspace: a home folder with a SQLite database in it."""
+
+import sqlite3
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from filelock import FileLock
+from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy.orm import Session, sessionmaker
+
+from seedtopics.errors import SeedtopicsError
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+class Workspace:
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with FileLock(home / "migration.lock"):
+            _migrate(home)
+        self.engine = _engine(home, foreign_keys=True)
+        self._sessions = sessionmaker(self.engine, expire_on_commit=False)
+
+    def transaction(self) -> AbstractContextManager[Session]:
+        return self._sessions.begin()
+
+    def project_folder(self, project_id: str) -> Path:
+        """All of a project's files, runs and cached data."""
+        return self.home / "projects" / project_id
+
+
+def _engine(home: Path, foreign_keys: bool) -> Engine:
+    engine = create_engine(URL.create("sqlite", database=str(home / "seedtopics.db")), connect_args={"timeout": 30})
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.isolation_level = None
+        for pragma in ("journal_mode=WAL", "secure_delete=ON", f"foreign_keys={int(foreign_keys)}"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        # Transactions are brief, and taking the write lock at once makes check-then-write safe between processes.
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    return engine
+
+
+def _migrate(home: Path) -> None:
+    # Altering a SQLite table means recreating it, which would cascade if foreign keys were on.
+    engine = _engine(home, foreign_keys=False)
+    config = Config()
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    try:
+        with engine.begin() as connection:
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+    except CommandError as error:
+        raise SeedtopicsError(f"The projects in “{home}” were saved by a newer release; upgrade seedtopics.") from error
+    finally:
+        engine.dispose()

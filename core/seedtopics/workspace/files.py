@@ -1,0 +1,61 @@
+"""A project's uploaded tables."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from sqlalchemy import select, update
+
+from seedtopics.data.columns import ColumnRoles
+from seedtopics.data.tables import Table
+from seedtopics.folders import writing
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.projects import require_project
+from seedtopics.workspace.schema import DataFile, new_id
+
+
+def table_path(workspace: Workspace, project_id: str, file_id: str) -> Path:
+    return workspace.project_folder(project_id) / "files" / f"{file_id}.parquet"
+
+
+def add_file(workspace: Workspace, project_id: str, name: str, table: Table, roles: ColumnRoles) -> DataFile:
+    file = DataFile(
+        id=new_id(),
+        project_id=project_id,
+        name=name,
+        rows=len(table.frame),
+        headers=table.headers,
+        notes=table.notes,
+        roles_json=roles.model_dump(),
+    )
+    with workspace.transaction() as session, writing(table_path(workspace, project_id, file.id)) as scratch:
+        require_project(session, project_id)
+        table.frame.to_parquet(scratch, index=False)
+        session.add(file)
+    return file
+
+
+def list_files(workspace: Workspace, project_id: str) -> list[DataFile]:
+    with workspace.transaction() as session:
+        return list(session.scalars(select(DataFile).filter_by(project_id=project_id).order_by(DataFile.created_at)))
+
+
+def load_table(workspace: Workspace, file: DataFile) -> Table:
+    return Table(pd.read_parquet(table_path(workspace, file.project_id, file.id)), file.headers, file.notes)
+
+
+def text_sources(files: list[DataFile]) -> list[list[str]]:
+    return [[file.id, file.roles.text] for file in files]
+
+
+def load_texts(workspace: Workspace, project_id: str, sources: list[list[str]]) -> list[str]:
+    return [
+        text
+        for file_id, column in sources
+        for text in pd.read_parquet(table_path(workspace, project_id, file_id), columns=[column])[column]
+    ]
+
+
+def change_file(workspace: Workspace, file_id: str, **values: Any) -> None:
+    with workspace.transaction() as session:
+        session.execute(update(DataFile).filter_by(id=file_id).values(**values))

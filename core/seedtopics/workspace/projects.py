@@ -1,0 +1,74 @@
+"""Creating, changing and deleting projects."""
+
+import shutil
+from typing import Any
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from seedtopics.errors import SeedtopicsError
+from seedtopics.tagging.settings import Settings
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.schema import CodebookVersion, Project, now
+
+
+def list_projects(workspace: Workspace) -> list[Project]:
+    """The one opened last comes first."""
+    with workspace.transaction() as session:
+        return list(session.scalars(select(Project).order_by(Project.opened_at.desc())))
+
+
+def require_project(session: Session, project_id: str) -> Project:
+    project = session.get(Project, project_id)
+    if project is None:
+        raise SeedtopicsError("This project has been deleted; choose another.")
+    return project
+
+
+def create_project(workspace: Workspace, name: str) -> Project:
+    with workspace.transaction() as session:
+        project = Project(name=_free_name(session, name), settings_json=Settings().model_dump())
+        session.add(project)
+        session.flush()
+        session.add(CodebookVersion(project_id=project.id, topics=[]))
+    return project
+
+
+def rename_project(workspace: Workspace, project_id: str, name: str) -> None:
+    with workspace.transaction() as session:
+        require_project(session, project_id).name = _free_name(session, name, project_id)
+
+
+def mark_opened(workspace: Workspace, project_id: str) -> None:
+    with workspace.transaction() as session:
+        require_project(session, project_id).opened_at = now()
+
+
+def change_settings(workspace: Workspace, project_id: str, **changes: Any) -> None:
+    with workspace.transaction() as session:
+        project = require_project(session, project_id)
+        project.settings_json = Settings.checked(**project.settings_json | changes).model_dump()
+
+
+def delete_project(workspace: Workspace, project_id: str) -> None:
+    """Its files, runs and cached data go too. A running job finds its row gone, and stops."""
+    with workspace.transaction() as session:
+        session.execute(delete(Project).where(Project.id == project_id))
+    remove_leftovers(workspace, project_id)
+
+
+def remove_leftovers(workspace: Workspace, project_id: str) -> None:
+    """Remove a project's folder if the project is gone."""
+    with workspace.transaction() as session:
+        gone = session.get(Project, project_id) is None
+    if gone:
+        shutil.rmtree(workspace.project_folder(project_id), ignore_errors=True)
+
+
+def _free_name(session: Session, name: str, own_id: str = "") -> str:
+    name = " ".join(name.split())
+    if not name:
+        raise SeedtopicsError("Give the project a name.")
+    if name.casefold() in map(str.casefold, session.scalars(select(Project.name).where(Project.id != own_id))):
+        raise SeedtopicsError(f"There is already a project called “{name}”; choose another name.")
+    return name

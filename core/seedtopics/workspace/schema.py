@@ -1,0 +1,124 @@
+"""The database's tables. A change here needs a migration."""
+
+import uuid
+from datetime import UTC, datetime
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, ForeignKey, MetaData
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+from seedtopics.data.codebook import Codebook
+from seedtopics.data.columns import ColumnRoles
+from seedtopics.tagging.settings import Settings
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def now() -> datetime:
+    """UTC, without a zone, since SQLite keeps none."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+class Record(DeclarativeBase):
+    # SQLite migrations can alter only constraints that have names.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+        }
+    )
+    type_annotation_map: ClassVar = {dict[str, Any]: JSON, list[Any]: JSON}
+
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class InProject:
+    project_id: Mapped[str] = mapped_column(ForeignKey("projects.id", ondelete="CASCADE"), index=True)
+
+
+class WithSettings:
+    settings_json: Mapped[dict[str, Any]]
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**self.settings_json)
+
+
+class Project(WithSettings, Record):
+    """`colours` maps every topic id that the project has had to its place in the palette."""
+
+    __tablename__ = "projects"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    name: Mapped[str]
+    opened_at: Mapped[datetime] = mapped_column(default=now)
+    colours: Mapped[dict[str, Any]] = mapped_column(default=dict)
+
+
+class DataFile(InProject, Record):
+    """An uploaded table. Its cells are in a Parquet file, and never change."""
+
+    __tablename__ = "files"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    rows: Mapped[int]
+    headers: Mapped[list[Any]]
+    notes: Mapped[list[Any]]
+    roles_json: Mapped[dict[str, Any]]
+    label_topics: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    blank_label_is_no_topic: Mapped[bool] = mapped_column(default=False)
+    synthetic: Mapped[bool] = mapped_column(default=False)
+
+    @property
+    def roles(self) -> ColumnRoles:
+        return ColumnRoles(**self.roles_json)
+
+
+class CodebookVersion(InProject, Record):
+    """Every edit adds one; the latest is the project's codebook."""
+
+    __tablename__ = "codebooks"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    topics: Mapped[list[Any]]
+
+    @property
+    def codebook(self) -> Codebook:
+        return Codebook.from_records(self.topics)
+
+
+class Run(InProject, WithSettings, Record):
+    """A finished tagging. `sources` lists [file id, text column], in the order of the tags' rows."""
+
+    __tablename__ = "runs"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    codebook_id: Mapped[int] = mapped_column(ForeignKey("codebooks.id"))
+    sources: Mapped[list[Any]]
+    seconds: Mapped[float]
+
+
+class Job(InProject, Record):
+    """`state` goes from queued to running, then to done, failed or cancelled."""
+
+    __tablename__ = "jobs"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    arguments: Mapped[dict[str, Any]]
+    state: Mapped[str] = mapped_column(default="queued")
+    step: Mapped[str] = mapped_column(default="Waiting to start")
+    fraction: Mapped[float] = mapped_column(default=0.0)
+    seconds_left: Mapped[float | None]
+    cancel_requested: Mapped[bool] = mapped_column(default=False)
+    error: Mapped[str | None]
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("queued", "running")

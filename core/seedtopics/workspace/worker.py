@@ -1,0 +1,88 @@
+"""The process that runs every kind of job, one at a time, and keeps the models loaded between them."""
+
+import importlib
+import logging
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import psutil
+from filelock import FileLock
+
+from seedtopics.errors import SeedtopicsError, describe_os_error
+from seedtopics.progress import OnProgress
+from seedtopics.workspace import jobs
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.projects import remove_leftovers
+from seedtopics.workspace.runs import TAG_JOB, carry_out_run
+from seedtopics.workspace.schema import Job
+
+HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {TAG_JOB: carry_out_run}
+_IDLE_SECONDS = 0.2
+
+
+class WorkerProcess:
+    """The server's handle on its worker."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._lock = threading.Lock()
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def keep_running(self) -> None:
+        with self._lock:
+            if self.process is None or self.process.poll() is not None:
+                command = [sys.executable, "-P", "-m", "seedtopics.workspace.worker", str(self._home), str(os.getpid())]
+                with (self._home / "worker.log").open("ab") as log:
+                    self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+
+
+def run_job(workspace: Workspace, job: Job) -> None:
+    """Carry out a job, and record how it ended."""
+    state, error = "failed", None
+    try:
+        HANDLERS[job.kind](workspace, job, jobs.JobReporter(workspace, job.id))
+        state = "done"
+    except jobs.CancelledError:
+        state = "cancelled"
+    except SeedtopicsError as problem:
+        error = str(problem)
+    except OSError as problem:
+        error = describe_os_error(problem)
+    except Exception as problem:
+        logging.exception("Job %s failed", job.id)
+        error = f"The run failed with an unexpected {type(problem).__name__}; see {workspace.home / 'worker.log'}."
+    jobs.finish(workspace, job.id, state, error)
+    remove_leftovers(workspace, job.project_id)
+
+
+def _serve(home: Path) -> None:
+    workspace = Workspace(home)
+    # With two servers on one home, the second's worker waits here as a standby.
+    with FileLock(home / "worker.lock"):
+        jobs.fail_abandoned(workspace)
+        # Torch loads while the analyst is still choosing a file.
+        importlib.import_module("seedtopics.tagging.tagger")
+        while True:
+            if job := jobs.take_next(workspace):
+                run_job(workspace, job)
+            else:
+                time.sleep(_IDLE_SECONDS)
+
+
+def _exit_with(server: int) -> None:
+    try:
+        process = psutil.Process(server)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_IDLE_SECONDS)
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_exit_with, args=[int(sys.argv[2])], daemon=True).start()
+    _serve(Path(sys.argv[1]))
