@@ -18,7 +18,9 @@ from seedtopics.tagging.vae import positive_weight
 def measure(case: Case, preset: str, cache: Cache) -> dict[str, object]:
     settings = Settings.checked(preset=preset, language=case.corpus.language)
     guidance = prepare(case.corpus, case.codebook, settings, cache, ignore_progress)
-    tags = train(guidance, settings.gamma, settings.omega_used, ignore_progress).tag(case.corpus, cache, ignore_progress)
+    tags = train(guidance, settings.gamma, settings.omega_used, ignore_progress).tag(
+        case.corpus, cache, ignore_progress
+    )
     row: dict[str, object] = {"set": case.name, "codebook": case.kind, "keywords": case.f1(case.keyword_search())}
 
     def f1_of(probabilities: torch.Tensor, odds_factor: float) -> float:

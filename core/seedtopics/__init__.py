@@ -10,7 +10,12 @@ if TYPE_CHECKING:
 
 __all__ = ["Codebook", "SeedtopicsError", "Tagger", "Topic"]
 
-_MODULES = {"Codebook": "data.codebook", "Topic": "data.codebook", "SeedtopicsError": "errors", "Tagger": "tagging.tagger"}
+_MODULES = {
+    "Codebook": "data.codebook",
+    "Topic": "data.codebook",
+    "SeedtopicsError": "errors",
+    "Tagger": "tagging.tagger",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -60,17 +60,27 @@ def _file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
     parser.add_argument("--text-column", metavar="NAME", help="default: the column that reads most like text")
     parser.add_argument("--evidence", action="store_true", help="add the sentence that earned each tag")
-    parser.add_argument("--encoder", metavar="NAME_OR_DIR", help="the sentence encoder: a Hugging Face name or a folder")
+    parser.add_argument(
+        "--encoder", metavar="NAME_OR_DIR", help="the sentence encoder: a Hugging Face name or a folder"
+    )
 
 
 def _tag_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--codebook", type=Path, metavar="FILE", required=True, help="columns: topic, seed_words, exclude")
+    parser.add_argument(
+        "--codebook", type=Path, metavar="FILE", required=True, help="columns: topic, seed_words, exclude"
+    )
     _file_options(parser)
     parser.add_argument("--entailment-model", metavar="NAME_OR_DIR", help="the entailment model of balanced, likewise")
     parser.add_argument("--preset", choices=PRESETS, type=str.lower, default="balanced", help="default: %(default)s")
-    parser.add_argument("--gamma", type=float, default=1.0, metavar="G", help="higher trades recall for precision (default: 1)")
-    parser.add_argument("--omega", type=float, metavar="W", help="0 to 1; higher trades precision for recall (default: the preset's)")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same tags (default: 0)")
+    parser.add_argument(
+        "--gamma", type=float, default=1.0, metavar="G", help="higher trades recall for precision (default: 1)"
+    )
+    parser.add_argument(
+        "--omega", type=float, metavar="W", help="0 to 1; higher trades precision for recall (default: the preset's)"
+    )
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="the same seed gives the same tags (default: 0)"
+    )
     parser.add_argument("--language", default="en", metavar="CODE", help="ISO 639-1 (default: %(default)s)")
     parser.add_argument("--save-model", type=Path, metavar="DIR", help="keep the model, for apply")
 

@@ -82,7 +82,9 @@ def apply(options: Namespace) -> None:
             yield tags.beside(chunk, options.evidence)
 
     with progress_bars() as on_progress:
-        write_tables(tag_chunks(Tagger.load(options.model, encoder=options.encoder, on_progress=on_progress)), options.out)
+        write_tables(
+            tag_chunks(Tagger.load(options.model, encoder=options.encoder, on_progress=on_progress)), options.out
+        )
     for message in reader.notes:
         note(message)
     _summarise(rows, blank, tagged, options.out)
@@ -104,7 +106,9 @@ def evaluate(options: Namespace) -> None:
     print(result.scores.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
     average = macro_average(result.scores)
     print(f"\nRows measured: {result.rows}")
-    print(f"Macro precision: {average['precision']:.3f}\nMacro recall: {average['recall']:.3f}\nMacro F1: {average['f1']:.3f}")
+    print(
+        f"Macro precision: {average['precision']:.3f}\nMacro recall: {average['recall']:.3f}\nMacro F1: {average['f1']:.3f}"
+    )
 
 
 def _text_column(table: Table, name: str | None) -> str:
@@ -128,4 +132,6 @@ def _check_output(out: Path, *inputs: Path) -> None:
 
 
 def _summarise(rows: int, blank: int, tagged: int, out: Path) -> None:
-    print(f"Wrote {rows:,} rows to {out}: {tagged:,} with a topic, {rows - blank - tagged:,} with none, {blank:,} blank.")
+    print(
+        f"Wrote {rows:,} rows to {out}: {tagged:,} with a topic, {rows - blank - tagged:,} with none, {blank:,} blank."
+    )

@@ -26,7 +26,9 @@ def progress_bars() -> Iterator[OnProgress]:
             bar.close()
             step = progress.step
             shape = _BAR if progress.total > 1 else "{desc}…"
-            bar = tqdm(desc=step, total=progress.total, initial=progress.done, bar_format=shape, leave=False, disable=None)
+            bar = tqdm(
+                desc=step, total=progress.total, initial=progress.done, bar_format=shape, leave=False, disable=None
+            )
             if bar.disable:
                 note(f"{step}…")
         bar.update(progress.done - bar.n)

@@ -16,6 +16,17 @@ from seedtopics.folders import writing
 
 # Numbers that Excel shows exactly as written: no leading or trailing zero, and too short for an exponent.
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}|-?(0|[1-9][0-9]{0,5})\.[0-9]{0,3}[1-9]")
+_EXCEL_ROWS = 1_048_576
+_EXCEL_CHARACTERS = 32_767
+_TOO_BIG_FOR_EXCEL = (
+    f"Excel holds {_EXCEL_ROWS:,} rows and {_EXCEL_CHARACTERS:,} characters a cell, which this table exceeds; use CSV."
+)
+
+
+def check_fits_excel(table: Table) -> None:
+    longest = max(cells.str.len().max() for _, cells in table.frame.items())
+    if len(table.frame) >= _EXCEL_ROWS or longest > _EXCEL_CHARACTERS:
+        raise SeedtopicsError(_TOO_BIG_FOR_EXCEL)
 
 
 def write_tables(chunks: Iterable[Table], path: Path) -> None:
@@ -44,9 +55,7 @@ def _rows(chunks: Iterable[Table]) -> Iterator[Iterable[object]]:
 
 def _write_csv(rows: Iterable[Iterable[object]], file: BinaryIO) -> None:
     text = io.TextIOWrapper(file, encoding="utf-8", newline="")
-    csv.writer(text).writerows(
-        [guard_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-    )
+    csv.writer(text).writerows([guard_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     text.detach()
 
 
@@ -62,7 +71,4 @@ def _write_excel(rows: Iterable[Iterable[object]], file: BinaryIO) -> None:
                 else:
                     failed = cell and sheet.write_string(number, column, cell)
                 if failed:
-                    raise SeedtopicsError(
-                        f"Row {number + 1:,} does not fit Excel's limits of 1,048,576 rows and "
-                        "32,767 characters a cell; export as CSV instead."
-                    )
+                    raise SeedtopicsError(_TOO_BIG_FOR_EXCEL)

@@ -67,7 +67,9 @@ class Tags:
     @classmethod
     def load(cls, path: Path, codebook: Codebook) -> Self:
         arrays = load(path.read_bytes())
-        return cls(codebook, arrays["scores"], arrays["best_sentences"], arrays["sentences"].tobytes().decode().split("\n"))
+        return cls(
+            codebook, arrays["scores"], arrays["best_sentences"], arrays["sentences"].tobytes().decode().split("\n")
+        )
 
 
 def _set_apart(header: str, headers: list[str]) -> str:

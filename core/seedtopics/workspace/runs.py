@@ -5,6 +5,7 @@ import shutil
 import time
 import zipfile
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import delete, select
 
@@ -23,13 +24,27 @@ TAG_JOB = "tag"
 
 def start_run(workspace: Workspace, project_id: str) -> Job:
     """Queue a run of the project as it is now. Later edits don't reach it."""
-    version, files = current_codebook(workspace, project_id), list_files(workspace, project_id)
-    if not files or not version.topics:
+    inputs = _current_inputs(workspace, project_id)
+    if not inputs["sources"] or not len(get_codebook(workspace, inputs["codebook_id"])):
         raise SeedtopicsError("A run needs texts and at least one topic; add them first.")
+    return jobs.submit(workspace, project_id, TAG_JOB, inputs)
+
+
+def is_outdated(workspace: Workspace, run: Run) -> bool:
+    """Whether a new run would start from other topics, settings or texts."""
+    inputs = _current_inputs(workspace, run.project_id)
+    same_topics = get_codebook(workspace, inputs["codebook_id"]) == get_codebook(workspace, run.codebook_id)
+    return not same_topics or inputs["sources"] != run.sources or inputs["settings_json"] != run.settings.model_dump()
+
+
+def _current_inputs(workspace: Workspace, project_id: str) -> dict[str, Any]:
     with workspace.transaction() as session:
         settings = require_project(session, project_id).settings.resolved()
-    arguments = {"codebook_id": version.id, "sources": text_sources(files), "settings_json": settings.model_dump()}
-    return jobs.submit(workspace, project_id, TAG_JOB, arguments)
+    return {
+        "codebook_id": current_codebook(workspace, project_id).id,
+        "sources": text_sources(list_files(workspace, project_id)),
+        "settings_json": settings.model_dump(),
+    }
 
 
 def carry_out_run(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:

@@ -1,0 +1,27 @@
+"""Navigation. Start it with `seedtopics app` or `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from seedtopics.widgets.layout import DATA_PAGE, TOPICS_PAGE, apply_style, showing_errors
+from seedtopics.widgets.projects import project_sidebar
+
+
+def main() -> None:
+    st.set_page_config(layout="wide", page_icon=Path(__file__).parent / "assets" / "icon.svg")
+    apply_style()
+    page = st.navigation(
+        [
+            st.Page(DATA_PAGE, title="Data", icon=":material/table:", default=True),
+            st.Page(TOPICS_PAGE, title="Topics", icon=":material/label:"),
+        ]
+    )
+    st.set_page_config(page_title=f"{page.title} · seedtopics")
+    with showing_errors():
+        project_sidebar()
+        page.run()
+
+
+# Given a script instead of a callable, Streamlit would serve pages/ directly, without passing through here.
+app = st.App(main)

@@ -1,0 +1,152 @@
+"""The editable table of topics, with import, export, starters and history."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import pandas as pd
+import streamlit as st
+
+from seedtopics.analysis.changes import describe_edits
+from seedtopics.data.codebook import Codebook, Topic
+from seedtopics.data.tables import SUFFIXES
+from seedtopics.errors import SeedtopicsError
+from seedtopics.widgets.layout import literal, local_time, showing_errors
+from seedtopics.widgets.state import workspace
+from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
+from seedtopics.workspace.examples import starter_codebooks
+from seedtopics.workspace.schema import CodebookVersion, new_id
+
+_COLUMNS = {
+    "id": None,
+    "topic": st.column_config.TextColumn("Topic", width=190, help="The name counts as a seed word too."),
+    "seed_words": st.column_config.TextColumn(
+        "Seed words", width=520, help="Words or phrases, with commas between them. Endings and case don't matter."
+    ),
+    "exclude": st.column_config.TextColumn(
+        "No evidence", width=280, help="Phrases to ignore for this topic: “service charge” is not about Service."
+    ),
+}
+_BLANK_ROWS = 3
+
+
+@dataclass
+class _Draft:
+    """The editor tracks edits against the frame that it was first given, so that frame must never change."""
+
+    key: str
+    frame: pd.DataFrame
+    saved: CodebookVersion
+
+
+def codebook_editor(project_id: str) -> CodebookVersion | None:
+    """Edits are saved as they are made. Returns the codebook, or None while the table can't be saved."""
+    draft = _draft(project_id)
+    rows = st.data_editor(
+        draft.frame,
+        key=draft.key,
+        num_rows="dynamic",
+        hide_index=True,
+        column_config=_COLUMNS,
+        placeholder="",
+        height="content",
+    )
+    try:
+        edited = _from_rows(rows, draft)
+        draft.saved = save_codebook(workspace(), project_id, edited, based_on=draft.saved.id)
+    except SeedtopicsError as error:
+        st.warning(literal(str(error)))
+        st.button("Show the saved topics", on_click=_reload, args=[project_id])
+        return None
+    return draft.saved
+
+
+def _draft(project_id: str) -> _Draft:
+    draft: _Draft | None = st.session_state.get(f"draft {project_id}")
+    # Leaving the page drops the editor's own state, and its edits with it.
+    if draft is None or draft.key not in st.session_state:
+        version = current_codebook(workspace(), project_id)
+        frame = version.codebook.to_frame().assign(id=version.codebook.ids)
+        if frame.empty:
+            frame = frame.reindex(range(_BLANK_ROWS)).astype("str").fillna("")
+        draft = st.session_state[f"draft {project_id}"] = _Draft(f"editor {new_id()}", frame, version)
+    return draft
+
+
+def _reload(project_id: str) -> None:
+    st.session_state.pop(f"draft {project_id}", None)
+
+
+def _from_rows(rows: pd.DataFrame, draft: _Draft) -> Codebook:
+    """Rows added in the editor have no id of their own, and take the one that they were last saved with."""
+    filled = [
+        row for row in rows.fillna("").to_dict("records") if (row["topic"] + row["seed_words"] + row["exclude"]).strip()
+    ]
+    topics = [Topic(row["topic"], row["seed_words"], row["exclude"], row["id"]) for row in filled]
+    added = {topic.name: topic.id for topic in draft.saved.codebook if topic.id not in set(draft.frame["id"])}
+    renamed = iter([id for name, id in added.items() if name not in {topic.name for topic in topics}])
+    return Codebook(
+        topic if row["id"] else replace(topic, id=added.get(topic.name) or next(renamed, topic.id))
+        for row, topic in zip(filled, topics, strict=True)
+    )
+
+
+def codebook_tools(project_id: str) -> None:
+    codebook = current_codebook(workspace(), project_id).codebook
+    with st.container(horizontal=True):
+        if st.button("Starter codebooks", icon=":material/library_books:"):
+            _starters(project_id, codebook)
+        if st.button("Import", icon=":material/upload:"):
+            _import(project_id, codebook)
+        st.download_button(
+            "Export",
+            codebook.to_csv(),
+            "codebook.csv",
+            "text/csv",
+            icon=":material/download:",
+            on_click="ignore",
+            disabled=not len(codebook),
+        )
+        if st.button("Earlier versions", icon=":material/history:"):
+            _history(project_id)
+
+
+@st.dialog("Starter codebooks", width="large")
+def _starters(project_id: str, current: Codebook) -> None:
+    starters = starter_codebooks()
+    choice = st.radio("My texts are about a", list(starters), horizontal=True)
+    _offer(project_id, starters[choice].with_ids_from(current), "Use these topics")
+
+
+@st.dialog("Import a codebook", width="large")
+def _import(project_id: str, current: Codebook) -> None:
+    if upload := st.file_uploader("A table with the columns topic, seed\\_words and, if you like, exclude", SUFFIXES):
+        with showing_errors():
+            _offer(
+                project_id,
+                Codebook.from_bytes(upload.getvalue(), upload.name).with_ids_from(current),
+                "Use these topics",
+            )
+
+
+@st.dialog("Earlier versions", width="large")
+def _history(project_id: str) -> None:
+    versions = codebook_history(workspace(), project_id)
+    earlier = {
+        f"{number}. {local_time(version.created_at)}: {'; '.join(describe_edits(before.codebook, version.codebook))[:120]}": version
+        for number, (before, version) in enumerate(pairwise(reversed(versions[1:])), start=1)
+        if version.topics
+    }
+    if not earlier:
+        st.write("There is no earlier version yet. Every edit makes one.")
+        return
+    choice = st.selectbox("Version, and the edit that made it", list(reversed(earlier)))
+    _offer(project_id, earlier[choice].codebook, "Restore this version")
+
+
+def _offer(project_id: str, codebook: Codebook, action: str) -> None:
+    st.dataframe(codebook.to_frame(), hide_index=True, column_config=_COLUMNS)
+    st.caption("These replace your topics, which you can get back under Earlier versions.")
+    if st.button(action, type="primary"):
+        save_codebook(workspace(), project_id, codebook)
+        _reload(project_id)
+        st.rerun()

@@ -1,0 +1,71 @@
+"""Example texts from a run, with the evidence marked."""
+
+import html
+
+import numpy as np
+import streamlit as st
+
+from seedtopics.analysis.changes import TopicChange
+from seedtopics.plots.style import NO_TOPIC_COLOUR
+from seedtopics.widgets.layout import chip
+from seedtopics.workspace.results import RunResult
+from seedtopics.workspace.schema import DataFile
+
+_SHOWN = 20
+_CONTEXT_CHARACTERS = 140
+
+
+def example_texts(
+    result: RunResult, changes: list[TopicChange], files: list[DataFile], colours: dict[str, str]
+) -> None:
+    codebook = result.tags.codebook
+    names = {**dict(zip(codebook.ids, codebook.names, strict=True)), "": "No topic"}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        topic_id = st.selectbox(
+            "Example texts", list(names), format_func=names.__getitem__, key=f"examples {result.run.project_id}"
+        )
+        if topic_id:
+            column = codebook.ids.index(topic_id)
+            selections = _selections(result, column, next((c for c in changes if c.topic.id == topic_id), None))
+            rows = selections[st.selectbox("Which", list(selections), width=170)]
+        else:
+            column, rows = None, np.flatnonzero(result.without_topic)
+    with st.container(height=max(320, 38 * len(codebook) - 20), border=False):
+        if len(rows):
+            st.html("".join(_quote(result, int(row), column, files, colours) for row in rows[:_SHOWN]))
+        else:
+            st.caption("There are none.")
+
+
+def _selections(result: RunResult, column: int, change: TopicChange | None) -> dict[str, np.ndarray]:
+    ranked = np.argsort(-result.tags.scores[:, column], kind="stable")
+    tagged = result.tags.tagged[ranked, column]
+    selections = {
+        # A fair sample comes first: the surest texts flatter any tagger.
+        "A random few": np.random.default_rng(0).permutation(np.flatnonzero(result.tags.tagged[:, column])),
+        "Surest": ranked[tagged],
+        "Only just tagged": ranked[tagged][::-1],
+        "Nearly tagged": ranked[~tagged & (result.tags.best_sentences[ranked, column] >= 0)],
+    }
+    return selections | ({"Gained": change.gained, "Lost": change.lost} if change else {})
+
+
+def _quote(result: RunResult, row: int, column: int | None, files: list[DataFile], colours: dict[str, str]) -> str:
+    tags = result.tags
+    text, evidence, colour = " ".join(result.texts[row].split()), "", NO_TOPIC_COLOUR
+    facts = [f"{name}: {value}" for name, value in result.context(row, files).items()]
+    if column is not None:
+        evidence, colour = tags.sentences[tags.best_sentences[row, column]], colours[tags.codebook.ids[column]]
+        facts.insert(0, f"score {tags.scores[row, column]:.2f}")
+    chips = "".join(chip(t.name, colours[t.id]) for t, has in zip(tags.codebook, tags.tagged[row], strict=True) if has)
+    footer = f"<footer>{chips} {html.escape(' · '.join(facts))}</footer>"
+    return f'<div class="quote" style="--topic:{colour}">{_excerpt(text, evidence)}{footer}</div>'
+
+
+def _excerpt(text: str, evidence: str) -> str:
+    before, marked, after = text.partition(evidence) if evidence else ("", "", text)
+    if len(before) > _CONTEXT_CHARACTERS:
+        before = "…" + before[-_CONTEXT_CHARACTERS:]
+    if len(after) > 2 * _CONTEXT_CHARACTERS:
+        after = after[: 2 * _CONTEXT_CHARACTERS] + "…"
+    return f"{html.escape(before)}<mark>{html.escape(marked)}</mark>{html.escape(after)}"

@@ -1,0 +1,72 @@
+"""Adding texts to a project, and looking after the files that it has."""
+
+import streamlit as st
+
+from seedtopics.data.columns import guess_roles
+from seedtopics.data.tables import SUFFIXES, Table, TableReader
+from seedtopics.widgets.columns import label_matching, preview_with_roles
+from seedtopics.widgets.layout import literal, showing_errors
+from seedtopics.widgets.state import forget_texts, stored_table, workspace
+from seedtopics.workspace.codebooks import current_codebook
+from seedtopics.workspace.files import add_file, change_file
+from seedtopics.workspace.runs import remove_file
+from seedtopics.workspace.schema import DataFile, Project
+
+SYNTHETIC_NOTE = "This sample is synthetic: a language model wrote the reviews, and their topics are model-labelled."
+
+
+def add_texts(project: Project, files: list[DataFile]) -> None:
+    # Keyed by the files that are there, so that the inputs empty themselves once one is added.
+    key = f"{project.id} {[file.id for file in files]}"
+    upload_tab, paste_tab = st.tabs(["Upload a file", "Paste"])
+    with upload_tab:
+        upload = st.file_uploader("CSV, TSV, Excel, JSON Lines, or one text a line", SUFFIXES, key=f"upload {key}")
+        if upload:
+            _confirm(project, upload.name, upload.getvalue(), upload.file_id)
+    with paste_tab:
+        pasted = st.text_area("One text a line, or cells copied from a spreadsheet", height=180, key=f"paste {key}")
+        if pasted.strip():
+            _confirm(project, "pasted.txt", pasted.encode(), str(hash(pasted)))
+        else:
+            st.button("Preview")
+
+
+def _confirm(project: Project, name: str, data: bytes, key: str) -> None:
+    with showing_errors():
+        table = _read(key, name, data)
+        roles = preview_with_roles(table, guess_roles(table.frame), key)
+        if st.button("Use these texts", type="primary", key=f"use {key}"):
+            add_file(workspace(), project.id, name, table, roles)
+            _read.clear()
+            st.rerun()
+
+
+@st.cache_resource(max_entries=2, ttl="1h", show_spinner="Reading…")
+def _read(key: str, name: str, _data: bytes) -> Table:
+    return TableReader(_data, name).read()
+
+
+def stored_file(file: DataFile) -> None:
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.subheader(literal(file.name), anchor=False)
+            if st.button("Remove", icon=":material/close:", type="tertiary", key=f"remove {file.id}"):
+                _remove(file)
+        if file.synthetic:
+            st.info(SYNTHETIC_NOTE)
+        table = stored_table(file)
+        roles = preview_with_roles(table, file.roles, file.id)
+        if roles != file.roles:
+            change_file(workspace(), file.id, roles_json=roles.model_dump())
+        if roles.labels:
+            label_matching(file, table.frame[roles.labels], current_codebook(workspace(), file.project_id).codebook)
+
+
+@st.dialog("Remove file")
+def _remove(file: DataFile) -> None:
+    st.markdown(literal(f"This removes “{file.name}” and the runs that tagged it. Your topics stay."))
+    if st.button("Remove for good", type="primary"):
+        with showing_errors():
+            remove_file(workspace(), file)
+            forget_texts()
+            st.rerun()

@@ -1,0 +1,62 @@
+"""The app's frame: its pages, its style, and how it shows text and errors."""
+
+import html
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NoReturn
+
+import streamlit as st
+
+from seedtopics.errors import SeedtopicsError, describe_os_error
+from seedtopics.folders import web_folder
+
+DATA_PAGE = web_folder() / "pages" / "data.py"
+TOPICS_PAGE = web_folder() / "pages" / "topics.py"
+_WORD_JOINER = "\u2060"
+
+
+def apply_style() -> None:
+    assets = web_folder() / "assets"
+    st.logo(str(assets / "logo.svg"), size="large", icon_image=str(assets / "icon.svg"))
+    st.html(assets / "style.css")
+
+
+def literal(text: str) -> str:
+    """Make text show as typed where Streamlit renders Markdown: alerts, captions, headings and labels."""
+    # Shortcodes, bare links and arrows are found after escapes are undone, so an invisible joiner breaks them.
+    broken = re.sub(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])", _WORD_JOINER, " ".join(text.split()))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", broken)
+
+
+def chip(name: str, colour: str) -> str:
+    """HTML for a topic's name beside its colour."""
+    return f'<span class="chip" style="--topic:{colour}">{html.escape(name)}</span>'
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def local_time(stored: datetime) -> str:
+    return stored.replace(tzinfo=UTC).astimezone().strftime("%d %b %Y, %H:%M")
+
+
+@contextmanager
+def showing_errors() -> Iterator[None]:
+    """Show a problem that the analyst can put right, and go on with the rest of the page."""
+    try:
+        yield
+    except SeedtopicsError as error:
+        st.error(literal(str(error)))
+    except OSError as error:
+        st.error(literal(describe_os_error(error)))
+
+
+def first_go_to(page: Path, label: str, reason: str) -> NoReturn:
+    """End a page whose input is missing, with a link to the step that comes first."""
+    st.info(reason)
+    st.page_link(page, label=label, icon=":material/arrow_back:")
+    st.stop()

@@ -1,0 +1,82 @@
+"""Choosing, creating, renaming and deleting projects."""
+
+from typing import Literal
+
+import streamlit as st
+
+from seedtopics.widgets.layout import DATA_PAGE, TOPICS_PAGE, literal, showing_errors
+from seedtopics.widgets.state import forget_texts, keep_worker_running, workspace
+from seedtopics.workspace import projects
+from seedtopics.workspace.examples import open_sample
+from seedtopics.workspace.schema import Project
+
+
+def current_project() -> Project | None:
+    """This tab's project: the one it chose, else the one in its address, else the one opened last."""
+    known = projects.list_projects(workspace())
+    wanted = st.session_state.get("project_id") or st.query_params.get("project")
+    return next((project for project in known if project.id == wanted), known[0] if known else None)
+
+
+def choose_project(project_id: str) -> None:
+    st.session_state["project_id"] = project_id
+    projects.mark_opened(workspace(), project_id)
+
+
+def project_sidebar() -> None:
+    keep_worker_running()
+    project = current_project()
+    if project is None:
+        return
+    st.session_state["project_id"] = project.id
+    if st.query_params.get("project") != project.id:
+        st.query_params["project"] = project.id
+    names = {each.id: each.name for each in projects.list_projects(workspace())}
+    ids = sorted(names, key=lambda id: names[id].casefold())
+    with st.sidebar:
+        chosen = st.selectbox("Project", ids, index=ids.index(project.id), format_func=names.__getitem__)
+        if chosen != project.id:
+            choose_project(chosen)
+            st.rerun()
+        if st.button("New project", icon=":material/add:", type="tertiary"):
+            st.dialog("New project")(new_project_form)()
+        if st.button("Rename", icon=":material/edit:", type="tertiary"):
+            _rename(project)
+        if st.button("Delete project", icon=":material/delete:", type="tertiary"):
+            _delete(project)
+        sample_button("tertiary")
+        st.caption("Your texts stay on this machine.")
+
+
+def new_project_form() -> None:
+    with st.form("new project", border=False):
+        name = st.text_input("Project name", placeholder="Spring survey", max_chars=80)
+        if st.form_submit_button("Create project", type="primary"):
+            with showing_errors():
+                choose_project(projects.create_project(workspace(), name).id)
+                st.switch_page(DATA_PAGE)
+
+
+def sample_button(kind: Literal["secondary", "tertiary"]) -> None:
+    if st.button("Open the sample", icon=":material/museum:", type=kind):
+        choose_project(open_sample(workspace()).id)
+        st.switch_page(TOPICS_PAGE)
+
+
+@st.dialog("Rename project")
+def _rename(project: Project) -> None:
+    with st.form("rename", border=False):
+        name = st.text_input("Project name", project.name, max_chars=80)
+        if st.form_submit_button("Save", type="primary"):
+            with showing_errors():
+                projects.rename_project(workspace(), project.id, name)
+                st.rerun()
+
+
+@st.dialog("Delete project")
+def _delete(project: Project) -> None:
+    st.markdown(literal(f"This removes “{project.name}” with its texts, codebooks, runs and cached data, for good."))
+    if st.button("Delete for good", type="primary"):
+        projects.delete_project(workspace(), project.id)
+        forget_texts()
+        st.switch_page(DATA_PAGE)

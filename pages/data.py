@@ -1,0 +1,53 @@
+"""Data: start a project, add texts, and say which column is which."""
+
+import streamlit as st
+
+from seedtopics.data.words import LANGUAGES
+from seedtopics.widgets.files import add_texts, stored_file
+from seedtopics.widgets.layout import TOPICS_PAGE
+from seedtopics.widgets.projects import current_project, new_project_form, sample_button
+from seedtopics.widgets.running import stored_setting
+from seedtopics.widgets.state import workspace
+from seedtopics.workspace.files import list_files
+
+project = current_project()
+if project is None:
+    st.title("Which of your texts mention what?", anchor=False)
+    st.write(
+        "Upload reviews or survey answers, name the topics you care about, and give each a few seed words. "
+        "seedtopics tags every text and shows the sentence that earned each tag. "
+        "It needs no labelled data, and your texts stay on this machine."
+    )
+    own, sample = st.columns(2, border=True)
+    with own:
+        st.subheader("Start with your own texts", anchor=False)
+        new_project_form()
+    with sample:
+        st.subheader("Or look around first", anchor=False)
+        st.write("Synthetic reviews of four visitor attractions, with topics and seed words filled in.")
+        sample_button("secondary")
+    st.stop()
+
+st.title("Data", anchor=False)
+files = list_files(workspace(), project.id)
+if not files:
+    st.write("Add the reviews or answers that you want to tag.")
+    add_texts(project, files)
+    st.stop()
+
+for file in files:
+    stored_file(file)
+with st.expander("Add more texts"):
+    add_texts(project, files)
+with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+    st.selectbox(
+        "Language of the texts",
+        list(LANGUAGES),
+        list(LANGUAGES).index(project.settings.language),
+        format_func=LANGUAGES.__getitem__,
+        help="Any language but English uses a multilingual encoder, which is a larger download.",
+        width=260,
+        **stored_setting(project, "language"),
+    )
+    if st.button("Next: topics", type="primary", icon=":material/arrow_forward:"):
+        st.switch_page(TOPICS_PAGE)

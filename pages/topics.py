@@ -1,0 +1,40 @@
+"""Topics: edit the codebook, see what its seeds match, run the tagger, and read the result."""
+
+import streamlit as st
+
+from seedtopics.widgets.codebook_editor import codebook_editor, codebook_tools
+from seedtopics.widgets.files import SYNTHETIC_NOTE
+from seedtopics.widgets.layout import DATA_PAGE, first_go_to
+from seedtopics.widgets.projects import current_project
+from seedtopics.widgets.results import run_results
+from seedtopics.widgets.running import run_controls
+from seedtopics.widgets.seeds import seed_matches
+from seedtopics.widgets.state import seed_index, workspace
+from seedtopics.workspace.files import list_files
+from seedtopics.workspace.runs import is_outdated, list_runs
+
+st.title("Topics", anchor=False)
+project = current_project()
+files = list_files(workspace(), project.id) if project else []
+if project is None or not files:
+    first_go_to(DATA_PAGE, "Go to Data", "Topics need texts to tag. Add some on the Data page first.")
+runs = list_runs(workspace(), project.id)
+
+st.write("Name each topic, and give it a few words that people use for it. Double-click a cell to edit it.")
+if any(file.synthetic for file in files):
+    st.caption(SYNTHETIC_NOTE)
+version = codebook_editor(project.id)
+codebook_tools(project.id)
+
+# Each part has a container of its own, so that one appearing does not reset those below it.
+with st.container():
+    if version and version.topics:
+        seed_matches(project, version.codebook, seed_index(project, files), expanded=not runs)
+with st.container():
+    run_controls(project, ready=bool(version and version.topics))
+if runs:
+    st.header("Results", anchor=False, divider="gray")
+    with st.container():
+        if is_outdated(workspace(), runs[0]):
+            st.info("The topics, settings or texts have changed since this run. Tag the texts again to see the effect.")
+    run_results(runs, files)
