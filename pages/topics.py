@@ -8,7 +8,7 @@ from seedtopics.widgets.layout import DATA_PAGE, first_go_to
 from seedtopics.widgets.projects import current_project
 from seedtopics.widgets.results import run_results
 from seedtopics.widgets.running import run_controls
-from seedtopics.widgets.seeds import seed_matches
+from seedtopics.widgets.seeds import seed_matches, seed_warnings
 from seedtopics.widgets.state import seed_index, workspace
 from seedtopics.workspace.files import list_files
 from seedtopics.workspace.runs import is_outdated, list_runs
@@ -27,11 +27,15 @@ version = codebook_editor(project.id)
 codebook_tools(project.id)
 
 # Each part has a container of its own, so that one appearing does not reset those below it.
-with st.container():
-    if version and version.topics:
-        seed_matches(project, version.codebook, seed_index(project, files), expanded=not runs)
-with st.container():
+warnings, controls, matches = st.container(), st.container(), st.container()
+with controls:
     run_controls(project, ready=bool(version and version.topics))
+if version and version.topics:
+    index = seed_index(project, files)
+    with warnings:
+        seed_warnings(project, version.codebook, index)
+    with matches:
+        seed_matches(project, version.codebook, index, expanded=not runs)
 if runs:
     st.header("Results", anchor=False, divider="gray")
     with st.container():

@@ -106,9 +106,8 @@ def evaluate(options: Namespace) -> None:
     print(result.scores.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
     average = macro_average(result.scores)
     print(f"\nRows measured: {result.rows}")
-    print(
-        f"Macro precision: {average['precision']:.3f}\nMacro recall: {average['recall']:.3f}\nMacro F1: {average['f1']:.3f}"
-    )
+    for name, label in (("precision", "precision"), ("recall", "recall"), ("f1", "F1")):
+        print(f"Macro {label}: {average[name]:.3f}")
 
 
 def _text_column(table: Table, name: str | None) -> str:

@@ -31,18 +31,22 @@ def find_header(rows: Sequence[Row], expected: Collection[str]) -> Header:
     width = median_low(extent(rows[index]) for index in filled[len(filled) // 2 :])
     candidates = [index for index in filled[:_SEARCHED_ROWS] if not _is_title(rows[index], width, keys)]
     first = candidates[0] if candidates else filled[0]
-    for index in candidates[:5]:
-        # What stands above an empty row and a familiar header is a title, however wide.
-        set_apart = index == first or width == 1 or not extent(rows[index - 1])
-        if set_apart and _names_expected(rows[index], keys):
-            return Header(index, _after_extra_headers(rows, index))
+    # What stands above an empty row and a familiar header is a title, however wide.
+    set_apart = [index for index in candidates[:5] if index == first or width == 1 or not extent(rows[index - 1])]
+    if familiar := [index for index in set_apart if _names_expected(rows[index], keys)]:
+        best = max(familiar, key=lambda index: (_names_expected(rows[index], keys), not _is_split_prose(rows[index])))
+        return Header(best, _after_extra_headers(rows, best))
     if _is_data(rows[first]):
         return Header(None, first)
     return Header(first, _after_extra_headers(rows, first))
 
 
-def _names_expected(row: Row, keys: set[str]) -> bool:
-    return any(name_key(cell) in keys for cell in row)
+def _names_expected(row: Row, keys: set[str]) -> int:
+    return sum(name_key(cell) in keys for cell in row)
+
+
+def _is_split_prose(row: Row) -> bool:
+    return any(cell.startswith(" ") for cell in row[1:])
 
 
 def _is_title(row: Row, width: int, keys: set[str]) -> bool:

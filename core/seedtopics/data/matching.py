@@ -54,6 +54,13 @@ def match_terms(sentences: Sentences, topic: Topic) -> np.ndarray:
     return matches
 
 
+def is_bare(sentences: Sentences, topics: Iterable[Topic]) -> np.ndarray:
+    """Whether each sentence has no word but the topics' terms and numbers."""
+    known = covered_words(sentences, (term for topic in topics for term in topic.terms))
+    known |= np.array([word.isdigit() for word in sentences.vocabulary])[sentences.word_ids]
+    return np.bincount(sentences.word_sentences[~known], minlength=len(sentences)) == 0
+
+
 def without_exclusions(sentences: Sentences, topic: Topic) -> dict[int, str]:
     """The sentences that have one of the topic's exclusion phrases, by position, with those cut out."""
     excluded = covered_words(sentences, topic.exclude)

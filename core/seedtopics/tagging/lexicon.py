@@ -20,11 +20,16 @@ class Evidence:
     hits: torch.Tensor
     usage: torch.Tensor
     has_new_word: torch.Tensor
+    word_counts: torch.Tensor
 
 
 def seed_hits(sentences: Sentences, codebook: Codebook) -> torch.Tensor:
     """1 where a sentence has one of a topic's terms."""
     return torch.from_numpy(np.stack([match_terms(sentences, topic).any(axis=1) for topic in codebook], 1)).float()
+
+
+def word_counts(sentences: Sentences) -> torch.Tensor:
+    return torch.from_numpy(np.bincount(sentences.word_sentences, minlength=len(sentences)))
 
 
 def presence_matrix(sentences: Sentences, word_columns: np.ndarray, columns: int) -> sparse.csr_matrix:
@@ -73,4 +78,4 @@ class Lexicon:
             0, owners[:, None].expand_as(usage), usage, "amax"
         )
         has_new_word = torch.bincount(owners[is_new], minlength=len(sentences)) > 0
-        return Evidence(vectors, seed_hits(sentences, codebook), best, has_new_word)
+        return Evidence(vectors, seed_hits(sentences, codebook), best, has_new_word, word_counts(sentences))

@@ -8,7 +8,7 @@ import torch
 
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.corpus import Corpus, Sentences
-from seedtopics.data.matching import without_exclusions
+from seedtopics.data.matching import is_bare, without_exclusions
 from seedtopics.data.words import WORD
 from seedtopics.errors import SeedtopicsError
 from seedtopics.models.cache import Cache
@@ -23,6 +23,7 @@ from seedtopics.tagging.tags import Tags
 # Without that, a long text would be tagged by chance; a clear mention still outweighs it.
 POOLING_SOFTNESS = 0.25
 _NO_EVIDENCE = -10.0
+_CERTAIN = 4.0
 _SIGNATURE_SENTENCE = "The staff were kind, but the tickets cost too much."
 
 
@@ -80,7 +81,10 @@ class Model:
         return means
 
     def _means(self, sentences: Sentences, vectors: torch.Tensor) -> torch.Tensor:
-        return self.network(self.lexicon.evidence(sentences, self.codebook, vectors))
+        evidence = self.lexicon.evidence(sentences, self.codebook, vectors)
+        # An answer of nothing but seeds and numbers leaves nothing to infer: it has its seeds' topics, and no other.
+        bare = torch.from_numpy(is_bare(sentences, self.codebook))[:, None]
+        return torch.where(bare, torch.where(evidence.hits > 0, _CERTAIN, _NO_EVIDENCE), self.network(evidence))
 
 
 def pool_sentences(

@@ -14,7 +14,7 @@ from seedtopics.models.entailment import load_entailment_model
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.calibration import Whitening
 from seedtopics.tagging.corex import seeded_probabilities
-from seedtopics.tagging.lexicon import Evidence, Lexicon
+from seedtopics.tagging.lexicon import Evidence, Lexicon, word_counts
 from seedtopics.tagging.model import Model, encoder_signature
 from seedtopics.tagging.network import Network, mix, weak_log_odds
 from seedtopics.tagging.settings import Settings
@@ -71,9 +71,9 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
     similarity = Similarity(len(topics), vectors.shape[1])
     names = encoder.embed([name.lower() for name in topics.names], cache)
     similarity.place_topics(vectors, _word_centre(encoder, sentences, len(sample), cache), term_vectors, names)
-    lexicon = Lexicon.fit(sentences, similarity.cosines(vectors))
+    lexicon = Lexicon.fit(sentences, similarity.cosines(vectors, word_counts(sentences)))
     evidence = lexicon.evidence(sentences, topics, vectors)
-    similarity.fit_probes(evidence)
+    similarity.fit_probes(evidence, len(sample))
     if entailment:
         near = nearness(similarity.views(evidence))[: len(sample)]
         verdicts = ask_about_sample(entailment, sample, topics, near, evidence.hits, cache, on_progress)

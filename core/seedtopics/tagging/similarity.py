@@ -24,6 +24,7 @@ class Similarity(nn.Module):
     """Scores sentences against topics. Shapes are (sentences, topics) unless stated."""
 
     centre: torch.Tensor
+    word_centre: torch.Tensor
     prototypes: torch.Tensor
     names: torch.Tensor
     probes: torch.Tensor
@@ -34,7 +35,8 @@ class Similarity(nn.Module):
 
     def __init__(self, topics: int, dimensions: int) -> None:
         super().__init__()
-        self.register_buffer("centre", torch.zeros(dimensions))
+        for name in ("centre", "word_centre"):
+            self.register_buffer(name, torch.zeros(dimensions))
         for name in ("prototypes", "names", "probes"):
             self.register_buffer(name, torch.zeros(topics, dimensions))
         self.register_buffer("floors", torch.zeros(topics, 2))
@@ -45,38 +47,43 @@ class Similarity(nn.Module):
     def place_topics(
         self, vectors: torch.Tensor, word_centre: torch.Tensor, terms: list[torch.Tensor], names: torch.Tensor
     ) -> None:
-        """Lone words lie apart from sentences, so each kind is centred on its own mean."""
-        self.centre = vectors.mean(dim=0)
+        self.centre, self.word_centre = vectors.mean(dim=0), word_centre
         self.prototypes = normalize(torch.stack([normalize(own - word_centre).mean(dim=0) for own in terms]))
         self.names = normalize(names - word_centre)
 
-    def fit_probes(self, evidence: Evidence) -> None:
-        """Learn the direction in which seed hits lie, and scale views from typical sentence (0) to hit (1)."""
-        centred, hits = self.centred(evidence.vectors), evidence.hits
+    def fit_probes(self, evidence: Evidence, sentences: int) -> None:
+        """Learn the direction in which seed hits lie, and scale views from typical sentence (0) to hit (1).
+
+        The rows after the first `sentences` are the terms themselves.
+        """
+        centred, hits = self.centred(evidence.vectors, evidence.word_counts), evidence.hits
         penalty = _PROBE_PENALTY * len(centred) / centred.shape[1]
         self.probes = normalize(_ridge(centred, hits - hits.mean(dim=0), penalty).T)
         raw = self._scalable_views(centred, evidence)
         self.floors = raw.quantile(0.2, dim=0)
-        typical_hit = (raw * hits[..., None]).sum(dim=0) / hits.sum(dim=0).clamp(min=1)[:, None]
+        # A bare term is nearer to its topic than any real hit, so a topic's terms count as one hit together.
+        weights = torch.cat([hits[:sentences], normalize(hits[sentences:], p=1, dim=0)])
+        typical_hit = (raw * weights[..., None]).sum(dim=0) / weights.sum(dim=0)[:, None]
         self.spans = (typical_hit - self.floors).clamp(min=_SMALLEST_SPAN)
 
     def fit_heads(self, evidence: Evidence, verdicts: Mapping[int, tuple[torch.Tensor, torch.Tensor]]) -> None:
         """Carry each topic's entailment verdicts, as (rows, probabilities), over to all sentences."""
-        centred, features = self.centred(evidence.vectors), _head_features(self.views(evidence))
+        centred, features = self.centred(evidence.vectors, evidence.word_counts), _head_features(self.views(evidence))
         for topic, (rows, probabilities) in verdicts.items():
             inputs = torch.cat([features[rows, topic], centred[rows]], dim=1)
             self.heads[topic] = _ridge(inputs, probabilities[:, None], 1.0)[:, 0]
         self.weights = torch.tensor(WEIGHTS_WITH_ENTAILMENT)
 
-    def centred(self, vectors: torch.Tensor) -> torch.Tensor:
-        return normalize(vectors - self.centre)
+    def centred(self, vectors: torch.Tensor, word_counts: torch.Tensor) -> torch.Tensor:
+        """Lone words lie apart from sentences, so the shorter a sentence, the more it is centred as a word."""
+        return normalize(vectors - torch.lerp(self.centre, self.word_centre, 1 / word_counts[:, None] ** 2))
 
-    def cosines(self, vectors: torch.Tensor) -> torch.Tensor:
-        return self.centred(vectors) @ self.prototypes.T
+    def cosines(self, vectors: torch.Tensor, word_counts: torch.Tensor) -> torch.Tensor:
+        return self.centred(vectors, word_counts) @ self.prototypes.T
 
     def views(self, evidence: Evidence) -> torch.Tensor:
         """(sentences, topics, views), in the order of VIEWS."""
-        centred = self.centred(evidence.vectors)
+        centred = self.centred(evidence.vectors, evidence.word_counts)
         raw = self._scalable_views(centred, evidence)
         usage, relative = raw[..., 0], (raw - self.floors) / self.spans
         views = torch.stack(

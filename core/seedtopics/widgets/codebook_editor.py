@@ -18,12 +18,12 @@ from seedtopics.workspace.schema import CodebookVersion, new_id
 
 _COLUMNS = {
     "id": None,
-    "topic": st.column_config.TextColumn("Topic", width=190, help="The name counts as a seed word too."),
+    "topic": st.column_config.TextColumn("Topic", width=170, help="The name counts as a seed word too."),
     "seed_words": st.column_config.TextColumn(
-        "Seed words", width=520, help="Words or phrases, with commas between them. Endings and case don't matter."
+        "Seed words", width=430, help="Words or phrases, with commas between them. Endings and case don't matter."
     ),
     "exclude": st.column_config.TextColumn(
-        "No evidence", width=280, help="Phrases to ignore for this topic: “service charge” is not about Service."
+        "Phrases to exclude", width=250, help="Phrases to ignore for this topic: “service charge” is not about Service."
     ),
 }
 _BLANK_ROWS = 3
@@ -130,12 +130,12 @@ def _import(project_id: str, current: Codebook) -> None:
 
 @st.dialog("Earlier versions", width="large")
 def _history(project_id: str) -> None:
-    versions = codebook_history(workspace(), project_id)
-    earlier = {
-        f"{number}. {local_time(version.created_at)}: {'; '.join(describe_edits(before.codebook, version.codebook))[:120]}": version
-        for number, (before, version) in enumerate(pairwise(reversed(versions[1:])), start=1)
-        if version.topics
-    }
+    past = reversed(codebook_history(workspace(), project_id)[1:])
+    earlier = {}
+    for number, (before, version) in enumerate(pairwise(past), start=1):
+        edits = "; ".join(describe_edits(before.codebook, version.codebook)) or "reordered"
+        if version.topics:
+            earlier[f"{number}. {local_time(version.created_at)}: {edits[:120]}"] = version
     if not earlier:
         st.write("There is no earlier version yet. Every edit makes one.")
         return

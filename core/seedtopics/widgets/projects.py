@@ -38,13 +38,14 @@ def project_sidebar() -> None:
         if chosen != project.id:
             choose_project(chosen)
             st.rerun()
-        if st.button("New project", icon=":material/add:", type="tertiary"):
-            st.dialog("New project")(new_project_form)()
-        if st.button("Rename", icon=":material/edit:", type="tertiary"):
-            _rename(project)
-        if st.button("Delete project", icon=":material/delete:", type="tertiary"):
-            _delete(project)
-        sample_button("tertiary")
+        with st.container(gap=None):
+            if st.button("New project", icon=":material/add:", type="tertiary"):
+                st.dialog("New project")(new_project_form)()
+            if st.button("Rename", icon=":material/edit:", type="tertiary"):
+                _rename(project)
+            if st.button("Delete project", icon=":material/delete:", type="tertiary"):
+                _delete(project)
+            sample_button("tertiary")
         st.caption("Your texts stay on this machine.")
 
 

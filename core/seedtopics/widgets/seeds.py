@@ -34,6 +34,9 @@ def seed_matches(project: Project, codebook: Codebook, index: SeedIndex, expande
                 "Sentence": st.column_config.TextColumn(width=850),
             },
         )
+
+
+def seed_warnings(project: Project, codebook: Codebook, index: SeedIndex) -> None:
     if advice := advise(codebook, index, project.settings):
         st.warning("  \n".join(map(literal, advice)), icon=":material/search_off:")
 

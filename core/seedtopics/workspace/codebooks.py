@@ -52,7 +52,7 @@ def save_codebook(
 def _with_colours(colours: Mapping[str, int], codebook: Codebook) -> dict[str, int]:
     """Topics keep their colour. A new one takes the first free colour, as does a restored one whose own is taken."""
     used: dict[str, int] = {}
-    for id in reversed(colours):
+    for id in reversed(list(colours)):
         if id in codebook.ids and colours[id] not in used.values():
             used[id] = colours[id]
     for id in codebook.ids:

@@ -1,6 +1,7 @@
 """The queue between the pages and the worker."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 from sqlalchemy import select, update
@@ -64,13 +65,13 @@ def fail_abandoned(workspace: Workspace) -> None:
 class JobReporter:
     """A progress callback that records a job's progress and time left, and stops it when it is cancelled."""
 
-    def __init__(self, workspace: Workspace, job_id: int) -> None:
-        self._workspace, self._job_id = workspace, job_id
+    def __init__(self, workspace: Workspace, job_id: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self._workspace, self._job_id, self._clock = workspace, job_id, clock
         self._first = Progress("", 0, 0)
         self._first_at = self._reported_at = 0.0
 
     def __call__(self, progress: Progress) -> None:
-        now = time.monotonic()
+        now = self._clock()
         if progress.step != self._first.step:
             self._first, self._first_at = progress, now
         elif now - self._reported_at < _SECONDS_BETWEEN_REPORTS:

@@ -46,7 +46,7 @@ def upgrade() -> None:
     _project_table("codebooks", *_required(id=sa.Integer, topics=sa.JSON), autoincrement=True)
     _project_table(
         "runs",
-        *_required(id=sa.String, codebook_id=sa.Integer, sources=sa.JSON, settings_json=sa.JSON, seconds=sa.Float),
+        *_required(id=sa.String, codebook_id=sa.Integer, sources=sa.JSON, settings_json=sa.JSON, seconds=sa.Double),
         sa.ForeignKeyConstraint(["codebook_id"], ["codebooks.id"], name="fk_runs_codebook_id"),
     )
     _project_table(
@@ -57,10 +57,10 @@ def upgrade() -> None:
             arguments=sa.JSON,
             state=sa.String,
             step=sa.String,
-            fraction=sa.Float,
+            fraction=sa.Double,
             cancel_requested=sa.Boolean,
         ),
-        sa.Column("seconds_left", sa.Float),
+        sa.Column("seconds_left", sa.Double),
         sa.Column("error", sa.String),
         autoincrement=True,
     )

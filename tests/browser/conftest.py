@@ -1,0 +1,79 @@
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+
+import psutil
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class Server:
+    """`seedtopics app` on a free loopback port, with a home of its own."""
+
+    def __init__(self, home):
+        self.home = home
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        options = ["--port", str(self.port), "--home", str(self.home), "--no-browser"]
+        self.process = psutil.Popen(
+            [sys.executable, "-m", "seedtopics", "app", *options], cwd=self.home.parent, stdout=subprocess.DEVNULL
+        )
+        for _ in range(600):
+            try:
+                urllib.request.urlopen(f"{self.url}/_stcore/health").close()
+                return
+            except OSError:
+                assert self.process.poll() is None
+                time.sleep(0.1)
+        pytest.fail("The app did not start.")
+
+    def stop(self):
+        workers = self.process.children()
+        self.process.kill()
+        self.process.wait()
+        _, alive = psutil.wait_procs(workers, timeout=10)
+        assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in alive), "The worker outlived the server."
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def server(browser, tmp_path):
+    server = Server(tmp_path / "home")
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def page(browser, server):
+    """A tab on the app. The test fails if it ever asks another host for anything, or ends on a traceback."""
+    outside = []
+    context = browser.new_context(viewport={"width": 1440, "height": 1900})
+    context.set_default_timeout(PATIENCE_MS)
+    context.route(
+        lambda url: not url.startswith(server.url), lambda route: (outside.append(route.request.url), route.abort())
+    )
+    page = context.new_page()
+    page.goto(server.url)
+    yield page
+    tracebacks = page.get_by_test_id("stException").all_inner_texts()
+    context.close()
+    assert (outside, tracebacks) == ([], [])

@@ -1,0 +1,234 @@
+import csv
+import io
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from seedtopics.workspace.codebooks import current_codebook
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.jobs import latest_job
+from seedtopics.workspace.projects import list_projects
+from seedtopics.workspace.runs import list_runs
+
+pytestmark = pytest.mark.browser
+
+ROW_HEIGHT = 35
+COLUMN_X = {"select": 16, "topic": 110, "seeds": 400}
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name).last
+
+
+def settle(page):
+    page.wait_for_timeout(400)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).last.click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def create_project(page, name):
+    page.get_by_label("Project name").fill(name)
+    button(page, "Create project").click()
+    expect(page.get_by_text("Add the reviews or answers")).to_be_visible()
+    settle(page)
+
+
+def upload(page, name, data, within=None):
+    (within or page).locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
+
+
+def go_to_topics(page):
+    button(page, "Use these texts").click()
+    button(page, "Next: topics").click()
+    expect(button(page, "Starter codebooks")).to_be_visible()
+    settle(page)
+
+
+def click_cell(page, row, column):
+    """The editor is a canvas, so cells are reached by position."""
+    box = page.get_by_test_id("stDataFrame").first.bounding_box()
+    page.mouse.click(box["x"] + COLUMN_X[column], box["y"] + ROW_HEIGHT * (row + 1.5), delay=50)
+    page.wait_for_timeout(300)
+
+
+def type_in_cell(page, row, column, text):
+    click_cell(page, row, column)
+    editor = page.locator("#portal textarea")
+    if not editor.count():
+        page.keyboard.press("Enter")
+    editor.fill(text)
+    page.wait_for_timeout(100)
+    editor.press("Enter")
+    settle(page)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        button(page, name).click()
+    return started.value.path()
+
+
+def saved_codebook(server):
+    workspace = Workspace(server.home)
+    return current_codebook(workspace, list_projects(workspace)[0].id).codebook
+
+
+def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
+    answers = [*reviews, "", "None", "Un café à £9, vraiment?"]
+    rows = [[f"{number:04}", text] for number, text in enumerate(answers)]
+    csv.writer(file := io.StringIO(), delimiter=";").writerows([["id", "answer"], *rows])
+    create_project(page, "Spring survey")
+    upload(page, "survey.csv", file.getvalue().encode("cp1252", errors="ignore"))
+    expect(page.get_by_text("333 rows: 332 with a text, 1 blank")).to_be_visible()
+    go_to_topics(page)
+
+    button(page, "Starter codebooks").click()
+    page.get_by_role("dialog").get_by_text("Restaurant", exact=True).click()
+    settle(page)
+    button(page, "Use these topics").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    settle(page)
+    ids = saved_codebook(server).ids
+    edits = ["cake, sandwich", "coffee, tea", "staff, volunteer", "expensive, tariff"]
+    for row, seeds in enumerate(edits):
+        type_in_cell(page, row, "seeds", seeds)
+    click_cell(page, 7, "topic")
+    settle(page)
+    type_in_cell(page, 7, "topic", "Car")
+    added = saved_codebook(server).ids[-1]
+    type_in_cell(page, 7, "seeds", "car park")
+    type_in_cell(page, 7, "topic", "Parking")
+    click_cell(page, 4, "select")
+    page.keyboard.press("Delete")
+    settle(page)
+    expect(page.get_by_text("Price: no text has “tariff”")).to_be_visible()
+    codebook = saved_codebook(server)
+    assert [", ".join(topic.seeds) for topic in codebook][:4] == edits
+    assert codebook.ids == [*ids[:4], *ids[5:], added]
+
+    button(page, "Tag the texts").click()
+    expect(button(page, "Cancel")).to_be_visible()
+    page.reload()
+    expect(button(page, "Cancel")).to_be_visible()
+    expect(page.get_by_text("left in this step")).to_be_visible()
+    button(page, "Settings").click()
+    page.get_by_role("slider", name="Go by meaning").press("ArrowLeft")
+    page.keyboard.press("Escape")
+    settle(page)
+    page.get_by_role("link", name="Data").click()
+    button(page, "Next: topics").click()
+
+    expect(page.get_by_text("Shares of 332 texts, leaving out 1 blank")).to_be_visible()
+    expect(page.get_by_text("have changed since this run")).to_be_visible()
+    workspace = Workspace(server.home)
+    (project,) = list_projects(workspace)
+    (run,) = list_runs(workspace, project.id)
+    assert latest_job(workspace, project.id, "tag").id == 1
+    assert project.settings.omega == pytest.approx(run.settings.omega - 0.05)
+
+    tagged = pd.read_csv(download(page, "Tagged table (CSV)"), dtype=str, keep_default_na=False)
+    assert list(tagged.columns) == ["id", "answer", "topics", *(f"score:{name}" for name in codebook.names)]
+    assert list(tagged["id"]) == [row[0] for row in rows]
+    assert list(tagged["answer"][-3:]) == answers[-3:]
+    assert tagged["topics"][tagged["answer"].str.contains("car park")].str.contains("Parking").all()
+    page.get_by_text("Include the sentence").click()
+    settle(page)
+    workbook = pd.read_excel(download(page, "Tagged table (Excel)"), engine="openpyxl", keep_default_na=False)
+    assert list(workbook["topics"]) == list(tagged["topics"])
+    assert list(workbook["evidence:Parking"] != "") == list(tagged["topics"].str.contains("Parking"))
+
+
+def test_the_sample_from_one_click_to_deletion(page, server):
+    button(page, "Open the sample").click()
+    expect(page.get_by_text("This sample is synthetic")).to_be_visible()
+    expect(page.get_by_test_id("stPlotlyChart")).to_contain_text("No topic")
+    expect(page.locator(".quote mark").first).not_to_be_empty()
+    settle(page)
+    original = saved_codebook(server)
+
+    type_in_cell(page, 0, "seeds", "orchids")
+    button(page, "Tag the texts").click()
+    expect(page.get_by_text("Exhibits seeds: +orchids")).to_be_visible()
+    choose(page, "Which", "Lost")
+    expect(page.locator(".quote").first).to_contain_text("score 0.")
+    button(page, "Earlier versions").click()
+    button(page, "Restore this version").click()
+    expect(page.get_by_text("have changed since this run")).to_be_visible()
+    assert download(page, "Export").read_bytes() == original.to_csv()
+
+    page.get_by_text("Balanced: for the result").click()
+    settle(page)
+    button(page, "Tag the texts").click()
+    button(page, "Cancel").click()
+    expect(page.get_by_text("The run was cancelled")).to_be_visible()
+
+    server.stop()
+    server.start()
+    page.goto(f"{server.url}/topics")
+    expect(page.get_by_text("Exhibits seeds: +orchids")).to_be_visible()
+    expect(page.get_by_role("radio", name="Balanced")).to_be_checked()
+    assert download(page, "Model").read_bytes().startswith(b"PK")
+    assert {c.laddr.ip for c in server.process.net_connections() if c.status == "LISTEN"} == {"127.0.0.1"}
+
+    button(page, "Delete project").click()
+    button(page, "Delete for good").click()
+    expect(page.get_by_text("Start with your own texts")).to_be_visible()
+    assert list((server.home / "projects").iterdir()) == []
+
+
+def test_uploads_are_read_afresh_and_bad_ones_explained(page, server):
+    page.goto(f"{server.url}/topics")
+    page.get_by_role("link", name="Go to Data").click()
+    create_project(page, "Uploads")
+    upload(page, "a.csv", b'id,text\n1,"never closed\n')
+    expect(page.get_by_text("has a quotation mark that is not closed")).to_be_visible()
+
+    upload(page, "a.csv", "title;body\nCafé;Le thé coûte £9 ici\n;Très bien\n".encode("cp1252"))
+    first_cell = page.get_by_test_id("glide-cell-0-0")
+    expect(first_cell).to_have_text("Le thé coûte £9 ici")
+    choose(page, "Text column", "title")
+    expect(first_cell).to_have_text("Café")
+    expect(page.get_by_text("1 with a text, 1 blank")).to_be_visible()
+    choose(page, "Text column", "body")
+    expect(first_cell).to_have_text("Le thé coûte £9 ici")
+    upload(page, "a.csv", b"comment\nAnother file altogether\n")
+    expect(first_cell).to_have_text("Another file altogether")
+
+
+def test_pasted_markup_stays_text_and_labels_can_be_matched(page):
+    markup = "![x](/x.png) <b>$a$</b> :red[y] :smile:"
+    create_project(page, markup)
+    page.get_by_role("tab", name="Paste").click()
+    page.get_by_label("One text a line, or cells").fill(
+        f"text\tcodes\nRude staff {markup}\twaiters\nIt rained all day\t\n"
+    )
+    button(page, "Preview").click()
+    expect(button(page, "Use these texts")).to_be_visible()
+    choose(page, "Labels", "codes")
+    go_to_topics(page)
+    button(page, "Import").click()
+    upload(page, "book.csv", f'topic,seed_words\n{markup},"staff, **zebra**"\n'.encode(), page.get_by_role("dialog"))
+    button(page, "Use these topics").click()
+    warning = page.get_by_test_id("stAlert")
+    assert warning.inner_text().replace("\u2060", "").endswith(f"{markup}: no text has “**zebra**”.")
+    page.get_by_text("Fast: for trying").click()
+    settle(page)
+    button(page, "Tag the texts").click()
+    expect(page.locator(".quote")).to_contain_text(f"Rude staff {markup}")
+    expect(page.get_by_test_id("stPlotlyChart")).to_contain_text(markup)
+    expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
+    expect(page.get_by_text("Against the label column")).to_have_count(0)
+
+    page.get_by_role("link", name="Data").click()
+    page.get_by_text("Labels matched to topics: 0 of 1").click()
+    choose(page, "waiters", markup)
+    page.get_by_text("Labelled, and about none").click()
+    settle(page)
+    button(page, "Next: topics").click()
+    expect(page.get_by_text("Against the label column: mean F1 100% on 2 texts")).to_be_visible()

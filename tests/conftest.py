@@ -1,0 +1,51 @@
+"""The tests use the real default models, which the first run downloads."""
+
+import pandas as pd
+import pytest
+from hypothesis import settings
+
+from seedtopics import Codebook
+from seedtopics.folders import web_folder
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def scratch_home(tmp_path_factory):
+    """One home for all tests: it keeps them out of the user's own, and lets them share embeddings."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEEDTOPICS_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def sample_folder():
+    return web_folder() / "assets" / "sample"
+
+
+@pytest.fixture(scope="session")
+def sample(sample_folder):
+    return pd.read_csv(sample_folder / "reviews.csv", dtype=str, keep_default_na=False)
+
+
+@pytest.fixture(scope="session")
+def reviews(sample):
+    return list(sample["review"])
+
+
+@pytest.fixture(scope="session")
+def codebook(sample_folder):
+    return Codebook.read(sample_folder / "codebook.csv")
+
+
+@pytest.fixture(scope="session")
+def tagger(codebook, reviews):
+    from seedtopics import Tagger
+
+    return Tagger(codebook, "fast").fit(reviews)
+
+
+@pytest.fixture(scope="session")
+def tags(tagger, reviews):
+    return tagger.tag(reviews)

@@ -1,0 +1,60 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import safetensors.torch
+
+from seedtopics import SeedtopicsError, Tagger
+from seedtopics.models.hub import model_folder
+from seedtopics.progress import ignore_progress
+from seedtopics.tagging.settings import ENGLISH_ENCODER
+
+
+@pytest.fixture
+def saved(tagger, tmp_path):
+    tagger.save(tmp_path / "model")
+    return tmp_path / "model"
+
+
+def test_a_reloaded_model_gives_the_same_tags(saved, codebook, reviews, tags):
+    loaded = Tagger.load(saved)
+    assert sorted(path.name for path in saved.iterdir()) == ["model.json", "weights.safetensors"]
+    assert (loaded.codebook_, loaded.codebook_.ids) == (codebook, codebook.ids)
+    np.testing.assert_array_equal(loaded.predict_proba(reviews), tags.scores)
+    np.testing.assert_array_equal(loaded.predict(reviews[:1]), tags.tagged[:1])
+
+
+def test_saving_leaves_a_folders_other_files(tagger, saved):
+    (saved / "notes.txt").write_text("mine")
+    tagger.save(saved)
+    assert (saved / "notes.txt").read_text() == "mine"
+
+
+def test_a_newer_format_is_refused_by_name(saved):
+    description = json.loads((saved / "model.json").read_text(encoding="utf-8"))
+    (saved / "model.json").write_text(json.dumps(description | {"format_version": 99}))
+    with pytest.raises(SeedtopicsError, match="format version 99"):
+        Tagger.load(saved)
+
+
+@pytest.mark.parametrize("name", ["model.json", "weights.safetensors"])
+def test_a_damaged_or_missing_file_is_explained(saved, name):
+    (saved / name).write_bytes((saved / name).read_bytes()[:-9])
+    with pytest.raises(SeedtopicsError, match="is damaged"):
+        Tagger.load(saved)
+    (saved / name).unlink()
+    with pytest.raises(SeedtopicsError, match="no saved model"):
+        Tagger.load(saved)
+
+
+def test_the_encoder_may_move_to_a_folder_but_not_change(saved, tmp_path, reviews, tags):
+    local = shutil.copytree(model_folder(ENGLISH_ENCODER, ignore_progress), tmp_path / "encoder")
+    np.testing.assert_allclose(Tagger.load(saved, encoder=local).predict_proba(reviews[:5]), tags.scores[:5], atol=0.02)
+
+    weights = safetensors.torch.load((local / "model.safetensors").read_bytes())
+    weights["embeddings.word_embeddings.weight"] = weights["embeddings.word_embeddings.weight"].flip(0)
+    (local / "model.safetensors").unlink()
+    safetensors.torch.save_file(weights, local / "model.safetensors")
+    with pytest.raises(SeedtopicsError, match="not the encoder"):
+        Tagger.load(saved, encoder=local).predict(reviews[:5])

@@ -1,0 +1,125 @@
+import csv
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from seedtopics.cli import main
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def read(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False)
+
+
+def test_tag_then_apply_then_evaluate(run, sample_folder, sample, codebook, tags):
+    reviews = sample_folder / "reviews.csv"
+    options = ["--codebook", sample_folder / "codebook.csv", "--preset", "fast", "--save-model", "model"]
+    status, out, err = run("tag", reviews, *options, "--out", "tagged.csv")
+    assert status == 0
+    assert "Wrote 330 rows" in out
+    assert "the column “review”" in err
+    tagged = read("tagged.csv")
+    assert list(tagged.columns) == [*sample.columns, "topics", *(f"score:{name}" for name in codebook.names)]
+    assert tagged[sample.columns].equals(sample)
+    assert list(tagged["topics"]) == list(tags.to_frame()["topics"])
+    assert ((tagged["score:Price"].astype(float) >= 0.5) == tagged["topics"].str.contains("Price")).all()
+
+    assert run("apply", "model", reviews, "--out", "applied.csv", "--text-column", "REVIEW")[0] == 0
+    assert read("applied.csv").equals(tagged)
+    assert "Rows measured: 330" in run("evaluate", "tagged.csv", "--labels-column", "labels")[1]
+
+
+def test_every_input_row_and_column_comes_out(run, tagger, tmp_path):
+    tagger.save("model")
+    answers = ["None", "N/A", "null", "", "  ", "5", "😀", "Rude staff"]
+    (tmp_path / "in.csv").write_text(
+        "id;topics;;answer\n" + "".join(f"00{n};mine;x;{a}\n" for n, a in enumerate(answers)), encoding="utf-8"
+    )
+    _, out, _ = run("apply", "model", "in.csv", "--out", "out.csv", "--evidence")
+    assert "8 rows to out.csv: 1 with a topic, 5 with none, 2 blank" in out
+    header, *rows = csv.reader((tmp_path / "out.csv").read_text(encoding="utf-8").splitlines())
+    assert header[:5] == ["id", "original topics", "", "answer", "topics"]
+    assert [row[:4] for row in rows] == [[f"00{n}", "mine", "x", a] for n, a in enumerate(answers)]
+    assert rows[-1][header.index("evidence:Staff")] == "Rude staff"
+
+
+TAGGED = """text,labels,split,topics,score:Food,score:Price,score:Noise,taught
+a,food,test,Food,1,0,0,0
+b,Food|Price,test,Food,1,0,0,0
+c,,test,Food|Price,1,1,0,0
+d,price|other,train,Price,0,1,0,0
+e,Food,test,Price,0,1,0,1
+"""
+
+
+@pytest.mark.parametrize(
+    ("options", "rows", "f1"),
+    [([], 4, "0.650"), (["--skip-blank"], 3, "0.833"), (["--where", "split=test"], 3, "0.400")],
+)
+def test_evaluate_matches_figures_worked_out_on_paper(run, tmp_path, options, rows, f1):
+    (tmp_path / "tagged.csv").write_text(TAGGED)
+    _, out, err = run("evaluate", "tagged.csv", "--labels-column", "Labels", *options)
+    assert f"Rows measured: {rows}" in out
+    assert f"Macro F1: {f1}" in out
+    assert "no row is labelled with them: Noise" in err
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("tag missing.csv --codebook book.csv --out o.csv", "no file “missing.csv”"),
+        ("tag tagged.csv --codebook tagged.csv --out o.csv", "no column “seed_words”"),
+        ("tag tagged.csv --codebook book.csv --out o.csv --text-column body", "no column “body”"),
+        ("tag tagged.csv --codebook book.csv --out o.csv --omega 2", "omega"),
+        ("tag tagged.csv --codebook book.csv --out o.csv --gamma high", "invalid float value"),
+        ("tag tagged.csv --codebook book.csv --out tagged.csv", "also an input"),
+        ("tag tagged.csv --codebook book.csv --out book.csv/o.csv", "Could not use"),
+        ("tag tagged.csv --out o.csv", "--codebook"),
+        ("apply nowhere tagged.csv --text-column text --out o.csv", "no saved model"),
+        ("evaluate tagged.csv --labels-column topics", "own guesses"),
+        ("evaluate tagged.csv --labels-column split", "No label in “split”"),
+        ("evaluate book.csv --labels-column topic", "no topics and score: columns"),
+        ("app --host 0.0.0.0", "no sign-in"),
+    ],
+)
+def test_an_error_is_one_plain_line(run, tmp_path, command, cause):
+    (tmp_path / "tagged.csv").write_text(TAGGED)
+    (tmp_path / "book.csv").write_text("topic,seed_words\nFood,cake\n")
+    status, out, err = run(*command.split())
+    assert status != 0
+    assert cause in err
+    assert (out, err.count("\n")) == ("", 1)
+    assert not (tmp_path / "o.csv").exists()
+
+
+@pytest.mark.parametrize("command", ["app", "tag", "apply", "evaluate"])
+def test_help_has_an_example(run, command):
+    status, out, _ = run(command, "--help")
+    assert status == 0
+    assert f"example:\n  seedtopics {command} " in out
+
+
+def test_the_commands_and_pages_import_without_torch():
+    script = """
+import importlib, pkgutil, sys
+import seedtopics.cli.commands, seedtopics.widgets
+for module in pkgutil.iter_modules(seedtopics.widgets.__path__, "seedtopics.widgets."):
+    importlib.import_module(module.name)
+print({"torch", "transformers"} & set(sys.modules))
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"

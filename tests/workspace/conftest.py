@@ -1,0 +1,32 @@
+import pytest
+
+from seedtopics import Codebook
+from seedtopics.data.columns import ColumnRoles
+from seedtopics.data.tables import TableReader
+from seedtopics.workspace.codebooks import save_codebook
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.files import add_file
+from seedtopics.workspace.projects import change_settings, create_project
+
+REVIEWS = """text,labels
+The staff were rude.,service
+Far too expensive.,Price
+,Price
+It rained all day.,
+Friendly staff and a fair price.,
+"""
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path / "home")
+
+
+@pytest.fixture
+def project(workspace):
+    project = create_project(workspace, "Spring")
+    table = TableReader(REVIEWS.encode(), "reviews.csv").read()
+    add_file(workspace, project.id, "reviews.csv", table, ColumnRoles(text="text", labels="labels"))
+    save_codebook(workspace, project.id, Codebook({"Staff": "waiter", "Price": "expensive"}))
+    change_settings(workspace, project.id, preset="fast")
+    return project

@@ -1,0 +1,83 @@
+from dataclasses import replace
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from seedtopics import Codebook, SeedtopicsError, Topic
+from seedtopics.data.matching import SeedIndex
+from seedtopics.tagging.advice import advise
+from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.examples import open_sample, starter_codebooks
+from seedtopics.workspace.files import list_files, load_table
+from seedtopics.workspace.projects import create_project, list_projects, rename_project
+from seedtopics.workspace.schema import Record
+
+
+def test_the_migrations_build_the_schema(workspace):
+    with workspace.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), Record.metadata) == []
+
+
+def test_a_workspace_from_a_newer_release_is_refused(workspace):
+    with workspace.engine.begin() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(SeedtopicsError, match="newer release"):
+        Workspace(workspace.home)
+
+
+def test_a_project_is_there_after_a_restart(workspace, project):
+    reopened = Workspace(workspace.home)
+    assert [(each.name, each.settings.preset) for each in list_projects(reopened)] == [("Spring", "fast")]
+    assert current_codebook(reopened, project.id).codebook.names == ["Staff", "Price"]
+    assert load_table(reopened, list_files(reopened, project.id)[0]).frame["text"][1] == "Far too expensive."
+
+
+@pytest.mark.parametrize(("name", "cause"), [(" SPRING ", "already a project"), ("  ", "a name")])
+def test_project_names_are_needed_and_unique(workspace, project, name, cause):
+    with pytest.raises(SeedtopicsError, match=cause):
+        rename_project(workspace, create_project(workspace, "Autumn").id, name)
+
+
+def test_only_a_real_edit_adds_a_version(workspace, project):
+    first = current_codebook(workspace, project.id)
+    assert save_codebook(workspace, project.id, first.codebook).id == first.id
+    save_codebook(workspace, project.id, Codebook({"Food": "cake"}))
+    names = [version.codebook.names for version in codebook_history(workspace, project.id)]
+    assert names == [["Food"], ["Staff", "Price"], []]
+
+
+def test_a_stale_tab_cannot_overwrite_an_edit(workspace, project):
+    opened = current_codebook(workspace, project.id).id
+    save_codebook(workspace, project.id, Codebook({"Food": "cake"}), based_on=opened)
+    with pytest.raises(SeedtopicsError, match="another tab"):
+        save_codebook(workspace, project.id, Codebook({"Noise": "loud"}), based_on=opened)
+    assert current_codebook(workspace, project.id).codebook.names == ["Food"]
+
+
+def test_topics_keep_distinct_colours_through_edits(workspace, project):
+    def colours_after(*topics):
+        save_codebook(workspace, project.id, Codebook(topics))
+        return [list_projects(workspace)[0].colours[topic.id] for topic in topics]
+
+    staff, price = current_codebook(workspace, project.id).codebook
+    food = Topic("Food")
+    assert colours_after(replace(price, name="Cost"), staff) == [1, 0]
+    assert colours_after(food, price) == [0, 1]
+    assert colours_after(staff, food, price) == [2, 0, 1]
+
+
+def test_the_sample_opens_once_and_all_its_seeds_match(workspace, codebook, reviews):
+    project = open_sample(workspace)
+    assert open_sample(workspace).id == project.id
+    (file,) = list_files(workspace, project.id)
+    assert file.synthetic
+    assert len(set(reviews)) == file.rows >= 300
+    assert advise(codebook, SeedIndex(reviews, "en"), project.settings) == []
+
+
+def test_the_starter_codebooks_load():
+    starters = starter_codebooks()
+    assert list(starters) == ["App", "Hotel", "Product", "Restaurant", "Visitor attraction"]
+    assert all(topic.seeds for codebook in starters.values() for topic in codebook)
