@@ -38,6 +38,7 @@ def test_real_exports_give_their_texts(name):
     [
         "id\ttext\n1\tGood, cheap food\n2\tRude staff\n",
         "id|text\r1|Good, cheap food\r2|Rude staff",
+        "id,text\n1,\"Good, cheap food\"\n2,Rude staff\0\n",
         "sep=;\nid;text\n1;Good, cheap food\n2;Rude staff\n",
         'Feedback, March\n\nid,text\n1,"Good, cheap food"\n\n2,Rude staff\n,\n',
         'Exported:,2025-03-01\nid,text\n1,"Good, cheap food"\n2,Rude staff\n',

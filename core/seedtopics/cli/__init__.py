@@ -1,5 +1,6 @@
 """The `seedtopics` command."""
 
+import io
 import sys
 from collections.abc import Sequence
 
@@ -8,6 +9,9 @@ from seedtopics.errors import SeedtopicsError, describe_os_error
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A topic's name may hold letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = build_parser().parse_args(arguments)
         # Imported late, so that --help and mistyped options answer at once.

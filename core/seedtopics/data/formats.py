@@ -33,9 +33,10 @@ class Grid:
 
 def decode(data: bytes) -> str:
     match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None or "\0" in str(match):
+    # A stray NUL is padding left by an export; many mean that this is not text at all.
+    if match is None or str(match).count("\0") > len(data) / 20:
         raise SeedtopicsError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as “CSV UTF-8” or as Excel")
-    return str(match)
+    return str(match).replace("\0", "")
 
 
 def read_workbook(data: bytes) -> Grid:

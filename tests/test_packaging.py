@@ -1,0 +1,28 @@
+import os
+import subprocess
+import sys
+import zipfile
+
+from hatchling.builders.wheel import WheelBuilder
+
+from seedtopics.folders import web_folder
+
+USE_THE_WHEEL = """
+from streamlit.testing.v1 import AppTest
+from seedtopics.folders import web_folder
+from seedtopics.workspace.examples import starter_codebooks
+script = f"import runpy; runpy.run_path({str(web_folder() / 'app.py')!r})['main']()"
+app = AppTest.from_string(script, default_timeout=120).run()
+print(web_folder(), app.title[0].value, len(app.exception), len(starter_codebooks()), sep="\\n")
+"""
+
+
+def test_the_wheel_carries_the_whole_app(tmp_path):
+    (wheel,) = WheelBuilder(str(web_folder())).build(directory=str(tmp_path), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path / "site")
+    web = tmp_path / "site" / "seedtopics" / "web"
+    assert (web / ".streamlit" / "config.toml").is_file()
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "SEEDTOPICS_HOME": str(tmp_path / "home")}
+    done = subprocess.run([sys.executable, "-c", USE_THE_WHEEL], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert done.stdout.splitlines() == [str(web), "Which of your texts mention what?", "0", "5"], done.stderr
