@@ -7,12 +7,13 @@ from tagging_sets import Case, argument_parser, cases
 from seedtopics.folders import home_folder
 from seedtopics.models.cache import Cache
 from seedtopics.progress import ignore_progress
+from seedtopics.tagging.correcting_vae import positive_weight
 from seedtopics.tagging.model import pool_sentences
 from seedtopics.tagging.network import mix
-from seedtopics.tagging.pipeline import MOST_SENTENCES, prepare, train
+from seedtopics.tagging.pipeline import prepare, train
 from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.stages import MOST_SENTENCES
 from seedtopics.tagging.tags import THRESHOLD
-from seedtopics.tagging.vae import positive_weight
 
 
 def measure(case: Case, preset: str, cache: Cache) -> dict[str, object]:
@@ -29,7 +30,7 @@ def measure(case: Case, preset: str, cache: Cache) -> dict[str, object]:
 
     # The backends see only the fitted sample, so they have no figure on larger sets.
     if len(case.corpus.sentences) <= MOST_SENTENCES:
-        targets = mix(guidance.similarity(guidance.evidence), guidance.seeded, settings.omega_used)
+        targets = mix(guidance.zero_shot, guidance.seeded, settings.omega_used)
         row |= {"CorEx": f1_of(guidance.seeded, 1.0), "without VAE": f1_of(targets, positive_weight(settings.gamma))}
     return row | {preset: case.f1(tags.tagged)}
 

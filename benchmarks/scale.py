@@ -25,7 +25,9 @@ def measure(texts: list[str], codebook: Path, preset: str) -> tuple[float, float
         command = [sys.executable, "-m", "seedtopics", "tag", f"{scratch}/texts.csv", "--out", f"{scratch}/out.csv"]
         command += ["--codebook", str(codebook), "--preset", preset]
         started = time.perf_counter()
-        _, status, usage = os.wait4(os.posix_spawn(sys.executable, command, os.environ | {"SEEDTOPICS_HOME": scratch}), 0)
+        _, status, usage = os.wait4(
+            os.posix_spawn(sys.executable, command, os.environ | {"SEEDTOPICS_HOME": scratch}), 0
+        )
         if status:
             raise SystemExit("Tagging failed.")
         return time.perf_counter() - started, usage.ru_maxrss / 1e6

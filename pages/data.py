@@ -6,7 +6,7 @@ from seedtopics.data.words import LANGUAGES
 from seedtopics.widgets.files import add_texts, stored_file
 from seedtopics.widgets.layout import TOPICS_PAGE
 from seedtopics.widgets.projects import current_project, new_project_form, sample_button
-from seedtopics.widgets.running import stored_setting
+from seedtopics.widgets.settings import stored_setting
 from seedtopics.widgets.state import workspace
 from seedtopics.workspace.files import list_files
 

@@ -28,10 +28,10 @@ codebook_tools(project.id)
 
 # Each part has a container of its own, so that one appearing does not reset those below it.
 warnings, controls, matches = st.container(), st.container(), st.container()
+index = seed_index(project, files)
 with controls:
-    run_controls(project, ready=bool(version and version.topics))
+    run_controls(project, len(version.topics) if version else 0, index)
 if version and version.topics:
-    index = seed_index(project, files)
     with warnings:
         seed_warnings(project, version.codebook, index)
     with matches:

@@ -1,16 +1,8 @@
 """The errors that reach users."""
 
-from pydantic import ValidationError
-
 
 class SeedtopicsError(ValueError):
     """A problem that the user can put right. The message says what is wrong and what to do."""
-
-
-def describe_invalid(error: ValidationError) -> str:
-    """The first of pydantic's complaints, as a clause."""
-    problem = error.errors()[0]
-    return f"{'.'.join(map(str, problem['loc']))}: {problem['msg'].lower()}".removeprefix(": ")
 
 
 def describe_os_error(error: OSError) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 
 def home_folder() -> Path:
     """The folder for the database, runs and caches."""
+    from platformdirs import user_data_path
+
     chosen = os.environ.get("SEEDTOPICS_HOME")
     return Path(chosen).expanduser().resolve() if chosen else user_data_path("seedtopics", appauthor=False)
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from seedtopics.data.codebook_file import codebook_csv
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.jobs import latest_job
@@ -160,7 +161,7 @@ def test_the_sample_from_one_click_to_deletion(page, server):
     button(page, "Earlier versions").click()
     button(page, "Restore this version").click()
     expect(page.get_by_text("have changed since this run")).to_be_visible()
-    assert download(page, "Export").read_bytes() == original.to_csv()
+    assert download(page, "Export").read_bytes() == codebook_csv(original)
 
     page.get_by_text("Balanced: for the result").click()
     settle(page)

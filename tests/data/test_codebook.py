@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedtopics import Codebook, SeedtopicsError, Topic
+from seedtopics.data.codebook_file import codebook_csv, parse_codebook
 from seedtopics.data.labels import label_matrix, label_values, match_labels, split_labels
 
 CLEAN = Codebook({"Food": ["sushi", "ramen"], "Service": ["waiter", "customer service"]})
@@ -19,7 +20,7 @@ CLEAN = Codebook({"Food": ["sushi", "ramen"], "Service": ["waiter", "customer se
     ],
 )
 def test_codebooks_as_people_type_them(text):
-    assert Codebook.from_bytes(text.encode(), "codebook.csv") == CLEAN
+    assert parse_codebook(text.encode(), "codebook.csv") == CLEAN
 
 
 @pytest.mark.parametrize(
@@ -34,7 +35,7 @@ def test_codebooks_as_people_type_them(text):
 )
 def test_a_bad_codebook_says_what_to_mend(text, cause):
     with pytest.raises(SeedtopicsError, match=cause):
-        Codebook.from_bytes(text.encode(), "codebook.csv")
+        parse_codebook(text.encode(), "codebook.csv")
 
 
 def test_the_name_counts_as_a_seed():
@@ -47,7 +48,7 @@ phrases = st.lists(st.text("abß服=-' ", max_size=8), max_size=3)
 @given(st.sampled_from(["=Größe", "服务", "Food, drink", 'The "view"']), phrases, phrases)
 def test_export_then_import_changes_nothing(name, seeds, exclude):
     codebook = Codebook([Topic(name, seeds, exclude)])
-    assert Codebook.from_bytes(codebook.to_csv(), "codebook.csv") == codebook
+    assert parse_codebook(codebook_csv(codebook), "codebook.csv") == codebook
 
 
 def test_an_imported_topic_keeps_the_id_of_its_namesake():

@@ -38,7 +38,7 @@ def test_real_exports_give_their_texts(name):
     [
         "id\ttext\n1\tGood, cheap food\n2\tRude staff\n",
         "id|text\r1|Good, cheap food\r2|Rude staff",
-        "id,text\n1,\"Good, cheap food\"\n2,Rude staff\0\n",
+        'id,text\n1,"Good, cheap food"\n2,Rude staff\0\n',
         "sep=;\nid;text\n1;Good, cheap food\n2;Rude staff\n",
         'Feedback, March\n\nid,text\n1,"Good, cheap food"\n\n2,Rude staff\n,\n',
         'Exported:,2025-03-01\nid,text\n1,"Good, cheap food"\n2,Rude staff\n',
@@ -149,7 +149,7 @@ def test_columns_are_found_whatever_their_case_and_spacing():
 
 def test_roles_are_guessed_but_labels_are_not(sample):
     expected = {"text": "review", "date": "date", "rating": "rating", "group": "site", "labels": None}
-    assert guess_roles(sample).model_dump() == expected
+    assert vars(guess_roles(sample)) == expected
 
 
 @given(

@@ -12,7 +12,7 @@ from seedtopics.models.entailment import load_entailment_model
 from seedtopics.models.hardware import Hardware, best_hardware
 from seedtopics.models.hub import model_folder
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.settings import ENGLISH_ENCODER
+from seedtopics.tagging.stages import ENGLISH_ENCODER
 
 NO_CACHE = Cache(None)
 TEXTS = ["The waiter was rude to all of us for the whole evening.", "Cheap.", "Rude staff"]

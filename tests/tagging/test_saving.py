@@ -8,7 +8,7 @@ import safetensors.torch
 from seedtopics import SeedtopicsError, Tagger
 from seedtopics.models.hub import model_folder
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.settings import ENGLISH_ENCODER
+from seedtopics.tagging.stages import ENGLISH_ENCODER
 
 
 @pytest.fixture

@@ -170,7 +170,7 @@ def test_fitting_leaves_global_state_alone(reviews):
 
 def test_gradients_run_through_the_model_that_tags(tagger):
     model, sentence = tagger.model_, "Honestly the sandwiches were stale, said the zoologist."
-    path = SentencePath(model, model.load_encoder(ignore_progress), sentence)
+    path = SentencePath(model, sentence)
     embeddings = path.token_embeddings.clone().requires_grad_()
     food = model.codebook.names.index("Food and drink")
     score = path(embeddings)[0, food].sigmoid()

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.metrics import score_tags
+from seedtopics.analysis.metrics import overall_scores, score_tags
+from seedtopics.data.cells import SCORE_PREFIX, TOPICS_COLUMN
 from seedtopics.data.codebook import Codebook, Topic
-from seedtopics.data.columns import SCORE_PREFIX, TOPICS_COLUMN, find_column, require_column
+from seedtopics.data.columns import find_column, require_column
 from seedtopics.data.labels import label_matrix, label_values, match_labels
 from seedtopics.errors import SeedtopicsError
 
@@ -14,13 +16,15 @@ from seedtopics.errors import SeedtopicsError
 @dataclass(frozen=True)
 class Evaluation:
     scores: pd.DataFrame
+    overall: dict[str, float]
     rows: int
     notes: list[str]
 
 
 def evaluate_table(frame: pd.DataFrame, labels_column: str, skip_blank: bool) -> Evaluation:
     """Rows that taught the tagger are left out, and so are unlabelled ones if a blank means that."""
-    names = [column[len(SCORE_PREFIX) :] for column in frame.columns if column.lower().startswith(SCORE_PREFIX)]
+    score_columns = [column for column in frame.columns if column.lower().startswith(SCORE_PREFIX)]
+    names = [column[len(SCORE_PREFIX) :] for column in score_columns]
     tags_column = find_column(frame, [TOPICS_COLUMN])
     if tags_column is None or not names:
         raise SeedtopicsError("This file has no topics and score: columns; give the output of “tag” or “apply”.")
@@ -42,11 +46,23 @@ def evaluate_table(frame: pd.DataFrame, labels_column: str, skip_blank: bool) ->
     if not any(matched.values()):
         raise SeedtopicsError(f"No label in “{column}” is the name of a topic; the topics are {', '.join(names)}.")
     tagged = label_matrix(tags, codebook, match_labels(names, codebook, {}))
-    scores = score_tags(label_matrix(labels, codebook, matched), tagged, names)
+    truth = label_matrix(labels, codebook, matched)
+    scores = score_tags(truth, tagged, names)
+    overall = overall_scores(truth, tagged, np.stack([_numbers(frame[column]) for column in score_columns], axis=1))
 
     notes = []
     if unknown := [value for value, topic in matched.items() if topic is None]:
         notes.append(f"Ignored labels that name no topic: {', '.join(unknown[:20])}.")
     if unlabelled := list(scores["topic"][scores["labelled"] == 0]):
         notes.append(f"Left out of the averages, since no row is labelled with them: {', '.join(unlabelled)}.")
-    return Evaluation(scores, len(frame), notes)
+    return Evaluation(scores, overall, len(frame), notes)
+
+
+def _numbers(cells: pd.Series) -> np.ndarray:
+    """A spreadsheet may have saved the scores with decimal commas."""
+    numbers = pd.to_numeric(cells.str.strip().str.replace(",", ".").replace("", "0"), errors="coerce")
+    if numbers.isna().any():
+        raise SeedtopicsError(
+            f"“{cells[numbers.isna()].iloc[0]}” in “{cells.name}” is not a score; tag the file again."
+        )
+    return np.asarray(numbers, dtype=float)

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from seedtopics.tagging.settings import PRESETS
+from seedtopics.tagging.stages import PRESETS
 
 
 class _Parser(argparse.ArgumentParser):
@@ -70,18 +70,17 @@ def _tag_options(parser: argparse.ArgumentParser) -> None:
         "--codebook", type=Path, metavar="FILE", required=True, help="columns: topic, seed_words, exclude"
     )
     _file_options(parser)
-    parser.add_argument("--entailment-model", metavar="NAME_OR_DIR", help="the entailment model of balanced, likewise")
-    parser.add_argument("--preset", choices=PRESETS, type=str.lower, default="balanced", help="default: %(default)s")
-    parser.add_argument(
-        "--gamma", type=float, default=1.0, metavar="G", help="higher trades recall for precision (default: 1)"
-    )
+    parser.add_argument("--entailment-model", metavar="NAME_OR_DIR", help="the entailment model, likewise")
+    parser.add_argument("--preset", choices=PRESETS, type=str.lower, help="default: balanced")
+    parser.add_argument("--gamma", type=float, metavar="G", help="higher trades recall for precision (default: 1)")
     parser.add_argument(
         "--omega", type=float, metavar="W", help="0 to 1; higher trades precision for recall (default: the preset's)"
     )
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same tags (default: 0)")
+    parser.add_argument("--language", metavar="CODE", help="ISO 639-1 (default: en)")
     parser.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="the same seed gives the same tags (default: 0)"
+        "--settings", type=Path, metavar="FILE", help="TOML with these settings and each stage's choice; options win"
     )
-    parser.add_argument("--language", default="en", metavar="CODE", help="ISO 639-1 (default: %(default)s)")
     parser.add_argument("--save-model", type=Path, metavar="DIR", help="keep the model, for apply")
 
 

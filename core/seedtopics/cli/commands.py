@@ -1,10 +1,12 @@
 """What each command does: read the input, call the library, show the result."""
 
+import math
 import os
 import runpy
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from dataclasses import asdict, fields
 from itertools import chain
 from pathlib import Path
 
@@ -19,6 +21,7 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import web_folder
 from seedtopics.tagging.advice import advise
 from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.settings_file import read_settings_file
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -40,21 +43,22 @@ def app(options: Namespace) -> None:
 
 
 def tag(options: Namespace) -> None:
-    settings = Settings.checked(**{name: getattr(options, name) for name in Settings.model_fields})
-    _check_output(options.out, options.file, options.codebook)
+    typed = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
+    in_file = read_settings_file(options.settings) if options.settings else {}
+    settings = Settings.checked(**in_file | {name: value for name, value in typed.items() if value is not None})
+    _check_output(options.out, *filter(None, [options.file, options.codebook, options.settings]))
     if options.save_model and options.save_model.is_file():
         raise SeedtopicsError(f"“{options.save_model}” is a file; give --save-model a folder.")
     codebook = Codebook.read(options.codebook)
     table = open_table(options.file, filter(None, [options.text_column])).read()
     texts = table.frame[_text_column(table, options.text_column)]
-    index = SeedIndex(texts, settings.language)
-    for message in [*table.notes, *settings.notes(), *advise(codebook, index, settings)]:
+    for message in [*table.notes, *settings.notes(), *advise(codebook, SeedIndex(texts, settings.language), settings)]:
         note(message)
 
     from seedtopics.tagging.tagger import Tagger
 
     with progress_bars() as on_progress:
-        tagger = Tagger(codebook, **settings.model_dump(), on_progress=on_progress)
+        tagger = Tagger(codebook, **asdict(settings), on_progress=on_progress)
         tags = tagger.fit_tag(texts)
     write_tables([tags.beside(table, options.evidence)], options.out)
     if options.save_model:
@@ -92,7 +96,6 @@ def apply(options: Namespace) -> None:
 
 def evaluate(options: Namespace) -> None:
     from seedtopics.analysis.evaluation import evaluate_table
-    from seedtopics.analysis.metrics import macro_average
 
     frame = open_table(options.tagged, [options.labels_column]).read().frame
     if options.where:
@@ -104,10 +107,9 @@ def evaluate(options: Namespace) -> None:
     for message in result.notes:
         note(message)
     print(result.scores.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
-    average = macro_average(result.scores)
     print(f"\nRows measured: {result.rows}")
-    for name, label in (("precision", "precision"), ("recall", "recall"), ("f1", "F1")):
-        print(f"Macro {label}: {average[name]:.3f}")
+    for name, value in result.overall.items():
+        print(f"{name}: {'-' if math.isnan(value) else f'{value:.3f}'}")
 
 
 def _text_column(table: Table, name: str | None) -> str:

@@ -3,6 +3,11 @@
 import re
 import unicodedata
 
+# What a tagged table adds to its input.
+TOPICS_COLUMN = "topics"
+SCORE_PREFIX = "score:"
+EVIDENCE_PREFIX = "evidence:"
+
 _NUMBER = re.compile(r"[-+]?[$€£]?\d[\d.,]*(e[-+]?\d+)?\s?%?|[-+]?[.,]\d+", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T][\d:.+\- APMZ]+)?", re.IGNORECASE)
 _FORMULA = re.compile(r"'*[=+\-@\t\r].", re.DOTALL)

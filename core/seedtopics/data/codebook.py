@@ -1,4 +1,4 @@
-"""The analyst's topics, and the codebook file."""
+"""The analyst's topics."""
 
 import re
 import uuid
@@ -7,18 +7,9 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-import pandas as pd
-
 from seedtopics.data.cells import name_key
-from seedtopics.data.columns import find_column
-from seedtopics.data.export import write_table_bytes
-from seedtopics.data.tables import Table, TableReader, read_bytes
 from seedtopics.data.words import split_words
 from seedtopics.errors import SeedtopicsError
-
-_TOPIC_NAMES = ("topic", "topics", "topic name", "name")
-_SEED_NAMES = ("seed_words", "seed word", "seeds", "keywords")
-_EXCLUDE_NAMES = ("exclude", "exclusions")
 
 
 def split_phrases(phrases: str | Iterable[str]) -> tuple[str, ...]:
@@ -102,33 +93,9 @@ class Codebook:
     @classmethod
     def read(cls, path: str | Path) -> Self:
         """Read a table with the columns `topic`, `seed_words` and, optionally, `exclude`."""
-        return cls.from_bytes(read_bytes(path), Path(path).name)
+        from seedtopics.data.codebook_file import read_codebook
 
-    @classmethod
-    def from_bytes(cls, data: bytes, name: str) -> Self:
-        frame = TableReader(data, name, (*_TOPIC_NAMES, *_SEED_NAMES), list_columns=_SEED_NAMES).read().frame
-        names, seeds = find_column(frame, _TOPIC_NAMES), find_column(frame, _SEED_NAMES)
-        if names is None or seeds is None:
-            raise SeedtopicsError(
-                f"The codebook “{name}” has no column “{'topic' if names is None else 'seed_words'}”; "
-                "give it a header row with topic and seed_words."
-            )
-        exclude = find_column(frame, _EXCLUDE_NAMES)
-        # A list typed without quotation marks spreads over columns that have no header.
-        position = list(frame.columns).index(seeds)
-        spread = [seeds, *(c for c in frame.columns[position:] if re.fullmatch(r"column \d+", c))]
-        return cls(
-            Topic(row[names], ",".join(row[column] for column in spread), row[exclude] if exclude else ())
-            for row in frame.to_dict("records")
-        )
-
-    def to_frame(self) -> pd.DataFrame:
-        rows = [(topic.name, ", ".join(topic.seeds), ", ".join(topic.exclude)) for topic in self.topics]
-        return pd.DataFrame(rows, columns=["topic", "seed_words", "exclude"], dtype="str")
-
-    def to_csv(self) -> bytes:
-        frame = self.to_frame()
-        return write_table_bytes(Table(frame, list(frame.columns)), ".csv")
+        return cls(read_codebook(path))
 
     def to_records(self) -> list[dict[str, Any]]:
         return [asdict(topic) for topic in self.topics]

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection
+from dataclasses import dataclass
 
 import pandas as pd
-from pydantic import BaseModel, ConfigDict
 
-from seedtopics.data.cells import is_date, is_number, is_value, name_key
+from seedtopics.data.cells import EVIDENCE_PREFIX, is_date, is_number, is_value, name_key
 from seedtopics.errors import SeedtopicsError
 
 TEXT_NAMES = (
@@ -15,16 +15,10 @@ TEXT_NAMES = (
 )  # fmt: skip
 _SAMPLE_ROWS = 2000
 
-# What a tagged table adds to its input.
-TOPICS_COLUMN = "topics"
-SCORE_PREFIX = "score:"
-EVIDENCE_PREFIX = "evidence:"
 
-
-class ColumnRoles(BaseModel):
+@dataclass(frozen=True)
+class ColumnRoles:
     """Which column plays which part."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     text: str
     date: str | None = None

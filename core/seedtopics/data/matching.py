@@ -88,6 +88,11 @@ class SeedIndex:
         self._corpus = Corpus.from_texts(texts, language)
         self._sentences = Sentences.index(self._corpus.sentences, language)
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """How many distinct sentences there are, and how many words they have."""
+        return len(self._sentences), len(self._sentences.word_ids)
+
     def matches(self, topic: Topic, examples: int = 3) -> list[SeedMatches]:
         return [
             SeedMatches(
@@ -98,7 +103,7 @@ class SeedIndex:
             for term, found in zip(topic.terms, match_terms(self._sentences, topic).T, strict=True)
         ]
 
-    def count_words(self, words: Collection[str]) -> tuple[int, int]:
-        """How many of the distinct sentences' words are among these, and how many they have in all."""
+    def count_words(self, words: Collection[str]) -> int:
+        """How many of the distinct sentences' words are among these."""
         ids = [id for id, word in enumerate(self._sentences.vocabulary) if word in words]
-        return int(np.isin(self._sentences.word_ids, ids).sum()), len(self._sentences.word_ids)
+        return int(np.isin(self._sentences.word_ids, ids).sum())

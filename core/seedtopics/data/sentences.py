@@ -4,8 +4,6 @@ import math
 import re
 from itertools import pairwise
 
-import sentencex
-
 from seedtopics.data.words import WORD
 
 # Longer runs are cut, so that nothing falls past the encoder's input limit.
@@ -19,6 +17,8 @@ _WRAPPED_LINE = re.compile(r"(?<=[^\n]{60})\n(?= *[a-z])")
 
 def split_sentences(text: str, language: str) -> list[str]:
     """A text's sentences, with spacing tidied. A text with no word in it has none."""
+    import sentencex
+
     lines = _MISSED_END.sub("\n", _WRAPPED_LINE.sub(" ", "\n".join(text.splitlines()))).split("\n")
     tidy = (" ".join(line.split()) for line in lines)
     return [piece for line in tidy for sentence in sentencex.segment(language, line) for piece in _cut(sentence)]

@@ -1,10 +1,10 @@
 """Words and their stems. Texts and seeds go through the same functions, so that they match."""
 
 import unicodedata
+import warnings
 from collections.abc import Sequence
 
 import regex
-import Stemmer
 
 from seedtopics.errors import SeedtopicsError
 
@@ -40,6 +40,8 @@ def split_words(text: str) -> list[str]:
 
 def stem_words(words: Sequence[str], language: str) -> list[str]:
     """Snowball stems, or the words themselves in a language that has no stemmer."""
+    import Stemmer
+
     if language == "en":
         # English writers spell "café" both ways. Elsewhere an accent makes another word.
         words = [word if word.isascii() else _without_accents(word) for word in words]
@@ -47,6 +49,22 @@ def stem_words(words: Sequence[str], language: str) -> list[str]:
     if algorithm not in Stemmer.algorithms():
         return list(words)
     return list(Stemmer.Stemmer(algorithm, 0).stemWords(words))
+
+
+def is_content_word(words: Sequence[str], language: str) -> list[bool]:
+    """Whether each word is neither a number nor one of the language's stop words."""
+    from stopwordsiso import stopwords
+
+    stop_words = stopwords(language)
+    return [word not in stop_words and not word.isdigit() for word in words]
+
+
+def is_noun_or_adjective(words: Sequence[str]) -> list[bool]:
+    """For English words, by their commonest part of speech."""
+    from textblob.en import parser
+
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        return [part.startswith(("NN", "JJ")) for _, part in parser.find_tags(list(words))]
 
 
 def _without_accents(word: str) -> str:

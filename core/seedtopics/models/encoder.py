@@ -1,8 +1,11 @@
 """The sentence encoder."""
 
-from collections.abc import Sequence
+import copy
+import math
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import torch
@@ -12,6 +15,7 @@ from seedtopics.models.batching import run_batches
 from seedtopics.models.cache import Cache, content_key
 from seedtopics.models.hardware import Hardware, best_hardware
 from seedtopics.models.hub import folder_identity, loading, model_folder
+from seedtopics.models.pooling import Pooling
 from seedtopics.progress import OnProgress, Progress, ignore_progress
 
 MAX_TOKENS = 512
@@ -20,7 +24,7 @@ CHUNK_TEXTS = 2048
 
 
 class Encoder:
-    """Turns texts into unit vectors: the mean of a transformer's last hidden states."""
+    """Turns texts into vectors: by default, the mean of a transformer's last hidden states."""
 
     def __init__(self, folder: Path, hardware: Hardware) -> None:
         with loading(folder):
@@ -29,8 +33,29 @@ class Encoder:
                 folder, dtype=hardware.dtype, use_safetensors=True, trust_remote_code=False
             )
         self.model.to(hardware.device).eval().requires_grad_(False)
-        self.hardware = hardware
+        self.folder, self.hardware, self.pooling = folder, hardware, Pooling()
         self.identity = content_key(folder_identity(folder), str(hardware))
+        self.padding_id = self.tokenizer.pad_token_id or 0
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """An embedding is this many layers of this width, side by side."""
+        config = self.model.config
+        return config.num_hidden_layers + 1 if self.pooling.all_layers else 1, config.hidden_size
+
+    def adapted(self, pooling: Pooling, weights: Mapping[str, torch.Tensor]) -> Self:
+        """A copy that pools in another way, and has these fine-tuned weights, if any."""
+        if not weights and pooling.kind == "mean" and not pooling.all_layers:
+            return self
+        other = copy.copy(self)
+        other.pooling = pooling
+        if weights:
+            other.model = copy.deepcopy(self.model)
+            other.model.load_state_dict(weights, strict=False)
+        arrays = {name: tensor.numpy() for name, tensor in weights.items()}
+        idf = None if pooling.idf is None else pooling.idf.numpy()
+        other.identity = content_key(self.identity, pooling.kind, pooling.all_layers, idf, arrays)
+        return other
 
     def tokenize(self, texts: Sequence[str], offsets: bool = False) -> dict[str, list[list[int]]]:
         # A "[SEP]" or "</s>" in a review is text, not a control token.
@@ -45,16 +70,17 @@ class Encoder:
             )
         )
 
-    def pool(self, token_embeddings: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
+    def pool(self, token_embeddings: torch.Tensor, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         """(texts, tokens, width) → (texts, dimensions), differentiably."""
-        states = self.model(inputs_embeds=token_embeddings, attention_mask=attention_mask).last_hidden_state
-        return torch.nn.functional.normalize((states.float() * attention_mask[..., None]).sum(dim=1), dim=1)
+        every = self.pooling.all_layers
+        output = self.model(inputs_embeds=token_embeddings, attention_mask=mask, output_hidden_states=every)
+        return self.pooling(output.hidden_states if every else [output.last_hidden_state], ids, mask)
 
     def embed(
         self, texts: Sequence[str], cache: Cache, step: str = "", on_progress: OnProgress = ignore_progress
     ) -> torch.Tensor:
         """(texts, dimensions), on the CPU."""
-        chunks = [torch.empty(0, self.model.config.hidden_size)]
+        chunks = [torch.empty(0, math.prod(self.shape))]
         for start in range(0, len(texts), CHUNK_TEXTS):
             chunk = list(texts[start : start + CHUNK_TEXTS])
             key = content_key(self.identity, chunk)
@@ -66,13 +92,13 @@ class Encoder:
 
     def _embed_chunk(self, texts: list[str], start: Progress, on_progress: OnProgress) -> np.ndarray:
         def forward(batch: dict[str, torch.Tensor]) -> torch.Tensor:
-            return self.pool(self.model.get_input_embeddings()(batch["input_ids"]), batch["attention_mask"])
+            ids = batch["input_ids"]
+            return self.pool(self.model.get_input_embeddings()(ids), ids, batch["attention_mask"])
 
         def report(share: float) -> None:
             on_progress(Progress(start.step, start.done + round(share * len(texts)), start.total))
 
-        padding = self.tokenizer.pad_token_id or 0
-        return run_batches(forward, self.tokenize(texts), padding, self.hardware, report).numpy()
+        return run_batches(forward, self.tokenize(texts), self.padding_id, self.hardware, report).numpy()
 
 
 def load_encoder(name: str, on_progress: OnProgress = ignore_progress) -> Encoder:

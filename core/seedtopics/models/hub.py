@@ -64,7 +64,7 @@ def _download(name: str, on_progress: OnProgress) -> Path:
         raise SeedtopicsError(
             f"Could not download the model “{name}”; check its name, the connection and the free space, or fetch it "
             f"elsewhere with “hf download {name} --local-dir FOLDER” and give that folder in its place "
-            "(--encoder or --entailment-model, or Settings on the Topics page)."
+            "(--encoder or --entailment-model, or Advanced on the Topics page)."
         ) from error
     on_progress(Progress(step, total, total))
     return Path(path).parent

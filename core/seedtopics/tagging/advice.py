@@ -2,7 +2,8 @@
 
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.matching import SeedIndex
-from seedtopics.tagging.settings import ENGLISH_ENCODER, Settings
+from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.stages import PRESETS
 
 # English prose is about a quarter these words; no other language comes near.
 _COMMON_ENGLISH = "the and to of it was for with but not very this that were great good my we you they".split()  # noqa: SIM905
@@ -13,7 +14,7 @@ _FEWEST_WORDS_TO_JUDGE = 200
 def advise(codebook: Codebook, index: SeedIndex, settings: Settings) -> list[str]:
     """Warnings about seeds that match nothing, and about texts that the encoder cannot read."""
     advice = []
-    if settings.encoder_used == ENGLISH_ENCODER and _looks_foreign(index):
+    if settings.encoder_used in [preset.english_encoder for preset in PRESETS.values()] and _looks_foreign(index):
         advice.append("These texts don't look English, and the encoder reads English only. Set their language.")
     for topic in codebook:
         matches = index.matches(topic)
@@ -27,5 +28,5 @@ def advise(codebook: Codebook, index: SeedIndex, settings: Settings) -> list[str
 
 
 def _looks_foreign(index: SeedIndex) -> bool:
-    common, total = index.count_words(_COMMON_ENGLISH)
+    common, (_, total) = index.count_words(_COMMON_ENGLISH), index.size
     return total >= _FEWEST_WORDS_TO_JUDGE and common < _LEAST_ENGLISH_SHARE * total

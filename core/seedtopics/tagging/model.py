@@ -10,10 +10,11 @@ from seedtopics.data.codebook import Codebook
 from seedtopics.data.corpus import Corpus, Sentences
 from seedtopics.data.matching import is_bare, without_exclusions
 from seedtopics.data.words import WORD
-from seedtopics.errors import SeedtopicsError
 from seedtopics.models.cache import Cache
-from seedtopics.models.encoder import CHUNK_TEXTS, Encoder, load_encoder
+from seedtopics.models.encoder import CHUNK_TEXTS, Encoder
+from seedtopics.models.hardware import Hardware
 from seedtopics.progress import OnProgress, Progress
+from seedtopics.tagging.embedding import Embedding
 from seedtopics.tagging.lexicon import Lexicon
 from seedtopics.tagging.network import Network
 from seedtopics.tagging.settings import Settings
@@ -24,12 +25,6 @@ from seedtopics.tagging.tags import Tags
 POOLING_SOFTNESS = 0.25
 _NO_EVIDENCE = -10.0
 _CERTAIN = 4.0
-_SIGNATURE_SENTENCE = "The staff were kind, but the tickets cost too much."
-
-
-def encoder_signature(encoder: Encoder) -> torch.Tensor:
-    """One fixed sentence's embedding, by which a model knows its encoder under any name."""
-    return encoder.embed([_SIGNATURE_SENTENCE], Cache(None))[0]
 
 
 @dataclass(frozen=True)
@@ -38,22 +33,12 @@ class Model:
 
     codebook: Codebook
     settings: Settings
+    embedding: Embedding
     lexicon: Lexicon
     network: Network
-    signature: torch.Tensor
-
-    def load_encoder(self, on_progress: OnProgress) -> Encoder:
-        encoder = load_encoder(self.settings.encoder_used, on_progress)
-        signature = encoder_signature(encoder)
-        if signature.shape != self.signature.shape or signature @ self.signature < 0.99:
-            raise SeedtopicsError(
-                f"“{self.settings.encoder_used}” is not the encoder that this model was fitted with; "
-                "give the original, or fit the model again."
-            )
-        return encoder
 
     def tag(self, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Tags:
-        encoder = self.load_encoder(on_progress)
+        encoder = self.embedding.encoder(on_progress)
         total = len(corpus.sentences)
         means = np.empty((total, len(self.codebook)), dtype=np.float32)
         for start in range(0, total, CHUNK_TEXTS):
@@ -71,20 +56,22 @@ class Model:
     ) -> torch.Tensor:
         """μ, as (sentences, topics). For each topic, a sentence is read without that topic's exclusions."""
         sentences = Sentences.index(texts, self.settings.language)
-        means = self._means(sentences, encoder.embed(texts, cache, on_progress=on_progress))
+        means = self._means(sentences, encoder.embed(texts, cache, on_progress=on_progress), encoder.hardware)
         for column, topic in enumerate(self.codebook):
             edited = without_exclusions(sentences, topic)
             means[list(edited), column] = _NO_EVIDENCE
             if rest := {row: text for row, text in edited.items() if WORD.search(text)}:
                 remains = Sentences.index(list(rest.values()), self.settings.language)
-                means[list(rest), column] = self._means(remains, encoder.embed(remains.texts, cache))[:, column]
+                vectors = encoder.embed(remains.texts, cache)
+                means[list(rest), column] = self._means(remains, vectors, encoder.hardware)[:, column]
         return means
 
-    def _means(self, sentences: Sentences, vectors: torch.Tensor) -> torch.Tensor:
+    def _means(self, sentences: Sentences, vectors: torch.Tensor, hardware: Hardware) -> torch.Tensor:
         evidence = self.lexicon.evidence(sentences, self.codebook, vectors)
         # An answer of nothing but seeds and numbers leaves nothing to infer: it has its seeds' topics, and no other.
         bare = torch.from_numpy(is_bare(sentences, self.codebook))[:, None]
-        return torch.where(bare, torch.where(evidence.hits > 0, _CERTAIN, _NO_EVIDENCE), self.network(evidence))
+        means = self.network.in_batches(evidence, hardware)
+        return torch.where(bare, torch.where(evidence.hits > 0, _CERTAIN, _NO_EVIDENCE), means)
 
 
 def pool_sentences(

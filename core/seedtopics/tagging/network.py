@@ -3,10 +3,14 @@
 import torch
 from torch import nn
 
-from seedtopics.tagging.calibration import Whitening
+from seedtopics.models.hardware import CPU, Hardware
+from seedtopics.models.training import seeded
+from seedtopics.tagging.calibration import CALIBRATIONS, Calibration
+from seedtopics.tagging.correcting_vae import CorrectingEncoder
 from seedtopics.tagging.lexicon import Evidence
+from seedtopics.tagging.paper_vae import PaperEncoder
+from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.similarity import Similarity
-from seedtopics.tagging.vae import VaeEncoder
 
 _CERTAINTY = 0.98
 
@@ -15,13 +19,13 @@ def mix(zero_shot: torch.Tensor, seeded: torch.Tensor, omega: float) -> torch.Te
     return omega * zero_shot + (1 - omega) * seeded
 
 
-def weak_log_odds(zero_shot: torch.Tensor, hits: torch.Tensor, omega: float) -> torch.Tensor:
-    """The mixture with seed hits standing in for CorEx, which is needed for training only."""
-    return torch.logit(0.5 + (mix(zero_shot, hits, omega) - 0.5) * _CERTAINTY)
+def weak_log_odds(similarity: torch.Tensor, hits: torch.Tensor, omega: float) -> torch.Tensor:
+    """The mixture from what any new sentence has: seed hits stand in for the seeded backend."""
+    return torch.logit(0.5 + (mix(similarity, hits, omega) - 0.5) * _CERTAINTY)
 
 
 class Network(nn.Module):
-    def __init__(self, calibration: Whitening, similarity: Similarity, vae: VaeEncoder, omega: float) -> None:
+    def __init__(self, calibration: Calibration, similarity: Similarity, vae: nn.Module, omega: float) -> None:
         super().__init__()
         self.calibration = calibration
         self.similarity = similarity
@@ -29,12 +33,21 @@ class Network(nn.Module):
         self.omega = omega
 
     @classmethod
-    def blank(cls, topics: int, dimensions: int, omega: float) -> "Network":
+    def blank(cls, settings: Settings, topics: int, layers: int, width: int) -> "Network":
         """A network of the right shape to load weights into."""
-        vae = VaeEncoder(topics, dimensions).requires_grad_(False)
-        return cls(Whitening(dimensions), Similarity(topics, dimensions), vae, omega)
+        stages = settings.stages_used
+        with seeded(0, CPU):
+            vae = (CorrectingEncoder if stages.vae == "correcting" else PaperEncoder)(topics, width)
+            calibration = CALIBRATIONS[stages.calibration](layers, width)
+        return cls(calibration, Similarity(topics, width), vae, settings.omega_used).requires_grad_(False)
 
     def forward(self, evidence: Evidence) -> torch.Tensor:
         """μ, as (sentences, topics)."""
-        weak = weak_log_odds(self.similarity(evidence), evidence.hits, self.omega)
-        return self.vae(self.calibration(evidence.vectors), weak)[0]
+        return self._means(evidence, self.calibration(evidence.vectors))
+
+    def in_batches(self, evidence: Evidence, hardware: Hardware) -> torch.Tensor:
+        """The same, for many sentences and without gradients."""
+        return self._means(evidence, self.calibration.in_batches(evidence.vectors, hardware))
+
+    def _means(self, evidence: Evidence, calibrated: torch.Tensor) -> torch.Tensor:
+        return self.vae(calibrated, weak_log_odds(self.similarity(evidence), evidence.hits, self.omega))[0]

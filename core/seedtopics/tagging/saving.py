@@ -3,6 +3,7 @@
 import hashlib
 import json
 import zipfile
+from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import safetensors.torch
 from seedtopics.data.codebook import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
+from seedtopics.tagging.embedding import Embedding
 from seedtopics.tagging.lexicon import Lexicon
 from seedtopics.tagging.model import Model
 from seedtopics.tagging.network import Network
@@ -19,16 +21,19 @@ from seedtopics.tagging.settings import Settings
 FORMAT_VERSION = 1
 DESCRIPTION = "model.json"
 WEIGHTS = "weights.safetensors"
+_EMBEDDING = "embedding."
 
 
 def save_model(model: Model, codebook: Codebook, folder: Path) -> None:
     """`codebook` gives the analyst's order of the model's topics."""
-    tensors = {**model.network.state_dict(), "usage": model.lexicon.usage, "signature": model.signature}
+    tensors = {**model.network.state_dict(), "usage": model.lexicon.usage}
+    tensors |= {_EMBEDDING + name: tensor for name, tensor in model.embedding.tensors.items()}
     weights = safetensors.torch.save({name: tensor.contiguous().clone() for name, tensor in tensors.items()})
     description = {
         "format_version": FORMAT_VERSION,
         "saved_with": {package: version(package) for package in ("seedtopics", "torch", "transformers")},
-        "settings": model.settings.model_dump(),
+        "settings": asdict(model.settings),
+        "embedding_shape": [model.network.calibration.layers, model.network.calibration.width],
         "codebook": codebook.to_records(),
         "column_ids": model.codebook.ids,
         "weights_sha256": hashlib.sha256(weights).hexdigest(),
@@ -39,8 +44,8 @@ def save_model(model: Model, codebook: Codebook, folder: Path) -> None:
         described.write_text(json.dumps(description, ensure_ascii=False, indent=1), encoding="utf-8")
 
 
-def load_model(path: Path) -> tuple[Model, Codebook]:
-    """The model, and its topics in the analyst's order."""
+def load_model(path: Path, encoder: str | None = None) -> tuple[Model, Codebook]:
+    """The model, and its topics in the analyst's order. `encoder` is where its encoder is now."""
     try:
         described, weights = _read_files(path)
         description = json.loads(described)
@@ -49,6 +54,8 @@ def load_model(path: Path) -> tuple[Model, Codebook]:
                 f"The model “{path}” has format version {description['format_version']}, and this release "
                 f"reads up to {FORMAT_VERSION}; upgrade seedtopics."
             )
+        if encoder:
+            description["settings"]["encoder"] = encoder
         return _build(description, weights)
     except SeedtopicsError:
         raise
@@ -72,9 +79,10 @@ def _build(description: dict, weights: bytes) -> tuple[Model, Codebook]:
     settings = Settings.checked(**description["settings"])
     codebook = Codebook.from_records(description["codebook"])
     columns = Codebook(codebook.topics[codebook.ids.index(id)] for id in description["column_ids"])
-    lexicon, signature = Lexicon(description["words"], tensors.pop("usage")), tensors.pop("signature")
+    lexicon = Lexicon(description["words"], tensors.pop("usage"))
+    added = {name.removeprefix(_EMBEDDING): tensors.pop(name) for name in list(tensors) if name.startswith(_EMBEDDING)}
     if lexicon.usage.shape != (len(lexicon.words), len(codebook)):
         raise ValueError("the words and topics are not the ones that were weighed")
-    network = Network.blank(len(columns), len(signature), settings.omega_used)
+    network = Network.blank(settings, len(columns), *description["embedding_shape"])
     network.load_state_dict(tensors)
-    return Model(columns, settings, lexicon, network, signature), codebook
+    return Model(columns, settings, Embedding(settings, added), lexicon, network), codebook

@@ -1,52 +1,40 @@
-"""What the user chooses, and the presets, which are choices for the same four stages."""
+"""What the user chooses for a run."""
 
-from dataclasses import dataclass
-from typing import Any, Self
-
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, ClassVar, Self, TypeVar
 
 from seedtopics.data.words import check_language
-from seedtopics.errors import SeedtopicsError, describe_invalid
+from seedtopics.errors import SeedtopicsError
+from seedtopics.tagging.stages import PRESETS, Stages
 
-ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+Checked = TypeVar("Checked")
 
 
 @dataclass(frozen=True)
-class Preset:
-    omega: float
-    english_entailment_model: str | None
+class Settings:
+    """None leaves the choice to the preset and the language. `stages` overrides the preset's `Stages`."""
 
-
-PRESETS = {
-    "fast": Preset(omega=0.8, english_entailment_model=None),
-    "balanced": Preset(omega=0.8, english_entailment_model="MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"),
-}
-
-
-class Settings(BaseModel):
-    """None leaves the choice to the preset and the language."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid", "allow_inf_nan": False}
 
     preset: str = "balanced"
-    gamma: float = Field(default=1.0, ge=0.01, le=1000, description="Higher trades recall for precision.")
-    omega: float | None = Field(default=None, ge=0, le=1, description="The zero-shot backend's share of the targets.")
-    seed: int = Field(default=0, ge=0, lt=2**32)
+    gamma: float = field(default=1.0, metadata={"ge": 0.01, "le": 1000})
+    omega: float | None = field(default=None, metadata={"ge": 0, "le": 1})
+    seed: int = field(default=0, metadata={"ge": 0, "lt": 2**32})
     language: str = "en"
     encoder: str | None = None
     entailment_model: str | None = None
+    stages: dict[str, Any] | None = None
 
     @classmethod
     def checked(cls, **choices: Any) -> Self:
         """Settings from users' input, or an error in plain words."""
-        try:
-            settings = cls(**choices)
-        except ValidationError as error:
-            raise SeedtopicsError(f"Check the setting {describe_invalid(error)}.") from error
+        settings = _validated(cls, choices)
         if settings.preset not in PRESETS:
-            raise SeedtopicsError(f"There is no preset “{settings.preset}”; choose {' or '.join(PRESETS)}.")
-        return settings.model_copy(update={"language": check_language(settings.language)})
+            raise SeedtopicsError(f"There is no preset “{settings.preset}”; choose one of {', '.join(PRESETS)}.")
+        given = settings.stages or {}
+        stages = _validated(Stages, given)
+        overrides = {name: getattr(stages, name) for name in given}
+        return replace(settings, language=check_language(settings.language), stages=overrides or None)
 
     @property
     def omega_used(self) -> float:
@@ -54,22 +42,59 @@ class Settings(BaseModel):
 
     @property
     def encoder_used(self) -> str:
-        return self.encoder or (ENGLISH_ENCODER if self.language == "en" else MULTILINGUAL_ENCODER)
+        preset = PRESETS[self.preset]
+        return self.encoder or (preset.english_encoder if self.language == "en" else preset.multilingual_encoder)
 
     @property
     def entailment_model_used(self) -> str | None:
-        default = PRESETS[self.preset].english_entailment_model
-        if default is None:
+        if not self.stages_used.needs_entailment_model:
             return None
-        return self.entailment_model or (default if self.language == "en" else None)
+        return self.entailment_model or PRESETS[self.preset].english_entailment_model
+
+    @property
+    def stages_used(self) -> Stages:
+        """The chosen stages, less those that read English only when the texts are in another language."""
+        stages = self._stages_chosen
+        if self.language == "en":
+            return stages
+        if stages.needs_entailment_model and not self.entailment_model:
+            stages = replace(stages, zero_shot="similarity" if stages.zero_shot == "sampled_entailment" else "none")
+        return replace(stages, seeded_words="content")
+
+    @property
+    def _stages_chosen(self) -> Stages:
+        return replace(PRESETS[self.preset].stages, **self.stages or {})
 
     def resolved(self) -> Self:
         """With the defaults written out, so that a stored result keeps its meaning when they change."""
-        used = {"omega": self.omega_used, "encoder": self.encoder_used, "entailment_model": self.entailment_model_used}
-        return self.model_copy(update=used)
+        return replace(
+            self,
+            omega=self.omega_used,
+            encoder=self.encoder_used,
+            entailment_model=self.entailment_model_used,
+            stages=asdict(self.stages_used),
+        )
 
     def notes(self) -> list[str]:
         """Where these settings will not do what the preset's name suggests."""
-        if PRESETS[self.preset].english_entailment_model and not self.entailment_model_used:
-            return ["The entailment model reads English only, so in this language balanced works like fast."]
-        return []
+        chosen, used, notes = self._stages_chosen, self.stages_used, []
+        if used.zero_shot != chosen.zero_shot:
+            instead = "the seeded backend works alone" if used.zero_shot == "none" else "balanced works like fast"
+            notes.append(f"The entailment model reads English only, so in this language {instead}.")
+        if used.seeded_words != chosen.seeded_words:
+            notes.append("Nouns and adjectives are recognised in English only, so all but stop words are used.")
+        return notes
+
+
+def _validated(kind: type[Checked], choices: dict[str, Any]) -> Checked:
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        return TypeAdapter(kind).validate_python(choices)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = ".".join(map(str, problem["loc"]))
+        if problem["type"] == "unexpected_keyword_argument":
+            known = ", ".join(asdict(kind()))  # type: ignore[call-overload]
+            raise SeedtopicsError(f"There is no setting “{name}”; choose among {known}.") from error
+        raise SeedtopicsError(f"Check the setting {name}: {problem['msg'].lower()}.") from error

@@ -45,11 +45,12 @@ class Similarity(nn.Module):
         self.register_buffer("weights", torch.tensor(WEIGHTS_WITHOUT_ENTAILMENT))
 
     def place_topics(
-        self, vectors: torch.Tensor, word_centre: torch.Tensor, terms: list[torch.Tensor], names: torch.Tensor
+        self, vectors: torch.Tensor, words: torch.Tensor, terms: list[torch.Tensor], names: torch.Tensor
     ) -> None:
-        self.centre, self.word_centre = vectors.mean(dim=0), word_centre
-        self.prototypes = normalize(torch.stack([normalize(own - word_centre).mean(dim=0) for own in terms]))
-        self.names = normalize(names - word_centre)
+        self.centre, self.word_centre = (self._last_layer(rows).mean(dim=0) for rows in (vectors, words))
+        centred_terms = [normalize(self._last_layer(own) - self.word_centre) for own in terms]
+        self.prototypes = normalize(torch.stack([own.mean(dim=0) for own in centred_terms]))
+        self.names = normalize(self._last_layer(names) - self.word_centre)
 
     def fit_probes(self, evidence: Evidence, sentences: int) -> None:
         """Learn the direction in which seed hits lie, and scale views from typical sentence (0) to hit (1).
@@ -76,7 +77,8 @@ class Similarity(nn.Module):
 
     def centred(self, vectors: torch.Tensor, word_counts: torch.Tensor) -> torch.Tensor:
         """Lone words lie apart from sentences, so the shorter a sentence, the more it is centred as a word."""
-        return normalize(vectors - torch.lerp(self.centre, self.word_centre, 1 / word_counts[:, None] ** 2))
+        centre = torch.lerp(self.centre, self.word_centre, 1 / word_counts[:, None] ** 2)
+        return normalize(self._last_layer(vectors) - centre)
 
     def cosines(self, vectors: torch.Tensor, word_counts: torch.Tensor) -> torch.Tensor:
         return self.centred(vectors, word_counts) @ self.prototypes.T
@@ -104,6 +106,9 @@ class Similarity(nn.Module):
     def forward(self, evidence: Evidence) -> torch.Tensor:
         """The probability that each sentence is about each topic."""
         return torch.sigmoid(self.views(evidence) @ self.weights)
+
+    def _last_layer(self, vectors: torch.Tensor) -> torch.Tensor:
+        return normalize(vectors[:, -len(self.centre) :])
 
     def _scalable_views(self, centred: torch.Tensor, evidence: Evidence) -> torch.Tensor:
         # A new word gets the usage that it would have had, seen once in this sentence.

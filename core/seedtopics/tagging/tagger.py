@@ -1,12 +1,11 @@
 """The Python API."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
 
 from seedtopics.data.codebook import Codebook
@@ -27,12 +26,13 @@ class Tagger(BaseEstimator):
 
     Args:
         codebook: a `Codebook`, the path of a codebook file, or a mapping of names to seed words.
-        preset: "fast" or "balanced".
+        preset: "fast", "balanced" or "paper".
         gamma: how closely to follow the weak labels. Higher trades recall for precision.
         omega: how much meaning counts against exact words, 0 to 1. Higher trades precision for recall.
         seed: the same seed gives the same tags.
         language: an ISO 639-1 code.
         encoder, entailment_model: Hugging Face names or local folders, in place of the preset's.
+        stages: choices in place of the preset's, such as `{"calibration": "none"}`; see docs/method.md.
         cache: the folder for stage outputs. By default it is under SEEDTOPICS_HOME.
         on_progress: called with a `Progress` as work goes on. It stops the work by raising.
 
@@ -51,6 +51,7 @@ class Tagger(BaseEstimator):
         language: str = "en",
         encoder: str | Path | None = None,
         entailment_model: str | Path | None = None,
+        stages: Mapping[str, Any] | None = None,
         cache: str | Path | None = None,
         on_progress: OnProgress = ignore_progress,
     ) -> None:
@@ -62,6 +63,7 @@ class Tagger(BaseEstimator):
         self.language = language
         self.encoder = encoder
         self.entailment_model = entailment_model
+        self.stages = stages
         self.cache = cache
         self.on_progress = on_progress
 
@@ -95,16 +97,14 @@ class Tagger(BaseEstimator):
         cls, path: str | Path, *, encoder: str | Path | None = None, on_progress: OnProgress = ignore_progress
     ) -> Self:
         """Open a saved folder, or a zip of one. `encoder` says where its encoder is now, if that has moved."""
-        model, codebook = load_model(Path(path))
-        if encoder:
-            model = replace(model, settings=model.settings.model_copy(update={"encoder": str(encoder)}))
-        tagger = cls(codebook, **model.settings.model_dump(), on_progress=on_progress)
+        model, codebook = load_model(Path(path), str(encoder) if encoder else None)
+        tagger = cls(codebook, **asdict(model.settings), on_progress=on_progress)
         # What a loaded model is applied to is read once, and would only fill the disk.
         tagger.model_, tagger.codebook_, tagger._cache = model, codebook, Cache(None)
         return tagger
 
     def _fit(self, texts: Iterable[str]) -> Corpus:
-        chosen = {name: getattr(self, name) for name in Settings.model_fields}
+        chosen = {field.name: getattr(self, field.name) for field in fields(Settings)}
         settings = Settings.checked(**{k: str(v) if isinstance(v, Path) else v for k, v in chosen.items()})
         codebook = Codebook.read(self.codebook) if isinstance(self.codebook, str | Path) else Codebook(self.codebook)
         cache = Cache(Path(self.cache) if self.cache else home_folder() / "cache")
@@ -124,6 +124,8 @@ class Tagger(BaseEstimator):
         return self.model_
 
     def _split(self, texts: Iterable[str], language: str) -> Corpus:
+        import pandas as pd
+
         if isinstance(texts, str | pd.DataFrame):
             raise SeedtopicsError(f"Expected a list or a column of texts, not a {type(texts).__name__}.")
         self.on_progress(Progress("Splitting the texts into sentences", 0, 1))

@@ -3,17 +3,19 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import pandas as pd
 from safetensors.numpy import load, save
 
-from seedtopics.data.cells import name_key
+from seedtopics.data.cells import EVIDENCE_PREFIX, SCORE_PREFIX, TOPICS_COLUMN, name_key
 from seedtopics.data.codebook import Codebook
-from seedtopics.data.columns import EVIDENCE_PREFIX, SCORE_PREFIX, TOPICS_COLUMN
-from seedtopics.data.tables import Table
 from seedtopics.folders import writing
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from seedtopics.data.tables import Table
 
 THRESHOLD = 0.5
 
@@ -42,8 +44,10 @@ class Tags:
     def rows(self, rows: slice) -> Self:
         return type(self)(self.codebook, self.scores[rows], self.best_sentences[rows], self.sentences)
 
-    def to_frame(self, evidence: bool = False) -> pd.DataFrame:
+    def to_frame(self, evidence: bool = False) -> "pd.DataFrame":
         """The columns `topics`, `score:NAME` and, on request, `evidence:NAME`."""
+        import pandas as pd
+
         names = np.array(self.codebook.names, dtype=object)
         columns: dict[str, object] = {TOPICS_COLUMN: ["|".join(names[row]) for row in self.tagged]}
         columns |= {SCORE_PREFIX + name: self.scores[:, topic] for topic, name in enumerate(names)}
@@ -51,12 +55,14 @@ class Tags:
             columns[EVIDENCE_PREFIX + name] = [self.evidence(text, topic) for text in range(len(self.scores))]
         return pd.DataFrame(columns)
 
-    def beside(self, table: Table, evidence: bool = False) -> Table:
+    def beside(self, table: "Table", evidence: bool = False) -> "Table":
         """The input's columns, then the tags. An input column that could be taken for ours is renamed."""
+        import pandas as pd
+
         added = self.to_frame(evidence)
         headers = [_set_apart(header, table.headers) for header in table.headers] + list(added.columns)
         frame = pd.concat([table.frame.reset_index(drop=True), added], axis=1, ignore_index=True)
-        return Table(frame, headers)
+        return type(table)(frame, headers)
 
     def save(self, path: Path) -> None:
         sentences = np.frombuffer("\n".join(self.sentences).encode(), dtype=np.uint8)

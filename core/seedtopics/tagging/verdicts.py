@@ -1,4 +1,4 @@
-"""Asking the entailment model about a bounded sample of sentences for each topic."""
+"""Asking the entailment model about each topic: for a bounded sample of sentences, or for all."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,14 +10,17 @@ from seedtopics.data.corpus import fingerprint
 from seedtopics.models.cache import Cache, content_key
 from seedtopics.models.entailment import EntailmentModel
 from seedtopics.progress import OnProgress, Progress
+from seedtopics.tagging.stages import MOST_PAIRS
 
 HYPOTHESIS = "This text is about {name}."
-_MOST_PAIRS = 3200
+PAPER_HYPOTHESIS = "This example is about {name}."
 _FEWEST_PER_TOPIC = 60
 _MOST_PER_TOPIC = 450
 # The log-odds that a hit is taken to get until a topic's own hits outnumber this prior's weight.
 _PRIOR_HIT_LOG_ODDS = 3.0
 _PRIOR_WEIGHT = 5
+# Answers are cached after each of these, so that a cancelled run keeps them.
+_CHUNK_PAIRS = 512
 
 
 def ask_about_sample(
@@ -30,14 +33,11 @@ def ask_about_sample(
     on_progress: OnProgress,
 ) -> dict[int, tuple[torch.Tensor, torch.Tensor]]:
     """For each topic's position: the rows asked about, and the probability that they are about it."""
-    size = max(_FEWEST_PER_TOPIC, min(_MOST_PER_TOPIC, _MOST_PAIRS // len(codebook), len(sentences) // 5))
+    size = max(_FEWEST_PER_TOPIC, min(_MOST_PER_TOPIC, MOST_PAIRS // len(codebook), len(sentences) // 5))
     fingerprints = np.array([fingerprint(sentence) for sentence in sentences])
     verdicts = {}
     for column, topic in enumerate(codebook):
-
-        def report(share: float, column: int = column) -> None:
-            on_progress(Progress("Asking the entailment model", round((column + share) * size), len(codebook) * size))
-
+        report = _reporter(column, size, len(codebook), on_progress)
         rows = _choose(nearness[:, column].numpy(), fingerprints, size, max(0.004, min(0.05, 0.35 / len(codebook))))
         premises = {int(fingerprints[row]): sentences[row] for row in rows}
         known = _log_odds(model, premises, HYPOTHESIS.format(name=topic.name), cache, report)
@@ -45,6 +45,26 @@ def ask_about_sample(
         verdicts[column] = torch.from_numpy(rows), _relative_to_hits(log_odds, hits[rows, column].numpy() > 0)
         report(1)
     return verdicts
+
+
+def ask_about_all(
+    model: EntailmentModel, sentences: Sequence[str], codebook: Codebook, cache: Cache, on_progress: OnProgress
+) -> torch.Tensor:
+    """The probability of entailment, as (sentences, topics)."""
+    fingerprints = [fingerprint(sentence) for sentence in sentences]
+    premises = dict(zip(fingerprints, sentences, strict=True))
+    columns = []
+    for column, topic in enumerate(codebook):
+        report = _reporter(column, len(sentences), len(codebook), on_progress)
+        known = _log_odds(model, premises, PAPER_HYPOTHESIS.format(name=topic.name), cache, report)
+        columns.append([known[key] for key in fingerprints])
+    return torch.tensor(columns, dtype=torch.float32).T.sigmoid()
+
+
+def _reporter(column: int, size: int, topics: int, on_progress: OnProgress) -> Callable[[float], None]:
+    return lambda share: on_progress(
+        Progress("Asking the entailment model", round((column + share) * size), topics * size)
+    )
 
 
 def _choose(nearness: np.ndarray, fingerprints: np.ndarray, size: int, plateau: float) -> np.ndarray:
@@ -63,8 +83,17 @@ def _log_odds(
     key = content_key(model.identity, hypothesis)
     stored = cache.get("entailment", key)
     known = dict(zip(stored["premises"].tolist(), stored["log_odds"], strict=True)) if stored else {}
-    if new := [premise for premise in premises if premise not in known]:
-        known |= zip(new, model.log_odds([premises[premise] for premise in new], hypothesis, report), strict=True)
+    new = sorted(premises.keys() - known.keys(), key=lambda premise: (len(premises[premise]), premise))
+    # Time goes with length, and the shortest come first.
+    shares = np.cumsum([0, *(len(premises[premise]) + len(hypothesis) for premise in new)], dtype=float)
+    for start in range(0, len(new), _CHUNK_PAIRS):
+        chunk = new[start : start + _CHUNK_PAIRS]
+        span = shares[[start, start + len(chunk)]] / shares[-1]
+
+        def report_chunk(share: float, span: np.ndarray = span) -> None:
+            report(span[0] + share * (span[1] - span[0]))
+
+        known |= zip(chunk, model.log_odds([premises[p] for p in chunk], hypothesis, report_chunk), strict=True)
         cache.put("entailment", key, {"premises": np.array(list(known)), "log_odds": np.array(list(known.values()))})
     return known
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from seedtopics.analysis.changes import describe_edits
 from seedtopics.data.codebook import Codebook, Topic
+from seedtopics.data.codebook_file import codebook_csv, codebook_frame, parse_codebook
 from seedtopics.data.tables import SUFFIXES
 from seedtopics.errors import SeedtopicsError
 from seedtopics.widgets.layout import literal, local_time, showing_errors
@@ -65,7 +66,7 @@ def _draft(project_id: str) -> _Draft:
     # Leaving the page drops the editor's own state, and its edits with it.
     if draft is None or draft.key not in st.session_state:
         version = current_codebook(workspace(), project_id)
-        frame = version.codebook.to_frame().assign(id=version.codebook.ids)
+        frame = codebook_frame(version.codebook).assign(id=version.codebook.ids)
         if frame.empty:
             frame = frame.reindex(range(_BLANK_ROWS)).astype("str").fillna("")
         draft = st.session_state[f"draft {project_id}"] = _Draft(f"editor {new_id()}", frame, version)
@@ -99,7 +100,7 @@ def codebook_tools(project_id: str) -> None:
             _import(project_id, codebook)
         st.download_button(
             "Export",
-            codebook.to_csv(),
+            codebook_csv(codebook),
             "codebook.csv",
             "text/csv",
             icon=":material/download:",
@@ -123,7 +124,7 @@ def _import(project_id: str, current: Codebook) -> None:
         with showing_errors():
             _offer(
                 project_id,
-                Codebook.from_bytes(upload.getvalue(), upload.name).with_ids_from(current),
+                parse_codebook(upload.getvalue(), upload.name).with_ids_from(current),
                 "Use these topics",
             )
 
@@ -144,7 +145,7 @@ def _history(project_id: str) -> None:
 
 
 def _offer(project_id: str, codebook: Codebook, action: str) -> None:
-    st.dataframe(codebook.to_frame(), hide_index=True, column_config=_COLUMNS)
+    st.dataframe(codebook_frame(codebook), hide_index=True, column_config=_COLUMNS)
     st.caption("These replace your topics, which you can get back under Earlier versions.")
     if st.button(action, type="primary"):
         save_codebook(workspace(), project_id, codebook)

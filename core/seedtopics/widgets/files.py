@@ -1,5 +1,7 @@
 """Adding texts to a project, and looking after the files that it has."""
 
+from dataclasses import asdict
+
 import streamlit as st
 
 from seedtopics.data.columns import guess_roles
@@ -57,7 +59,7 @@ def stored_file(file: DataFile) -> None:
         table = stored_table(file)
         roles = preview_with_roles(table, file.roles, file.id)
         if roles != file.roles:
-            change_file(workspace(), file.id, roles_json=roles.model_dump())
+            change_file(workspace(), file.id, roles_json=asdict(roles))
         if roles.labels:
             label_matching(file, table.frame[roles.labels], current_codebook(workspace(), file.project_id).codebook)
 

@@ -1,5 +1,6 @@
 """The latest run: counts, examples, what changed, agreement with labels, and downloads."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
@@ -9,8 +10,10 @@ from seedtopics.analysis.changes import TopicChange, compare_tags, describe_edit
 from seedtopics.analysis.metrics import macro_average
 from seedtopics.data.export import check_fits_excel, write_table_bytes
 from seedtopics.plots.counts import topic_bars
+from seedtopics.tagging.settings import Settings
 from seedtopics.widgets.examples import example_texts
 from seedtopics.widgets.layout import counted, literal, local_time, showing_errors
+from seedtopics.widgets.settings import STAGE_WORDS
 from seedtopics.widgets.state import run_result, topic_colours, workspace
 from seedtopics.workspace.results import RunResult
 from seedtopics.workspace.runs import model_archive
@@ -57,13 +60,8 @@ def _counts(result: RunResult, colours: dict[str, str]) -> None:
 
 def _changes(previous: RunResult, result: RunResult, changes: list[TopicChange]) -> None:
     st.subheader("What the last edit changed", anchor=False)
-    before, after = previous.run.settings_json, result.run.settings_json
     edits = describe_edits(previous.tags.codebook, result.tags.codebook)
-    edits += [
-        f"{_SETTING_NAMES.get(name, name)} from {before.get(name)} to {value}"
-        for name, value in after.items()
-        if value != before.get(name) and None not in (value, before.get(name))
-    ]
+    edits += _changed_settings(previous.run.settings, result.run.settings)
     st.caption(literal(f"Since the run before: {'; '.join(edits) or 'no edit'}."))
     moved = [(c.topic.name, len(c.gained), len(c.lost)) for c in changes if len(c.gained) or len(c.lost)]
     if not moved:
@@ -72,6 +70,18 @@ def _changes(previous: RunResult, result: RunResult, changes: list[TopicChange])
     moved.sort(key=lambda row: -row[1] - row[2])
     st.dataframe(pd.DataFrame(moved, columns=["Topic", "Texts gained", "Texts lost"]), hide_index=True, width=560)
     st.caption("To read them, choose Gained or Lost beside Example texts.")
+
+
+def _changed_settings(before: Settings, after: Settings) -> list[str]:
+    old, new = asdict(before), asdict(after)
+    # A new preset brings its own models and stages, which need no list.
+    names = ["preset", "gamma", "omega", "seed", "language"]
+    names += ["encoder", "entailment_model"] if before.preset == after.preset else []
+    changes = [(_SETTING_NAMES.get(name, name), old[name], new[name]) for name in names]
+    for name, (label, words) in STAGE_WORDS.items() if before.preset == after.preset else ():
+        was, now = (getattr(settings.stages_used, name) for settings in (before, after))
+        changes.append((label, words.get(was, was), words.get(now, now)))
+    return [f"{name} from {was} to {now}" for name, was, now in changes if was != now and None not in (was, now)]
 
 
 def _against_labels(result: RunResult, files: list[DataFile]) -> None:

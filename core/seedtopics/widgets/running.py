@@ -1,40 +1,34 @@
 """Choosing a run's settings, starting it, and following it."""
 
-from typing import Any
-
 import streamlit as st
 
-from seedtopics.tagging.settings import PRESETS
-from seedtopics.widgets.layout import literal, showing_errors
+from seedtopics.data.matching import SeedIndex
+from seedtopics.tagging.duration import first_run_seconds
+from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.stages import PRESETS
+from seedtopics.widgets.layout import counted, literal, showing_errors
+from seedtopics.widgets.settings import advanced_settings, common_settings, stored_setting
 from seedtopics.widgets.state import keep_worker_running, workspace
 from seedtopics.workspace import jobs
-from seedtopics.workspace.projects import change_settings
+from seedtopics.workspace.machine import known_machine
 from seedtopics.workspace.runs import TAG_JOB, start_run
 from seedtopics.workspace.schema import Project
 
-_PRESET_LABELS = {"fast": "Fast: for trying seed words", "balanced": "Balanced: for the result you report"}
+_PRESET_LABELS = {
+    "fast": "Fast: for trying seed words",
+    "balanced": "Balanced: for the result you report",
+    "paper": "Paper: the published method",
+}
 
 
-def stored_setting(project: Project, name: str) -> dict[str, Any]:
-    """Arguments that make a widget save its value as one of the project's settings."""
-    key = f"{name} {project.id}"
-
-    def save() -> None:
-        value = st.session_state[key]
-        with showing_errors():
-            change_settings(
-                workspace(), project.id, **{name: (value.strip() or None) if isinstance(value, str) else value}
-            )
-
-    return {"key": key, "on_change": save}
-
-
-def run_controls(project: Project, ready: bool) -> None:
+def run_controls(project: Project, topics: int, index: SeedIndex) -> None:
     settings = project.settings
     job = jobs.latest_job(workspace(), project.id, TAG_JOB)
     active = job is not None and job.active
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        clicked = st.button("Tag the texts", type="primary", icon=":material/play_arrow:", disabled=active or not ready)
+        clicked = st.button(
+            "Tag the texts", type="primary", icon=":material/play_arrow:", disabled=active or not topics
+        )
         st.radio(
             "Preset",
             list(PRESETS),
@@ -45,9 +39,14 @@ def run_controls(project: Project, ready: bool) -> None:
             **stored_setting(project, "preset"),
         )
         with st.popover("Settings", icon=":material/tune:"):
-            _settings(project)
-    for note in settings.notes():
-        st.caption(note)
+            common_settings(project)
+    if topics:
+        st.caption(" ".join([*settings.notes(), _estimate(settings, topics, index)]))
+    changed = len(settings.stages or {}) + bool(settings.encoder) + bool(settings.entailment_model)
+    with st.expander("Advanced", key=f"advanced {project.id}"):
+        advanced_settings(project)
+    if changed:
+        st.caption(f"Advanced overrides {counted(changed, 'choice')} of the preset's.")
     if clicked:
         with showing_errors():
             start_run(workspace(), project.id)
@@ -60,34 +59,14 @@ def run_controls(project: Project, ready: bool) -> None:
         st.info("The run was cancelled. The next one reuses what it had finished.")
 
 
-def _settings(project: Project) -> None:
-    settings = project.settings
-    st.select_slider(
-        "Follow the weak labels closely (γ)",
-        sorted({0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0, 20.0, settings.gamma}),
-        settings.gamma,
-        format_func="{:g}".format,
-        help="Higher gives fewer, surer tags.",
-        **stored_setting(project, "gamma"),
+def _estimate(settings: Settings, topics: int, index: SeedIndex) -> str:
+    if (machine := known_machine(workspace().home)) is None:
+        return "A time estimate will show here once this machine's speed is measured."
+    seconds = first_run_seconds(settings, *index.size, topics, machine.operations_a_second)
+    return (
+        f"A first run takes about {_duration(seconds)} on this machine's {'GPU' if machine.has_gpu else 'CPU'}, "
+        "after any download. Later runs reuse the stages that an edit leaves unchanged."
     )
-    st.slider(
-        "Go by meaning, not exact words (ω)",
-        0.0,
-        1.0,
-        settings.omega_used,
-        0.05,
-        help="Higher finds more texts that use none of your seed words.",
-        **stored_setting(project, "omega"),
-    )
-    st.number_input("Random seed", 0, 2**32 - 1, settings.seed, **stored_setting(project, "seed"))
-    for name, label in (("encoder", "Encoder"), ("entailment_model", "Entailment model, for Balanced")):
-        st.text_input(
-            label,
-            getattr(settings, name) or "",
-            placeholder="The default",
-            help="A Hugging Face model's name, or a folder on this machine.",
-            **stored_setting(project, name),
-        )
 
 
 @st.fragment(run_every=0.7)
@@ -104,7 +83,10 @@ def _progress(project_id: str) -> None:
 
 
 def _time_left(seconds: float | None) -> str:
-    if seconds is None:
-        return "…"
-    amount = f"{round(seconds / 60)} min" if seconds >= 90 else f"{max(1, round(seconds))} s"
-    return f": about {amount} left in this step"
+    return "…" if seconds is None else f": about {_duration(seconds)} left in this step"
+
+
+def _duration(seconds: float) -> str:
+    if seconds >= 2 * 3600:
+        return f"{round(seconds / 3600)} hours"
+    return f"{round(seconds / 60)} min" if seconds >= 90 else f"{max(1, round(seconds))} s"

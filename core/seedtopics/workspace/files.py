@@ -1,5 +1,6 @@
 """A project's uploaded tables."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ def add_file(workspace: Workspace, project_id: str, name: str, table: Table, rol
         rows=len(table.frame),
         headers=table.headers,
         notes=table.notes,
-        roles_json=roles.model_dump(),
+        roles_json=asdict(roles),
     )
     with workspace.transaction() as session, writing(table_path(workspace, project_id, file.id)) as scratch:
         require_project(session, project_id)

@@ -1,6 +1,7 @@
 """Creating, changing and deleting projects."""
 
 import shutil
+from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import delete, select
@@ -27,7 +28,7 @@ def require_project(session: Session, project_id: str) -> Project:
 
 def create_project(workspace: Workspace, name: str) -> Project:
     with workspace.transaction() as session:
-        project = Project(name=_free_name(session, name), settings_json=Settings().model_dump())
+        project = Project(name=_free_name(session, name), settings_json=asdict(Settings()))
         session.add(project)
         session.flush()
         session.add(CodebookVersion(project_id=project.id, topics=[]))
@@ -47,7 +48,7 @@ def mark_opened(workspace: Workspace, project_id: str) -> None:
 def change_settings(workspace: Workspace, project_id: str, **changes: Any) -> None:
     with workspace.transaction() as session:
         project = require_project(session, project_id)
-        project.settings_json = Settings.checked(**project.settings_json | changes).model_dump()
+        project.settings_json = asdict(Settings.checked(**project.settings_json | changes))
 
 
 def delete_project(workspace: Workspace, project_id: str) -> None:

@@ -4,6 +4,7 @@ import io
 import shutil
 import time
 import zipfile
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ def is_outdated(workspace: Workspace, run: Run) -> bool:
     """Whether a new run would start from other topics, settings or texts."""
     inputs = _current_inputs(workspace, run.project_id)
     same_topics = get_codebook(workspace, inputs["codebook_id"]) == get_codebook(workspace, run.codebook_id)
-    return not same_topics or inputs["sources"] != run.sources or inputs["settings_json"] != run.settings.model_dump()
+    return not same_topics or inputs["sources"] != run.sources or inputs["settings_json"] != asdict(run.settings)
 
 
 def _current_inputs(workspace: Workspace, project_id: str) -> dict[str, Any]:
@@ -43,7 +44,7 @@ def _current_inputs(workspace: Workspace, project_id: str) -> dict[str, Any]:
     return {
         "codebook_id": current_codebook(workspace, project_id).id,
         "sources": text_sources(list_files(workspace, project_id)),
-        "settings_json": settings.model_dump(),
+        "settings_json": asdict(settings),
     }
 
 
@@ -54,7 +55,7 @@ def carry_out_run(workspace: Workspace, job: Job, on_progress: OnProgress) -> No
     run = Run(id=new_id(), project_id=job.project_id, **job.arguments)
     cache = workspace.project_folder(job.project_id) / "cache"
     codebook = get_codebook(workspace, run.codebook_id)
-    tagger = Tagger(codebook, **run.settings.model_dump(), cache=cache, on_progress=on_progress)
+    tagger = Tagger(codebook, **asdict(run.settings), cache=cache, on_progress=on_progress)
     tags = tagger.fit_tag(load_texts(workspace, job.project_id, run.sources))
     folder = _run_folder(workspace, run)
     try:

@@ -17,6 +17,7 @@ from seedtopics.errors import SeedtopicsError, describe_os_error
 from seedtopics.progress import OnProgress
 from seedtopics.workspace import jobs
 from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.machine import measure_machine
 from seedtopics.workspace.projects import remove_leftovers
 from seedtopics.workspace.runs import TAG_JOB, carry_out_run
 from seedtopics.workspace.schema import Job
@@ -67,6 +68,7 @@ def _serve(home: Path) -> None:
         jobs.fail_abandoned(workspace)
         # Torch loads while the analyst is still choosing a file.
         importlib.import_module("seedtopics.tagging.tagger")
+        measure_machine(home)
         while True:
             if job := jobs.take_next(workspace):
                 run_job(workspace, job)

@@ -1,0 +1,55 @@
+"""What every training loop shares: seeding, weight decay, mixed precision, and batches that fit in memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from torch import nn
+
+from seedtopics.models.batching import ShrinkingBatches
+from seedtopics.models.hardware import Hardware
+
+_WEIGHT_DECAY = 0.01
+
+
+@contextmanager
+def seeded(seed: int, hardware: Hardware) -> Iterator[None]:
+    """Seed torch's generators for the block, and leave the caller's as they were."""
+    on_gpu = hardware.device.type != "cpu"
+    with torch.random.fork_rng([hardware.device] if on_gpu else [], device_type=hardware.device.type):
+        (torch.manual_seed if on_gpu else torch.default_generator.manual_seed)(seed)
+        yield
+
+
+def decay_groups(parameters: Iterable[nn.Parameter], learning_rate: float) -> list[dict[str, Any]]:
+    """AdamW's parameter groups, in which biases and normalisation weights don't decay."""
+    listed = list(parameters)
+    return [
+        {"params": [p for p in listed if p.ndim > 1], "lr": learning_rate, "weight_decay": _WEIGHT_DECAY},
+        {"params": [p for p in listed if p.ndim <= 1], "lr": learning_rate, "weight_decay": 0.0},
+    ]
+
+
+class Trainer:
+    """AdamW. A batch that does not fit in memory is taken in parts, whose gradients add up to the whole's."""
+
+    def __init__(self, groups: list[dict[str, Any]], hardware: Hardware, batch_rows: int) -> None:
+        self.optimiser = torch.optim.AdamW(groups, fused=hardware.device.type != "mps")
+        self._hardware = hardware
+        self._scaler = torch.amp.GradScaler(hardware.device.type, enabled=hardware.dtype == torch.float16)
+        self._shrinking = ShrinkingBatches(batch_rows)
+
+    def step(self, mean_loss: Callable[[torch.Tensor], torch.Tensor], rows: torch.Tensor) -> None:
+        """One update. `mean_loss` is given some of the batch's `rows`."""
+
+        def accumulate(parts: list[slice]) -> None:
+            self.optimiser.zero_grad()
+            for part in parts:
+                with self._hardware.autocast():
+                    loss = mean_loss(rows[part])
+                self._scaler.scale(loss * len(rows[part]) / len(rows)).backward()
+
+        self._shrinking.run(len(rows), accumulate)
+        self._scaler.step(self.optimiser)
+        self._scaler.update()

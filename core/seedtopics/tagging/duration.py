@@ -1,0 +1,28 @@
+"""About how long a first run takes, from the arithmetic that its stages do. Pages use this, so it needs no torch."""
+
+from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.stages import MOST_PAIRS, MOST_SENTENCES, PRESETS
+
+_TOKENS_A_WORD = 1.2
+_HYPOTHESIS_TOKENS = 9
+# Operations for each weight and token. Training also runs backwards, through the layers that are unfrozen.
+_READING, _TRAINING = 2, 6
+_FLOW_OPERATIONS_A_SENTENCE = 3e9
+# The share of the bare matrix-product rate that whole models reach.
+_EFFICIENCY = 0.75
+_SMALL_STAGES_SECONDS = 5
+
+
+def first_run_seconds(settings: Settings, sentences: int, words: int, topics: int, operations_a_second: float) -> float:
+    """With nothing cached, and downloads aside. A model that the user names is taken to be the preset's size."""
+    preset, stages = PRESETS[settings.preset], settings.stages_used
+    tokens = _TOKENS_A_WORD * words / max(sentences, 1) + 3
+    fitted = min(sentences, MOST_SENTENCES)
+    encoder = preset.encoder_weights * (1 if settings.language == "en" else 2)
+    pairs = {"entailment": fitted * topics, "sampled_entailment": min(MOST_PAIRS, topics * min(450, fitted // 5))}
+    operations = (
+        encoder * tokens * (_READING * sentences + _TRAINING * stages.fine_tuning_epochs * fitted)
+        + _READING * preset.entailment_weights * (tokens + _HYPOTHESIS_TOKENS) * pairs.get(stages.zero_shot, 0)
+        + _FLOW_OPERATIONS_A_SENTENCE * fitted * (stages.calibration == "flow")
+    )
+    return _SMALL_STAGES_SECONDS + operations / (_EFFICIENCY * operations_a_second)
