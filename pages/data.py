@@ -51,3 +51,5 @@ with st.container(horizontal=True, vertical_alignment="bottom", horizontal_align
     )
     if st.button("Next: topics", type="primary", icon=":material/arrow_forward:"):
         st.switch_page(TOPICS_PAGE)
+for note in project.settings.notes():
+    st.caption(note)

@@ -1,4 +1,5 @@
 import csv
+import json
 import subprocess
 import sys
 
@@ -42,6 +43,14 @@ def test_tag_then_apply_then_evaluate(run, sample_folder, sample, codebook, tags
     assert run("apply", "model", reviews, "--out", "applied.csv", "--text-column", "REVIEW")[0] == 0
     assert read("applied.csv").equals(tagged)
     assert "Rows measured: 330" in run("evaluate", "tagged.csv", "--labels-column", "labels")[1]
+
+
+def test_a_settings_file_chooses_stages_and_an_option_wins_over_it(run, sample_folder, tmp_path):
+    (tmp_path / "ablation.toml").write_text('preset = "fast"\ngamma = 5\nomega = 0.3\ncalibration = "none"\n')
+    options = ["--codebook", sample_folder / "codebook.csv", "--settings", "ablation.toml", "--gamma", "2"]
+    assert run("tag", sample_folder / "reviews.csv", *options, "--out", "o.csv", "--save-model", "model")[0] == 0
+    saved = json.loads((tmp_path / "model" / "model.json").read_text(encoding="utf-8"))["settings"]
+    assert (saved["preset"], saved["gamma"], saved["omega"], saved["stages"]["calibration"]) == ("fast", 2, 0.3, "none")
 
 
 def test_every_input_row_and_column_comes_out(run, tagger, tmp_path):

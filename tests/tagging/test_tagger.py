@@ -51,9 +51,10 @@ def test_it_finds_far_more_than_the_seed_words_do(sample, codebook, tags, tag_wi
     assert macro_f1(sample, codebook, tags.tagged) > macro_f1(sample, codebook, tag_with(1, 0)) + 0.1
 
 
-def test_balanced_asks_the_entailment_model_and_gains_by_it(sample, codebook, reviews, tags):
-    balanced = Tagger(codebook).fit_tag(reviews)
-    assert macro_f1(sample, codebook, balanced.tagged) > macro_f1(sample, codebook, tags.tagged)
+def test_entailment_helps_topics_that_have_only_a_name(sample, codebook, reviews):
+    names = dict.fromkeys(codebook.names, ())
+    fast, balanced = (Tagger(names, preset).fit_tag(reviews).tagged for preset in ("fast", "balanced"))
+    assert macro_f1(sample, codebook, balanced) > macro_f1(sample, codebook, fast) + 0.01
 
 
 def test_gamma_and_omega_move_the_tags_gradually_in_the_papers_directions(tag_with):
@@ -129,6 +130,7 @@ def test_a_topic_that_matches_nothing_leaves_the_others_their_columns(reviews):
     assert topics_of(tagger, "The staff were very kind.") == {"Service"}
     assert topics_of(tagger, "It was cheap.") == {"Price"}
     assert tagger.predict(reviews)[:, 0].mean() < 0.03
+    assert topics_of(tagger, "We met a cosmonaut who told us about space travel.") == {"Astronautics"}
 
 
 @pytest.mark.parametrize(
@@ -169,7 +171,7 @@ def test_fitting_leaves_global_state_alone(reviews):
 
 
 def test_gradients_run_through_the_model_that_tags(tagger):
-    model, sentence = tagger.model_, "Honestly the sandwiches were stale, said the zoologist."
+    model, sentence = tagger.model_, "Honestly the sandwiches were late, said the zoologist."
     path = SentencePath(model, sentence)
     embeddings = path.token_embeddings.clone().requires_grad_()
     food = model.codebook.names.index("Food and drink")

@@ -1,5 +1,7 @@
 """The second stage: making embeddings look standard normal, as the VAE's reconstruction loss assumes."""
 
+import math
+
 import torch
 from torch import nn
 
@@ -66,7 +68,8 @@ class Flow(Calibration):
         train_glow(self.glow.requires_grad_(True), vectors, hardware, on_progress)
 
     def forward(self, vectors: torch.Tensor) -> torch.Tensor:
-        return super().forward(self.glow(vectors)[0])
+        # The mean of three standard normal layers has a third of the variance that the VAE's loss weights assume.
+        return super().forward(self.glow(vectors)[0]) * math.sqrt(min(self.layers, 3))
 
     def in_batches(self, vectors: torch.Tensor, hardware: Hardware) -> torch.Tensor:
         try:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import torch
 from scipy import sparse
+from torch.nn.functional import pad
 
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.corpus import Sentences
@@ -14,13 +15,20 @@ from seedtopics.data.matching import match_terms
 
 @dataclass(frozen=True)
 class Evidence:
-    """All that the network is told about sentences. `hits` and `usage` are (sentences, topics)."""
+    """All that the network is told about sentences. `hits`, `usage` and `lead` are (sentences, topics).
+
+    `usage` is that of the sentence's best word, and `lead` is how far any of its words is ahead for the topic.
+    """
 
     vectors: torch.Tensor
     hits: torch.Tensor
     usage: torch.Tensor
+    lead: torch.Tensor
     has_new_word: torch.Tensor
     word_counts: torch.Tensor
+
+    def first(self, rows: int) -> "Evidence":
+        return Evidence(**{name: tensor[:rows] for name, tensor in vars(self).items()})
 
 
 def seed_hits(sentences: Sentences, codebook: Codebook) -> torch.Tensor:
@@ -30,6 +38,12 @@ def seed_hits(sentences: Sentences, codebook: Codebook) -> torch.Tensor:
 
 def word_counts(sentences: Sentences) -> torch.Tensor:
     return torch.from_numpy(np.bincount(sentences.word_sentences, minlength=len(sentences)))
+
+
+def lead_over_rivals(scores: torch.Tensor) -> torch.Tensor:
+    """How far each row's best topic is ahead of its second best and of 0. The other topics get 0."""
+    second = pad(scores, (0, 1)).topk(2, dim=1).values[:, 1:]
+    return (scores - second.clamp(min=0)).clamp(min=0)
 
 
 def presence_matrix(sentences: Sentences, word_columns: np.ndarray, columns: int) -> sparse.csr_matrix:
@@ -74,8 +88,9 @@ class Lexicon:
         if presence is not None:
             usage = usage * presence[:, None]
         owners = torch.from_numpy(sentences.word_sentences).long()
-        best = torch.zeros(len(sentences), len(codebook)).scatter_reduce(
-            0, owners[:, None].expand_as(usage), usage, "amax"
+        best, lead = (
+            torch.zeros(len(sentences), len(codebook)).scatter_reduce(0, owners[:, None].expand_as(own), own, "amax")
+            for own in (usage, lead_over_rivals(usage))
         )
         has_new_word = torch.bincount(owners[is_new], minlength=len(sentences)) > 0
-        return Evidence(vectors, seed_hits(sentences, codebook), best, has_new_word, word_counts(sentences))
+        return Evidence(vectors, seed_hits(sentences, codebook), best, lead, has_new_word, word_counts(sentences))

@@ -33,7 +33,7 @@ _CENTRE_WORDS = 512
 
 @dataclass(frozen=True)
 class Guidance:
-    """Everything before the VAE, none of which depends on γ or ω. Rows are the sample, then the terms."""
+    """Everything before the VAE, none of which depends on γ or ω. Rows are the fitted sentences."""
 
     codebook: Codebook
     settings: Settings
@@ -76,23 +76,24 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
     sentences = Sentences.index([*sample, *(term for own in terms for term in own)], corpus.language)
     term_vectors = [encoder.embed(own, cache) for own in terms]
     vectors = torch.cat([vectors, *term_vectors])
-    calibrated = torch.cat([calibrated, calibration(vectors[len(sample) :])])
     similarity = Similarity(len(topics), encoder.shape[1])
     names = encoder.embed([name.lower() for name in topics.names], cache)
     similarity.place_topics(vectors, _word_vectors(encoder, sentences, len(sample), cache), term_vectors, names)
     lexicon = Lexicon.fit(sentences, similarity.cosines(vectors, word_counts(sentences)))
     evidence = lexicon.evidence(sentences, topics, vectors)
     similarity.fit_probes(evidence, len(sample))
+    # The terms go no further: they lie so far from sentences that the VAE would spend μ on reconstructing them.
+    evidence = evidence.first(len(sample))
 
     if entailment and stages.zero_shot == "sampled_entailment":
-        near = nearness(similarity.views(evidence))[: len(sample)]
+        near = nearness(similarity.views(evidence))
         verdicts = ask_about_sample(entailment, sample, topics, near, evidence.hits, cache, on_progress)
         similarity.fit_heads(evidence, verdicts)
     zero_shot = similarity(evidence)
     if entailment and stages.zero_shot == "entailment":
-        zero_shot = ask_about_all(entailment, sentences.texts, topics, cache, on_progress)
+        zero_shot = ask_about_all(entailment, sample, topics, cache, on_progress)
     on_progress(Progress("Fitting the seeded topic model", 0, 1))
-    from_seeds = seeded_probabilities(sentences, topics, stages, settings.seed, cache)
+    from_seeds = seeded_probabilities(sentences, topics, stages, settings.seed, cache)[: len(sample)]
     if stages.zero_shot == "none":
         zero_shot = from_seeds
     fitted = (embedding, calibration, lexicon, similarity)
