@@ -36,7 +36,9 @@ def measure(case: Case, preset: str, cache: Cache) -> dict[str, object]:
 
 
 def main() -> None:
-    arguments = argument_parser(__doc__).parse_args()
+    parser = argument_parser(__doc__)
+    parser.add_argument("--preset", default="balanced")
+    arguments = parser.parse_args()
     cache = Cache(home_folder() / "cache")
     rows = []
     for case in cases(arguments):

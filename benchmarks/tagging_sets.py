@@ -1,6 +1,7 @@
 """The labelled sets that the benchmarks read, and the keyword search that they compare with."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from seedtopics.analysis.metrics import macro_average, score_tags
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.corpus import Corpus, Sentences
 from seedtopics.data.matching import find_phrase
+from seedtopics.tagging.stages import MOST_SENTENCES
 
 OWN_CODEBOOKS = Path(__file__).parent / "codebooks"
 
@@ -32,6 +34,10 @@ class Case:
         scores = score_tags(self.labels[self.is_test], tagged[self.is_test], self.codebook.names)
         return 100 * float(macro_average(scores)["f1"])
 
+    def require_whole_fit(self) -> None:
+        if len(self.corpus.sentences) > MOST_SENTENCES:
+            sys.exit(f"{self.name} has more sentences than a model is fitted on; take a sample with --most-texts.")
+
     def keyword_search(self) -> np.ndarray:
         """Tags a text that has the stemmed name or a stemmed seed."""
         sentences = Sentences.index(self.corpus.sentences, self.corpus.language)
@@ -48,8 +54,8 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("data", type=Path, help="a folder of sets, each with data.csv and codebook.csv")
     parser.add_argument("--sets", nargs="*", help="the sets to use (default: all)")
     parser.add_argument("--language", nargs="*", default=[], metavar="SET=CODE", help="sets that are not English")
-    parser.add_argument("--preset", default="fast")
-    parser.add_argument("--given-only", action="store_true", help="only the codebooks that come with the sets")
+    parser.add_argument("--codebooks", nargs="*", help="the kinds to use, such as short, rich or names (default: all)")
+    parser.add_argument("--most-texts", type=int, help="take a random sample of any larger set")
     return parser
 
 
@@ -61,15 +67,18 @@ def cases(arguments: argparse.Namespace) -> Iterator[Case]:
     for name in arguments.sets or sorted(path.parent.name for path in arguments.data.glob("*/data.csv")):
         folder = arguments.data / name
         rows = pd.read_csv(folder / "data.csv", dtype=str, keep_default_na=False)
+        if arguments.most_texts and len(rows) > arguments.most_texts:
+            rows = rows.sample(arguments.most_texts, random_state=0)
         corpus = Corpus.from_texts(rows["text"], languages.get(name, "en"))
         codebooks = {
             path.stem.removeprefix("codebook").strip("_") or "short": Codebook.read(path)
             for path in sorted(folder.glob("codebook*.csv"))
         }
-        if not arguments.given_only:
-            codebooks["names"] = Codebook(dict.fromkeys(codebooks["short"].names, ()))
-            codebooks |= {path.stem.split(".")[1]: Codebook.read(path) for path in OWN_CODEBOOKS.glob(f"{name}.*.csv")}
+        codebooks["names"] = Codebook(dict.fromkeys(codebooks["short"].names, ()))
+        codebooks |= {path.stem.split(".")[1]: Codebook.read(path) for path in OWN_CODEBOOKS.glob(f"{name}.*.csv")}
         for kind, given in codebooks.items():
+            if arguments.codebooks and kind not in arguments.codebooks:
+                continue
             codebook = canonical_order(given)
             labels = np.array([[topic in cell.split("|") for topic in codebook.names] for cell in rows["labels"]])
             yield Case(name, kind, corpus, codebook, labels, (rows["split"] == "test").to_numpy())
