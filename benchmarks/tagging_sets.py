@@ -29,10 +29,12 @@ class Case:
     labels: np.ndarray
     is_test: np.ndarray
 
+    def scores(self, tagged: np.ndarray) -> pd.Series:
+        """Macro precision, recall and F1 on the test rows, in percent."""
+        return 100 * macro_average(score_tags(self.labels[self.is_test], tagged[self.is_test], self.codebook.names))
+
     def f1(self, tagged: np.ndarray) -> float:
-        """Macro-F1 on the test rows, in percent."""
-        scores = score_tags(self.labels[self.is_test], tagged[self.is_test], self.codebook.names)
-        return 100 * float(macro_average(scores)["f1"])
+        return float(self.scores(tagged)["f1"])
 
     def require_whole_fit(self) -> None:
         if len(self.corpus.sentences) > MOST_SENTENCES:

@@ -16,9 +16,10 @@ _HIDDEN = 128
 _EPOCHS = 10
 _STEPS_AN_EPOCH = 20
 _BATCH = 256
-_LEARNING_RATE = 2e-3
+_LEARNING_RATE = 1.5e-2
 # Times α and the number of topics, so that the pull of μ towards 0 is the same with any codebook.
-_DIVERGENCE_SHARE = 0.02
+# A stronger pull shrinks clear mentions too, and long texts lose their tags.
+_DIVERGENCE_SHARE = 0.005
 
 
 class CorrectingEncoder(nn.Module):
