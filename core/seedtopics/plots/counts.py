@@ -30,9 +30,10 @@ def topic_bars(
         )
     )
     figure.update_yaxes(tickvals=positions, ticktext=labels, autorange="reversed", showgrid=False, zeroline=False)
-    figure.update_xaxes(visible=False, range=[0, 1.22 * max(*sizes, 1)])
+    figure.update_xaxes(visible=False, range=[0, max(*sizes, 1)])
     figure.update_yaxes(tickfont={"size": 14, "color": "#22302c"})
+    # The right margin holds the longest bar's count.
     figure.update_layout(
-        height=30 + 38 * len(bars), margin={"l": 0, "r": 0, "t": 0, "b": 0}, dragmode=False, font_size=14
+        height=30 + 38 * len(bars), margin={"l": 0, "r": 110, "t": 0, "b": 0}, dragmode=False, font_size=14
     )
     return figure

@@ -9,7 +9,7 @@ _HYPOTHESIS_TOKENS = 9
 _READING, _TRAINING = 2, 6
 _FLOW_OPERATIONS_A_SENTENCE = 3e9
 # The share of the bare matrix-product rate that whole models reach.
-_EFFICIENCY = 0.75
+_EFFICIENCY = 0.6
 _SMALL_STAGES_SECONDS = 5
 
 

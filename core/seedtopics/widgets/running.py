@@ -14,10 +14,10 @@ from seedtopics.workspace.machine import known_machine
 from seedtopics.workspace.runs import TAG_JOB, start_run
 from seedtopics.workspace.schema import Project
 
-_PRESET_LABELS = {
-    "fast": "Fast: for trying seed words",
-    "balanced": "Balanced: for the result you report",
-    "paper": "Paper: the published method",
+_PRESET_USES = {
+    "fast": "For trying seed words",
+    "balanced": "For the result you report",
+    "paper": "The published method",
 }
 
 
@@ -33,7 +33,8 @@ def run_controls(project: Project, topics: int, index: SeedIndex) -> None:
             "Preset",
             list(PRESETS),
             list(PRESETS).index(settings.preset),
-            format_func=_PRESET_LABELS.__getitem__,
+            format_func=str.capitalize,
+            captions=[_PRESET_USES[preset] for preset in PRESETS],
             horizontal=True,
             label_visibility="collapsed",
             **stored_setting(project, "preset"),
