@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from seedtopics.widgets.layout import DATA_PAGE, TOPICS_PAGE, apply_style, showing_errors
+from seedtopics.widgets.layout import CHECK_PAGE, DATA_PAGE, TOPICS_PAGE, TUNE_PAGE, apply_style, showing_errors
 from seedtopics.widgets.projects import project_sidebar
 
 
@@ -15,6 +15,8 @@ def main() -> None:
         [
             st.Page(DATA_PAGE, title="Data", icon=":material/table:", default=True),
             st.Page(TOPICS_PAGE, title="Topics", icon=":material/label:"),
+            st.Page(CHECK_PAGE, title="Check", icon=":material/fact_check:"),
+            st.Page(TUNE_PAGE, title="Tune", icon=":material/tune:"),
         ]
     )
     st.set_page_config(page_title=f"{page.title} · seedtopics")

@@ -41,4 +41,4 @@ if runs:
     with st.container():
         if is_outdated(workspace(), runs[0]):
             st.info("The topics, settings or texts have changed since this run. Tag the texts again to see the effect.")
-    run_results(runs, files)
+    run_results(runs, files, version.codebook if version else None, index)

@@ -45,6 +45,21 @@ def test_tag_then_apply_then_evaluate(run, sample_folder, sample, codebook, tags
     assert "Rows measured: 330" in run("evaluate", "tagged.csv", "--labels-column", "labels")[1]
 
 
+def test_checks_teach_and_evaluate_leaves_their_rows_out(run, sample_folder, sample):
+    checks = sample[:40].rename(columns={"review": "Text"})[["Text", "labels"]]
+    pd.concat([checks, pd.DataFrame([{"Text": "From elsewhere.", "labels": ""}])]).to_csv(
+        "checks.csv", sep=";", index=False
+    )
+    options = ["--codebook", sample_folder / "codebook.csv", "--preset", "fast", "--checks", "checks.csv"]
+    status, _, err = run("tag", sample_folder / "reviews.csv", *options, "--out", "tagged.csv")
+    assert status == 0
+    assert "1 of the 41 checked texts are not among those tagged" in err
+    tagged = read("tagged.csv")
+    assert list(tagged["taught"]) == ["1"] * 40 + ["0"] * 290
+    assert all(set(row.topics.split("|")) == set(row.labels.split("|")) for row in tagged[:40].itertuples())
+    assert "Rows measured: 290" in run("evaluate", "tagged.csv", "--labels-column", "labels")[1]
+
+
 def test_a_settings_file_chooses_stages_and_an_option_wins_over_it(run, sample_folder, tmp_path):
     (tmp_path / "ablation.toml").write_text('preset = "fast"\ngamma = 5\nomega = 0.3\ncalibration = "none"\n')
     options = ["--codebook", sample_folder / "codebook.csv", "--settings", "ablation.toml", "--gamma", "2"]

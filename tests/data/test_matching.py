@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from seedtopics import Codebook, Topic
 from seedtopics.data.corpus import Sentences
-from seedtopics.data.matching import SeedIndex, without_exclusions
+from seedtopics.data.matching import without_exclusions
+from seedtopics.data.seed_index import SeedIndex
 from seedtopics.data.sentences import MAX_SENTENCE_WORDS, split_sentences
 from seedtopics.data.words import split_words
 from seedtopics.tagging.advice import advise

@@ -5,7 +5,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from seedtopics import Codebook, SeedtopicsError, Topic
-from seedtopics.data.matching import SeedIndex
+from seedtopics.data.seed_index import SeedIndex
 from seedtopics.tagging.advice import advise
 from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
 from seedtopics.workspace.database import Workspace

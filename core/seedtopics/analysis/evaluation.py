@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.analysis.metrics import overall_scores, score_tags
-from seedtopics.data.cells import SCORE_PREFIX, TOPICS_COLUMN
+from seedtopics.data.cells import SCORE_PREFIX, TAUGHT_COLUMN, TOPICS_COLUMN
 from seedtopics.data.codebook import Codebook, Topic
 from seedtopics.data.columns import find_column, require_column
 from seedtopics.data.labels import label_matrix, label_values, match_labels
@@ -34,8 +34,10 @@ def evaluate_table(frame: pd.DataFrame, labels_column: str, skip_blank: bool) ->
             f"“{column}” holds the tagger's own guesses; name the column of labels "
             f"(an input column called {TOPICS_COLUMN} is now “original {TOPICS_COLUMN}”)."
         )
-    if "taught" in frame.columns:
-        frame = frame[pd.to_numeric(frame["taught"], errors="coerce") != 1]
+    if taught := find_column(frame, [TAUGHT_COLUMN]):
+        frame = frame[pd.to_numeric(frame[taught], errors="coerce") != 1]
+        if frame.empty:
+            raise SeedtopicsError("Every row taught the tagger, so none can measure it; leave some out of --checks.")
     if skip_blank:
         frame = frame[frame[column].str.strip() != ""]
 

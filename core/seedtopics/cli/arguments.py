@@ -81,6 +81,7 @@ def _tag_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--settings", type=Path, metavar="FILE", help="TOML with these settings and each stage's choice; options win"
     )
+    parser.add_argument("--checks", type=Path, metavar="FILE", help="texts to learn from; columns: text, labels")
     parser.add_argument("--save-model", type=Path, metavar="DIR", help="keep the model, for apply")
 
 

@@ -5,17 +5,20 @@ import os
 import runpy
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
 from itertools import chain
 from pathlib import Path
 
+from seedtopics.analysis.seeds import doubt_seeds
 from seedtopics.cli.terminal import note, progress_bars
+from seedtopics.data.checks import Check
+from seedtopics.data.checks_file import describe_strangers, read_checks
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.columns import guess_text_column, require_column
-from seedtopics.data.corpus import is_blank
+from seedtopics.data.corpus import is_blank, text_keys
 from seedtopics.data.export import write_tables
-from seedtopics.data.matching import SeedIndex
+from seedtopics.data.seed_index import SeedIndex
 from seedtopics.data.tables import WORKBOOK_SUFFIXES, Table, open_table
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import web_folder
@@ -46,20 +49,21 @@ def tag(options: Namespace) -> None:
     typed = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
     in_file = read_settings_file(options.settings) if options.settings else {}
     settings = Settings.checked(**in_file | {name: value for name, value in typed.items() if value is not None})
-    _check_output(options.out, *filter(None, [options.file, options.codebook, options.settings]))
+    _check_output(options.out, *filter(None, [options.file, options.codebook, options.settings, options.checks]))
     if options.save_model and options.save_model.is_file():
         raise SeedtopicsError(f"“{options.save_model}” is a file; give --save-model a folder.")
     codebook = Codebook.read(options.codebook)
     table = open_table(options.file, filter(None, [options.text_column])).read()
     texts = table.frame[_text_column(table, options.text_column)]
-    for message in [*table.notes, *settings.notes(), *advise(codebook, SeedIndex(texts, settings.language), settings)]:
+    for message in [*table.notes, *settings.notes(), *_advice(codebook, texts, settings)]:
         note(message)
+    checks = _checks(options.checks, codebook, texts) if options.checks else None
 
     from seedtopics.tagging.tagger import Tagger
 
     with progress_bars() as on_progress:
         tagger = Tagger(codebook, **asdict(settings), on_progress=on_progress)
-        tags = tagger.fit_tag(texts)
+        tags = tagger.fit_tag(texts, checks=checks)
     write_tables([tags.beside(table, options.evidence)], options.out)
     if options.save_model:
         tagger.save(options.save_model)
@@ -110,6 +114,18 @@ def evaluate(options: Namespace) -> None:
     print(f"\nRows measured: {result.rows}")
     for name, value in result.overall.items():
         print(f"{name}: {'-' if math.isnan(value) else f'{value:.3f}'}")
+
+
+def _advice(codebook: Codebook, texts: Iterable[str], settings: Settings) -> list[str]:
+    index = SeedIndex(texts, settings.language)
+    return advise(codebook, index, settings) + doubt_seeds(index, codebook)
+
+
+def _checks(path: Path, codebook: Codebook, texts: Iterable[str]) -> list[Check]:
+    read = read_checks(path, codebook)
+    for message in [*read.notes, *describe_strangers(read.checks, text_keys(texts))]:
+        note(message)
+    return read.checks
 
 
 def _text_column(table: Table, name: str | None) -> str:

@@ -7,6 +7,7 @@ import unicodedata
 TOPICS_COLUMN = "topics"
 SCORE_PREFIX = "score:"
 EVIDENCE_PREFIX = "evidence:"
+TAUGHT_COLUMN = "taught"
 
 _NUMBER = re.compile(r"[-+]?[$€£]?\d[\d.,]*(e[-+]?\d+)?\s?%?|[-+]?[.,]\d+", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T][\d:.+\- APMZ]+)?", re.IGNORECASE)

@@ -1,16 +1,20 @@
 """Texts as distinct sentences and words, in an order that the rows' order does not affect."""
 
 import hashlib
+import unicodedata
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from seedtopics.data.sentences import split_sentences
 from seedtopics.data.words import WORD, normalise_word, stem_words
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,13 @@ class Sentences:
     def __len__(self) -> int:
         return len(self.texts)
 
+    def presence(self, word_columns: np.ndarray, columns: int) -> "sparse.csr_matrix":
+        """(sentences, columns): 1 where the sentence has a word of that column."""
+        from scipy import sparse
+
+        ones = np.ones(len(word_columns), dtype=np.float32)
+        return sparse.csr_matrix((ones, (self.word_sentences, word_columns)), shape=(len(self), columns)).sign()
+
     @cached_property
     def stem_ids(self) -> dict[str, int]:
         return {stem: index for index, stem in enumerate(dict.fromkeys(self._stems))}
@@ -67,7 +78,7 @@ class Corpus:
     The distinct sentences are sorted by a hash, so that any first part of them is a fair sample.
     """
 
-    size: int
+    keys: np.ndarray
     language: str
     sentences: list[str]
     mention_texts: np.ndarray
@@ -75,16 +86,21 @@ class Corpus:
 
     @classmethod
     def from_texts(cls, texts: Iterable[str], language: str) -> Self:
+        texts = list(texts)
         split = [split_sentences(text, language) for text in texts]
         sentences = sorted({sentence for text in split for sentence in text}, key=fingerprint)
         position = {sentence: index for index, sentence in enumerate(sentences)}
         return cls(
-            size=len(split),
+            keys=text_keys(texts),
             language=language,
             sentences=sentences,
             mention_texts=np.repeat(np.arange(len(split)), [len(text) for text in split]),
             mention_sentences=np.array([position[sentence] for text in split for sentence in text], dtype=np.int64),
         )
+
+    @property
+    def size(self) -> int:
+        return len(self.keys)
 
 
 def fingerprint(sentence: str) -> int:
@@ -92,5 +108,17 @@ def fingerprint(sentence: str) -> int:
     return int.from_bytes(hashlib.blake2b(sentence.encode(), digest_size=8).digest()) >> 1
 
 
+def text_key(text: str) -> int:
+    """What a text is known by, in any file: a spreadsheet may change its spacing and line ends."""
+    return fingerprint(unicodedata.normalize("NFC", " ".join(text.split())))
+
+
+def text_keys(texts: Iterable[str]) -> np.ndarray:
+    return np.fromiter(map(text_key, texts), dtype=np.int64)
+
+
 def is_blank(text: str) -> bool:
     return not text.strip()
+
+
+BLANK_KEY = text_key("")

@@ -1,12 +1,11 @@
 """Finding seed words and exclusion phrases in sentences, whatever their case, ending or hyphens."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 import numpy as np
 
 from seedtopics.data.codebook import Topic
-from seedtopics.data.corpus import Corpus, Sentences
+from seedtopics.data.corpus import Sentences
 from seedtopics.data.words import WORD, split_words, stem_words
 
 
@@ -57,7 +56,7 @@ def match_terms(sentences: Sentences, topic: Topic) -> np.ndarray:
 def is_bare(sentences: Sentences, topics: Iterable[Topic]) -> np.ndarray:
     """Whether each sentence has no word but the topics' terms and numbers."""
     known = covered_words(sentences, (term for topic in topics for term in topic.terms))
-    known |= np.array([word.isdigit() for word in sentences.vocabulary])[sentences.word_ids]
+    known |= np.array([word.isdigit() for word in sentences.vocabulary], dtype=bool)[sentences.word_ids]
     return np.bincount(sentences.word_sentences[~known], minlength=len(sentences)) == 0
 
 
@@ -70,40 +69,3 @@ def without_exclusions(sentences: Sentences, topic: Topic) -> dict[int, str]:
         kept = WORD.sub(lambda word, drop=drop: "" if next(drop) else word[0], sentences.texts[index])
         edited[int(index)] = " ".join(kept.split())
     return edited
-
-
-@dataclass(frozen=True)
-class SeedMatches:
-    """How many texts have a term, and a few of its sentences."""
-
-    term: str
-    texts: int
-    examples: list[str]
-
-
-class SeedIndex:
-    """Shows what seeds match, before any model runs."""
-
-    def __init__(self, texts: Iterable[str], language: str) -> None:
-        self._corpus = Corpus.from_texts(texts, language)
-        self._sentences = Sentences.index(self._corpus.sentences, language)
-
-    @property
-    def size(self) -> tuple[int, int]:
-        """How many distinct sentences there are, and how many words they have."""
-        return len(self._sentences), len(self._sentences.word_ids)
-
-    def matches(self, topic: Topic, examples: int = 3) -> list[SeedMatches]:
-        return [
-            SeedMatches(
-                term,
-                len(np.unique(self._corpus.mention_texts[found[self._corpus.mention_sentences]])),
-                [self._sentences.texts[index] for index in np.flatnonzero(found)[:examples]],
-            )
-            for term, found in zip(topic.terms, match_terms(self._sentences, topic).T, strict=True)
-        ]
-
-    def count_words(self, words: Collection[str]) -> int:
-        """How many of the distinct sentences' words are among these."""
-        ids = [id for id, word in enumerate(self._sentences.vocabulary) if word in words]
-        return int(np.isin(self._sentences.word_ids, ids).sum())

@@ -51,6 +51,9 @@ class Cache:
         with writing(self._folder / stage / f"{key}.safetensors") as scratch:
             scratch.write_bytes(save({**contiguous, "checksum": checksum}))
 
+    def stored_keys(self, stage: str) -> list[str]:
+        return sorted(path.stem for path in (self._folder / stage).glob("*.safetensors")) if self._folder else []
+
     def remember(self, stage: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
         arrays = self.get(stage, key)
         if arrays is None:

@@ -1,7 +1,7 @@
 """What is worth knowing before a run."""
 
 from seedtopics.data.codebook import Codebook
-from seedtopics.data.matching import SeedIndex
+from seedtopics.data.seed_index import SeedIndex
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.stages import PRESETS
 

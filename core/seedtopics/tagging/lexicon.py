@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 import torch
-from scipy import sparse
 from torch.nn.functional import pad
 
 from seedtopics.data.codebook import Codebook
@@ -46,13 +45,6 @@ def lead_over_rivals(scores: torch.Tensor) -> torch.Tensor:
     return (scores - second.clamp(min=0)).clamp(min=0)
 
 
-def presence_matrix(sentences: Sentences, word_columns: np.ndarray, columns: int) -> sparse.csr_matrix:
-    """(sentences, columns): 1 where the sentence has a word of that column."""
-    ones = np.ones(len(word_columns), dtype=np.float32)
-    counts = sparse.csr_matrix((ones, (sentences.word_sentences, word_columns)), shape=(len(sentences), columns))
-    return counts.sign()
-
-
 @dataclass(frozen=True)
 class Lexicon:
     """Each word's usage: how near to each topic the sentences are that use it, as (words, topics).
@@ -65,7 +57,7 @@ class Lexicon:
 
     @classmethod
     def fit(cls, sentences: Sentences, cosines: torch.Tensor) -> "Lexicon":
-        presence = presence_matrix(sentences, sentences.word_ids, len(sentences.vocabulary)).T
+        presence = sentences.presence(sentences.word_ids, len(sentences.vocabulary)).T
         # One more than the count, so that a word seen once cannot speak with full weight.
         usage = (presence @ cosines.numpy()) / (np.asarray(presence.sum(axis=1)) + 1)
         return cls(sentences.vocabulary, torch.from_numpy(usage))

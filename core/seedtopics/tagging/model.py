@@ -1,30 +1,38 @@
 """A fitted model, and tagging texts with it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
+from seedtopics.data.checks import UNCHECKED, locate
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.corpus import Corpus, Sentences
 from seedtopics.data.matching import is_bare, without_exclusions
 from seedtopics.data.words import WORD
 from seedtopics.models.cache import Cache
-from seedtopics.models.encoder import CHUNK_TEXTS, Encoder
-from seedtopics.models.hardware import Hardware
+from seedtopics.models.encoder import CHUNK_TEXTS
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.embedding import Embedding
 from seedtopics.tagging.lexicon import Lexicon
 from seedtopics.tagging.network import Network
+from seedtopics.tagging.reading import NOTHING_LEFT, Passage
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.tags import Tags
+from seedtopics.tagging.tags import Tags, moved_to_threshold, threshold_vector
 
 # A text's μ is its best sentence's, less this times log(sentences) when no other sentence agrees.
 # Without that, a long text would be tagged by chance; a clear mention still outweighs it.
 POOLING_SOFTNESS = 0.25
-_NO_EVIDENCE = -10.0
-_CERTAIN = 4.0
+
+
+class CheckedTexts(NamedTuple):
+    """The texts that taught a model: their keys, and their answers and cross-fitted scores as (texts, topics)."""
+
+    keys: np.ndarray
+    answers: np.ndarray
+    scores: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -36,42 +44,59 @@ class Model:
     embedding: Embedding
     lexicon: Lexicon
     network: Network
+    checked: CheckedTexts | None = None
 
     def tag(self, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Tags:
-        encoder = self.embedding.encoder(on_progress)
+        return self.tag_passages(corpus, self.read_all(corpus, cache, on_progress))
+
+    def read_all(self, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Iterator[Passage]:
+        self.embedding.encoder(on_progress)
         total = len(corpus.sentences)
-        means = np.empty((total, len(self.codebook)), dtype=np.float32)
         for start in range(0, total, CHUNK_TEXTS):
 
             def report(progress: Progress, start: int = start) -> None:
                 on_progress(Progress("Tagging", start + progress.done, total))
 
             chunk = corpus.sentences[start : start + CHUNK_TEXTS]
-            means[start : start + len(chunk)] = self.sentence_means(chunk, encoder, cache, report).numpy()
+            yield self.read(chunk, cache, report)
             report(Progress("", len(chunk), len(chunk)))
-        return Tags(self.codebook, *pool_sentences(corpus, means), corpus.sentences)
 
-    def sentence_means(
-        self, texts: Sequence[str], encoder: Encoder, cache: Cache, on_progress: OnProgress
-    ) -> torch.Tensor:
-        """μ, as (sentences, topics). For each topic, a sentence is read without that topic's exclusions."""
-        sentences = Sentences.index(texts, self.settings.language)
-        means = self._means(sentences, encoder.embed(texts, cache, on_progress=on_progress), encoder.hardware)
+    def read(self, texts: Sequence[str], cache: Cache, on_progress: OnProgress) -> Passage:
+        """For each topic, a sentence is read without that topic's exclusions."""
+        encoder, language = self.embedding.encoder(on_progress), self.settings.language
+        sentences = Sentences.index(texts, language)
+        read, vectors = list(texts), [encoder.embed(texts, cache, on_progress=on_progress)]
+        rows = torch.arange(len(texts))[:, None].repeat(1, len(self.codebook))
         for column, topic in enumerate(self.codebook):
             edited = without_exclusions(sentences, topic)
-            means[list(edited), column] = _NO_EVIDENCE
+            rows[list(edited), column] = NOTHING_LEFT
             if rest := {row: text for row, text in edited.items() if WORD.search(text)}:
-                remains = Sentences.index(list(rest.values()), self.settings.language)
-                vectors = encoder.embed(remains.texts, cache)
-                means[list(rest), column] = self._means(remains, vectors, encoder.hardware)[:, column]
-        return means
+                rows[list(rest), column] = len(read) + torch.arange(len(rest))
+                read += rest.values()
+                vectors.append(encoder.embed(list(rest.values()), cache))
+        if len(read) > len(texts):
+            sentences = Sentences.index(read, language)
+        evidence = self.lexicon.evidence(sentences, self.codebook, torch.cat(vectors))
+        calibrated = self.network.calibration.in_batches(evidence.vectors, encoder.hardware)
+        return Passage(
+            self.network.read(evidence, calibrated), rows, torch.from_numpy(is_bare(sentences, self.codebook))
+        )
 
-    def _means(self, sentences: Sentences, vectors: torch.Tensor, hardware: Hardware) -> torch.Tensor:
-        evidence = self.lexicon.evidence(sentences, self.codebook, vectors)
-        # An answer of nothing but seeds and numbers leaves nothing to infer: it has its seeds' topics, and no other.
-        bare = torch.from_numpy(is_bare(sentences, self.codebook))[:, None]
-        means = self.network.in_batches(evidence, hardware)
-        return torch.where(bare, torch.where(evidence.hits > 0, _CERTAIN, _NO_EVIDENCE), means)
+    def sentence_means(self, passage: Passage) -> torch.Tensor:
+        """μ, as (sentences, topics)."""
+        return passage.settle(self.network.means(passage.reading))
+
+    def tag_passages(self, corpus: Corpus, passages: Iterable[Passage]) -> Tags:
+        """`passages` hold the corpus's sentences, as any model of the same fit has read them."""
+        means = torch.cat([torch.empty(0, len(self.codebook)), *map(self.sentence_means, passages)])
+        (scores, best), answers = pool_sentences(corpus, means.numpy()), None
+        if self.checked:
+            places = locate(corpus.keys, self.checked.keys)
+            is_checked = places[:, None] >= 0
+            scores = np.where(is_checked, self.checked.scores[places], scores)
+            answers = np.where(is_checked, self.checked.answers[places], UNCHECKED).astype(np.int8)
+        scores = moved_to_threshold(scores, threshold_vector(self.settings.thresholds, self.codebook))
+        return Tags(self.codebook, corpus.keys, scores, best, corpus.sentences, answers)
 
 
 def pool_sentences(

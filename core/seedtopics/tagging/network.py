@@ -3,12 +3,14 @@
 import torch
 from torch import nn
 
-from seedtopics.models.hardware import CPU, Hardware
+from seedtopics.models.hardware import CPU
 from seedtopics.models.training import seeded
 from seedtopics.tagging.calibration import CALIBRATIONS, Calibration
 from seedtopics.tagging.correcting_vae import CorrectingEncoder
+from seedtopics.tagging.correction import Correction
 from seedtopics.tagging.lexicon import Evidence
 from seedtopics.tagging.paper_vae import PaperEncoder
+from seedtopics.tagging.reading import Reading
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.similarity import Similarity
 
@@ -30,6 +32,7 @@ class Network(nn.Module):
         self.calibration = calibration
         self.similarity = similarity
         self.vae = vae
+        self.correction = Correction(*similarity.prototypes.shape)
         self.omega = omega
 
     @classmethod
@@ -43,11 +46,13 @@ class Network(nn.Module):
 
     def forward(self, evidence: Evidence) -> torch.Tensor:
         """μ, as (sentences, topics)."""
-        return self._means(evidence, self.calibration(evidence.vectors))
+        return self.means(self.read(evidence, self.calibration(evidence.vectors)))
 
-    def in_batches(self, evidence: Evidence, hardware: Hardware) -> torch.Tensor:
-        """The same, for many sentences and without gradients."""
-        return self._means(evidence, self.calibration.in_batches(evidence.vectors, hardware))
+    def read(self, evidence: Evidence, calibrated: torch.Tensor) -> Reading:
+        views = self.similarity.stacked_views(evidence)
+        centred = self.similarity.centred(evidence.vectors, evidence.word_counts)
+        return Reading(calibrated, centred, views, self.similarity.weigh(views, evidence.hits), evidence.hits)
 
-    def _means(self, evidence: Evidence, calibrated: torch.Tensor) -> torch.Tensor:
-        return self.vae(calibrated, weak_log_odds(self.similarity(evidence), evidence.hits, self.omega))[0]
+    def means(self, reading: Reading) -> torch.Tensor:
+        weak = weak_log_odds(reading.similarity, reading.hits, self.omega)
+        return self.vae(reading.calibrated, weak)[0] + self.correction(reading)

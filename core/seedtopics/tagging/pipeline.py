@@ -25,6 +25,7 @@ from seedtopics.tagging.seeded import seeded_probabilities
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.similarity import Similarity, nearness
 from seedtopics.tagging.stages import MOST_SENTENCES
+from seedtopics.tagging.tags import threshold_vector
 from seedtopics.tagging.vae import Lesson
 from seedtopics.tagging.verdicts import ask_about_all, ask_about_sample
 
@@ -59,6 +60,7 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
         raise SeedtopicsError("The codebook has no topics; add at least one.")
     if not corpus.sentences:
         raise SeedtopicsError("None of the texts has a word in it; check which column holds the text.")
+    threshold_vector(settings.thresholds, codebook)  # refuses a misspelt topic before the work
     topics, stages, sample = canonical_order(codebook), settings.stages_used, corpus.sentences[:MOST_SENTENCES]
     # This model loads first, so that a failed download comes before any waiting.
     entailment_name = settings.entailment_model_used
@@ -100,15 +102,20 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
     return Guidance(topics, settings, encoder.hardware, *fitted, evidence, calibrated, zero_shot, from_seeds)
 
 
-def train(guidance: Guidance, gamma: float, omega: float, on_progress: OnProgress) -> Model:
+def lesson_for(guidance: Guidance, omega: float) -> Lesson:
+    weak = weak_log_odds(guidance.similarity(guidance.evidence), guidance.evidence.hits, omega)
+    return Lesson(guidance.calibrated, weak, mix(guidance.zero_shot, guidance.seeded, omega))
+
+
+def train(
+    guidance: Guidance, gamma: float, omega: float, on_progress: OnProgress, lesson: Lesson | None = None
+) -> Model:
     """Run the last stage, the only one that a new γ or ω repeats."""
     settings = replace(guidance.settings, gamma=gamma, omega=omega).resolved()
     stages, hardware = settings.stages_used, guidance.hardware.for_small_networks
-    weak = weak_log_odds(guidance.similarity(guidance.evidence), guidance.evidence.hits, omega)
-    lesson = Lesson(guidance.calibrated, weak, mix(guidance.zero_shot, guidance.seeded, omega))
     train_vae = train_correcting_vae if stages.vae == "correcting" else train_paper_vae
     with seeded(settings.seed, hardware):
-        vae = train_vae(lesson, gamma, stages, hardware, on_progress)
+        vae = train_vae(lesson or lesson_for(guidance, omega), gamma, stages, hardware, on_progress)
     network = Network(guidance.calibration, guidance.similarity, vae, omega)
     return Model(guidance.codebook, settings, guidance.embedding, guidance.lexicon, network)
 

@@ -8,26 +8,29 @@ from importlib.metadata import version
 from pathlib import Path
 
 import safetensors.torch
+import torch
 
 from seedtopics.data.codebook import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
 from seedtopics.tagging.embedding import Embedding
 from seedtopics.tagging.lexicon import Lexicon
-from seedtopics.tagging.model import Model
+from seedtopics.tagging.model import CheckedTexts, Model
 from seedtopics.tagging.network import Network
 from seedtopics.tagging.settings import Settings
 
 FORMAT_VERSION = 1
 DESCRIPTION = "model.json"
 WEIGHTS = "weights.safetensors"
-_EMBEDDING = "embedding."
+_EMBEDDING, _CHECKED = "embedding.", "checked."
 
 
 def save_model(model: Model, codebook: Codebook, folder: Path) -> None:
     """`codebook` gives the analyst's order of the model's topics."""
     tensors = {**model.network.state_dict(), "usage": model.lexicon.usage}
     tensors |= {_EMBEDDING + name: tensor for name, tensor in model.embedding.tensors.items()}
+    if model.checked:
+        tensors |= {_CHECKED + name: torch.from_numpy(array) for name, array in model.checked._asdict().items()}
     weights = safetensors.torch.save({name: tensor.contiguous().clone() for name, tensor in tensors.items()})
     description = {
         "format_version": FORMAT_VERSION,
@@ -80,9 +83,13 @@ def _build(description: dict, weights: bytes) -> tuple[Model, Codebook]:
     codebook = Codebook.from_records(description["codebook"])
     columns = Codebook(codebook.topics[codebook.ids.index(id)] for id in description["column_ids"])
     lexicon = Lexicon(description["words"], tensors.pop("usage"))
-    added = {name.removeprefix(_EMBEDDING): tensors.pop(name) for name in list(tensors) if name.startswith(_EMBEDDING)}
+    added, taught = (
+        {name.removeprefix(prefix): tensors.pop(name) for name in list(tensors) if name.startswith(prefix)}
+        for prefix in (_EMBEDDING, _CHECKED)
+    )
+    checked = CheckedTexts(**{name: tensor.numpy() for name, tensor in taught.items()}) if taught else None
     if lexicon.usage.shape != (len(lexicon.words), len(codebook)):
         raise ValueError("the words and topics are not the ones that were weighed")
     network = Network.blank(settings, len(columns), *description["embedding_shape"])
     network.load_state_dict(tensors)
-    return Model(columns, settings, Embedding(settings, added), lexicon, network), codebook
+    return Model(columns, settings, Embedding(settings, added), lexicon, network, checked), codebook

@@ -9,7 +9,6 @@ from seedtopics.data.corpus import Sentences
 from seedtopics.data.matching import covered_words, match_terms
 from seedtopics.data.words import is_content_word, is_noun_or_adjective
 from seedtopics.models.cache import Cache, content_key
-from seedtopics.tagging.lexicon import presence_matrix
 from seedtopics.tagging.stages import Stages
 
 ANCHOR_STRENGTH = 4
@@ -45,7 +44,7 @@ def _other_words(sentences: Sentences, codebook: Codebook, stages: Stages) -> sp
     in_term = covered_words(sentences, (term for topic in codebook for term in topic.terms))
     unused = len(sentences.stem_ids)
     columns = np.where(np.array(usable)[sentences.word_ids] & ~in_term, sentences.word_stems, unused)
-    stems = presence_matrix(sentences, columns, unused + 1)[:, :unused]
+    stems = sentences.presence(columns, unused + 1)[:, :unused]
     counts = np.asarray(stems.sum(axis=0))[0]
     commonest = np.argsort(-counts, kind="stable")[:_MOST_WORDS]
     return stems[:, commonest[counts[commonest] >= _FEWEST_USES]]

@@ -12,7 +12,10 @@ Checked = TypeVar("Checked")
 
 @dataclass(frozen=True)
 class Settings:
-    """None leaves the choice to the preset and the language. `stages` overrides the preset's `Stages`."""
+    """None leaves the choice to the preset and the language. `stages` overrides the preset's `Stages`.
+
+    `thresholds` are by topic name or id.
+    """
 
     __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid", "allow_inf_nan": False}
 
@@ -24,6 +27,7 @@ class Settings:
     encoder: str | None = None
     entailment_model: str | None = None
     stages: dict[str, Any] | None = None
+    thresholds: dict[str, float] | None = None
 
     @classmethod
     def checked(cls, **choices: Any) -> Self:
@@ -31,10 +35,13 @@ class Settings:
         settings = _validated(cls, choices)
         if settings.preset not in PRESETS:
             raise SeedtopicsError(f"There is no preset “{settings.preset}”; choose one of {', '.join(PRESETS)}.")
+        if outside := [value for value in (settings.thresholds or {}).values() if not 0.01 <= value <= 0.99]:
+            raise SeedtopicsError(f"A threshold of {outside[0]:g} is out of range; choose one from 0.01 to 0.99.")
         given = settings.stages or {}
         stages = _validated(Stages, given)
         overrides = {name: getattr(stages, name) for name in given}
-        return replace(settings, language=check_language(settings.language), stages=overrides or None)
+        language, thresholds = check_language(settings.language), settings.thresholds or None
+        return replace(settings, language=language, stages=overrides or None, thresholds=thresholds)
 
     @property
     def omega_used(self) -> float:

@@ -126,8 +126,13 @@ class Similarity(nn.Module):
 
     def forward(self, evidence: Evidence) -> torch.Tensor:
         """The probability that each sentence is about each topic."""
-        views = torch.stack(list(self.views(evidence).values()), dim=2)
-        return torch.sigmoid(views @ self.weights + self.hit_bonus * evidence.hits)
+        return self.weigh(self.stacked_views(evidence), evidence.hits)
+
+    def stacked_views(self, evidence: Evidence) -> torch.Tensor:
+        return torch.stack(list(self.views(evidence).values()), dim=2)
+
+    def weigh(self, views: torch.Tensor, hits: torch.Tensor) -> torch.Tensor:
+        return torch.sigmoid(views @ self.weights + self.hit_bonus * hits)
 
     def _last_layer(self, vectors: torch.Tensor) -> torch.Tensor:
         return normalize(vectors[:, -len(self.centre) :])

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from seedtopics.data.checks import Check, named_check
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.corpus import Corpus
 from seedtopics.errors import SeedtopicsError
@@ -15,10 +16,13 @@ from seedtopics.folders import home_folder
 from seedtopics.models.cache import Cache
 from seedtopics.progress import OnProgress, Progress, ignore_progress
 from seedtopics.tagging.model import Model
-from seedtopics.tagging.pipeline import prepare, train
+from seedtopics.tagging.pipeline import prepare
 from seedtopics.tagging.saving import load_model, save_model
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.tags import Tags
+from seedtopics.tagging.teaching import Teacher
+
+Checks = str | Path | Mapping[str, str | Sequence[str]] | Sequence[Check] | None
 
 
 class Tagger(BaseEstimator):
@@ -33,6 +37,7 @@ class Tagger(BaseEstimator):
         language: an ISO 639-1 code.
         encoder, entailment_model: Hugging Face names or local folders, in place of the preset's.
         stages: choices in place of the preset's, such as `{"calibration": "none"}`; see docs/method.md.
+        thresholds: by topic name, the score that a tag needs. Scores are shifted so that it comes to lie at 0.5.
         cache: the folder for stage outputs. By default it is under SEEDTOPICS_HOME.
         on_progress: called with a `Progress` as work goes on. It stops the work by raising.
 
@@ -52,6 +57,7 @@ class Tagger(BaseEstimator):
         encoder: str | Path | None = None,
         entailment_model: str | Path | None = None,
         stages: Mapping[str, Any] | None = None,
+        thresholds: Mapping[str, float] | None = None,
         cache: str | Path | None = None,
         on_progress: OnProgress = ignore_progress,
     ) -> None:
@@ -64,17 +70,21 @@ class Tagger(BaseEstimator):
         self.encoder = encoder
         self.entailment_model = entailment_model
         self.stages = stages
+        self.thresholds = thresholds
         self.cache = cache
         self.on_progress = on_progress
 
-    def fit(self, texts: Iterable[str], y: None = None) -> Self:
-        """Learn the topics from these texts. `y` is there for scikit-learn's sake, and is not read."""
-        self._fit(texts)
+    def fit(self, texts: Iterable[str], y: None = None, *, checks: Checks = None) -> Self:
+        """Learn the topics from these texts. `y` is there for scikit-learn's sake, and is not read.
+
+        `checks` teach the model: the path of a checks file, or a mapping of texts to the names of their topics.
+        """
+        self._fit(texts, checks)
         return self
 
-    def fit_tag(self, texts: Iterable[str]) -> Tags:
+    def fit_tag(self, texts: Iterable[str], *, checks: Checks = None) -> Tags:
         """`fit`, then `tag` on the same texts."""
-        return self._tag(self._fit(texts))
+        return self._tag(self._fit(texts, checks))
 
     def tag(self, texts: Iterable[str]) -> Tags:
         """Scores, tags and evidence sentences."""
@@ -85,7 +95,7 @@ class Tagger(BaseEstimator):
         return self.tag(texts).scores
 
     def predict(self, texts: Iterable[str]) -> np.ndarray:
-        """Whether each score is 0.5 or more, as (texts, topics)."""
+        """Whether each score is 0.5 or more, as (texts, topics). A checked text keeps its checked tags."""
         return self.tag(texts).tagged
 
     def save(self, folder: str | Path) -> None:
@@ -103,14 +113,15 @@ class Tagger(BaseEstimator):
         tagger.model_, tagger.codebook_, tagger._cache = model, codebook, Cache(None)
         return tagger
 
-    def _fit(self, texts: Iterable[str]) -> Corpus:
+    def _fit(self, texts: Iterable[str], checks: Checks) -> Corpus:
         chosen = {field.name: getattr(self, field.name) for field in fields(Settings)}
         settings = Settings.checked(**{k: str(v) if isinstance(v, Path) else v for k, v in chosen.items()})
         codebook = Codebook.read(self.codebook) if isinstance(self.codebook, str | Path) else Codebook(self.codebook)
         cache = Cache(Path(self.cache) if self.cache else home_folder() / "cache")
-        corpus = self._split(texts, settings.language)
+        given, corpus = _as_checks(checks, codebook), self._split(texts, settings.language)
         guidance = prepare(corpus, codebook, settings, cache, self.on_progress)
-        self.model_: Model = train(guidance, settings.gamma, settings.omega_used, self.on_progress)
+        teacher = Teacher(guidance, corpus, given, cache, self.on_progress)
+        self.model_: Model = teacher.train(settings.gamma, settings.omega_used, self.on_progress)
         self.codebook_: Codebook = codebook
         self._cache = cache
         return corpus
@@ -130,3 +141,13 @@ class Tagger(BaseEstimator):
             raise SeedtopicsError(f"Expected a list or a column of texts, not a {type(texts).__name__}.")
         self.on_progress(Progress("Splitting the texts into sentences", 0, 1))
         return Corpus.from_texts(("" if pd.isna(text) else str(text) for text in texts), language)
+
+
+def _as_checks(checks: Checks, codebook: Codebook) -> Sequence[Check]:
+    if isinstance(checks, str | Path):
+        from seedtopics.data.checks_file import read_checks
+
+        return read_checks(checks, codebook).checks
+    if isinstance(checks, Mapping):
+        return [named_check(text, names, codebook) for text, names in checks.items()]
+    return checks or []

@@ -1,15 +1,18 @@
 """The result of tagging, and the tagged table. Pages read this, so it needs no torch."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from safetensors.numpy import load, save
 
-from seedtopics.data.cells import EVIDENCE_PREFIX, SCORE_PREFIX, TOPICS_COLUMN, name_key
+from seedtopics.data.cells import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN, TOPICS_COLUMN, name_key
+from seedtopics.data.checks import UNCHECKED
 from seedtopics.data.codebook import Codebook
+from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
 
 if TYPE_CHECKING:
@@ -22,35 +25,65 @@ THRESHOLD = 0.5
 
 @dataclass(frozen=True)
 class Tags:
-    """`scores` and `best_sentences` are (texts, topics); the latter points into `sentences`."""
+    """`scores`, `best_sentences` and `answers` are (texts, topics). `best_sentences` points into `sentences`.
+
+    `answers` are the checks that taught the model, if any did. Those texts' scores are cross-fitted.
+    """
 
     codebook: Codebook
+    keys: np.ndarray
     scores: np.ndarray
     best_sentences: np.ndarray
     sentences: list[str]
+    answers: np.ndarray | None = None
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        """What the scores alone say, which is what may be measured."""
+        return self.scores >= THRESHOLD
 
     @cached_property
     def tagged(self) -> np.ndarray:
-        return self.scores >= THRESHOLD
+        """A checked text keeps its checked tags."""
+        return self.predicted if self.answers is None else with_answers(self.predicted, self.answers)
+
+    @property
+    def taught(self) -> np.ndarray:
+        return np.zeros(len(self.keys), dtype=bool) if self.answers is None else (self.answers != UNCHECKED).any(axis=1)
 
     def evidence(self, text: int, topic: int) -> str:
         """The sentence that earned a tag, or nothing where there is no tag."""
-        return self.sentences[self.best_sentences[text, topic]] if self.tagged[text, topic] else ""
+        return self.best_sentence(text, topic) if self.tagged[text, topic] else ""
+
+    def best_sentence(self, text: int, topic: int) -> str:
+        return self.sentences[best] if (best := self.best_sentences[text, topic]) >= 0 else ""
+
+    def evidence_sentences(self) -> dict[str, set[str]]:
+        """By topic id, all the sentences that earned it a tag."""
+        earned = (best[has & (best >= 0)] for best, has in zip(self.best_sentences.T, self.tagged.T, strict=True))
+        return {id: {self.sentences[s] for s in own} for id, own in zip(self.codebook.ids, earned, strict=True)}
 
     def in_order_of(self, codebook: Codebook) -> Self:
         columns = [self.codebook.ids.index(id) for id in codebook.ids]
-        return type(self)(codebook, self.scores[:, columns], self.best_sentences[:, columns], self.sentences)
+        return replace(self, codebook=codebook, **{name: matrix[:, columns] for name, matrix in self._matrices.items()})
 
     def rows(self, rows: slice) -> Self:
-        return type(self)(self.codebook, self.scores[rows], self.best_sentences[rows], self.sentences)
+        return replace(self, keys=self.keys[rows], **{name: matrix[rows] for name, matrix in self._matrices.items()})
+
+    @property
+    def _matrices(self) -> dict[str, Any]:
+        matrices = {"scores": self.scores, "best_sentences": self.best_sentences}
+        return matrices if self.answers is None else matrices | {"answers": self.answers}
 
     def to_frame(self, evidence: bool = False) -> "pd.DataFrame":
-        """The columns `topics`, `score:NAME` and, on request, `evidence:NAME`."""
+        """The columns `topics`, `score:NAME`, `taught` if there were checks, and on request `evidence:NAME`."""
         import pandas as pd
 
         names = np.array(self.codebook.names, dtype=object)
         columns: dict[str, object] = {TOPICS_COLUMN: ["|".join(names[row]) for row in self.tagged]}
         columns |= {SCORE_PREFIX + name: self.scores[:, topic] for topic, name in enumerate(names)}
+        if self.answers is not None:
+            columns[TAUGHT_COLUMN] = self.taught.astype(int)
         for topic, name in enumerate(names if evidence else []):
             columns[EVIDENCE_PREFIX + name] = [self.evidence(text, topic) for text in range(len(self.scores))]
         return pd.DataFrame(columns)
@@ -66,20 +99,41 @@ class Tags:
 
     def save(self, path: Path) -> None:
         sentences = np.frombuffer("\n".join(self.sentences).encode(), dtype=np.uint8)
-        arrays = {"scores": self.scores, "best_sentences": self.best_sentences, "sentences": sentences}
+        arrays = {**self._matrices, "keys": self.keys, "sentences": sentences}
         with writing(path) as scratch:
             scratch.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
 
     @classmethod
     def load(cls, path: Path, codebook: Codebook) -> Self:
         arrays = load(path.read_bytes())
-        return cls(
-            codebook, arrays["scores"], arrays["best_sentences"], arrays["sentences"].tobytes().decode().split("\n")
-        )
+        return cls(codebook, sentences=arrays.pop("sentences").tobytes().decode().split("\n"), **arrays)
+
+
+def with_answers(predicted: np.ndarray, answers: np.ndarray) -> np.ndarray:
+    return np.where(answers == UNCHECKED, predicted, answers == 1)
+
+
+def threshold_vector(thresholds: Mapping[str, float] | None, codebook: Codebook) -> np.ndarray:
+    """Each topic's threshold, from a mapping by name or id."""
+    columns = {name_key(key): column for column, topic in enumerate(codebook) for key in (topic.name, topic.id)}
+    vector = np.full(len(codebook), THRESHOLD)
+    for key, threshold in (thresholds or {}).items():
+        if name_key(key) not in columns:
+            raise SeedtopicsError(f"There is a threshold for “{key}”, which is no topic; correct or remove it.")
+        vector[columns[name_key(key)]] = threshold
+    return vector
+
+
+def moved_to_threshold(scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
+    """Shift the log-odds so that each topic's threshold comes to lie at 0.5."""
+    above, below = scores * (1 - thresholds), (1 - scores) * thresholds
+    return (above / (above + below)).round(4)
 
 
 def _set_apart(header: str, headers: list[str]) -> str:
-    if name_key(header) != TOPICS_COLUMN and not header.startswith((SCORE_PREFIX, EVIDENCE_PREFIX)):
+    if name_key(header) not in (TOPICS_COLUMN, TAUGHT_COLUMN) and not header.startswith(
+        (SCORE_PREFIX, EVIDENCE_PREFIX)
+    ):
         return header
     renamed = f"original {header}"
     while renamed in headers:

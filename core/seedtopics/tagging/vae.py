@@ -10,14 +10,15 @@ from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss
 
 @dataclass(frozen=True)
 class Lesson:
-    """What a VAE is trained on: calibrated embeddings, and two (sentences, topics) matrices."""
+    """What a VAE is trained on: calibrated embeddings, and (sentences, topics) matrices. `offsets` add to μ."""
 
     embeddings: torch.Tensor
     weak_log_odds: torch.Tensor
     targets: torch.Tensor
+    offsets: torch.Tensor | None = None
 
     def part(self, rows: torch.Tensor, device: torch.device) -> "Lesson":
-        return Lesson(*(matrix[rows].to(device) for matrix in (self.embeddings, self.weak_log_odds, self.targets)))
+        return Lesson(*(matrix[rows].to(device) for matrix in vars(self).values() if matrix is not None))
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class LossWeights:
 def vae_loss(encoder: nn.Module, decoder: nn.Module | None, lesson: Lesson, weights: LossWeights) -> torch.Tensor:
     """Each term is averaged over its own dimensions. With no decoder, only the topic loss is left."""
     mean, log_variance = (half.float() for half in encoder(lesson.embeddings, lesson.weak_log_odds))
+    if lesson.offsets is not None:
+        mean = mean + lesson.offsets
     guidance = binary_cross_entropy_with_logits(mean, lesson.targets, pos_weight=mean.new_tensor(weights.positive))
     if decoder is None:
         return weights.eta * guidance

@@ -56,7 +56,7 @@ def codebook_editor(project_id: str) -> CodebookVersion | None:
         draft.saved = save_codebook(workspace(), project_id, edited, based_on=draft.saved.id)
     except SeedtopicsError as error:
         st.warning(literal(str(error)))
-        st.button("Show the saved topics", on_click=_reload, args=[project_id])
+        st.button("Show the saved topics", on_click=reload_editor, args=[project_id])
         return None
     return draft.saved
 
@@ -73,7 +73,7 @@ def _draft(project_id: str) -> _Draft:
     return draft
 
 
-def _reload(project_id: str) -> None:
+def reload_editor(project_id: str) -> None:
     st.session_state.pop(f"draft {project_id}", None)
 
 
@@ -149,5 +149,5 @@ def _offer(project_id: str, codebook: Codebook, action: str) -> None:
     st.caption("These replace your topics, which you can get back under Earlier versions.")
     if st.button(action, type="primary"):
         save_codebook(workspace(), project_id, codebook)
-        _reload(project_id)
+        reload_editor(project_id)
         st.rerun()

@@ -1,13 +1,20 @@
 """Example texts from a run, with the evidence marked."""
 
 import html
+from collections.abc import Sequence
 
 import numpy as np
 import streamlit as st
 
 from seedtopics.analysis.changes import TopicChange
+from seedtopics.data.checks import Check
+from seedtopics.data.codebook import Topic
 from seedtopics.plots.style import NO_TOPIC_COLOUR
 from seedtopics.widgets.layout import chip
+from seedtopics.widgets.state import workspace
+from seedtopics.widgets.teaching import correct_tags
+from seedtopics.workspace.checks import list_checks
+from seedtopics.workspace.questions import answers_about
 from seedtopics.workspace.results import RunResult
 from seedtopics.workspace.schema import DataFile
 
@@ -32,7 +39,9 @@ def example_texts(
             column, rows = None, np.flatnonzero(result.without_topic)
     with st.container(height=max(320, 38 * len(codebook) - 20), border=False):
         if len(rows):
-            st.html("".join(_quote(result, int(row), column, files, colours) for row in rows[:_SHOWN]))
+            checks = list_checks(workspace(), result.run.project_id)
+            for row in rows[:_SHOWN]:
+                _example(result, int(row), column, files, colours, checks)
         else:
             st.caption("There are none.")
 
@@ -50,14 +59,30 @@ def _selections(result: RunResult, column: int, change: TopicChange | None) -> d
     return selections | ({"Gained": change.gained, "Lost": change.lost} if change else {})
 
 
-def _quote(result: RunResult, row: int, column: int | None, files: list[DataFile], colours: dict[str, str]) -> str:
+def _example(
+    result: RunResult, row: int, column: int | None, files: list[DataFile], colours: dict[str, str], checks: list[Check]
+) -> None:
     tags = result.tags
-    text, evidence, colour = " ".join(result.texts[row].split()), "", NO_TOPIC_COLOUR
-    facts = [f"{name}: {value}" for name, value in result.context(row, files).items()]
-    if column is not None:
-        evidence, colour = tags.sentences[tags.best_sentences[row, column]], colours[tags.codebook.ids[column]]
-        facts.insert(0, f"score {tags.scores[row, column]:.2f}")
-    chips = "".join(chip(t.name, colours[t.id]) for t, has in zip(tags.codebook, tags.tagged[row], strict=True) if has)
+    answers = answers_about(checks, int(tags.keys[row]))
+    topics = [topic for topic, has in zip(tags.codebook, tags.tagged[row], strict=True) if answers.get(topic.id, has)]
+    facts = ["checked"] if answers else []
+    facts += [] if column is None else [f"score {tags.scores[row, column]:.2f}"]
+    facts += [f"{name}: {value}" for name, value in result.context(row, files).items()]
+    with st.container(horizontal=True, gap="xsmall"):
+        st.html(quote(result, row, column, colours, topics, facts))
+        if st.button("Correct", type="tertiary", key=f"correct {row}"):
+            known = [id for id, yes in answers.items() if yes and id not in tags.codebook.ids]
+            correct_tags(result.run.project_id, result.texts[row], [*(topic.id for topic in topics), *known])
+
+
+def quote(
+    result: RunResult, row: int, column: int | None, colours: dict[str, str], topics: Sequence[Topic], facts: list[str]
+) -> str:
+    """HTML for a text, with its best sentence for one topic marked, and topics and facts below."""
+    tags, text = result.tags, " ".join(result.texts[row].split())
+    evidence = "" if column is None else tags.best_sentence(row, column)
+    colour = NO_TOPIC_COLOUR if column is None else colours[tags.codebook.ids[column]]
+    chips = "".join(chip(topic.name, colours[topic.id]) for topic in topics)
     footer = f"<footer>{chips} {html.escape(' · '.join(facts))}</footer>"
     return f'<div class="quote" style="--topic:{colour}">{_excerpt(text, evidence)}{footer}</div>'
 

@@ -15,6 +15,8 @@ from seedtopics.folders import web_folder
 
 DATA_PAGE = web_folder() / "pages" / "data.py"
 TOPICS_PAGE = web_folder() / "pages" / "topics.py"
+CHECK_PAGE = web_folder() / "pages" / "check.py"
+TUNE_PAGE = web_folder() / "pages" / "tune.py"
 _WORD_JOINER = "\u2060"
 
 

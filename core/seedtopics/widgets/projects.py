@@ -4,11 +4,14 @@ from typing import Literal
 
 import streamlit as st
 
-from seedtopics.widgets.layout import DATA_PAGE, TOPICS_PAGE, literal, showing_errors
-from seedtopics.widgets.state import forget_texts, keep_worker_running, workspace
+from seedtopics.widgets.layout import DATA_PAGE, TOPICS_PAGE, first_go_to, literal, showing_errors
+from seedtopics.widgets.state import forget_texts, keep_worker_running, run_result, workspace
 from seedtopics.workspace import projects
 from seedtopics.workspace.examples import open_sample
-from seedtopics.workspace.schema import Project
+from seedtopics.workspace.files import list_files
+from seedtopics.workspace.results import RunResult
+from seedtopics.workspace.runs import is_outdated, is_running, list_runs
+from seedtopics.workspace.schema import DataFile, Project
 
 
 def current_project() -> Project | None:
@@ -16,6 +19,21 @@ def current_project() -> Project | None:
     known = projects.list_projects(workspace())
     wanted = st.session_state.get("project_id") or st.query_params.get("project")
     return next((project for project in known if project.id == wanted), known[0] if known else None)
+
+
+def latest_result(missing: str) -> tuple[RunResult, list[DataFile]]:
+    """For a page that needs a run. Without one, the page ends with a link to the step that comes first."""
+    project = current_project()
+    files = list_files(workspace(), project.id) if project else []
+    if project is None or not files:
+        first_go_to(DATA_PAGE, "Go to Data", f"{missing} Add texts on the Data page first.")
+    if not (runs := list_runs(workspace(), project.id)):
+        first_go_to(TOPICS_PAGE, "Go to Topics", f"{missing} Tag the texts on the Topics page first.")
+    if is_outdated(workspace(), runs[0]) and not is_running(workspace(), project.id):
+        st.caption("This is the last run. The topics, settings or texts have changed since; Topics can tag them again.")
+    else:
+        st.empty()
+    return run_result(runs[0]), files
 
 
 def choose_project(project_id: str) -> None:

@@ -1,28 +1,30 @@
 """The latest run: counts, examples, what changed, agreement with labels, and downloads."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
-from seedtopics.analysis.changes import TopicChange, compare_tags, describe_edits
+from seedtopics.analysis.changes import TopicChange, compare_tags
 from seedtopics.analysis.metrics import macro_average
+from seedtopics.analysis.seeds import coinciding_topics
+from seedtopics.data.codebook import Codebook
 from seedtopics.data.export import check_fits_excel, write_table_bytes
+from seedtopics.data.seed_index import SeedIndex
 from seedtopics.plots.counts import topic_bars
-from seedtopics.tagging.settings import Settings
 from seedtopics.widgets.examples import example_texts
+from seedtopics.widgets.history import describe_differences, run_history
 from seedtopics.widgets.layout import counted, literal, local_time, showing_errors
-from seedtopics.widgets.settings import STAGE_WORDS
-from seedtopics.widgets.state import run_result, topic_colours, workspace
+from seedtopics.widgets.seed_help import seed_help
+from seedtopics.widgets.state import label_truth, run_result, topic_colours, workspace
+from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.results import RunResult
 from seedtopics.workspace.runs import model_archive
 from seedtopics.workspace.schema import DataFile, Run
 
-_SETTING_NAMES = {"gamma": "γ", "omega": "ω", "entailment_model": "entailment model"}
 
-
-def run_results(runs: list[Run], files: list[DataFile]) -> None:
+def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | None, index: SeedIndex) -> None:
+    """`codebook` is the present one, or None while it can't be saved."""
     result = run_result(runs[0])
     previous = run_result(runs[1]) if len(runs) > 1 and runs[1].sources == runs[0].sources else None
     changes = []
@@ -35,9 +37,19 @@ def run_results(runs: list[Run], files: list[DataFile]) -> None:
         _counts(result, colours)
     with right:
         example_texts(result, changes, files, colours)
-    if previous:
-        _changes(previous, result, changes)
-    _against_labels(result, files)
+    with st.container():
+        if coinciding := coinciding_topics(result.tags.codebook, result.tags.tagged):
+            st.warning("  \n".join(map(literal, coinciding)), icon=":material/join:")
+        if previous:
+            _changes(previous, result, changes)
+        _against_labels(result, files)
+    truth = max(
+        result.audit_truth(list_checks(workspace(), result.run.project_id)), label_truth(result, files), key=len
+    )
+    run_history(runs, truth)
+    with st.container():
+        if codebook:
+            seed_help(result, codebook, index, truth)
     _downloads(result, files)
 
 
@@ -60,8 +72,7 @@ def _counts(result: RunResult, colours: dict[str, str]) -> None:
 
 def _changes(previous: RunResult, result: RunResult, changes: list[TopicChange]) -> None:
     st.subheader("What the last edit changed", anchor=False)
-    edits = describe_edits(previous.tags.codebook, result.tags.codebook)
-    edits += _changed_settings(previous.run.settings, result.run.settings)
+    edits = describe_differences(previous.run, result.run)
     st.caption(literal(f"Since the run before: {'; '.join(edits) or 'no edit'}."))
     moved = [(c.topic.name, len(c.gained), len(c.lost)) for c in changes if len(c.gained) or len(c.lost)]
     if not moved:
@@ -70,18 +81,6 @@ def _changes(previous: RunResult, result: RunResult, changes: list[TopicChange])
     moved.sort(key=lambda row: -row[1] - row[2])
     st.dataframe(pd.DataFrame(moved, columns=["Topic", "Texts gained", "Texts lost"]), hide_index=True, width=560)
     st.caption("To read them, choose Gained or Lost beside Example texts.")
-
-
-def _changed_settings(before: Settings, after: Settings) -> list[str]:
-    old, new = asdict(before), asdict(after)
-    # A new preset brings its own models and stages, which need no list.
-    names = ["preset", "gamma", "omega", "seed", "language"]
-    names += ["encoder", "entailment_model"] if before.preset == after.preset else []
-    changes = [(_SETTING_NAMES.get(name, name), old[name], new[name]) for name in names]
-    for name, (label, words) in STAGE_WORDS.items() if before.preset == after.preset else ():
-        was, now = (getattr(settings.stages_used, name) for settings in (before, after))
-        changes.append((label, words.get(was, was), words.get(now, now)))
-    return [f"{name} from {was} to {now}" for name, was, now in changes if was != now and None not in (was, now)]
 
 
 def _against_labels(result: RunResult, files: list[DataFile]) -> None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from seedtopics.data.matching import SeedIndex
+from seedtopics.data.seed_index import SeedIndex
 from seedtopics.tagging.duration import first_run_seconds
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.stages import PRESETS
@@ -12,7 +12,7 @@ from seedtopics.widgets.state import keep_worker_running, workspace
 from seedtopics.workspace import jobs
 from seedtopics.workspace.machine import known_machine
 from seedtopics.workspace.runs import TAG_JOB, start_run
-from seedtopics.workspace.schema import Project
+from seedtopics.workspace.schema import Job, Project
 
 _PRESET_USES = {
     "fast": "For trying seed words",
@@ -52,8 +52,12 @@ def run_controls(project: Project, topics: int, index: SeedIndex) -> None:
         with showing_errors():
             start_run(workspace(), project.id)
             st.rerun()
-    if active:
-        _progress(project.id)
+    run_status(job)
+
+
+def run_status(job: Job | None) -> None:
+    if job and job.active:
+        _progress(job.project_id)
     elif job and job.state == "failed":
         st.error(literal(job.error or ""))
     elif job and job.state == "cancelled":

@@ -5,8 +5,9 @@ import html
 import pandas as pd
 import streamlit as st
 
+from seedtopics.analysis.seeds import doubt_seeds
 from seedtopics.data.codebook import Codebook
-from seedtopics.data.matching import SeedIndex, SeedMatches
+from seedtopics.data.seed_index import SeedIndex, SeedMatches
 from seedtopics.tagging.advice import advise
 from seedtopics.widgets.layout import chip, literal
 from seedtopics.widgets.state import topic_colours
@@ -37,7 +38,7 @@ def seed_matches(project: Project, codebook: Codebook, index: SeedIndex, expande
 
 
 def seed_warnings(project: Project, codebook: Codebook, index: SeedIndex) -> None:
-    if advice := advise(codebook, index, project.settings):
+    if advice := advise(codebook, index, project.settings) + doubt_seeds(index, codebook):
         st.warning("  \n".join(map(literal, advice)), icon=":material/search_off:")
 
 

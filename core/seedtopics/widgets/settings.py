@@ -4,12 +4,18 @@ from typing import Any
 
 import streamlit as st
 
+from seedtopics.analysis.grid import GAMMAS
 from seedtopics.tagging.stages import PRESETS
 from seedtopics.widgets.layout import showing_errors
 from seedtopics.widgets.state import workspace
 from seedtopics.workspace.projects import change_settings
 from seedtopics.workspace.schema import Project
 
+GAMMA_WORDS: dict[str, Any] = {"label": "Follow the weak labels closely (γ)", "help": "Higher gives fewer, surer tags."}
+OMEGA_WORDS: dict[str, Any] = {
+    "label": "Go by meaning, not exact words (ω)",
+    "help": "Higher finds more texts that use none of your seed words.",
+}
 # For each stage's choice: its label, and its options in words.
 STAGE_WORDS: dict[str, tuple[str, dict[Any, str]]] = {
     "fine_tuning_epochs": ("Fine-tune the encoder", {0: "No", 1: "1 epoch", 2: "2 epochs", 5: "5 epochs"}),
@@ -49,24 +55,16 @@ def stored_setting(project: Project, name: str) -> dict[str, Any]:
 def common_settings(project: Project) -> None:
     settings = project.settings
     st.select_slider(
-        "Follow the weak labels closely (γ)",
-        sorted({0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0, 20.0, settings.gamma}),
-        settings.gamma,
+        options=sorted({*GAMMAS, settings.gamma}),
+        value=settings.gamma,
         format_func="{:g}".format,
-        help="Higher gives fewer, surer tags.",
+        **GAMMA_WORDS,
         **stored_setting(project, "gamma"),
     )
     omega = stored_setting(project, "omega")
     # Until it is moved, the slider follows the preset.
     st.session_state[omega["key"]] = settings.omega_used
-    st.slider(
-        "Go by meaning, not exact words (ω)",
-        0.0,
-        1.0,
-        step=0.05,
-        help="Higher finds more texts that use none of your seed words.",
-        **omega,
-    )
+    st.slider(min_value=0.0, max_value=1.0, step=0.05, **OMEGA_WORDS, **omega)
     st.number_input("Random seed", 0, 2**32 - 1, settings.seed, **stored_setting(project, "seed"))
 
 

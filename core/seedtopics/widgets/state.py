@@ -4,13 +4,18 @@ from pathlib import Path
 
 import streamlit as st
 
-from seedtopics.data.matching import SeedIndex
+from seedtopics.analysis.grid import Grid
+from seedtopics.analysis.truth import Truth
+from seedtopics.data.checks import Check, merge_checks
+from seedtopics.data.seed_index import SeedIndex
 from seedtopics.data.tables import Table
 from seedtopics.folders import home_folder
 from seedtopics.plots.style import topic_colour
+from seedtopics.workspace.checks import frozen_checks
 from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.files import load_table, load_texts, text_sources
-from seedtopics.workspace.projects import require_project
+from seedtopics.workspace.grids import GridStore
+from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.results import RunResult, load_result
 from seedtopics.workspace.schema import DataFile, Project, Run
 from seedtopics.workspace.worker import WorkerProcess
@@ -31,8 +36,7 @@ def keep_worker_running() -> None:
 
 def topic_colours(project_id: str) -> dict[str, str]:
     """By topic id. Read afresh, since an edit earlier in this rerun may have added a topic."""
-    with workspace().transaction() as session:
-        return {id: topic_colour(place) for id, place in require_project(session, project_id).colours.items()}
+    return {id: topic_colour(place) for id, place in get_project(workspace(), project_id).colours.items()}
 
 
 @st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={DataFile: lambda file: file.id})
@@ -43,6 +47,31 @@ def stored_table(file: DataFile) -> Table:
 @st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={Run: lambda run: run.id})
 def run_result(run: Run) -> RunResult:
     return load_result(workspace(), run)
+
+
+@st.cache_resource(max_entries=50, show_spinner=False, hash_funcs={Run: lambda run: run.check_set_id})
+def taught_checks(run: Run) -> list[Check]:
+    return merge_checks(frozen_checks(workspace(), run.check_set_id))
+
+
+def label_truth(result: RunResult, files: list[DataFile]) -> Truth:
+    meanings = [(file.id, file.roles.labels, file.label_topics, file.blank_label_is_no_topic) for file in files]
+    return _label_truth(result.run.id, meanings, result, files)
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _label_truth(run_id: str, meanings: object, _result: RunResult, _files: list[DataFile]) -> Truth:
+    return _result.label_truth(_files)
+
+
+def stored_grid(store: GridStore, finished_job: int | None) -> Grid | None:
+    """It is read again when a point is added, and after a job, which may have replaced a damaged one."""
+    return _stored_grid((store.name, store.gammas, store.omegas, store.stored(), finished_job), store)
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _stored_grid(version: object, _store: GridStore) -> Grid | None:
+    return _store.load()
 
 
 def seed_index(project: Project, files: list[DataFile]) -> SeedIndex:
@@ -56,5 +85,5 @@ def _seed_index(project_id: str, sources: list[list[str]], language: str) -> See
 
 def forget_texts() -> None:
     """After a deletion, let go of the copies in memory too."""
-    for cached in (stored_table, run_result, _seed_index):
+    for cached in (stored_table, run_result, taught_checks, _label_truth, _stored_grid, _seed_index):
         cached.clear()

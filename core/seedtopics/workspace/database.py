@@ -32,6 +32,9 @@ class Workspace:
         """All of a project's files, runs and cached data."""
         return self.home / "projects" / project_id
 
+    def cache_folder(self, project_id: str) -> Path:
+        return self.project_folder(project_id) / "cache"
+
 
 def _engine(home: Path, foreign_keys: bool) -> Engine:
     engine = create_engine(URL.create("sqlite", database=str(home / "seedtopics.db")), connect_args={"timeout": 30})

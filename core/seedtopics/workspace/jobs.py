@@ -21,11 +21,16 @@ class CancelledError(Exception):
     """Raised inside a job that is no longer wanted."""
 
 
+class AlreadyActiveError(SeedtopicsError):
+    def __init__(self) -> None:
+        super().__init__("A run is already under way; wait for it or cancel it.")
+
+
 def submit(workspace: Workspace, project_id: str, kind: str, arguments: dict[str, Any]) -> Job:
     with workspace.transaction() as session:
         require_project(session, project_id)
         if session.scalar(select(Job).filter_by(project_id=project_id, kind=kind).where(_ACTIVE)):
-            raise SeedtopicsError("A run is already under way; wait for it or cancel it.")
+            raise AlreadyActiveError
         job = Job(project_id=project_id, kind=kind, arguments=arguments)
         session.add(job)
     return job
@@ -40,6 +45,18 @@ def cancel(workspace: Workspace, job_id: int) -> None:
     with workspace.transaction() as session:
         session.execute(update(Job).filter_by(id=job_id).values(cancel_requested=True))
         session.execute(update(Job).filter_by(id=job_id, state="queued").values(state="cancelled"))
+
+
+def cancel_all(workspace: Workspace, project_id: str) -> None:
+    with workspace.transaction() as session:
+        active = list(session.scalars(select(Job.id).filter_by(project_id=project_id).where(_ACTIVE)))
+    for job_id in active:
+        cancel(workspace, job_id)
+
+
+def is_any_waiting(workspace: Workspace) -> bool:
+    with workspace.transaction() as session:
+        return session.scalar(select(Job.id).filter_by(state="queued").limit(1)) is not None
 
 
 def take_next(workspace: Workspace) -> Job | None:

@@ -51,6 +51,17 @@ def change_settings(workspace: Workspace, project_id: str, **changes: Any) -> No
         project.settings_json = asdict(Settings.checked(**project.settings_json | changes))
 
 
+def remember(workspace: Workspace, project_id: str, **preferences: Any) -> None:
+    with workspace.transaction() as session:
+        project = require_project(session, project_id)
+        project.preferences = project.preferences | preferences
+
+
+def get_project(workspace: Workspace, project_id: str) -> Project:
+    with workspace.transaction() as session:
+        return require_project(session, project_id)
+
+
 def delete_project(workspace: Workspace, project_id: str) -> None:
     """Its files, runs and cached data go too. A running job finds its row gone, and stops."""
     with workspace.transaction() as session:

@@ -1,13 +1,17 @@
 """A run's tags, together with the rows and labels that they belong to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from seedtopics.analysis.estimates import Estimates
 from seedtopics.analysis.metrics import score_tags
+from seedtopics.analysis.queues import audit_order, doubtful_rows
+from seedtopics.analysis.truth import Truth, audit_truth
+from seedtopics.data.checks import UNCHECKED, Check
 from seedtopics.data.corpus import is_blank
 from seedtopics.data.labels import label_matrix, label_values, match_labels
 from seedtopics.data.tables import Table
@@ -51,6 +55,36 @@ class RunResult:
 
     def against_labels(self, files: list[DataFile]) -> tuple[pd.DataFrame, int] | None:
         """Scores on the labelled texts and how many those are, or None if no label names a topic."""
+        labels, labelled = self._labels(files)
+        if not labels[labelled].any():
+            return None
+        scores = score_tags(labels[labelled], self.tags.predicted[labelled], self.tags.codebook.names)
+        return scores, int(labelled.sum())
+
+    def label_truth(self, files: list[DataFile]) -> Truth:
+        """A topic that no label stands for is unchecked, not absent."""
+        labels, labelled = self._labels(files)
+        labels = labels[labelled]
+        answers = np.where(labels.any(axis=0), labels, UNCHECKED).astype(np.int8)
+        truth = Truth(self.tags.keys[labelled], self.tags.codebook.ids, answers, np.ones(len(labels)))
+        return truth.only((answers != UNCHECKED).any(axis=1))
+
+    def audit_truth(self, checks: Sequence[Check]) -> Truth:
+        return audit_truth(checks, self.tags.codebook.ids, self.tags.keys[~self.blank])
+
+    def estimates(self, truth: Truth) -> Estimates:
+        truth, rows = truth.within(self.tags.keys)
+        return Estimates.of(truth, self.tags.predicted[rows])
+
+    @cached_property
+    def audit_order(self) -> np.ndarray:
+        return audit_order(self.tags.keys)
+
+    @cached_property
+    def doubtful_rows(self) -> np.ndarray:
+        return doubtful_rows(self.tags.scores, self.tags.keys)
+
+    def _labels(self, files: list[DataFile]) -> tuple[np.ndarray, np.ndarray]:
         codebook, file_rows = self.tags.codebook, dict(self._file_rows())
         labels = np.zeros_like(self.tags.tagged)
         labelled = np.zeros(len(labels), dtype=bool)
@@ -60,10 +94,7 @@ class RunResult:
                 matched = match_labels(label_values(cells, codebook), codebook, file.label_topics)
                 labels[file_rows[file.id]] = label_matrix(cells, codebook, matched)
                 labelled[file_rows[file.id]] = [file.blank_label_is_no_topic or not is_blank(cell) for cell in cells]
-        labelled &= ~self.blank
-        if not labels[labelled].any():
-            return None
-        return score_tags(labels[labelled], self.tags.tagged[labelled], codebook.names), int(labelled.sum())
+        return labels, labelled & ~self.blank
 
     def _file_rows(self) -> Iterator[tuple[str, slice]]:
         start = 0

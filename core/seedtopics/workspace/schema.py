@@ -48,7 +48,10 @@ class WithSettings:
 
 
 class Project(WithSettings, Record):
-    """`colours` maps every topic id that the project has had to its place in the palette."""
+    """`colours` maps every topic id that the project has had to its place in the palette.
+
+    While `teaches` is on, each run learns from the checks. `preferences` is what the pages remember.
+    """
 
     __tablename__ = "projects"
 
@@ -56,6 +59,8 @@ class Project(WithSettings, Record):
     name: Mapped[str]
     opened_at: Mapped[datetime] = mapped_column(default=now)
     colours: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    teaches: Mapped[bool] = mapped_column(default=False)
+    preferences: Mapped[dict[str, Any]] = mapped_column(default=dict)
 
 
 class DataFile(InProject, Record):
@@ -92,6 +97,29 @@ class CodebookVersion(InProject, Record):
         return Codebook.from_records(self.topics)
 
 
+class CheckEntry(InProject, Record):
+    """One answer about one text. `answers` maps topic ids to yes or no, and is empty for a skip."""
+
+    __tablename__ = "checks"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    text: Mapped[str]
+    answers: Mapped[dict[str, Any]]
+    queue: Mapped[str]
+    imported: Mapped[bool] = mapped_column(default=False)
+
+
+class CheckSet(InProject, Record):
+    """The checks as they were when a run was taught with them."""
+
+    __tablename__ = "check_sets"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    checks: Mapped[list[Any]]
+
+
 class Run(InProject, WithSettings, Record):
     """A finished tagging. `sources` lists [file id, text column], in the order of the tags' rows."""
 
@@ -99,6 +127,7 @@ class Run(InProject, WithSettings, Record):
 
     id: Mapped[str] = mapped_column(primary_key=True)
     codebook_id: Mapped[int] = mapped_column(ForeignKey("codebooks.id"))
+    check_set_id: Mapped[int | None] = mapped_column(ForeignKey("check_sets.id"))
     sources: Mapped[list[Any]]
     seconds: Mapped[float]
 

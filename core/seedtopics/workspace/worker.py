@@ -17,12 +17,13 @@ from seedtopics.errors import SeedtopicsError, describe_os_error
 from seedtopics.progress import OnProgress
 from seedtopics.workspace import jobs
 from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.grids import GRID_JOB, fill_grid
 from seedtopics.workspace.machine import measure_machine
 from seedtopics.workspace.projects import remove_leftovers
 from seedtopics.workspace.runs import TAG_JOB, carry_out_run
 from seedtopics.workspace.schema import Job
 
-HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {TAG_JOB: carry_out_run}
+HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {TAG_JOB: carry_out_run, GRID_JOB: fill_grid}
 _IDLE_SECONDS = 0.2
 
 

@@ -1,4 +1,4 @@
-"""Projects, files, codebooks, runs and jobs."""
+"""Projects, files, codebooks, checks, runs and jobs."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -27,6 +27,8 @@ def upgrade() -> None:
     op.create_table(
         "projects",
         *_required(id=sa.String, name=sa.String, opened_at=sa.DateTime, settings_json=sa.JSON, colours=sa.JSON),
+        sa.Column("teaches", sa.Boolean, nullable=False),
+        sa.Column("preferences", sa.JSON, nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_projects"),
     )
     _project_table(
@@ -45,9 +47,16 @@ def upgrade() -> None:
     )
     _project_table("codebooks", *_required(id=sa.Integer, topics=sa.JSON), autoincrement=True)
     _project_table(
+        "checks",
+        *_required(id=sa.Integer, text=sa.String, answers=sa.JSON, queue=sa.String, imported=sa.Boolean),
+        autoincrement=True,
+    )
+    _project_table("check_sets", *_required(id=sa.Integer, checks=sa.JSON), autoincrement=True)
+    _project_table(
         "runs",
         *_required(id=sa.String, codebook_id=sa.Integer, sources=sa.JSON, settings_json=sa.JSON, seconds=sa.Double),
         sa.ForeignKeyConstraint(["codebook_id"], ["codebooks.id"], name="fk_runs_codebook_id"),
+        sa.Column("check_set_id", sa.Integer, sa.ForeignKey("check_sets.id", name="fk_runs_check_set_id")),
     )
     _project_table(
         "jobs",

@@ -1,0 +1,40 @@
+"""95% intervals for proportions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+Z = 1.959964
+
+
+class Interval(NamedTuple):
+    """Three arrays of one shape."""
+
+    value: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+    @property
+    def width(self) -> np.ndarray:
+        return self.high - self.low
+
+    def at(self, *index: object) -> "Interval":
+        return Interval(*(part[index] for part in self))  # type: ignore[index]
+
+
+def wilson(successes: np.ndarray, trials: np.ndarray) -> Interval:
+    """Wilson's score interval; counts need not be whole. With no trials it is NaN, from 0 to 1."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        share = np.true_divide(successes, trials)
+    spread = Z * np.sqrt(np.nan_to_num(successes * (1 - share)).clip(min=0) + Z**2 / 4)
+    low, high = ((successes + Z**2 / 2 + sign * spread) / (trials + Z**2) for sign in (-1, 1))
+    return Interval(share, low.clip(0, 1), high.clip(0, 1))
+
+
+def mean_of(parts: Interval, included: np.ndarray) -> Interval:
+    """The mean over the last axis, with each side's distance added in quadrature (the MOVER method)."""
+    included = included & ~np.isnan(parts.value)
+    count = np.where(included.any(axis=-1), included.sum(axis=-1), np.nan)
+    value = np.where(included, parts.value, 0).sum(axis=-1) / count
+    below, above = (np.sqrt(np.where(included, (end - parts.value) ** 2, 0).sum(axis=-1)) / count for end in parts[1:])
+    return Interval(value, value - below, value + above)

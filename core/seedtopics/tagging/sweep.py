@@ -1,0 +1,49 @@
+"""Scoring the same texts under many values of γ and ω, which repeats only the VAE."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from seedtopics.data.checks import Check
+from seedtopics.data.codebook import Codebook
+from seedtopics.data.corpus import Corpus
+from seedtopics.models.cache import Cache
+from seedtopics.progress import OnProgress
+from seedtopics.tagging.pipeline import prepare
+from seedtopics.tagging.reading import Passage
+from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.teaching import Teacher
+
+_BINS = 20
+
+
+class Sweep:
+    """Models are fitted to `corpus` exactly as in a run, and score `shown`. Topics are in the codebook's order."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        shown: Corpus,
+        codebook: Codebook,
+        settings: Settings,
+        checks: Sequence[Check],
+        cache: Cache,
+        on_progress: OnProgress,
+    ) -> None:
+        self._shown, self._codebook, self._cache = shown, codebook, cache
+        self._guidance = prepare(corpus, codebook, settings, cache, on_progress)
+        self._teacher = Teacher(self._guidance, corpus, checks, cache, on_progress)
+        self._passages: list[Passage] | None = None
+
+    def scores(self, gamma: float, omega: float, on_progress: OnProgress) -> np.ndarray:
+        model = self._teacher.train(gamma, omega, on_progress)
+        if self._passages is None:
+            self._passages = list(model.read_all(self._shown, self._cache, on_progress))
+        return model.tag_passages(self._shown, self._passages).in_order_of(self._codebook).scores
+
+    def backend_histograms(self) -> np.ndarray:
+        """The fitted sentences by score: (zero-shot and seeded, topics, bins)."""
+        columns = [self._guidance.codebook.ids.index(id) for id in self._codebook.ids]
+        backends = (self._guidance.zero_shot, self._guidance.seeded)
+        return np.array([[torch.histc(own[:, c], _BINS, 0, 1).numpy() for c in columns] for own in backends], np.int32)

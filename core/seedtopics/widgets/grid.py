@@ -1,0 +1,36 @@
+"""Keeping a run's grid filling in the background, and redrawing as it does."""
+
+import streamlit as st
+
+from seedtopics.analysis.grid import Grid
+from seedtopics.widgets.layout import literal
+from seedtopics.widgets.state import keep_worker_running, stored_grid, workspace
+from seedtopics.workspace import jobs
+from seedtopics.workspace.grids import GRID_JOB, GridStore, start_grid
+from seedtopics.workspace.schema import Run
+
+
+def growing_grid(run: Run, store: GridStore) -> Grid | None:
+    """As much of the grid as there is, with its progress while there is more to come."""
+    job = jobs.latest_job(workspace(), run.project_id, GRID_JOB)
+    grid = stored_grid(store, job.id if job and not job.active else None)
+    fitted, total = len(grid.scores) if grid else 0, len(store.gammas) * len(store.omegas)
+    if fitted == total:
+        return grid
+    if job and job.state == "failed" and job.arguments["run_id"] == run.id and not st.session_state.pop("retry", False):
+        st.error(literal(job.error or ""))
+        st.button("Go on fitting", on_click=st.session_state.update, kwargs={"retry": True})
+    else:
+        start_grid(workspace(), run)
+        _progress(run, store, len(store.stored()), fitted, total)
+    return grid
+
+
+@st.fragment(run_every=1.5)
+def _progress(run: Run, store: GridStore, stored: int, fitted: int, total: int) -> None:
+    keep_worker_running()
+    job = jobs.latest_job(workspace(), run.project_id, GRID_JOB)
+    if job is None or not job.active or len(store.stored()) != stored:
+        st.rerun()
+    step = f"Fitted {fitted} of {total} settings; the plots fill in as more arrive" if fitted else job.step
+    st.progress(fitted / total, literal(f"{step}…"))

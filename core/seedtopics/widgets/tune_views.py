@@ -1,0 +1,131 @@
+"""What the Tune page shows of a draft: its figures, plots, counts, and the texts that it moves."""
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from seedtopics.analysis.estimates import FEWEST_POSITIVES, MEASURES
+from seedtopics.analysis.thresholds import THRESHOLDS
+from seedtopics.plots.tuning import backend_histograms, count_curve, f1_heat_map, measure_curves, precision_recall_curve
+from seedtopics.widgets.examples import quote
+from seedtopics.widgets.figures import headline, topic_table
+from seedtopics.widgets.layout import CHECK_PAGE, counted
+from seedtopics.workspace.preview import Preview
+
+_OVERALL_COLOUR = "#1f6f5c"
+_MOVED_SHOWN = 15
+
+
+def measured_plots(preview: Preview, column: int | None, colours: dict[str, str]) -> None:
+    grid, here, truth = preview.grid, preview.here, preview.truth
+    gamma, omega = shown = grid.place_of(preview.draft.point)
+    measures = {measure: preview.everywhere.for_topic(measure, column) for measure in MEASURES}
+    left, right = st.columns(2, gap="large", vertical_alignment="center")
+    with left:
+        headline(here, column, preview.result.estimates(truth))
+    means = f"Means over the {here.measurable.sum()} of {len(here.measurable)} topics that can be measured, on"
+    right.caption(
+        f"{means if column is None else 'On'} {counted(len(truth), 'text')}, with 95% intervals and the change from "
+        "this run. Whatever you pick by these figures will do a little worse on other texts: to see by how much, "
+        "apply it and audit some more."
+    )
+    by_gamma, by_omega = (
+        {name: interval.at(*line) for name, interval in measures.items()}
+        for line in ((slice(None), omega), (gamma, slice(None)))
+    )
+    precision, recall = (preview.swept.for_topic(measure, column).value for measure in ("Precision", "Recall"))
+    now = here.for_topic("Precision", column), here.for_topic("Recall", column)
+    _side_by_side(
+        {
+            f"Against γ, at ω = {preview.draft.omega:g}": measure_curves("γ", grid.gammas, by_gamma, gamma),
+            f"Against ω, at γ = {preview.draft.gamma:g}": measure_curves("ω", grid.omegas, by_omega, omega),
+        },
+        "curves",
+    )
+    colour = _colour(preview, column, colours)
+    _side_by_side(
+        {
+            "F1 over both": f1_heat_map(grid.gammas, grid.omegas, measures["F1"], shown),
+            "As the threshold moves": precision_recall_curve(THRESHOLDS, precision, recall, now, colour),
+        },
+        "maps",
+    )
+
+
+def unmeasured_plots(preview: Preview, column: int | None, colours: dict[str, str]) -> None:
+    truth = preview.truth
+    if not len(truth):
+        st.info("There are no labels or audit checks yet, so nothing here says how right the tags are.")
+    else:
+        which = "No topic has more than" if column is None else "This topic has"
+        positives = int(truth.positives.max() if column is None else truth.positives[column])
+        st.info(
+            f"{which} {counted(positives, 'text')} to go by, which is too few to measure: it takes {FEWEST_POSITIVES}."
+        )
+    st.page_link(CHECK_PAGE, label="Check some texts to see precision and recall", icon=":material/fact_check:")
+    grid, counts, colour = preview.grid, preview.tag_counts(column), _colour(preview, column, colours)
+    gamma, omega = grid.place_of(preview.draft.point)
+    _side_by_side(
+        {
+            "Tags against γ": count_curve("γ", grid.gammas, counts[:, omega], gamma, colour),
+            "Tags against ω": count_curve("ω", grid.omegas, counts[gamma], omega, colour),
+        },
+        "curves",
+    )
+
+
+def by_topic(preview: Preview, colours: dict[str, str]) -> None:
+    columns = {
+        "Threshold": [f"{threshold:.2f}" for threshold in preview.thresholds],
+        "Tagged": [f"{count:,}" for count in preview.tagged.sum(axis=0)],
+        "Gained, lost": [f"+{len(change.gained):,} −{len(change.lost):,}" for change in preview.changes],
+    }
+    measured = (preview.here, preview.truth) if len(preview.truth) else None
+    topic_table(preview.result.tags.codebook, colours, measured, columns)
+
+
+def moves_and_backends(preview: Preview, column: int | None, colours: dict[str, str]) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.markdown("**Texts that this move gains and loses**")
+        _moved_texts(preview, column, colours)
+    with right:
+        st.markdown("**How the two backends score sentences**")
+        counts = preview.grid.backends
+        _show(backend_histograms(counts.sum(axis=1) if column is None else counts[:, column]), "backends")
+        st.caption(
+            "ω mixes these two into the weak labels. Scores between the ends are what γ and thresholds can move."
+        )
+
+
+def _moved_texts(preview: Preview, column: int | None, colours: dict[str, str]) -> None:
+    changes = [(c, change) for c, change in enumerate(preview.changes) if column in (None, c)]
+    moves = {
+        name: np.array([(c, place) for c, change in changes for place in getattr(change, name)]).reshape(-1, 2)
+        for name in ("gained", "lost")
+    }
+    if not any(map(len, moves.values())):
+        st.caption("None: these settings tag the same texts as this run. Move a slider.")
+        return
+    tabs = st.tabs([f"{name.capitalize()} ({len(pairs):,})" for name, pairs in moves.items()], default=None)
+    for tab, pairs in zip(tabs, moves.values(), strict=True):
+        quotes = []
+        for c, place in np.random.default_rng(0).permutation(pairs)[:_MOVED_SHOWN]:
+            topic, row = preview.result.tags.codebook.topics[c], int(preview.grid.rows[place])
+            quotes.append(quote(preview.result, row, c, colours, [topic], [f"score {preview.scores[place, c]:.2f}"]))
+        tab.container(height=290, border=False).html("".join(quotes) or "<p>There are none.</p>")
+
+
+def _colour(preview: Preview, column: int | None, colours: dict[str, str]) -> str:
+    return _OVERALL_COLOUR if column is None else colours[preview.result.tags.codebook.ids[column]]
+
+
+def _side_by_side(figures: dict[str, go.Figure], key: str) -> None:
+    for place, (box, (title, figure)) in enumerate(zip(st.columns(2, gap="large"), figures.items(), strict=True)):
+        with box:
+            st.markdown(f"**{title}**")
+            _show(figure, f"{key}-{place}")
+
+
+def _show(figure: go.Figure, key: str) -> None:
+    st.plotly_chart(figure, key=key, config={"displayModeBar": False})

@@ -1,0 +1,11 @@
+"""Check: confirm or correct tags, which measures the tagger and teaches it."""
+
+import streamlit as st
+
+from seedtopics.widgets.checking import checking
+from seedtopics.widgets.projects import latest_result
+
+st.title("Check", anchor=False)
+result, files = latest_result("There are no tags to check yet.")
+st.write("Switch on every topic that the text mentions, and press Enter. Each answer is saved at once.")
+checking(result, files)
