@@ -24,6 +24,7 @@ class Case:
 
     name: str
     kind: str
+    texts: list[str]
     corpus: Corpus
     codebook: Codebook
     labels: np.ndarray
@@ -83,4 +84,4 @@ def cases(arguments: argparse.Namespace) -> Iterator[Case]:
                 continue
             codebook = canonical_order(given)
             labels = np.array([[topic in cell.split("|") for topic in codebook.names] for cell in rows["labels"]])
-            yield Case(name, kind, corpus, codebook, labels, (rows["split"] == "test").to_numpy())
+            yield Case(name, kind, list(rows["text"]), corpus, codebook, labels, (rows["split"] == "test").to_numpy())

@@ -1,11 +1,14 @@
 """Tune: move γ, ω and thresholds, and watch precision and recall."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from seedtopics.widgets import tune_views
 from seedtopics.widgets.figures import choose_truth
 from seedtopics.widgets.grid import growing_grid
 from seedtopics.widgets.projects import latest_result
+from seedtopics.widgets.running import run_status
 from seedtopics.widgets.state import topic_colours, workspace
 from seedtopics.widgets.teaching import teaching_controls
 from seedtopics.widgets.tune_controls import sliders, threshold_controls
@@ -23,18 +26,23 @@ store, draft, checks = (
     list_checks(workspace(), run.project_id),
 )
 
-sliders(run, draft, store.gammas, store.omegas)
+with st.container(key="sliders"):
+    sliders(run, draft, store.gammas, store.omegas)
 # Each part has a container of its own, so that one appearing does not reset those below it.
 with st.container():
-    teaching_controls(run, checks)
+    run_status(run.project_id)
 with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
     topic = st.selectbox("Topic", names, None, placeholder="All topics", key=f"tuned topic {run.project_id}", width=260)
     truth = choose_truth(result, files, checks)
     with st.container():
         grid = growing_grid(run, store)
-if grid is None or draft.point not in grid.scores:
-    st.info("This setting is being fitted. It will show in a moment.")
+if grid is None:
+    st.info("The first plots will show in a moment.")
     st.stop()
+with st.container():
+    if (shown := grid.nearest_fitted(draft.point)) != draft.point:
+        st.info(f"This setting is fitted next. Until then, the page shows γ = {shown.gamma:g} and ω = {shown.omega:g}.")
+        draft = replace(draft, gamma=shown.gamma, omega=shown.omega)
 
 preview, colours = Preview(result, grid, draft, truth), topic_colours(run.project_id)
 column = None if topic is None else names.index(topic)
@@ -42,10 +50,12 @@ with st.container():
     (tune_views.measured_plots if preview.can_measure(column) else tune_views.unmeasured_plots)(
         preview, column, colours
     )
+tune_views.moves_and_backends(preview, column, colours)
 st.subheader("Thresholds", anchor=False)
 with st.container():
     threshold_controls(preview, column)
 tune_views.by_topic(preview, colours)
 if len(grid.rows) < len(result.texts):
     st.caption(f"Counts are of a sample of {len(grid.rows):,} of the {len(result.texts):,} texts.")
-tune_views.moves_and_backends(preview, column, colours)
+st.subheader("Teach the tagger", anchor=False)
+teaching_controls(run, checks)

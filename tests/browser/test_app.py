@@ -3,83 +3,27 @@ import io
 
 import pandas as pd
 import pytest
+from driving import (
+    button,
+    choose,
+    click_cell,
+    create_project,
+    download,
+    go_to_topics,
+    saved_codebook,
+    settle,
+    type_in_cell,
+    upload,
+)
 from playwright.sync_api import expect
 
 from seedtopics.data.codebook_file import codebook_csv
-from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.jobs import latest_job
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.runs import list_runs
 
 pytestmark = pytest.mark.browser
-
-ROW_HEIGHT = 35
-COLUMN_X = {"select": 16, "topic": 110, "seeds": 400}
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name).last
-
-
-def settle(page):
-    page.wait_for_timeout(400)
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-
-
-def choose(page, label, option):
-    # A list that opens while the page is still moving closes again.
-    settle(page)
-    page.get_by_role("combobox", name=label).last.click()
-    page.get_by_role("option", name=option, exact=True).click()
-    settle(page)
-
-
-def create_project(page, name):
-    page.get_by_label("Project name").fill(name)
-    button(page, "Create project").click()
-    expect(page.get_by_text("Add the reviews or answers")).to_be_visible()
-    settle(page)
-
-
-def upload(page, name, data, within=None):
-    (within or page).locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
-
-
-def go_to_topics(page):
-    button(page, "Use these texts").click()
-    button(page, "Next: topics").click()
-    expect(button(page, "Starter codebooks")).to_be_visible()
-    settle(page)
-
-
-def click_cell(page, row, column):
-    """The editor is a canvas, so cells are reached by position."""
-    box = page.get_by_test_id("stDataFrame").first.bounding_box()
-    page.mouse.click(box["x"] + COLUMN_X[column], box["y"] + ROW_HEIGHT * (row + 1.5), delay=50)
-    page.wait_for_timeout(300)
-
-
-def type_in_cell(page, row, column, text):
-    click_cell(page, row, column)
-    editor = page.locator("#portal textarea")
-    if not editor.count():
-        page.keyboard.press("Enter")
-    editor.fill(text)
-    page.wait_for_timeout(100)
-    editor.press("Enter")
-    settle(page)
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        button(page, name).click()
-    return started.value.path()
-
-
-def saved_codebook(server):
-    workspace = Workspace(server.home)
-    return current_codebook(workspace, list_projects(workspace)[0].id).codebook
 
 
 def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):

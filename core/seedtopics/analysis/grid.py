@@ -1,5 +1,6 @@
 """The scores that each pair of γ and ω gives the same texts."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
@@ -61,6 +62,9 @@ class Grid:
             own = [fitted.right[position], fitted.wrong[position], fitted.missed[position]]
             counts[:, *self.place_of(point)] = own
         return Estimates(counts[0], counts[1], counts[2], fitted.measurable)
+
+    def nearest_fitted(self, point: Point) -> Point:
+        return min(self.scores, key=lambda fitted: math.dist(self.place_of(fitted), self.place_of(point)))
 
     def place_of(self, point: Point) -> tuple[int, int]:
         return self.gammas.index(point.gamma), self.omegas.index(point.omega)

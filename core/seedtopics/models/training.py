@@ -22,6 +22,17 @@ def seeded(seed: int, hardware: Hardware) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """For small layers. More threads gain a fifth on an idle machine, and on a busy one they wait for each other."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 def decay_groups(parameters: Iterable[nn.Parameter], learning_rate: float) -> list[dict[str, Any]]:
     """AdamW's parameter groups, in which biases and normalisation weights don't decay."""
     listed = list(parameters)

@@ -55,6 +55,7 @@ def f1_heat_map(gammas: Sequence[float], omegas: Sequence[float], f1: Interval, 
         "colorscale": [[0, "#f2f0e9"], [1, "#1f6f5c"]],
         "showscale": False,
         "texttemplate": "%{text}",
+        "textfont": {"size": 12},
         "hovertemplate": "F1 %{z}% (%{customdata[0]} to %{customdata[1]})<extra></extra>",
         "hoverongaps": False,
         "xgap": 1,
@@ -97,8 +98,10 @@ def backend_histograms(counts: np.ndarray) -> go.Figure:
 
 
 def _figure(traces: list[dict[str, Any]], xaxis: dict[str, Any], yaxis: dict[str, Any], **layout: Any) -> go.Figure:
-    layout |= {"height": 290, "margin": {"l": 0, "r": 8, "t": 26, "b": 0}, "dragmode": False}
-    layout |= {"xaxis": xaxis, "yaxis": yaxis, "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}}
+    # Margins are fixed, since Plotly draws a figure several times over to find its own.
+    layout |= {"height": 290, "margin": {"l": 60, "r": 20, "t": 34, "b": 44, "autoexpand": False}, "dragmode": False}
+    layout |= {"xaxis": xaxis | {"automargin": False}, "yaxis": yaxis | {"automargin": False}}
+    layout |= {"legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}}
     return go.Figure(traces, layout)
 
 

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from seedtopics.models.hardware import Hardware
-from seedtopics.models.training import Trainer, decay_groups
+from seedtopics.models.training import Trainer, decay_groups, one_thread
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.stages import Stages
 from seedtopics.tagging.vae import Lesson, LossWeights, vae_loss
@@ -48,6 +48,7 @@ def positive_weight(gamma: float) -> float:
     return 1 + 2 / (3 * math.sqrt(gamma))
 
 
+@one_thread()
 def train_correcting_vae(
     lesson: Lesson, gamma: float, stages: Stages, hardware: Hardware, on_progress: OnProgress
 ) -> nn.Module:

@@ -7,6 +7,7 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from seedtopics.data.checks import UNCHECKED
+from seedtopics.models.training import one_thread
 from seedtopics.tagging.reading import Reading
 from seedtopics.tagging.similarity import WEIGHTS
 
@@ -36,6 +37,7 @@ class Correction(nn.Module):
         return (reading.views * self.view_weights).sum(dim=2) + reading.centred @ self.directions.T + self.bias
 
 
+@one_thread()
 def fit_correction(
     log_odds_with: Callable[[Correction], torch.Tensor], answers: torch.Tensor, typical: Reading
 ) -> Correction:

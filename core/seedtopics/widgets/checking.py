@@ -10,8 +10,9 @@ from seedtopics.data.checks_file import checks_csv, describe_strangers, parse_ch
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.tables import SUFFIXES
 from seedtopics.widgets.check_card import check_card
-from seedtopics.widgets.figures import headline, topic_table
+from seedtopics.widgets.figures import headline, means_over, topic_table
 from seedtopics.widgets.layout import counted, literal, showing_errors
+from seedtopics.widgets.running import run_status
 from seedtopics.widgets.state import topic_colours, workspace
 from seedtopics.widgets.teaching import teaching_controls
 from seedtopics.workspace.checks import import_checks, list_checks
@@ -38,6 +39,8 @@ def checking(result: RunResult, files: list[DataFile]) -> None:
         _progress(result, checks)
     st.subheader("Teach the tagger", anchor=False)
     teaching_controls(result.run, checks)
+    with st.container():
+        run_status(project_id)
     truth = result.audit_truth(checks)
     if len(truth):
         st.subheader("The audit, by topic", anchor=False)
@@ -80,8 +83,8 @@ def _progress(result: RunResult, checks: list[Check]) -> None:
         headline(estimates, None)
         more = max(10, round(len(truth) * (estimates.growth_to_halve() - 1), -1))
         st.caption(
-            f"Means over the {estimates.measurable.sum()} of {len(estimates.measurable)} topics that can be measured "
-            f"so far, with 95% intervals. F1's is {100 * estimates.overall('F1').width:.0f} points wide; "
+            f"{means_over(estimates)}, with 95% intervals. "
+            f"F1's is {100 * estimates.overall('F1').width:.0f} points wide; "
             f"about {more:,.0f} more audit checks would halve that."
         )
     else:

@@ -37,7 +37,7 @@ def example_texts(
             rows = selections[st.selectbox("Which", list(selections), width=170)]
         else:
             column, rows = None, np.flatnonzero(result.without_topic)
-    with st.container(height=max(320, 38 * len(codebook) - 20), border=False):
+    with st.container(height=max(320, 38 * len(codebook) - 20), border=False, gap="xsmall"):
         if len(rows):
             checks = list_checks(workspace(), result.run.project_id)
             for row in rows[:_SHOWN]:
@@ -68,11 +68,11 @@ def _example(
     facts = ["checked"] if answers else []
     facts += [] if column is None else [f"score {tags.scores[row, column]:.2f}"]
     facts += [f"{name}: {value}" for name, value in result.context(row, files).items()]
-    with st.container(horizontal=True, gap="xsmall"):
-        st.html(quote(result, row, column, colours, topics, facts))
-        if st.button("Correct", type="tertiary", key=f"correct {row}"):
-            known = [id for id, yes in answers.items() if yes and id not in tags.codebook.ids]
-            correct_tags(result.run.project_id, result.texts[row], [*(topic.id for topic in topics), *known])
+    text, action = st.columns([7, 1], gap="xsmall")
+    text.html(quote(result, row, column, colours, topics, facts))
+    if action.button("Fix", type="tertiary", icon=":material/edit:", key=f"fix {row}"):
+        known = [id for id, yes in answers.items() if yes and id not in tags.codebook.ids]
+        correct_tags(result.run.project_id, result.texts[row], [*(topic.id for topic in topics), *known])
 
 
 def quote(

@@ -43,6 +43,15 @@ def headline(estimates: Estimates, column: int | None, before: Estimates | None 
     st.html(f'<div class="figures">{"".join(cards)}</div>')
 
 
+def means_over(estimates: Estimates) -> str:
+    measured, topics = estimates.measurable.sum(), len(estimates.measurable)
+    return (
+        "Means over the topics"
+        if measured == topics
+        else f"Means over the {measured} of {topics} topics that can be measured"
+    )
+
+
 def topic_table(
     codebook: Codebook,
     colours: Mapping[str, str],

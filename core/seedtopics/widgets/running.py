@@ -11,8 +11,8 @@ from seedtopics.widgets.settings import advanced_settings, common_settings, stor
 from seedtopics.widgets.state import keep_worker_running, workspace
 from seedtopics.workspace import jobs
 from seedtopics.workspace.machine import known_machine
-from seedtopics.workspace.runs import TAG_JOB, start_run
-from seedtopics.workspace.schema import Job, Project
+from seedtopics.workspace.runs import TAG_JOB, is_running, start_run
+from seedtopics.workspace.schema import Project
 
 _PRESET_USES = {
     "fast": "For trying seed words",
@@ -23,8 +23,7 @@ _PRESET_USES = {
 
 def run_controls(project: Project, topics: int, index: SeedIndex) -> None:
     settings = project.settings
-    job = jobs.latest_job(workspace(), project.id, TAG_JOB)
-    active = job is not None and job.active
+    active = is_running(workspace(), project.id)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         clicked = st.button(
             "Tag the texts", type="primary", icon=":material/play_arrow:", disabled=active or not topics
@@ -52,12 +51,13 @@ def run_controls(project: Project, topics: int, index: SeedIndex) -> None:
         with showing_errors():
             start_run(workspace(), project.id)
             st.rerun()
-    run_status(job)
+    run_status(project.id)
 
 
-def run_status(job: Job | None) -> None:
+def run_status(project_id: str) -> None:
+    job = jobs.latest_job(workspace(), project_id, TAG_JOB)
     if job and job.active:
-        _progress(job.project_id)
+        _progress(project_id)
     elif job and job.state == "failed":
         st.error(literal(job.error or ""))
     elif job and job.state == "cancelled":

@@ -80,8 +80,8 @@ def _against_checks(result: RunResult, codebook: Codebook, topic: Topic, index: 
     missed = truth.keys[(answers == 1) & ~result.tags.predicted[truth.within(result.tags.keys)[1], column]]
     words = words_of_missed_texts(index, codebook, missed, truth.keys[answers == 0], _MISSED_WORDS)
     st.caption(
-        f"The tagger missed {len(missed):,} of them. "
-        + ("These words are common there; adding them makes the same texts a flattering test." if words else "")
+        f"The tagger missed {counted(len(missed), 'text')} with this topic. "
+        + ("These words are common in them. Adding some will flatter your figures on the same texts." if words else "")
     )
     with st.container(horizontal=True, gap="xsmall"):
         for word, count in words:

@@ -4,12 +4,10 @@ import streamlit as st
 
 from seedtopics.data.checks import TEACHING, Check, merge_checks
 from seedtopics.widgets.layout import counted, showing_errors
-from seedtopics.widgets.running import run_status
 from seedtopics.widgets.state import taught_checks, workspace
-from seedtopics.workspace import jobs
 from seedtopics.workspace.checks import add_check
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.runs import TAG_JOB, start_teaching
+from seedtopics.workspace.runs import is_running, start_teaching
 from seedtopics.workspace.schema import Run
 
 
@@ -17,8 +15,7 @@ def teaching_controls(run: Run, checks: list[Check]) -> None:
     taught = {check.key: check.answers for check in taught_checks(run)}
     present = {check.key: check.answers for check in merge_checks(checks) if check.answers}
     new = sum(taught.get(key) != present.get(key) for key in taught.keys() | present.keys())
-    job = jobs.latest_job(workspace(), run.project_id, TAG_JOB)
-    busy = job is not None and job.active
+    busy = is_running(workspace(), run.project_id)
     with st.container(horizontal=True, vertical_alignment="center"):
         teach = st.button("Teach from the checks", icon=":material/school:", disabled=busy or not new)
         stop = bool(taught) and st.button("Tag without them", type="tertiary", disabled=busy)
@@ -33,7 +30,6 @@ def teaching_controls(run: Run, checks: list[Check]) -> None:
         with showing_errors():
             start_teaching(workspace(), run.project_id, teaches=teach)
             st.rerun()
-    run_status(job)
 
 
 @st.dialog("Correct this text's topics", width="medium")

@@ -8,7 +8,7 @@ from seedtopics.analysis.estimates import FEWEST_POSITIVES, MEASURES
 from seedtopics.analysis.thresholds import THRESHOLDS
 from seedtopics.plots.tuning import backend_histograms, count_curve, f1_heat_map, measure_curves, precision_recall_curve
 from seedtopics.widgets.examples import quote
-from seedtopics.widgets.figures import headline, topic_table
+from seedtopics.widgets.figures import headline, means_over, topic_table
 from seedtopics.widgets.layout import CHECK_PAGE, counted
 from seedtopics.workspace.preview import Preview
 
@@ -23,11 +23,9 @@ def measured_plots(preview: Preview, column: int | None, colours: dict[str, str]
     left, right = st.columns(2, gap="large", vertical_alignment="center")
     with left:
         headline(here, column, preview.result.estimates(truth))
-    means = f"Means over the {here.measurable.sum()} of {len(here.measurable)} topics that can be measured, on"
     right.caption(
-        f"{means if column is None else 'On'} {counted(len(truth), 'text')}, with 95% intervals and the change from "
-        "this run. Whatever you pick by these figures will do a little worse on other texts: to see by how much, "
-        "apply it and audit some more."
+        (f"{means_over(here)}, on" if column is None else "On") + f" {counted(len(truth), 'text')}, with 95% intervals "
+        "and the change from this run. Settings picked by these figures will do a little worse on other texts."
     )
     by_gamma, by_omega = (
         {name: interval.at(*line) for name, interval in measures.items()}
@@ -78,7 +76,7 @@ def by_topic(preview: Preview, colours: dict[str, str]) -> None:
     columns = {
         "Threshold": [f"{threshold:.2f}" for threshold in preview.thresholds],
         "Tagged": [f"{count:,}" for count in preview.tagged.sum(axis=0)],
-        "Gained, lost": [f"+{len(change.gained):,} −{len(change.lost):,}" for change in preview.changes],
+        "Gained, lost": [f"+{len(change.gained):,}, −{len(change.lost):,}" for change in preview.changes],
     }
     measured = (preview.here, preview.truth) if len(preview.truth) else None
     topic_table(preview.result.tags.codebook, colours, measured, columns)
@@ -104,16 +102,17 @@ def _moved_texts(preview: Preview, column: int | None, colours: dict[str, str]) 
         name: np.array([(c, place) for c, change in changes for place in getattr(change, name)]).reshape(-1, 2)
         for name in ("gained", "lost")
     }
-    if not any(map(len, moves.values())):
+    moves = {name: pairs for name, pairs in moves.items() if len(pairs)}
+    if not moves:
         st.caption("None: these settings tag the same texts as this run. Move a slider.")
         return
-    tabs = st.tabs([f"{name.capitalize()} ({len(pairs):,})" for name, pairs in moves.items()], default=None)
+    tabs = st.tabs([f"{name.capitalize()} ({len(pairs):,})" for name, pairs in moves.items()])
     for tab, pairs in zip(tabs, moves.values(), strict=True):
         quotes = []
         for c, place in np.random.default_rng(0).permutation(pairs)[:_MOVED_SHOWN]:
             topic, row = preview.result.tags.codebook.topics[c], int(preview.grid.rows[place])
             quotes.append(quote(preview.result, row, c, colours, [topic], [f"score {preview.scores[place, c]:.2f}"]))
-        tab.container(height=290, border=False).html("".join(quotes) or "<p>There are none.</p>")
+        tab.container(height=290, border=False).html("".join(quotes))
 
 
 def _colour(preview: Preview, column: int | None, colours: dict[str, str]) -> str:
