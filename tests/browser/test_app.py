@@ -109,7 +109,7 @@ def test_the_sample_from_one_click_to_deletion(page, server):
     expect(page.get_by_text("have changed since this run")).to_be_visible()
     assert download(page, "Export").read_bytes() == codebook_csv(original)
 
-    page.get_by_text("For the result you report").click()
+    page.get_by_text("Balanced", exact=True).click()
     settle(page)
     button(page, "Tag the texts").click()
     button(page, "Cancel").click()
@@ -164,7 +164,7 @@ def test_pasted_markup_stays_text_and_labels_can_be_matched(page):
     button(page, "Use these topics").click()
     warning = page.get_by_test_id("stAlert")
     assert warning.inner_text().replace("\u2060", "").endswith(f"{markup}: no text has “**zebra**”.")
-    page.get_by_text("For trying seed words").click()
+    page.get_by_text("Fast", exact=True).click()
     settle(page)
     button(page, "Tag the texts").click()
     expect(page.locator(".quote")).to_contain_text(f"Rude staff {markup}")

@@ -64,7 +64,7 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(page, serv
     assert len({skipped, *asked}) == 21
     expect(page.get_by_text("20 audited")).to_be_visible()
     expect(page.get_by_text("more audit checks would halve that")).to_be_visible()
-    page.get_by_text("Doubtful texts").click()
+    page.get_by_text("Teaching", exact=True).click()
     page.get_by_text("Show the tagger's suggestions").click()
     settle(page)
     assert not any(switched_on(page))
@@ -74,12 +74,12 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(page, serv
 
     go_to(page, "Tune")
     expect(page.get_by_text("F1 over both")).to_be_visible()
-    drawn = [plotted(page, "maps-1")]
+    drawn = [plotted(page, "curves")]
     for slider, key, title in (("weak labels", "End", "at γ = 20"), ("Go by meaning", "Home", "at ω = 0")):
         page.get_by_role("slider", name=slider).press(key)
         expect(page.get_by_text(title).first).to_have_text(f"Against {'ω' if 'γ' in title else 'γ'}, {title}")
         settle(page)
-        drawn.append(plotted(page, "maps-1"))
+        drawn.append(plotted(page, "curves"))
     assert len(set(drawn)) == 3
     expect(page.get_by_role("tab", name="Lost")).to_be_visible()
     button(page, "Best F1").click()

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from seedtopics.analysis.intervals import Interval
+from seedtopics.plots.panels import Panel
 
 _INK = "#22302c"
 # Each differs in its dash too, so that colour is never the only sign.
@@ -14,7 +14,7 @@ _LINES = {"Precision": ("#3d5a80", "dash"), "Recall": ("#b5651d", "dot"), "F1": 
 _PERCENT = {"tickformat": ".0%", "zeroline": False}
 
 
-def measure_curves(symbol: str, values: Sequence[float], measures: Mapping[str, Interval], shown: int) -> go.Figure:
+def measure_curves(symbol: str, values: Sequence[float], measures: Mapping[str, Interval], shown: int) -> Panel:
     """Each measure against γ or ω, with its interval as a band."""
     traces = []
     for name, interval in measures.items():
@@ -34,17 +34,17 @@ def measure_curves(symbol: str, values: Sequence[float], measures: Mapping[str, 
                 "hovertemplate": "%{y:.1%} (%{customdata[0]:.0%} to %{customdata[1]:.0%})",
             }
         )
-    return _figure(traces, _steps(symbol, values), _PERCENT, shapes=[_rule(shown)], hovermode="x unified")
+    return Panel(traces, _steps(symbol, values), _PERCENT, [_rule(shown)])
 
 
-def count_curve(symbol: str, values: Sequence[float], counts: np.ndarray, shown: int, colour: str) -> go.Figure:
+def count_curve(symbol: str, values: Sequence[float], counts: np.ndarray, shown: int, colour: str) -> Panel:
     places = np.flatnonzero(~np.isnan(counts))
     trace = {"x": places.tolist(), "y": counts[places].tolist(), "mode": "lines+markers", "line": {"color": colour}}
     trace |= {"hovertemplate": "%{y:,} tags<extra></extra>"}
-    return _figure([trace], _steps(symbol, values), {"rangemode": "tozero"}, shapes=[_rule(shown)], showlegend=False)
+    return Panel([trace], _steps(symbol, values), {"rangemode": "tozero"}, [_rule(shown)])
 
 
-def f1_heat_map(gammas: Sequence[float], omegas: Sequence[float], f1: Interval, shown: tuple[int, int]) -> go.Figure:
+def f1_heat_map(gammas: Sequence[float], omegas: Sequence[float], f1: Interval, shown: tuple[int, int]) -> Panel:
     """`f1` is (γ, ω). A point that is not fitted yet is blank."""
     percent = (100 * np.stack(f1, axis=2).transpose(1, 0, 2)).round(1)
     trace = {
@@ -63,12 +63,12 @@ def f1_heat_map(gammas: Sequence[float], omegas: Sequence[float], f1: Interval, 
     }
     x, y = shown
     frame = {"type": "rect", "x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5, "line": {"color": _INK}}
-    return _figure([trace], _steps("γ", gammas, 0.5), _steps("ω", omegas, 0.5), shapes=[frame])
+    return Panel([trace], _steps("γ", gammas, 0.5), _steps("ω", omegas, 0.5), [frame])
 
 
 def precision_recall_curve(
     thresholds: np.ndarray, precision: np.ndarray, recall: np.ndarray, shown: tuple[Interval, Interval], colour: str
-) -> go.Figure:
+) -> Panel:
     """The curve as the threshold moves. `shown` is the present precision and recall."""
 
     def bars(interval: Interval) -> dict[str, Any]:
@@ -81,11 +81,11 @@ def precision_recall_curve(
     point: dict[str, Any] = {"x": [float(shown[1].value)], "y": [float(shown[0].value)], "mode": "markers"}
     point |= {"marker": {"size": 10, "color": _INK}, "error_x": bars(shown[1]), "error_y": bars(shown[0])}
     point |= {"hovertemplate": "Now: " + figures}
-    axes = ({"title": {"text": title}, "range": [0, 1.03], **_PERCENT} for title in ("Recall", "Precision"))
-    return _figure([curve, point], *axes, showlegend=False)
+    across, up = ({"title": {"text": title}, "range": [0, 1.03], **_PERCENT} for title in ("Recall", "Precision"))
+    return Panel([curve, point], across, up)
 
 
-def backend_histograms(counts: np.ndarray) -> go.Figure:
+def backend_histograms(counts: np.ndarray) -> Panel:
     """`counts` is (zero-shot and seeded, bins). Most sentences score near 0, so the axis is logarithmic."""
     middles = ((np.arange(counts.shape[1]) + 0.5) / counts.shape[1]).tolist()
     backends = {"Meaning (zero-shot, ω = 1)": "#3d5a80", "Exact words (seeded, ω = 0)": "#d9a05b"}
@@ -94,15 +94,7 @@ def backend_histograms(counts: np.ndarray) -> go.Figure:
         for own, (name, colour) in zip(counts, backends.items(), strict=True)
     ]
     sentences = {"type": "log", "dtick": 1, "title": {"text": "Sentences"}}
-    return _figure(traces, {"title": {"text": "Score"}, "range": [0, 1]}, sentences, hovermode="x unified")
-
-
-def _figure(traces: list[dict[str, Any]], xaxis: dict[str, Any], yaxis: dict[str, Any], **layout: Any) -> go.Figure:
-    # Margins are fixed, since Plotly draws a figure several times over to find its own.
-    layout |= {"height": 290, "margin": {"l": 60, "r": 20, "t": 34, "b": 44, "autoexpand": False}, "dragmode": False}
-    layout |= {"xaxis": xaxis | {"automargin": False}, "yaxis": yaxis | {"automargin": False}}
-    layout |= {"legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}}
-    return go.Figure(traces, layout)
+    return Panel(traces, {"title": {"text": "Score"}, "range": [0, 1]}, sentences)
 
 
 def _steps(symbol: str, values: Sequence[float], margin: float = 0.2) -> dict[str, Any]:
@@ -114,9 +106,9 @@ def _steps(symbol: str, values: Sequence[float], margin: float = 0.2) -> dict[st
 
 def _band(xs: list[int], ys: list[float], colour: str) -> dict[str, Any]:
     fill = {"fill": "toself", "fillcolor": colour, "opacity": 0.12, "mode": "none"}
-    return {"x": xs, "y": ys, "hoverinfo": "skip", "showlegend": False, **fill}
+    return {"x": xs, "y": ys, "hoverinfo": "skip", **fill}
 
 
 def _rule(place: int) -> dict[str, Any]:
-    ends = {"x0": place, "x1": place, "y0": 0, "y1": 1, "yref": "paper"}
+    ends = {"x0": place, "x1": place, "y0": 0, "y1": 1, "yref": "y domain"}
     return {"type": "line", "line": {"color": _INK, "width": 1}, **ends}

@@ -17,11 +17,13 @@ def growing_grid(run: Run, store: GridStore) -> Grid | None:
     fitted, total = len(grid.scores) if grid else 0, len(store.gammas) * len(store.omegas)
     if fitted == total:
         return grid
-    if job and job.state == "failed" and job.arguments["run_id"] == run.id and not st.session_state.pop("retry", False):
+    # A job that failed before this tab opened, such as by closing the app, gets another try unasked.
+    if job and job.state == "failed" and st.session_state.get("fitting") == run.id:
         st.error(literal(job.error or ""))
-        st.button("Go on fitting", on_click=st.session_state.update, kwargs={"retry": True})
+        st.button("Go on fitting", on_click=st.session_state.pop, args=["fitting"])
     else:
         start_grid(workspace(), run)
+        st.session_state["fitting"] = run.id
         _progress(run, store, len(store.stored()), fitted, total)
     return grid
 

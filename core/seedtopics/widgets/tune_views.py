@@ -1,11 +1,11 @@
 """What the Tune page shows of a draft: its figures, plots, counts, and the texts that it moves."""
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from seedtopics.analysis.estimates import FEWEST_POSITIVES, MEASURES
 from seedtopics.analysis.thresholds import THRESHOLDS
+from seedtopics.plots.panels import Panel, in_rows
 from seedtopics.plots.tuning import backend_histograms, count_curve, f1_heat_map, measure_curves, precision_recall_curve
 from seedtopics.widgets.examples import quote
 from seedtopics.widgets.figures import headline, means_over, topic_table
@@ -32,21 +32,16 @@ def measured_plots(preview: Preview, column: int | None, colours: dict[str, str]
         for line in ((slice(None), omega), (gamma, slice(None)))
     )
     precision, recall = (preview.swept.for_topic(measure, column).value for measure in ("Precision", "Recall"))
+    colour = _colour(preview, column, colours)
     now = here.for_topic("Precision", column), here.for_topic("Recall", column)
-    _side_by_side(
+    _show(
         {
             f"Against γ, at ω = {preview.draft.omega:g}": measure_curves("γ", grid.gammas, by_gamma, gamma),
             f"Against ω, at γ = {preview.draft.gamma:g}": measure_curves("ω", grid.omegas, by_omega, omega),
-        },
-        "curves",
-    )
-    colour = _colour(preview, column, colours)
-    _side_by_side(
-        {
             "F1 over both": f1_heat_map(grid.gammas, grid.omegas, measures["F1"], shown),
             "As the threshold moves": precision_recall_curve(THRESHOLDS, precision, recall, now, colour),
         },
-        "maps",
+        "curves",
     )
 
 
@@ -63,7 +58,7 @@ def unmeasured_plots(preview: Preview, column: int | None, colours: dict[str, st
     st.page_link(CHECK_PAGE, label="Check some texts to see precision and recall", icon=":material/fact_check:")
     grid, counts, colour = preview.grid, preview.tag_counts(column), _colour(preview, column, colours)
     gamma, omega = grid.place_of(preview.draft.point)
-    _side_by_side(
+    _show(
         {
             "Tags against γ": count_curve("γ", grid.gammas, counts[:, omega], gamma, colour),
             "Tags against ω": count_curve("ω", grid.omegas, counts[gamma], omega, colour),
@@ -88,9 +83,9 @@ def moves_and_backends(preview: Preview, column: int | None, colours: dict[str, 
         st.markdown("**Texts that this move gains and loses**")
         _moved_texts(preview, column, colours)
     with right:
-        st.markdown("**How the two backends score sentences**")
         counts = preview.grid.backends
-        _show(backend_histograms(counts.sum(axis=1) if column is None else counts[:, column]), "backends")
+        histograms = backend_histograms(counts.sum(axis=1) if column is None else counts[:, column])
+        _show({"How the two backends score sentences": histograms}, "backends")
         st.caption(
             "ω mixes these two into the weak labels. Scores between the ends are what γ and thresholds can move."
         )
@@ -111,7 +106,7 @@ def _moved_texts(preview: Preview, column: int | None, colours: dict[str, str]) 
         quotes = []
         for c, place in np.random.default_rng(0).permutation(pairs)[:_MOVED_SHOWN]:
             topic, row = preview.result.tags.codebook.topics[c], int(preview.grid.rows[place])
-            quotes.append(quote(preview.result, row, c, colours, [topic], [f"score {preview.scores[place, c]:.2f}"]))
+            quotes.append(quote(preview.result, row, c, colours, [topic], [f"score {preview.scores[place, c]:.3f}"]))
         tab.container(height=290, border=False).html("".join(quotes))
 
 
@@ -119,12 +114,5 @@ def _colour(preview: Preview, column: int | None, colours: dict[str, str]) -> st
     return _OVERALL_COLOUR if column is None else colours[preview.result.tags.codebook.ids[column]]
 
 
-def _side_by_side(figures: dict[str, go.Figure], key: str) -> None:
-    for place, (box, (title, figure)) in enumerate(zip(st.columns(2, gap="large"), figures.items(), strict=True)):
-        with box:
-            st.markdown(f"**{title}**")
-            _show(figure, f"{key}-{place}")
-
-
-def _show(figure: go.Figure, key: str) -> None:
-    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
+def _show(panels: dict[str, Panel], key: str) -> None:
+    st.plotly_chart(in_rows(panels, min(2, len(panels))), key=key, config={"displayModeBar": False})
