@@ -16,8 +16,8 @@ from seedtopics.tagging.stages import MOST_SENTENCES
 from seedtopics.tagging.tags import THRESHOLD
 
 
-def measure(case: Case, preset: str, cache: Cache) -> dict[str, object]:
-    settings = Settings.checked(preset=preset, language=case.corpus.language)
+def measure(case: Case, preset: str, stages: dict[str, str], cache: Cache) -> dict[str, object]:
+    settings = Settings.checked(preset=preset, language=case.corpus.language, stages=stages)
     guidance = prepare(case.corpus, case.codebook, settings, cache, ignore_progress)
     tags = train(guidance, settings.gamma, settings.omega_used, ignore_progress).tag(
         case.corpus, cache, ignore_progress
@@ -38,11 +38,12 @@ def measure(case: Case, preset: str, cache: Cache) -> dict[str, object]:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--preset", default="balanced")
+    parser.add_argument("--stages", nargs="*", default=[], metavar="NAME=CHOICE", help="in place of the preset's")
     arguments = parser.parse_args()
     cache = Cache(home_folder() / "cache")
     rows = []
     for case in cases(arguments):
-        rows.append(measure(case, arguments.preset, cache))
+        rows.append(measure(case, arguments.preset, dict(pair.split("=") for pair in arguments.stages), cache))
         print(f"Finished {case.name}, {case.kind}", flush=True)
     print(pd.DataFrame(rows).round(1).to_string(index=False))
 

@@ -1,11 +1,17 @@
 """The tests use the real default models, which the first run downloads."""
 
+import os
+
 import pandas as pd
 import pytest
 from hypothesis import settings
 
 from seedtopics import Codebook
 from seedtopics.folders import web_folder
+
+# Workers that each took every core would spend their time waiting for each other.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ["OMP_NUM_THREADS"] = "1"
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")

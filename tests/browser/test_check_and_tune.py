@@ -82,8 +82,14 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(page, serv
         drawn.append(plotted(page, "curves"))
     assert len(set(drawn)) == 3
     expect(page.get_by_role("tab", name="Lost")).to_be_visible()
+    choose(page, "Topic", "Exhibits")
+    threshold = page.locator("table.topics td:nth-child(2)").first
+    page.get_by_role("slider", name="Threshold for").press("End")
+    expect(threshold).to_have_text("0.99")
     button(page, "Best F1").click()
-    expect(button(page, "Back to 0.5")).to_be_enabled()
+    expect(threshold).not_to_have_text("0.99")
+    page.get_by_role("slider", name="Threshold for").press("Home")
+    expect(threshold).to_have_text("0.01")
     settle(page)
     shown = page.locator("table.topics td:nth-child(3)").all_inner_texts()
     button(page, "Apply").click()

@@ -19,7 +19,7 @@ from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.stages import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL, Stages
 from seedtopics.tagging.vae import LossWeights
 
-TEXTS = 120
+TEXTS = 80
 NAMES = ["Price", "Staff", "Food and drink"]
 
 

@@ -144,6 +144,12 @@ def test_the_smallest_fits_run(codebook, others, capsys):
     assert capsys.readouterr() == ("", "")
 
 
+@pytest.mark.parametrize("others", [10, 40])
+def test_a_lone_topic_keeps_its_one_clear_mention_in_a_small_file(reviews, others):
+    texts = ["The staff were rude and our waiter was slow.", *reviews[:others]]
+    assert Tagger({"Staff": "waiter"}, "fast").fit_tag(texts).scores[0, 0] > 0.8
+
+
 def test_a_topic_that_every_text_mentions_tags_them_all():
     texts = [f"The food was {word}." for word in ("cold", "lovely", "late", "bland", "hot", "fresh", "awful", "ok")]
     frame = Tagger({"Food": "dish", "Parking": "car"}, "fast").fit_tag(texts).to_frame()

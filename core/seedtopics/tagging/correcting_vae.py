@@ -20,6 +20,9 @@ _LEARNING_RATE = 1.5e-2
 # Times α and the number of topics, so that the pull of μ towards 0 is the same with any codebook.
 # A stronger pull shrinks clear mentions too, and long texts lose their tags.
 _DIVERGENCE_SHARE = 0.005
+# With fewer topics or sentences than these, reconstruction counts for less. Otherwise it pays the VAE to make μ a
+# code for each sentence, and to let a rare topic's clear mentions go.
+_ENOUGH_TOPICS, _ENOUGH_SENTENCES = 4, 600
 
 
 class CorrectingEncoder(nn.Module):
@@ -59,7 +62,8 @@ def train_correcting_vae(
     trainer = Trainer(decay_groups(both.parameters(), _LEARNING_RATE), hardware, _BATCH)
     decay = torch.optim.lr_scheduler.LinearLR(trainer.optimiser, 1.0, 0.0, _EPOCHS * _STEPS_AN_EPOCH)
     paper = LossWeights.of_paper(gamma, topics)
-    weights = LossWeights(paper.alpha * _DIVERGENCE_SHARE * topics, paper.eta, positive_weight(gamma))
+    scale = max(1, _ENOUGH_TOPICS / topics) * max(1, _ENOUGH_SENTENCES / count)
+    weights = LossWeights(scale * paper.alpha * _DIVERGENCE_SHARE * topics, scale * paper.eta, positive_weight(gamma))
 
     def mean_loss(weights: LossWeights, rows: torch.Tensor) -> torch.Tensor:
         return vae_loss(encoder, decoder, lesson.part(rows, hardware.device), weights)
