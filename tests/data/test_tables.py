@@ -163,6 +163,11 @@ def test_any_texts_survive_any_dialect(texts, separator, encoding):
     assert rows(TableReader(file.getvalue().encode(encoding), "r.csv").read()) == written
 
 
+def test_utf8_with_rare_characters_is_not_taken_for_windows_1252():
+    text, english = "慨摈零娇" * 3, "Rude staff at the gate.,Staff\nIt rained all day.,\nWorth every penny.,Price\n" * 3
+    assert rows(read(f"text,labels\n{text},Price\n{english}"))[0] == [text, "Price"]
+
+
 @given(st.text('a1 ,;\t"\n\r{}[]:', max_size=40), st.sampled_from(["r.csv", "r.txt", "r.jsonl"]))
 def test_any_file_is_read_or_plainly_refused(text, name):
     try:

@@ -32,7 +32,9 @@ class Grid:
 
 
 def decode(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # Bytes are never valid UTF-8 by accident, however unusual their characters.
+    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     # A stray NUL is padding left by an export; many mean that this is not text at all.
     if match is None or str(match).count("\0") > len(data) / 20:
         raise SeedtopicsError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as “CSV UTF-8” or as Excel")
