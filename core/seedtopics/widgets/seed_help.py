@@ -1,6 +1,7 @@
 """Improving one topic's seeds: words to add, and how the present ones do against checks."""
 
 import html
+import textwrap
 from dataclasses import replace
 
 import streamlit as st
@@ -52,9 +53,9 @@ def _suggestions(
 
 def _suggestion(project_id: str, topic: Topic, suggestion: SeedMatches) -> None:
     (sentence,) = suggestion.examples
-    start = max(0, sentence.casefold().find(suggestion.term[:4]) - _EXAMPLE_CHARACTERS // 2)
-    example = ("…" if start else "") + sentence[start : start + _EXAMPLE_CHARACTERS]
-    example += "…" if start + _EXAMPLE_CHARACTERS < len(sentence) else ""
+    found = sentence.casefold().find(suggestion.term[:4])
+    start = sentence.rfind(" ", 0, max(0, found - _EXAMPLE_CHARACTERS // 2)) + 1
+    example = "…" * bool(start) + textwrap.wrap(sentence[start:], _EXAMPLE_CHARACTERS, max_lines=1, placeholder="…")[0]
     word, rest = st.columns([1, 3], vertical_alignment="center")
     with word:
         _add_button(project_id, topic, suggestion.term, suggestion.term, "suggested")
