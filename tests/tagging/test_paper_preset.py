@@ -78,6 +78,13 @@ def test_a_seeded_backend_gives_each_topic_its_own_seeds_sentences(backend, code
     assert by_seeds_and_topic.argmax(dim=1).tolist() == list(range(len(codebook)))
 
 
+def test_checks_teach_the_published_vae_too(paper, sample, reviews):
+    checks = {row.review: [name for name in NAMES if name in row.labels] for row in sample[TEXTS:].itertuples()}
+    tagger = paper({"calibration": "whitening"})
+    before, after = (tagger.fit_tag(reviews[:TEXTS], checks=given).scores for given in (None, checks))
+    assert ranking(sample, after) > ranking(sample, before)
+
+
 def test_reloaded_it_scores_a_lone_text_the_same(fitted, reviews, tmp_path):
     fitted.save(tmp_path)
     loaded, expected = Tagger.load(tmp_path), fitted.predict_proba(reviews[:TEXTS])
