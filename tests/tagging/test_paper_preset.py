@@ -79,10 +79,12 @@ def test_a_seeded_backend_gives_each_topic_its_own_seeds_sentences(backend, code
 
 
 def test_checks_teach_the_published_vae_too(paper, sample, reviews):
-    checks = {row.review: [name for name in NAMES if name in row.labels] for row in sample[TEXTS:].itertuples()}
+    checks = {row.review: [name for name in NAMES if name in row.labels] for row in sample[:40].itertuples()}
     tagger = paper({"calibration": "whitening"})
-    before, after = (tagger.fit_tag(reviews[:TEXTS], checks=given).scores for given in (None, checks))
-    assert ranking(sample, after) > ranking(sample, before)
+    before, after = (tagger.fit_tag(reviews[:TEXTS], checks=given) for given in (None, checks))
+    assert after.tagged[:40].tolist() == [[name in own for name in NAMES] for own in checks.values()]
+    assert np.abs(after.scores - before.scores)[40:].max() > 0.1
+    assert ranking(sample, after.scores) > 0.8
 
 
 def test_reloaded_it_scores_a_lone_text_the_same(fitted, reviews, tmp_path):
