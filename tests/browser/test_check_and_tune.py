@@ -33,9 +33,12 @@ def switched_on(page):
 
 
 def plotted(page, key):
-    return page.locator(f".st-key-{key} .js-plotly-plot").evaluate(
-        "plot => JSON.stringify([plot.data, plot.layout.shapes])"
-    )
+    """Streamlit remounts a plot whenever the grid grows, and for a moment it has no layout."""
+    read = """selector => {
+        const plot = document.querySelector(selector);
+        return plot?.layout && JSON.stringify([plot.data, plot.layout.shapes]);
+    }"""
+    return page.wait_for_function(read, arg=f".st-key-{key} .js-plotly-plot").json_value()
 
 
 def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(page, server, sample, codebook):
