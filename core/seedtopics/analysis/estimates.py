@@ -8,8 +8,6 @@ import numpy as np
 from seedtopics.analysis.intervals import Interval, mean_of, wilson
 from seedtopics.analysis.truth import Truth
 
-# With fewer texts that have a topic, its figures say next to nothing.
-FEWEST_POSITIVES = 5
 MEASURES = ("Precision", "Recall", "F1")
 
 
@@ -26,7 +24,7 @@ class Estimates:
     def of(cls, truth: Truth, predicted: np.ndarray) -> Self:
         """`predicted` is (..., texts, topics), with the truth's texts."""
         right, wrong = (np.einsum("...nt,nt->...t", predicted, weights) for weights in (truth.yes, truth.no))
-        return cls(right, wrong, truth.yes.sum(axis=0) - right, truth.positives >= FEWEST_POSITIVES)
+        return cls(right, wrong, truth.yes.sum(axis=0) - right, truth.measurable)
 
     def by_topic(self, measure: str) -> Interval:
         errors = {"Precision": self.wrong, "Recall": self.missed, "F1": self.wrong + self.missed}[measure]

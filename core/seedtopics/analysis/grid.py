@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -49,10 +48,6 @@ class Grid:
     rows: np.ndarray
     backends: np.ndarray
     scores: Mapping[Point, np.ndarray]
-
-    @property
-    def points(self) -> list[Point]:
-        return [Point(*pair) for pair in product(self.gammas, self.omegas)]
 
     def estimates(self, truth: Truth, places: np.ndarray, thresholds: np.ndarray) -> Estimates:
         """As (γ, ω, topics), and NaN where nothing is fitted yet. `places` are the truth's among `rows`."""

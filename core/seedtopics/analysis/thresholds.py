@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from seedtopics.analysis.estimates import FEWEST_POSITIVES, Estimates
+from seedtopics.analysis.estimates import Estimates
 from seedtopics.analysis.truth import Truth
 
 THRESHOLDS = np.arange(1, 100) / 100
@@ -19,7 +19,7 @@ def sweep(truth: Truth, scores: np.ndarray) -> Estimates:
         return np.cumsum(np.array(counts).T[::-1], axis=0)[::-1]
 
     yes, no = at_or_above(truth.yes), at_or_above(truth.no)
-    return Estimates(yes[1:], no[1:], yes[0] - yes[1:], truth.positives >= FEWEST_POSITIVES)
+    return Estimates(yes[1:], no[1:], yes[0] - yes[1:], truth.measurable)
 
 
 def for_best_f1(swept: Estimates) -> dict[int, float]:

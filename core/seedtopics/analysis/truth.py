@@ -7,6 +7,9 @@ import numpy as np
 
 from seedtopics.data.checks import AUDIT, UNCHECKED, Check, answer_matrix, in_queue, locate
 
+# With fewer texts that have a topic, its figures say next to nothing.
+FEWEST_POSITIVES = 5
+
 
 @dataclass(frozen=True)
 class Truth:
@@ -31,6 +34,10 @@ class Truth:
     @property
     def positives(self) -> np.ndarray:
         return (self.answers == 1).sum(axis=0)
+
+    @property
+    def measurable(self) -> np.ndarray:
+        return self.positives >= FEWEST_POSITIVES
 
     def only(self, kept: np.ndarray) -> "Truth":
         return replace(self, keys=self.keys[kept], answers=self.answers[kept], weights=self.weights[kept])

@@ -21,8 +21,9 @@ class Panel(NamedTuple):
     shapes: Sequence[Spec] = ()
 
 
-def in_rows(panels: Mapping[str, Panel], columns: int = 2) -> go.Figure:
-    """`panels` are by title."""
+def in_rows(panels: Mapping[str, Panel]) -> go.Figure:
+    """Two to a row. `panels` are by title."""
+    columns = min(2, len(panels))
     rows = -(-len(panels) // columns)
     height, width = rows * (_PLOT + _ABOVE + _BELOW), (1 + _BETWEEN_COLUMNS) / columns
     margin = {"l": 60, "r": 20, "t": 0, "b": 0, "autoexpand": False}

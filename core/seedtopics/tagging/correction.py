@@ -80,7 +80,7 @@ def fit_correction(
 def best_cut_offs(log_odds: torch.Tensor) -> torch.Tensor:
     """For each topic, the log-odds above which tagging has the best expected F1, if the scores are probabilities.
 
-    That is at half the best F1 (Lipton, Elkan and Naryanaswamy, 2014). It uses every text, not only the checked ones.
+    That is at half the best F1. It uses every text, not only the checked ones.
     """
     probabilities = log_odds.sigmoid().sort(dim=0, descending=True).values
     tagged = torch.arange(1, len(probabilities) + 1)[:, None]

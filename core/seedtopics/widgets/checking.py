@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from seedtopics.analysis.estimates import FEWEST_POSITIVES
+from seedtopics.analysis.estimates import Estimates
+from seedtopics.analysis.truth import FEWEST_POSITIVES, Truth
 from seedtopics.data.checks import AUDIT, TEACHING, Check, in_queue, latest_by_queue
 from seedtopics.data.checks_file import checks_csv, describe_strangers, parse_checks
 from seedtopics.data.codebook import Codebook
@@ -35,16 +36,17 @@ def checking(result: RunResult, files: list[DataFile]) -> None:
     left, right = st.columns([5, 3], gap="large")
     with left:
         check_card(result, files, codebook, checks, queue, suggest)
+    truth = result.audit_truth(checks)
+    estimates = result.estimates(truth)
     with right:
-        _progress(result, checks)
+        _progress(truth, estimates, checks)
     st.subheader("Teach the tagger", anchor=False)
     teaching_controls(result.run, checks)
     with st.container():
         run_status(project_id)
-    truth = result.audit_truth(checks)
     if len(truth):
         st.subheader("The audit, by topic", anchor=False)
-        topic_table(result.tags.codebook, topic_colours(project_id), (result.estimates(truth), truth), {})
+        topic_table(result.tags.codebook, topic_colours(project_id), (estimates, truth), {})
     _file_tools(result, codebook, checks)
 
 
@@ -74,11 +76,10 @@ def _choices(project_id: str) -> tuple[str, bool]:
     return queue, suggest
 
 
-def _progress(result: RunResult, checks: list[Check]) -> None:
-    truth, audit = result.audit_truth(checks), in_queue(checks, AUDIT)
+def _progress(truth: Truth, estimates: Estimates, checks: list[Check]) -> None:
+    audit = in_queue(checks, AUDIT)
     teaching = sum(bool(check.answers) for check in in_queue(checks, TEACHING))
     st.markdown(f"**{len(truth):,} audited** · {teaching:,} for teaching")
-    estimates = result.estimates(truth)
     if estimates.measurable.any():
         headline(estimates, None)
         more = max(10, round(len(truth) * (estimates.growth_to_halve() - 1), -1))

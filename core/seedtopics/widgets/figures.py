@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import streamlit as st
 
-from seedtopics.analysis.estimates import FEWEST_POSITIVES, MEASURES, Estimates
+from seedtopics.analysis.estimates import MEASURES, Estimates
 from seedtopics.analysis.intervals import Interval
-from seedtopics.analysis.truth import Truth
+from seedtopics.analysis.truth import FEWEST_POSITIVES, Truth
 from seedtopics.data.checks import Check
 from seedtopics.data.codebook import Codebook
 from seedtopics.widgets.layout import chip

@@ -3,8 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from seedtopics.analysis.estimates import FEWEST_POSITIVES, MEASURES
+from seedtopics.analysis.estimates import MEASURES
 from seedtopics.analysis.thresholds import THRESHOLDS
+from seedtopics.analysis.truth import FEWEST_POSITIVES
 from seedtopics.plots.panels import Panel, in_rows
 from seedtopics.plots.tuning import backend_histograms, count_curve, f1_heat_map, measure_curves, precision_recall_curve
 from seedtopics.widgets.examples import quote
@@ -115,4 +116,4 @@ def _colour(preview: Preview, column: int | None, colours: dict[str, str]) -> st
 
 
 def _show(panels: dict[str, Panel], key: str) -> None:
-    st.plotly_chart(in_rows(panels, min(2, len(panels))), key=key, config={"displayModeBar": False})
+    st.plotly_chart(in_rows(panels), key=key, config={"displayModeBar": False})

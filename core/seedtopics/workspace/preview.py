@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from seedtopics.analysis.changes import TopicChange, compare_tags
-from seedtopics.analysis.estimates import FEWEST_POSITIVES, Estimates
+from seedtopics.analysis.estimates import Estimates
 from seedtopics.analysis.grid import Grid
 from seedtopics.analysis.thresholds import sweep
 from seedtopics.analysis.truth import Truth
@@ -54,8 +54,8 @@ class Preview:
         return self._located[0]
 
     def can_measure(self, column: int | None) -> bool:
-        positives = self.truth.positives
-        return bool((positives.max() if column is None else positives[column]) >= FEWEST_POSITIVES)
+        measurable = self.truth.measurable
+        return bool(measurable.any() if column is None else measurable[column])
 
     @cached_property
     def everywhere(self) -> Estimates:

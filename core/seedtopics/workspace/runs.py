@@ -81,7 +81,7 @@ def carry_out_run(workspace: Workspace, job: Job, on_progress: OnProgress) -> No
     codebook = get_codebook(workspace, run.codebook_id)
     tagger = Tagger(codebook, **asdict(run.settings), cache=cache, on_progress=on_progress)
     texts = load_texts(workspace, job.project_id, run.sources)
-    tags = tagger.fit_tag(texts, checks=frozen_checks(workspace, run.check_set_id) or None)
+    tags = tagger.fit_tag(texts, checks=frozen_checks(workspace, run.check_set_id))
     folder = _run_folder(workspace, run)
     try:
         tagger.save(folder / "model")
