@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from seedtopics.analysis.metrics import overall_scores, score_tags
-from seedtopics.data.cells import SCORE_PREFIX, TAUGHT_COLUMN, TOPICS_COLUMN
-from seedtopics.data.codebook import Codebook, Topic
+from seedtopics.analysis.tagged_file import NOT_TAGGED, tagged_scores, tagged_topics
+from seedtopics.data.cells import TAUGHT_COLUMN, TOPICS_COLUMN
 from seedtopics.data.columns import find_column, require_column
 from seedtopics.data.labels import label_matrix, label_values, match_labels
 from seedtopics.errors import SeedtopicsError
@@ -23,11 +22,9 @@ class Evaluation:
 
 def evaluate_table(frame: pd.DataFrame, labels_column: str, skip_blank: bool) -> Evaluation:
     """Rows that taught the tagger are left out, and so are unlabelled ones if a blank means that."""
-    score_columns = [column for column in frame.columns if column.lower().startswith(SCORE_PREFIX)]
-    names = [column[len(SCORE_PREFIX) :] for column in score_columns]
-    tags_column = find_column(frame, [TOPICS_COLUMN])
-    if tags_column is None or not names:
-        raise SeedtopicsError("This file has no topics and score: columns; give the output of “tag” or “apply”.")
+    codebook, tags_column = tagged_topics(frame), find_column(frame, [TOPICS_COLUMN])
+    if tags_column is None:
+        raise SeedtopicsError(NOT_TAGGED)
     column = require_column(frame, labels_column)
     if column == tags_column:
         raise SeedtopicsError(
@@ -41,16 +38,14 @@ def evaluate_table(frame: pd.DataFrame, labels_column: str, skip_blank: bool) ->
     if skip_blank:
         frame = frame[frame[column].str.strip() != ""]
 
-    # Only the names matter here; the seed is there because a name need not be a word.
-    codebook = Codebook(Topic(name, ["topic"]) for name in names)
-    labels, tags = list(frame[column]), list(frame[tags_column])
+    names, labels, tags = codebook.names, list(frame[column]), list(frame[tags_column])
     matched = match_labels(label_values(labels, codebook), codebook, {})
     if not any(matched.values()):
         raise SeedtopicsError(f"No label in “{column}” is the name of a topic; the topics are {', '.join(names)}.")
     tagged = label_matrix(tags, codebook, match_labels(names, codebook, {}))
     truth = label_matrix(labels, codebook, matched)
     scores = score_tags(truth, tagged, names)
-    overall = overall_scores(truth, tagged, np.stack([_numbers(frame[column]) for column in score_columns], axis=1))
+    overall = overall_scores(truth, tagged, tagged_scores(frame))
 
     notes = []
     if unknown := [value for value, topic in matched.items() if topic is None]:
@@ -58,13 +53,3 @@ def evaluate_table(frame: pd.DataFrame, labels_column: str, skip_blank: bool) ->
     if unlabelled := list(scores["topic"][scores["labelled"] == 0]):
         notes.append(f"Left out of the averages, since no row is labelled with them: {', '.join(unlabelled)}.")
     return Evaluation(scores, overall, len(frame), notes)
-
-
-def _numbers(cells: pd.Series) -> np.ndarray:
-    """A spreadsheet may have saved the scores with decimal commas."""
-    numbers = pd.to_numeric(cells.str.strip().str.replace(",", ".").replace("", "0"), errors="coerce")
-    if numbers.isna().any():
-        raise SeedtopicsError(
-            f"“{cells[numbers.isna()].iloc[0]}” in “{cells.name}” is not a score; tag the file again."
-        )
-    return np.asarray(numbers, dtype=float)

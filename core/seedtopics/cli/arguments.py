@@ -28,7 +28,7 @@ def build_parser() -> argparse.ArgumentParser:
         return commands.add_parser(
             name,
             help=summary,
-            description=summary,
+            description=summary.replace("%%", "%"),
             epilog=f"example:\n  {example}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
@@ -43,6 +43,13 @@ def build_parser() -> argparse.ArgumentParser:
             "evaluate",
             "Measure a tagged file against a column of labels.",
             "seedtopics evaluate tagged.csv --labels-column labels --where split=test",
+        )
+    )
+    _shares_options(
+        command(
+            "shares",
+            "Estimate each topic's share, corrected by random checks, with a 95%% interval.",
+            "seedtopics shares tagged.csv --checks checks.csv --out shares.csv",
         )
     )
     return parser
@@ -95,3 +102,12 @@ def _evaluate_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--labels-column", metavar="NAME", required=True, help="topic names, joined by |")
     parser.add_argument("--skip-blank", action="store_true", help="a blank label means unlabelled, not no topic")
     parser.add_argument("--where", metavar="COLUMN=VALUE", help="measure only these rows")
+
+
+def _shares_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("tagged", type=Path, metavar="TAGGED", help="the output of tag or apply")
+    parser.add_argument(
+        "--checks", type=Path, metavar="FILE", required=True, help="a random sample of its texts; columns: text, labels"
+    )
+    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
+    parser.add_argument("--text-column", metavar="NAME", help="default: the column that has the checked texts")

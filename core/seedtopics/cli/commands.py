@@ -116,6 +116,21 @@ def evaluate(options: Namespace) -> None:
         print(f"{name}: {'-' if math.isnan(value) else f'{value:.3f}'}")
 
 
+def shares(options: Namespace) -> None:
+    from seedtopics.analysis.share_table import share_table
+    from seedtopics.analysis.tagged_file import tagged_topics
+
+    _check_output(options.out, options.tagged, options.checks)
+    table = open_table(options.tagged, filter(None, [options.text_column])).read()
+    codebook = tagged_topics(table.frame)
+    read = read_checks(options.checks, codebook)
+    result, notes = share_table(table.frame, codebook, read.checks, options.text_column)
+    for message in [*table.notes, *read.notes, *notes]:
+        note(message)
+    write_tables([Table(result, list(result.columns))], options.out)
+    print(result.to_string(index=False, float_format="{:.1%}".format))
+
+
 def _advice(codebook: Codebook, texts: Iterable[str], settings: Settings) -> list[str]:
     index = SeedIndex(texts, settings.language)
     return advise(codebook, index, settings) + doubt_seeds(index, codebook)
