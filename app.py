@@ -4,7 +4,16 @@ from pathlib import Path
 
 import streamlit as st
 
-from seedtopics.widgets.layout import CHECK_PAGE, DATA_PAGE, TOPICS_PAGE, TUNE_PAGE, apply_style, showing_errors
+from seedtopics.widgets.layout import (
+    CHECK_PAGE,
+    DATA_PAGE,
+    EXPLORE_PAGE,
+    REPORT_PAGE,
+    TOPICS_PAGE,
+    TUNE_PAGE,
+    apply_style,
+    showing_errors,
+)
 from seedtopics.widgets.projects import project_sidebar
 
 
@@ -17,6 +26,8 @@ def main() -> None:
             st.Page(TOPICS_PAGE, title="Topics", icon=":material/label:"),
             st.Page(CHECK_PAGE, title="Check", icon=":material/fact_check:"),
             st.Page(TUNE_PAGE, title="Tune", icon=":material/tune:"),
+            st.Page(EXPLORE_PAGE, title="Explore", icon=":material/travel_explore:"),
+            st.Page(REPORT_PAGE, title="Report", icon=":material/lab_profile:"),
         ]
     )
     st.set_page_config(page_title=f"{page.title} · seedtopics")

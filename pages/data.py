@@ -6,9 +6,11 @@ from seedtopics.data.words import LANGUAGES
 from seedtopics.widgets.files import add_texts, stored_file
 from seedtopics.widgets.layout import TOPICS_PAGE
 from seedtopics.widgets.projects import current_project, new_project_form, sample_button
+from seedtopics.widgets.running import later_files
 from seedtopics.widgets.settings import stored_setting
 from seedtopics.widgets.state import workspace
 from seedtopics.workspace.files import list_files
+from seedtopics.workspace.runs import list_runs
 
 project = current_project()
 if project is None:
@@ -35,6 +37,9 @@ if not files:
     add_texts(project, files)
     st.stop()
 
+with st.container():
+    if runs := list_runs(workspace(), project.id):
+        later_files(runs[0])
 for file in files:
     stored_file(file)
 with st.expander("Add more texts"):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from seedtopics.data.cells import EVIDENCE_PREFIX, is_date, is_number, is_value, name_key
+from seedtopics.data.cells import EVIDENCE_PREFIX, is_date, is_value, name_key
 from seedtopics.errors import SeedtopicsError
 
 TEXT_NAMES = (
@@ -14,17 +14,19 @@ TEXT_NAMES = (
     "answer", "answers", "response", "responses", "verbatim", "message",
 )  # fmt: skip
 _SAMPLE_ROWS = 2000
+_YEAR = re.compile(r"^.{0,60}\b(19|20)\d\d\b.{0,20}$")
 
 
 @dataclass(frozen=True)
 class ColumnRoles:
-    """Which column plays which part."""
+    """Which column plays which part. `day_first` settles dates like 03/04/2025, where their column does not."""
 
     text: str
     date: str | None = None
     rating: str | None = None
     group: str | None = None
     labels: str | None = None
+    day_first: bool | None = None
 
 
 def find_column(frame: pd.DataFrame, names: Collection[str]) -> str | None:
@@ -69,7 +71,7 @@ def guess_roles(frame: pd.DataFrame) -> ColumnRoles:
 
     return ColumnRoles(
         text=text,
-        date=first("", is_date),
-        rating=first("rating|star|score", lambda cell: is_number(cell.split()[0])),
+        date=first("", is_date) or first("date|time|created|posted|submitted", lambda cell: bool(_YEAR.search(cell))),
+        rating=first("rating|star|score", lambda cell: cell.lstrip()[0] in "0123456789★⭐"),
         group=first("^(group|site|branch|store|region|department|segment)$", bool),
     )

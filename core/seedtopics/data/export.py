@@ -3,11 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
+import pandas as pd
 import xlsxwriter
+from xlsxwriter.worksheet import Worksheet
 
 from seedtopics.data.cells import guard_formula
 from seedtopics.data.tables import Table
@@ -16,6 +18,7 @@ from seedtopics.folders import writing
 
 # Numbers that Excel shows exactly as written: no leading or trailing zero, and too short for an exponent.
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}|-?(0|[1-9][0-9]{0,5})\.[0-9]{0,3}[1-9]")
+_WIDEST_COLUMN = 100
 _EXCEL_ROWS = 1_048_576
 _EXCEL_CHARACTERS = 32_767
 _TOO_BIG_FOR_EXCEL = (
@@ -61,14 +64,31 @@ def _write_csv(rows: Iterable[Iterable[object]], file: BinaryIO) -> None:
 
 def _write_excel(rows: Iterable[Iterable[object]], file: BinaryIO) -> None:
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as workbook:
-        sheet = workbook.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        sheet.set_row(0, cell_format=workbook.add_format({"bold": True}))
-        for number, row in enumerate(rows):
-            for column, cell in enumerate(row):
-                if not isinstance(cell, str) or (number and _PLAIN_NUMBER.fullmatch(cell)):
-                    failed = sheet.write_number(number, column, float(str(cell)))
-                else:
-                    failed = cell and sheet.write_string(number, column, cell)
-                if failed:
-                    raise SeedtopicsError(_TOO_BIG_FOR_EXCEL)
+        _fill_sheet(workbook, workbook.add_worksheet(), rows)
+
+
+def workbook_bytes(sheets: Mapping[str, pd.DataFrame], percentages: Collection[str]) -> bytes:
+    """A sheet for each frame, laid out for reading. Columns named in `percentages` show their fractions so."""
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as workbook:
+        percent, wrapped = (workbook.add_format(style) for style in ({"num_format": "0.0%"}, {"text_wrap": True}))
+        for name, frame in sheets.items():
+            sheet = workbook.add_worksheet(name)
+            for column, (header, cells) in enumerate(frame.round(4).items()):
+                width = min(_WIDEST_COLUMN, max(len(str(cell)) for cell in [header, *cells]) + 2)
+                sheet.set_column(column, column, width, percent if header in percentages else wrapped)
+            _fill_sheet(workbook, sheet, _rows([Table(frame.round(4), list(frame.columns))]))
+    return file.getvalue()
+
+
+def _fill_sheet(workbook: xlsxwriter.Workbook, sheet: Worksheet, rows: Iterable[Iterable[object]]) -> None:
+    sheet.freeze_panes(1, 0)
+    sheet.set_row(0, cell_format=workbook.add_format({"bold": True}))
+    for number, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            if not isinstance(cell, str) or (number and _PLAIN_NUMBER.fullmatch(cell)):
+                failed = pd.notna(cell) and sheet.write_number(number, column, float(str(cell)))
+            else:
+                failed = cell and sheet.write_string(number, column, cell)
+            if failed:
+                raise SeedtopicsError(_TOO_BIG_FOR_EXCEL)

@@ -2,6 +2,7 @@
 
 import colorsys
 import html
+from typing import Any
 
 # Neighbours differ in lightness as well as hue, which helps colour-blind readers.
 _PALETTE = (
@@ -9,6 +10,8 @@ _PALETTE = (
     "#8a5a34", "#d981b5", "#8fa31e", "#24406b", "#d4b62c", "#7d2447",
 )  # fmt: skip
 NO_TOPIC_COLOUR = "#a9aca6"
+# Blue and orange differ for every kind of colour blindness.
+FOR_COLOUR, AGAINST_COLOUR = "#2f7ec7", "#e5801a"
 _GOLDEN_TURN = 0.381966
 
 
@@ -23,3 +26,27 @@ def topic_colour(place: int) -> str:
 def plain(text: str) -> str:
     """Keep Plotly from reading text as HTML or LaTeX."""
     return html.escape(text, quote=False).replace("$", "&#36;")
+
+
+def short(text: str, most: int) -> str:
+    """`plain`, cut to fit beside a plot."""
+    return plain(text if len(text) <= most else text[: most - 1] + "…")
+
+
+def translucent(colour: str, opacity: float) -> str:
+    return f"rgba({', '.join(str(channel) for channel in bytes.fromhex(colour[1:]))}, {opacity})"
+
+
+def standalone_layout(height: int) -> dict[str, Any]:
+    """For a figure that must look the same in the app and outside it."""
+    axis = {"gridcolor": "#e6e3da", "zerolinecolor": "#a9aca6", "automargin": True, "fixedrange": True}
+    axis |= {"ticklabelstandoff": 5, "ticks": ""}
+    return {
+        "template": {"layout": {"xaxis": axis, "yaxis": axis}},
+        "height": height,
+        "margin": {"l": 10, "r": 20, "t": 36, "b": 30},
+        "font": {"family": "Source Sans, system-ui, sans-serif", "size": 13, "color": "#22302c"},
+        "paper_bgcolor": "rgba(0, 0, 0, 0)",
+        "plot_bgcolor": "rgba(0, 0, 0, 0)",
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yref": "container", "yanchor": "top", "traceorder": "normal"},
+    }

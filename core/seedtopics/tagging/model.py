@@ -99,17 +99,26 @@ class Model:
         return Tags(self.codebook, corpus.keys, scores, best, corpus.sentences, answers)
 
 
-def pool_sentences(
-    corpus: Corpus, means: np.ndarray, softness: float = POOLING_SOFTNESS
-) -> tuple[np.ndarray, np.ndarray]:
+def pooled_log_odds(corpus: Corpus, means: torch.Tensor) -> torch.Tensor:
+    """From sentences' μ to texts', differentiably, for the texts that have a sentence with a μ."""
+    known = corpus.mention_sentences < len(means)
+    _, owners, counts = map(
+        torch.from_numpy, np.unique(corpus.mention_texts[known], return_inverse=True, return_counts=True)
+    )
+    scaled = means[corpus.mention_sentences[known]].double() / POOLING_SOFTNESS
+    sums = scaled.new_zeros(len(counts), means.shape[1]).index_add(0, owners, scaled.clamp(-600, 600).exp())
+    return (POOLING_SOFTNESS * (sums / counts[:, None]).log()).float()
+
+
+def pool_sentences(corpus: Corpus, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each text's scores and best sentences, as (texts, topics). With no sentence, they are 0 and -1."""
     scores = np.zeros((corpus.size, means.shape[1]))
     best = np.full(scores.shape, -1, dtype=np.int32)
-    texts, starts, counts = np.unique(corpus.mention_texts, return_index=True, return_counts=True)
+    texts, starts = np.unique(corpus.mention_texts, return_index=True)
+    # A topic at a time, since a large file's mentions would fill the memory.
     for column in range(means.shape[1] if len(texts) else 0):
-        mentioned = means[corpus.mention_sentences, column].astype(np.float64)
-        pooled = softness * (np.logaddexp.reduceat(mentioned / softness, starts) - np.log(counts))
-        scores[texts, column] = 1 / (1 + np.exp(-pooled))
+        scores[texts, column] = pooled_log_odds(corpus, torch.from_numpy(means[:, [column]])).sigmoid()[:, 0]
+        mentioned = means[corpus.mention_sentences, column]
         best[texts, column] = corpus.mention_sentences[np.lexsort((-mentioned, corpus.mention_texts))[starts]]
     # Rounded here, so that the score in a file always agrees with the tag beside it.
     return scores.round(4), best

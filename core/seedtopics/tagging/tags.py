@@ -70,6 +70,14 @@ class Tags:
     def rows(self, rows: slice) -> Self:
         return replace(self, keys=self.keys[rows], **{name: matrix[rows] for name, matrix in self._matrices.items()})
 
+    def followed_by(self, later: Self) -> Self:
+        """These rows, then others that the same model tagged."""
+        best = np.where(later.best_sentences < 0, -1, later.best_sentences + len(self.sentences))
+        added = replace(later, best_sentences=best)._matrices
+        matrices: dict[str, Any] = {name: np.concatenate([own, added[name]]) for name, own in self._matrices.items()}
+        keys = np.concatenate([self.keys, later.keys])
+        return replace(self, keys=keys, sentences=self.sentences + later.sentences, **matrices)
+
     @property
     def _matrices(self) -> dict[str, Any]:
         matrices = {"scores": self.scores, "best_sentences": self.best_sentences}

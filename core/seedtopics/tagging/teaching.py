@@ -11,7 +11,7 @@ from seedtopics.data.corpus import Corpus
 from seedtopics.models.cache import Cache
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.correction import Correction, best_cut_offs, fit_correction
-from seedtopics.tagging.model import POOLING_SOFTNESS, CheckedTexts, Model, pool_sentences
+from seedtopics.tagging.model import CheckedTexts, Model, pool_sentences, pooled_log_odds
 from seedtopics.tagging.pipeline import Guidance, lesson_for, train
 from seedtopics.tagging.stages import PRESETS
 from seedtopics.tagging.vae import Lesson
@@ -57,13 +57,15 @@ class Teacher:
         worded = torch.from_numpy(np.unique(self._checked.mention_texts))
 
         def checked_log_odds(correction: Correction) -> torch.Tensor:
-            return _pooled(self._checked, self._passage.settle(checked_means + correction(self._passage.reading)))
+            return pooled_log_odds(
+                self._checked, self._passage.settle(checked_means + correction(self._passage.reading))
+            )
 
         def learn_without(left_out: torch.Tensor, done: int) -> Correction:
             on_progress(Progress("Learning from the checks", done, FOLDS + 1))
             answers = self._answers.masked_fill(left_out[:, None], UNCHECKED)[worded]
             correction = fit_correction(checked_log_odds, answers, self._fitted)
-            correction.bias -= best_cut_offs(_pooled(corpus, fitted_means + correction(self._fitted)))
+            correction.bias -= best_cut_offs(pooled_log_odds(corpus, fitted_means + correction(self._fitted)))
             return correction
 
         self._folds = torch.from_numpy(self._checked.keys % FOLDS)
@@ -100,14 +102,3 @@ class Teacher:
                 own
             ]
         return scores
-
-
-def _pooled(corpus: Corpus, means: torch.Tensor) -> torch.Tensor:
-    """`pool_sentences` in log-odds and with gradients, for the texts that have a sentence with a μ."""
-    known = corpus.mention_sentences < len(means)
-    _, owners, counts = map(
-        torch.from_numpy, np.unique(corpus.mention_texts[known], return_inverse=True, return_counts=True)
-    )
-    scaled = means[corpus.mention_sentences[known]].double() / POOLING_SOFTNESS
-    sums = scaled.new_zeros(len(counts), means.shape[1]).index_add(0, owners, scaled.clamp(-600, 600).exp())
-    return (POOLING_SOFTNESS * (sums / counts[:, None]).log()).float()

@@ -40,7 +40,7 @@ def ask_about_sample(
         report = _reporter(column, size, len(codebook), on_progress)
         rows = _choose(nearness[:, column].numpy(), fingerprints, size, max(0.004, min(0.05, 0.35 / len(codebook))))
         premises = {int(fingerprints[row]): sentences[row] for row in rows}
-        known = _log_odds(model, premises, HYPOTHESIS.format(name=topic.name), cache, report)
+        known = cached_log_odds(model, premises, HYPOTHESIS.format(name=topic.name), cache, report)
         log_odds = np.array([known[key] for key in fingerprints[rows]], dtype=np.float32)
         verdicts[column] = torch.from_numpy(rows), _relative_to_hits(log_odds, hits[rows, column].numpy() > 0)
         report(1)
@@ -56,7 +56,7 @@ def ask_about_all(
     columns = []
     for column, topic in enumerate(codebook):
         report = _reporter(column, len(sentences), len(codebook), on_progress)
-        known = _log_odds(model, premises, PAPER_HYPOTHESIS.format(name=topic.name), cache, report)
+        known = cached_log_odds(model, premises, PAPER_HYPOTHESIS.format(name=topic.name), cache, report)
         columns.append([known[key] for key in fingerprints])
     return torch.tensor(columns, dtype=torch.float32).T.sigmoid()
 
@@ -77,9 +77,10 @@ def _choose(nearness: np.ndarray, fingerprints: np.ndarray, size: int, plateau: 
     return np.sort(np.argsort(-np.log(uniform) * (ranks + plateau * len(ranks)) ** 1.5)[:size])
 
 
-def _log_odds(
+def cached_log_odds(
     model: EntailmentModel, premises: dict[int, str], hypothesis: str, cache: Cache, report: Callable[[float], None]
 ) -> dict[int, float]:
+    """Premises and answers are by the premise's fingerprint."""
     key = content_key(model.identity, hypothesis)
     stored = cache.get("entailment", key)
     known = dict(zip(stored["premises"].tolist(), stored["log_odds"], strict=True)) if stored else {}

@@ -14,11 +14,12 @@ from seedtopics.widgets.check_card import check_card
 from seedtopics.widgets.figures import headline, means_over, topic_table
 from seedtopics.widgets.layout import counted, literal, showing_errors
 from seedtopics.widgets.running import run_status
+from seedtopics.widgets.settings import remembered
 from seedtopics.widgets.state import topic_colours, workspace
 from seedtopics.widgets.teaching import teaching_controls
 from seedtopics.workspace.checks import import_checks, list_checks
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.projects import get_project, remember
+from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.results import RunResult
 from seedtopics.workspace.schema import DataFile
 
@@ -51,13 +52,7 @@ def checking(result: RunResult, files: list[DataFile]) -> None:
 
 
 def _choices(project_id: str) -> tuple[str, bool]:
-    preferences = get_project(workspace(), project_id).preferences
-
-    def remembered(name: str, default: object) -> dict:
-        key = f"{name} {project_id}"
-        st.session_state[key] = preferences.get(name, default)
-        return {"key": key, "on_change": lambda: remember(workspace(), project_id, **{name: st.session_state[key]})}
-
+    project = get_project(workspace(), project_id)
     with st.container(horizontal=True, vertical_alignment="center", gap="large"):
         queue = st.radio(
             "Queue",
@@ -66,12 +61,12 @@ def _choices(project_id: str) -> tuple[str, bool]:
             captions=[caption for _, caption in _QUEUES.values()],
             horizontal=True,
             label_visibility="collapsed",
-            **remembered("queue", AUDIT),
+            **remembered(project, "queue", AUDIT),
         )
         suggest = st.toggle(
             "Show the tagger's suggestions",
             help="People tend to accept what is suggested. An audit without suggestions is slower, and fairer.",
-            **remembered("suggest", True),
+            **remembered(project, "suggest", True),
         )
     return queue, suggest
 

@@ -6,6 +6,7 @@ import streamlit as st
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.columns import ColumnRoles
 from seedtopics.data.corpus import is_blank
+from seedtopics.data.dates import day_comes_first, doubtful_date
 from seedtopics.data.labels import label_values, match_labels
 from seedtopics.data.tables import Table
 from seedtopics.widgets.layout import counted, literal
@@ -50,7 +51,18 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
     if blank:
         summary += " Blank rows stay in your download, and are left out of every share."
     st.caption(literal(" ".join([summary, *table.notes])))
-    return ColumnRoles(text=text, **optional)
+    day_first = _day_first(table.frame[date], roles.day_first, f"{date} {key}") if (date := optional["date"]) else None
+    return ColumnRoles(text=text, **optional, day_first=day_first)
+
+
+def _day_first(cells: pd.Series, answer: bool | None, key: str) -> bool | None:
+    """Asked only where the dates themselves don't tell."""
+    if day_comes_first(cells) is not None:
+        return None
+    orders = {True: "Day first", False: "Month first"}
+    question = literal(f"In dates like “{doubtful_date(cells)}”, does the day or the month come first?")
+    place = None if answer is None else list(orders).index(answer)
+    return st.radio(question, list(orders), place, orders.__getitem__, horizontal=True, key=f"day first {key}")
 
 
 def label_matching(file: DataFile, cells: pd.Series, codebook: Codebook) -> None:

@@ -17,6 +17,8 @@ DATA_PAGE = web_folder() / "pages" / "data.py"
 TOPICS_PAGE = web_folder() / "pages" / "topics.py"
 CHECK_PAGE = web_folder() / "pages" / "check.py"
 TUNE_PAGE = web_folder() / "pages" / "tune.py"
+EXPLORE_PAGE = web_folder() / "pages" / "explore.py"
+REPORT_PAGE = web_folder() / "pages" / "report.py"
 _WORD_JOINER = "\u2060"
 
 
@@ -24,6 +26,7 @@ def apply_style() -> None:
     assets = web_folder() / "assets"
     st.logo(str(assets / "logo.svg"), size="large", icon_image=str(assets / "icon.svg"))
     st.html(assets / "style.css")
+    st.html(assets / "report" / "report.css")
 
 
 def literal(text: str) -> str:

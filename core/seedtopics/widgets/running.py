@@ -8,11 +8,12 @@ from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.stages import PRESETS
 from seedtopics.widgets.layout import counted, literal, showing_errors
 from seedtopics.widgets.settings import advanced_settings, common_settings, stored_setting
-from seedtopics.widgets.state import keep_worker_running, workspace
+from seedtopics.widgets.state import workspace
+from seedtopics.widgets.waiting import duration, job_progress
 from seedtopics.workspace import jobs
 from seedtopics.workspace.machine import known_machine
-from seedtopics.workspace.runs import TAG_JOB, is_running, start_run
-from seedtopics.workspace.schema import Project
+from seedtopics.workspace.runs import TAG_JOB, is_running, start_extending, start_run, untagged_files
+from seedtopics.workspace.schema import Project, Run
 
 _PRESET_USES = {
     "fast": "For trying seed words",
@@ -54,10 +55,22 @@ def run_controls(project: Project, topics: int, index: SeedIndex) -> None:
     run_status(project.id)
 
 
+def later_files(run: Run) -> None:
+    """Offer to tag the files that came after a run with its model."""
+    if (files := untagged_files(workspace(), run)) and not is_running(workspace(), run.project_id):
+        names = ", ".join(f"“{file.name}”" for file in files)
+        st.info(literal(f"Not tagged yet: {names}. With the last run's model, earlier texts keep their tags."))
+        if st.button("Tag with the same model", type="primary", icon=":material/play_arrow:"):
+            with showing_errors():
+                start_extending(workspace(), run)
+                st.rerun()
+    run_status(run.project_id)
+
+
 def run_status(project_id: str) -> None:
     job = jobs.latest_job(workspace(), project_id, TAG_JOB)
     if job and job.active:
-        _progress(project_id)
+        job_progress(job.id)
     elif job and job.state == "failed":
         st.error(literal(job.error or ""))
     elif job and job.state == "cancelled":
@@ -69,29 +82,6 @@ def _estimate(settings: Settings, topics: int, index: SeedIndex) -> str:
         return "A time estimate will show here once this machine's speed is measured."
     seconds = first_run_seconds(settings, *index.size, topics, machine.operations_a_second)
     return (
-        f"A first run takes about {_duration(seconds)} on this machine's {'GPU' if machine.has_gpu else 'CPU'}, "
+        f"A first run takes about {duration(seconds)} on this machine's {'GPU' if machine.has_gpu else 'CPU'}, "
         "after any download. Later runs reuse the stages that an edit leaves unchanged."
     )
-
-
-@st.fragment(run_every=0.7)
-def _progress(project_id: str) -> None:
-    keep_worker_running()
-    job = jobs.latest_job(workspace(), project_id, TAG_JOB)
-    if job is None or not job.active:
-        st.rerun()
-    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):
-        status = "Cancelling…" if job.cancel_requested else f"{job.step}{_time_left(job.seconds_left)}"
-        st.progress(job.fraction, literal(status))
-        st.button("Cancel", on_click=jobs.cancel, args=[workspace(), job.id], disabled=job.cancel_requested)
-    st.caption("You can leave this page or refresh it: the run goes on.")
-
-
-def _time_left(seconds: float | None) -> str:
-    return "…" if seconds is None else f": about {_duration(seconds)} left in this step"
-
-
-def _duration(seconds: float) -> str:
-    if seconds >= 2 * 3600:
-        return f"{round(seconds / 3600)} hours"
-    return f"{round(seconds / 60)} min" if seconds >= 90 else f"{max(1, round(seconds))} s"

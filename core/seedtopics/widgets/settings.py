@@ -1,5 +1,6 @@
 """The widgets for a run's settings, each of which saves its value at once."""
 
+from collections.abc import Collection
 from typing import Any
 
 import streamlit as st
@@ -8,7 +9,7 @@ from seedtopics.analysis.grid import GAMMAS
 from seedtopics.tagging.stages import PRESETS
 from seedtopics.widgets.layout import showing_errors
 from seedtopics.widgets.state import workspace
-from seedtopics.workspace.projects import change_settings
+from seedtopics.workspace.projects import change_settings, remember
 from seedtopics.workspace.schema import Project
 
 GAMMA_WORDS: dict[str, Any] = {"label": "Follow the weak labels closely (γ)", "help": "Higher gives fewer, surer tags."}
@@ -36,6 +37,14 @@ STAGE_WORDS: dict[str, tuple[str, dict[Any, str]]] = {
     "vae": ("VAE", {"correcting": "Corrects the weak labels", "paper": "As published", "encoder_only": "Encoder only"}),
     "schedule": ("Schedule α and η", {True: "Yes", False: "No"}),
 }
+
+
+def remembered(project: Project, name: str, default: object, options: Collection[object] | None = None) -> dict:
+    """A widget's arguments that keep its value among the project's preferences, while that is one of `options`."""
+    key, value = f"{name} {project.id}", project.preferences.get(name, default)
+    offered = options is None or all(own in options for own in (value if isinstance(value, list) else [value]))
+    st.session_state[key] = value if offered else default
+    return {"key": key, "on_change": lambda: remember(workspace(), project.id, **{name: st.session_state[key]})}
 
 
 def stored_setting(project: Project, name: str) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from seedtopics.folders import home_folder
 from seedtopics.plots.style import topic_colour
 from seedtopics.workspace.checks import frozen_checks
 from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.facts import Facts
 from seedtopics.workspace.files import load_table, load_texts, text_sources
 from seedtopics.workspace.grids import GridStore
 from seedtopics.workspace.projects import get_project
@@ -64,6 +65,16 @@ def _label_truth(run_id: str, meanings: object, _result: RunResult, _files: list
     return _result.label_truth(_files)
 
 
+def run_facts(result: RunResult, files: list[DataFile]) -> Facts:
+    columns = [(file.id, file.roles_json, file.label_topics, file.blank_label_is_no_topic) for file in files]
+    return _run_facts(result.run.id, columns, result, files)
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _run_facts(run_id: str, columns: object, _result: RunResult, _files: list[DataFile]) -> Facts:
+    return Facts(_result, _files)
+
+
 def stored_grid(store: GridStore, finished_job: int | None) -> Grid | None:
     """It is read again when a point is added, and after a job, which may have replaced a damaged one."""
     return _stored_grid((store.name, store.gammas, store.omegas, store.stored(), finished_job), store)
@@ -85,5 +96,5 @@ def _seed_index(project_id: str, sources: list[list[str]], language: str) -> See
 
 def forget_texts() -> None:
     """After a deletion, let go of the copies in memory too."""
-    for cached in (stored_table, run_result, taught_checks, _label_truth, _stored_grid, _seed_index):
+    for cached in (stored_table, run_result, taught_checks, _label_truth, _run_facts, _stored_grid, _seed_index):
         cached.clear()

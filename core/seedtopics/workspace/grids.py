@@ -15,7 +15,7 @@ from seedtopics.workspace.checks import frozen_checks, list_checks
 from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.files import load_texts
-from seedtopics.workspace.runs import inputs_of
+from seedtopics.workspace.runs import get_run, inputs_of
 from seedtopics.workspace.schema import Job, Run
 from seedtopics.workspace.tuning import Draft, load_draft
 
@@ -71,8 +71,7 @@ def fill_grid(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
     """Fit the missing points, the most wanted first. It stops early for any other job, and the page starts it again."""
     from seedtopics.tagging.sweep import Sweep
 
-    with workspace.transaction() as session:
-        run = session.get_one(Run, job.arguments["run_id"])
+    run = get_run(workspace, job.arguments["run_id"])
     store = GridStore(workspace, run)
     if not (missing := store.missing()):
         return
@@ -84,6 +83,8 @@ def fill_grid(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
     )
     shown = corpus if len(rows) == corpus.size else Corpus.from_texts([texts[row] for row in rows], settings.language)
     codebook, checks = get_codebook(workspace, run.codebook_id), frozen_checks(workspace, run.check_set_id)
+    if run.later_files:
+        corpus = Corpus.from_texts(load_texts(workspace, run.project_id, run.fitted_sources), settings.language)
     sweep = Sweep(corpus, shown, codebook, settings, checks, store.cache, on_progress)
     store.cache.put(store.name, _FRAME, {"rows": rows, "backends": sweep.backend_histograms()})
     while missing:

@@ -1,7 +1,7 @@
 """The queue between the pages and the worker."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from sqlalchemy import select, update
@@ -41,17 +41,15 @@ def latest_job(workspace: Workspace, project_id: str, kind: str) -> Job | None:
         return session.scalar(select(Job).filter_by(project_id=project_id, kind=kind).order_by(Job.id.desc()).limit(1))
 
 
+def get_job(workspace: Workspace, job_id: int) -> Job | None:
+    with workspace.transaction() as session:
+        return session.get(Job, job_id)
+
+
 def cancel(workspace: Workspace, job_id: int) -> None:
     with workspace.transaction() as session:
         session.execute(update(Job).filter_by(id=job_id).values(cancel_requested=True))
         session.execute(update(Job).filter_by(id=job_id, state="queued").values(state="cancelled"))
-
-
-def cancel_all(workspace: Workspace, project_id: str) -> None:
-    with workspace.transaction() as session:
-        active = list(session.scalars(select(Job.id).filter_by(project_id=project_id).where(_ACTIVE)))
-    for job_id in active:
-        cancel(workspace, job_id)
 
 
 def is_any_waiting(workspace: Workspace) -> bool:
@@ -59,9 +57,10 @@ def is_any_waiting(workspace: Workspace) -> bool:
         return session.scalar(select(Job.id).filter_by(state="queued").limit(1)) is not None
 
 
-def take_next(workspace: Workspace) -> Job | None:
+def take_next(workspace: Workspace, kinds: Collection[str] | None = None) -> Job | None:
+    query = select(Job).filter_by(state="queued").order_by(Job.id).limit(1)
     with workspace.transaction() as session:
-        job = session.scalar(select(Job).filter_by(state="queued").order_by(Job.id).limit(1))
+        job = session.scalar(query if kinds is None else query.where(Job.kind.in_(kinds)))
         if job:
             job.state, job.step = "running", "Starting"
         return job
@@ -80,10 +79,19 @@ def fail_abandoned(workspace: Workspace) -> None:
 
 
 class JobReporter:
-    """A progress callback that records a job's progress and time left, and stops it when it is cancelled."""
+    """A progress callback that records a job's progress and time left, and stops it when it is cancelled.
 
-    def __init__(self, workspace: Workspace, job_id: int, clock: Callable[[], float] = time.monotonic) -> None:
-        self._workspace, self._job_id, self._clock = workspace, job_id, clock
+    `meanwhile` is called after each record, and may do other work.
+    """
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        job_id: int,
+        clock: Callable[[], float] = time.monotonic,
+        meanwhile: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._workspace, self._job_id, self._clock, self._meanwhile = workspace, job_id, clock, meanwhile
         self._first = Progress("", 0, 0)
         self._first_at = self._reported_at = 0.0
 
@@ -102,3 +110,4 @@ class JobReporter:
                 raise CancelledError
             job.step, job.fraction = progress.step, progress.done / max(progress.total, 1)
             job.seconds_left = elapsed * (progress.total - progress.done) / done if can_estimate else None
+        self._meanwhile()

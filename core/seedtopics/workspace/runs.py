@@ -5,8 +5,9 @@ import shutil
 import time
 import zipfile
 from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import delete, select
 
@@ -20,6 +21,9 @@ from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.files import list_files, load_texts, table_path, text_sources
 from seedtopics.workspace.projects import change_settings, get_project, require_project
 from seedtopics.workspace.schema import DataFile, Job, Run, new_id
+
+if TYPE_CHECKING:
+    from seedtopics.tagging.model import Model
 
 TAG_JOB = "tag"
 
@@ -44,6 +48,19 @@ def start_teaching(workspace: Workspace, project_id: str, teaches: bool = True) 
     return start_run(workspace, project_id)
 
 
+def untagged_files(workspace: Workspace, run: Run) -> list[DataFile]:
+    return [file for file in list_files(workspace, run.project_id) if file.id not in dict(run.sources)]
+
+
+def start_extending(workspace: Workspace, run: Run) -> Job:
+    """Queue a run that keeps this one's model and tags, and adds those of the files that came after it."""
+    added = text_sources(untagged_files(workspace, run))
+    if not added:
+        raise SeedtopicsError("This run has tagged every file already.")
+    inputs = inputs_of(run) | {"sources": run.sources + added, "later_files": run.later_files + len(added)}
+    return jobs.submit(workspace, run.project_id, TAG_JOB, inputs | {"extends": run.id})
+
+
 def is_running(workspace: Workspace, project_id: str) -> bool:
     job = jobs.latest_job(workspace, project_id, TAG_JOB)
     return job is not None and job.active
@@ -51,7 +68,7 @@ def is_running(workspace: Workspace, project_id: str) -> bool:
 
 def inputs_of(run: Run, **settings: Any) -> dict[str, Any]:
     """A job's arguments for repeating a run, with some settings changed."""
-    same = {name: getattr(run, name) for name in ("codebook_id", "sources", "check_set_id")}
+    same = {name: getattr(run, name) for name in ("codebook_id", "sources", "later_files", "check_set_id")}
     return same | {"settings_json": run.settings_json | settings}
 
 
@@ -75,13 +92,23 @@ def _current_inputs(workspace: Workspace, project_id: str) -> dict[str, Any]:
 def carry_out_run(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
     from seedtopics.tagging.tagger import Tagger
 
-    started = time.monotonic()
-    run = Run(id=new_id(), project_id=job.project_id, **job.arguments)
-    cache = workspace.cache_folder(job.project_id)
-    codebook = get_codebook(workspace, run.codebook_id)
-    tagger = Tagger(codebook, **asdict(run.settings), cache=cache, on_progress=on_progress)
-    texts = load_texts(workspace, job.project_id, run.sources)
-    tags = tagger.fit_tag(texts, checks=frozen_checks(workspace, run.check_set_id))
+    started, inputs = time.monotonic(), dict(job.arguments)
+    extended = inputs.pop("extends", None)
+    run = Run(id=new_id(), project_id=job.project_id, **inputs)
+    if extended:
+        earlier = get_run(workspace, extended)
+        tagger = Tagger.load(_run_folder(workspace, earlier) / "model", on_progress=on_progress)
+        tags, done = load_tags(workspace, earlier), earlier.sources
+    else:
+        codebook, cache = get_codebook(workspace, run.codebook_id), workspace.cache_folder(job.project_id)
+        tagger, done = (
+            Tagger(codebook, **asdict(run.settings), cache=cache, on_progress=on_progress),
+            run.fitted_sources,
+        )
+        texts = load_texts(workspace, job.project_id, done)
+        tags = tagger.fit_tag(texts, checks=frozen_checks(workspace, run.check_set_id))
+    if later := run.sources[len(done) :]:
+        tags = tags.followed_by(tagger.tag(load_texts(workspace, job.project_id, later)))
     folder = _run_folder(workspace, run)
     try:
         tagger.save(folder / "model")
@@ -101,6 +128,27 @@ def list_runs(workspace: Workspace, project_id: str) -> list[Run]:
         return list(session.scalars(select(Run).filter_by(project_id=project_id).order_by(Run.created_at.desc())))
 
 
+def get_run(workspace: Workspace, run_id: str) -> Run:
+    with workspace.transaction() as session:
+        if (run := session.get(Run, run_id)) is None:
+            raise SeedtopicsError("This run has been removed; tag the texts again.")
+        return run
+
+
+def run_model(workspace: Workspace, run: Run, on_progress: OnProgress) -> "Model":
+    """With its encoder loaded. The latest stays in memory."""
+    model = _loaded_model(_run_folder(workspace, run) / "model")
+    model.embedding.encoder(on_progress)
+    return model
+
+
+@lru_cache(maxsize=1)
+def _loaded_model(folder: Path) -> "Model":
+    from seedtopics.tagging.saving import load_model
+
+    return load_model(folder)[0]
+
+
 def load_tags(workspace: Workspace, run: Run) -> Tags:
     return Tags.load(_run_folder(workspace, run) / "tags.safetensors", get_codebook(workspace, run.codebook_id))
 
@@ -118,9 +166,10 @@ def remove_file(workspace: Workspace, file: DataFile) -> None:
     """Remove a file, and with it the runs and cached data that hold its texts. Checks stay."""
     if is_running(workspace, file.project_id):
         raise SeedtopicsError("A run is reading this file; wait for it or cancel it first.")
-    jobs.cancel_all(workspace, file.project_id)
     runs = [run for run in list_runs(workspace, file.project_id) if file.id in dict(run.sources)]
     with workspace.transaction() as session:
+        # A job's arguments may hold one of the texts.
+        session.execute(delete(Job).filter_by(project_id=file.project_id))
         session.execute(delete(Run).where(Run.id.in_([run.id for run in runs])))
         session.execute(delete(DataFile).filter_by(id=file.id))
     table_path(workspace, file.project_id, file.id).unlink(missing_ok=True)

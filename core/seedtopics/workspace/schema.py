@@ -121,7 +121,10 @@ class CheckSet(InProject, Record):
 
 
 class Run(InProject, WithSettings, Record):
-    """A finished tagging. `sources` lists [file id, text column], in the order of the tags' rows."""
+    """A finished tagging. `sources` lists [file id, text column], in the order of the tags' rows.
+
+    The last `later_files` of them were tagged by the model, which was fitted on the others.
+    """
 
     __tablename__ = "runs"
 
@@ -130,6 +133,11 @@ class Run(InProject, WithSettings, Record):
     check_set_id: Mapped[int | None] = mapped_column(ForeignKey("check_sets.id"))
     sources: Mapped[list[Any]]
     seconds: Mapped[float]
+    later_files: Mapped[int] = mapped_column(default=0, server_default="0")
+
+    @property
+    def fitted_sources(self) -> list[Any]:
+        return self.sources[: len(self.sources) - (self.later_files or 0)]
 
 
 class Job(InProject, Record):

@@ -18,13 +18,30 @@ from seedtopics.progress import OnProgress
 from seedtopics.workspace import jobs
 from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.grids import GRID_JOB, fill_grid
+from seedtopics.workspace.insights import (
+    EXPLANATION_JOB,
+    MAP_JOB,
+    SENTIMENT_JOB,
+    draw_map,
+    explain_text,
+    read_sentiment,
+)
 from seedtopics.workspace.machine import measure_machine
 from seedtopics.workspace.projects import remove_leftovers
+from seedtopics.workspace.requests import answering
 from seedtopics.workspace.runs import TAG_JOB, carry_out_run
 from seedtopics.workspace.schema import Job
 
-HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {TAG_JOB: carry_out_run, GRID_JOB: fill_grid}
-_IDLE_SECONDS = 0.2
+HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {
+    TAG_JOB: carry_out_run,
+    GRID_JOB: fill_grid,
+    EXPLANATION_JOB: answering(explain_text),
+    MAP_JOB: answering(draw_map),
+    SENTIMENT_JOB: answering(read_sentiment),
+}
+# Somebody is waiting for an explanation, so other jobs pause for one. Sentiment is slow, and pauses for anything.
+_PAUSES_FOR = {EXPLANATION_JOB: [], SENTIMENT_JOB: [kind for kind in HANDLERS if kind != SENTIMENT_JOB]}
+_IDLE_SECONDS = 0.1
 
 
 class WorkerProcess:
@@ -45,9 +62,14 @@ class WorkerProcess:
 
 def run_job(workspace: Workspace, job: Job) -> None:
     """Carry out a job, and record how it ended."""
+
+    def meanwhile() -> None:
+        while urgent := jobs.take_next(workspace, _PAUSES_FOR.get(job.kind, [EXPLANATION_JOB])):
+            run_job(workspace, urgent)
+
     state, error = "failed", None
     try:
-        HANDLERS[job.kind](workspace, job, jobs.JobReporter(workspace, job.id))
+        HANDLERS[job.kind](workspace, job, jobs.JobReporter(workspace, job.id, meanwhile=meanwhile))
         state = "done"
     except jobs.CancelledError:
         state = "cancelled"

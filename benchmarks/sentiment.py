@@ -1,0 +1,54 @@
+"""Sentiment from a topic's clauses, beside giving every topic the whole review's."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from seedtopics import Tagger
+from seedtopics.analysis.sentiment import NEUTRAL, Sentiments
+from seedtopics.folders import home_folder
+from seedtopics.models.cache import Cache
+from seedtopics.models.entailment import load_entailment_model
+from seedtopics.progress import ignore_progress
+from seedtopics.tagging.sentiment import polarities, topic_clauses
+from seedtopics.tagging.stages import SMALL_ENTAILMENT_MODEL
+
+CODEBOOK = {
+    "food": "dish, meal, delicious, flavour, portion, dessert",
+    "service": "staff, waiter, waitress, server, attentive, rude",
+    "ambiance": "atmosphere, decor, music, cosy",
+    "noise": "loud, noisy, quiet",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path, help=f"text, stars, and Positive or Negative under {', '.join(CODEBOOK)}")
+    reviews = pd.read_csv(parser.parse_args().file)
+    model, cache = Tagger(CODEBOOK, "fast").fit(reviews["text"]).model_, Cache(home_folder() / "cache")
+    # The method was chosen on some of the even rows.
+    reviews = reviews[1::2]
+    texts, judge = list(reviews["text"]), load_entailment_model(SMALL_ENTAILMENT_MODEL)
+    labels = reviews[model.codebook.names].map(lambda cell: {"Positive": 1, "Negative": -1}.get(cell, 0)).to_numpy()
+    rows, columns = np.nonzero(labels)
+    clauses = topic_clauses(model, texts, cache, ignore_progress)
+    passages = [clauses[row][column] for row, column in zip(rows, columns, strict=True)]
+    read = {
+        "The topic's clauses": polarities(judge, passages, cache, ignore_progress),
+        "The whole review": polarities(judge, [[texts[row]] for row in rows], cache, ignore_progress),
+        "Four stars or more": (pd.to_numeric(reviews["stars"], errors="coerce").to_numpy()[rows] >= 4) * 2 - 1,
+    }
+    disagree = ((labels.max(axis=1) > 0) & (labels.min(axis=1) < 0))[rows]
+    print(f"Of {len(rows):,} labelled mentions, {disagree.sum():,} are in reviews whose topics disagree.")
+    for name, own in read.items():
+        right, neutral = np.sign(own) == labels[rows, columns], Sentiments(rows, columns, own).verdicts == NEUTRAL
+        print(
+            f"{name}: {right.mean():.1%} right, and {right[disagree].mean():.1%} where they disagree; "
+            f"{neutral.mean():.1%} called neutral, and {right[~neutral].mean():.1%} of the rest right"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,27 @@
+"""Choosing passages that speak for many."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from seedtopics.data.words import split_words
+
+_SHORTEST, _LONGEST = 6, 40
+_MOST_CANDIDATES = 1000
+
+
+def typical(passages: Sequence[str], count: int) -> list[int]:
+    """The positions of readable passages whose words are nearest to those of all, and unlike each other's."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    words = [split_words(passage) for passage in passages[:_MOST_CANDIDATES]]
+    if not any(words):
+        return []
+    vectors = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(words)
+    merit = vectors @ np.asarray(vectors.mean(axis=0))[0]
+    merit *= [1 if _SHORTEST <= len(own) <= _LONGEST else 0.1 for own in words]
+    chosen: list[int] = []
+    while len(chosen) < count and merit.max() > 1e-9:
+        chosen.append(int(merit.argmax()))
+        merit *= (1 - (vectors @ vectors[chosen[-1]].T).toarray()[:, 0]).clip(min=0) ** 2
+    return chosen

@@ -1,0 +1,46 @@
+"""Sentiment by topic, from a sample of each topic's texts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from seedtopics.analysis.intervals import Interval, wilson
+
+NEGATIVE, NEUTRAL, POSITIVE = -1, 0, 1
+# In log-odds. Nearer to 0 lie plain facts, "it was okay", and praise that a complaint cancels.
+_CLEAR = 1.0
+
+
+@dataclass(frozen=True)
+class Sentiments:
+    """One entry for each mention read: its text's row, its topic's column, and its polarity in log-odds."""
+
+    rows: np.ndarray
+    columns: np.ndarray
+    polarities: np.ndarray
+
+    @property
+    def verdicts(self) -> np.ndarray:
+        return np.sign(self.polarities).astype(int) * (abs(self.polarities) >= _CLEAR)
+
+    def read(self, topics: int) -> np.ndarray:
+        return np.bincount(self.columns, minlength=topics)
+
+    def counts(self, verdict: int, topics: int) -> np.ndarray:
+        return np.bincount(self.columns[self.verdicts == verdict], minlength=topics)
+
+    def shares(self, verdict: int, topics: int) -> Interval:
+        return wilson(self.counts(verdict, topics), self.read(topics))
+
+    def leaning(self, topics: int) -> np.ndarray:
+        """For each topic, the verdict that is clearly commoner than its opposite, else NEUTRAL."""
+        positive, negative = (self.counts(verdict, topics) for verdict in (POSITIVE, NEGATIVE))
+        share = wilson(positive, positive + negative)
+        return POSITIVE * (share.low > 0.5) + NEGATIVE * (share.high < 0.5)
+
+
+def mentions_to_read(tagged: np.ndarray, order: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and columns of each topic's first tagged texts, in a random order of rows."""
+    chosen = tagged[order] & (tagged[order].cumsum(axis=0) <= most)
+    places, columns = np.nonzero(chosen)
+    return order[places], columns

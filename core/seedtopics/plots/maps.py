@@ -1,0 +1,60 @@
+"""The t-SNE maps of a model's stages, side by side."""
+
+import textwrap
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from seedtopics.plots.style import NO_TOPIC_COLOUR, plain, short, standalone_layout
+
+STAGES = ("Raw embeddings", "Calibrated", "Latent means")
+
+
+def stage_maps(
+    places: np.ndarray,
+    texts: Sequence[str],
+    tagged: np.ndarray,
+    scores: np.ndarray,
+    names: Sequence[str],
+    colours: Sequence[str],
+) -> go.Figure:
+    """A text has the colour of its surest topic, and is a cross if it has several. Its `customdata` is its position."""
+    counts, surest = tagged.sum(axis=1), (scores + tagged).argmax(axis=1)
+    series = [("No topic", NO_TOPIC_COLOUR, counts == 0)]
+    series += [(name, colours[column], (counts > 0) & (surest == column)) for column, name in enumerate(names)]
+    hovers = np.array([_hover(text, np.array(names)[own]) for text, own in zip(texts, tagged, strict=True)], object)
+    figure = make_subplots(1, len(STAGES), subplot_titles=STAGES, horizontal_spacing=0.015)
+    for stage, (across, up) in enumerate(places.transpose(0, 2, 1)):
+        for number, (name, colour, members) in enumerate(series):
+            # Those with one topic come first, since the legend shows a series' first symbol.
+            own = np.flatnonzero(members)[np.argsort(counts[members] > 1, kind="stable")]
+            marker = {"color": colour, "size": 6, "opacity": 0.8, "symbol": np.where(counts[own] > 1, "x", "circle")}
+            trace = go.Scattergl(
+                x=across[own],
+                y=up[own],
+                mode="markers",
+                marker=marker,
+                customdata=own.tolist(),
+                hovertext=hovers[own],
+                hoverinfo="text",
+                name=short(name, 28),
+                legendgroup=str(number),
+                showlegend=stage == 0,
+            )
+            figure.add_trace(trace, 1, stage + 1)
+    figure.update_layout(standalone_layout(500), overwrite=True)
+    legend = {"y": 0, "yanchor": "top", "yref": "paper", "itemsizing": "constant"}
+    figure.update_layout(dragmode="lasso", legend=legend, hoverlabel={"align": "left", "bgcolor": "white"})
+    figure.update_layout(
+        margin_t=56, modebar={"bgcolor": "rgba(0, 0, 0, 0)", "color": "#5d6965", "activecolor": "#1f6f5c"}
+    )
+    frame = {"showticklabels": False, "showgrid": False, "zeroline": False, "fixedrange": False}
+    frame |= {"showline": True, "mirror": True}
+    return figure.update_xaxes(**frame, linecolor="#dcd9cf").update_yaxes(**frame, linecolor="#dcd9cf")
+
+
+def _hover(text: str, names: np.ndarray) -> str:
+    lines = textwrap.wrap(" ".join(text[:400].split()), 52, max_lines=5, placeholder="…")
+    return "<br>".join([f"<b>{short(', '.join(names), 52) or 'No topic'}</b>", *map(plain, lines)])

@@ -1,0 +1,149 @@
+"""Every figure in a report, worked out from a run and its checks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from seedtopics.analysis import breakdowns
+from seedtopics.analysis.associations import Pairs, RatingGaps, pairs, rating_gaps
+from seedtopics.analysis.breakdowns import Breakdown, Parts
+from seedtopics.analysis.intervals import Interval
+from seedtopics.analysis.quotes import typical
+from seedtopics.analysis.sentiment import NEGATIVE, POSITIVE, Sentiments
+from seedtopics.analysis.shares import FEWEST_CHECKS, Audit, audit_of_files, corrected_shares
+from seedtopics.data.checks import Check
+from seedtopics.data.clauses import split_clauses
+from seedtopics.tagging.tags import Tags
+from seedtopics.workspace.browsing import Filters, Selection
+from seedtopics.workspace.facts import Facts
+
+_QUOTES = 3
+# In log-odds. A quote is one sentence of the text, so all of the text's clauses should agree with it.
+_OUTSPOKEN = 2.5
+
+
+class Quote(NamedTuple):
+    text: str
+    verdict: int | None
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Arrays by topic are in the codebook's order. `taught_with` counts the texts that the run learnt from."""
+
+    facts: Facts
+    colours: Sequence[str]
+    checks: Sequence[Check]
+    taught_with: int
+    compare_by: Sequence[str]
+    period: str | None
+    sentiments: Sentiments | None
+    sentiment_model: str | None
+
+    @property
+    def tags(self) -> Tags:
+        return self.facts.result.tags
+
+    @property
+    def names(self) -> list[str]:
+        return self.tags.codebook.names
+
+    @cached_property
+    def population(self) -> np.ndarray:
+        return ~self.facts.result.blank
+
+    @property
+    def audit(self) -> Audit:
+        return self._audited[0]
+
+    @cached_property
+    def is_corrected(self) -> np.ndarray:
+        """An audit of every text corrects them however few they are."""
+        return self.audit.checks >= min(FEWEST_CHECKS, max(1, self.population.sum()))
+
+    @cached_property
+    def covered(self) -> np.ndarray:
+        """The texts that the overall shares are about."""
+        return self._audited[1] if self.is_corrected.any() else self.population
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return self.tags.tagged[self.covered].sum(axis=0)
+
+    @cached_property
+    def counted(self) -> np.ndarray:
+        return self.counts / self.covered.sum()
+
+    @cached_property
+    def corrected(self) -> Interval:
+        shares = corrected_shares(self.tags.scores, self.covered, self.audit)
+        return Interval(*np.where(self.is_corrected, shares, np.nan))
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        """The topics' columns, from the largest share down."""
+        return np.argsort(-np.where(self.is_corrected, self.corrected.value, self.counted), kind="stable")
+
+    @cached_property
+    def groups(self) -> dict[str, Breakdown]:
+        parts = {name: breakdowns.by_group(self.facts.column(name), self.population) for name in self.compare_by}
+        if len(files := self.facts.files) > 1:
+            names = [f"{number}. {file.name}" for number, file in enumerate(files, start=1)]
+            parts["uploaded file"] = Parts(names, np.where(self.population, self.facts.file_numbers, -1))
+        return {name: self._break_down(own) for name, own in parts.items()}
+
+    @cached_property
+    def periods(self) -> Breakdown | None:
+        if self.period is None:
+            return None
+        return self._break_down(breakdowns.by_period(self.facts.dates, self.period, self.population))
+
+    @cached_property
+    def trends(self) -> tuple[Interval, np.ndarray]:
+        return breakdowns.trends(self.facts.dates[self.population], self.tags.tagged[self.population])
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        """In `order`."""
+        return pairs(self.tags.tagged[self.population][:, self.order])
+
+    @cached_property
+    def ratings(self) -> RatingGaps:
+        return rating_gaps(self.facts.stars[self.population], self.tags.tagged[self.population])
+
+    @cached_property
+    def quotes(self) -> list[list[Quote]]:
+        """From the surer half of each topic's tags, less any that a check has taken back."""
+        tags, order, chosen = self.tags, self.facts.result.audit_order, []
+        standing = tags.tagged & Selection(self.facts, self.checks, Filters()).tagged
+        for column, own in enumerate(standing.T):
+            sure = own & (tags.scores[:, column] >= np.median(tags.scores[own, column] if own.any() else 0))
+            chosen.append(self._by_verdict(column, sure) or self._typical(order[sure[order]], column, _QUOTES, None))
+        return chosen
+
+    def _by_verdict(self, column: int, sure: np.ndarray) -> list[Quote]:
+        """The commoner verdict gets most of the quotes."""
+        if (read := self.sentiments) is None:
+            return []
+        own = (read.columns == column) & sure[read.rows]
+        # A sentence with a "but" in it may say the opposite about something else.
+        own[own] = [len(split_clauses(self.tags.best_sentence(row, column))) == 1 for row in read.rows[own]]
+        rows = {verdict: read.rows[own & (verdict * read.polarities >= _OUTSPOKEN)] for verdict in (NEGATIVE, POSITIVE)}
+        rarer, commoner = sorted(rows, key=lambda verdict: read.counts(verdict, len(self.names))[column])
+        last = self._typical(rows[rarer], column, 1, rarer)
+        return self._typical(rows[commoner], column, _QUOTES - len(last), commoner) + last
+
+    def _typical(self, rows: np.ndarray, column: int, count: int, verdict: int | None) -> list[Quote]:
+        sentences = [self.tags.best_sentence(row, column) for row in rows]
+        return [Quote(sentences[place], verdict) for place in typical(sentences, count)]
+
+    @cached_property
+    def _audited(self) -> tuple[Audit, np.ndarray]:
+        tags = self.tags
+        return audit_of_files(self.checks, tags.codebook.ids, tags.keys, self.population, self.facts.file_numbers)
+
+    def _break_down(self, parts: Parts) -> Breakdown:
+        return breakdowns.break_down(parts, self.tags.tagged, self.tags.scores, *self._audited)

@@ -1,0 +1,197 @@
+"""The sections about all texts together: shares, sentiment, ratings, pairs and quotes."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from seedtopics.analysis.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments
+from seedtopics.analysis.shares import FEWEST_CHECKS
+from seedtopics.plots import by_topic
+from seedtopics.report.findings import Findings
+from seedtopics.report.section import Cell, Grid, Section, interval_columns, listed, percent, share_cell
+
+VERDICTS = {NEGATIVE: "Negative", NEUTRAL: "Neutral or mixed", POSITIVE: "Positive"}
+_FEWEST_FOR_A_MOOD = 10
+_FEWEST_IN_A_PAIR = 10
+_NOTABLE_LIFT = 1.2
+
+
+def in_order(findings: Findings) -> tuple[list[str], list[str]]:
+    """The topics' names and colours."""
+    return [findings.names[column] for column in findings.order], [findings.colours[c] for c in findings.order]
+
+
+def topic_cell(findings: Findings, column: int) -> Cell:
+    return Cell(findings.names[column], colour=findings.colours[column])
+
+
+def shares_section(findings: Findings) -> Section:
+    order, corrected = findings.order, findings.corrected
+    rows = [
+        [
+            topic_cell(findings, column),
+            Cell(headline(findings, column)),
+            Cell(percent(findings.counted[column]), f"{findings.counts[column]:,} texts"),
+        ]
+        for column in order
+    ]
+    sheet = {"Topic": findings.names, **interval_columns("Corrected share", corrected)}
+    sheet |= {"Counted share": findings.counted, "Texts tagged": findings.counts, "Out of": findings.covered.sum()}
+    notes = ["A text can have several topics."]
+    if blank := int((~findings.population).sum()):
+        notes.append(f"Blank texts, which are in no share: {blank:,}.")
+    return Section(
+        "What the texts mention",
+        *_basis(findings),
+        figure=by_topic.share_dots(*in_order(findings), corrected.at(order), findings.counted[order]),
+        tables=[Grid(["Topic", "Finding", "Tags counted"], rows)],
+        notes=notes,
+        sheets={"Shares": pd.DataFrame(sheet | {"Audit checks": findings.audit.checks}).iloc[order]},
+    )
+
+
+def headline(findings: Findings, column: int) -> str:
+    """Such as "31% mention it (27 to 35), mostly negatively, and rising"."""
+    share = share_cell(findings.corrected, column)
+    words = f"{share.text} mention it ({share.small})"
+    if not findings.is_corrected[column]:
+        words = f"{percent(findings.counted[column])} are tagged with it"
+    if (read := findings.sentiments) and read.read(len(findings.names))[column] >= _FEWEST_FOR_A_MOOD:
+        words += f", {_mood(read, column, len(findings.names))}"
+    return words + {1: ", and rising", -1: ", and falling", 0: ""}[findings.trends[1][column] if findings.period else 0]
+
+
+def _mood(read: Sentiments, column: int, topics: int) -> str:
+    leaning = read.leaning(topics)[column]
+    is_most = read.shares(leaning, topics).value[column] > 0.5
+    if leaning == NEUTRAL:
+        return "mostly neutrally" if is_most else "with no clear leaning"
+    adverb, opposite = ("positively", "negatively")[::leaning]
+    return f"mostly {adverb}" if is_most else f"more often {adverb} than {opposite}"
+
+
+def _basis(findings: Findings) -> tuple[Sequence[str], Sequence[str]]:
+    """Which texts the shares are of, and what is not corrected."""
+    audit, texts = findings.audit, f"{findings.covered.sum():,} texts"
+    if not findings.is_corrected.any():
+        so_far = f"; there are {audit.size} so far" if audit.size else ""
+        return [], [
+            f"These shares of {texts} are uncorrected: they count the tagger's tags, mistakes included, and can be "
+            f"many points off. Correcting them takes a random audit of at least {FEWEST_CHECKS} texts{so_far}."
+        ]
+    files, warnings = findings.facts.files, []
+    left_out = np.unique(findings.facts.file_numbers[findings.population & ~findings.covered])
+    covered = listed([f"“{file.name}”" for number, file in enumerate(files) if number not in left_out])
+    if len(left_out):
+        warnings.append(
+            f"The audit does not cover {listed([f'“{files[number].name}”' for number in left_out])}, so these shares "
+            f"leave out {(findings.population & ~findings.covered).sum():,} texts. The other sections count their "
+            f"tags. A file joins once {FEWEST_CHECKS} of its texts are audited, or as large a part as of the others."
+        )
+    if unchecked := [name for name, done in zip(findings.names, findings.is_corrected, strict=True) if not done]:
+        warnings.append(f"Uncorrected, since fewer than {FEWEST_CHECKS} checks looked for them: {listed(unchecked)}.")
+    lead = f"Shares of the {texts} in {covered}, corrected by a random audit of {audit.size:,}, with 95% intervals."
+    return [lead], warnings
+
+
+def sentiment_section(findings: Findings) -> Section | None:
+    if (read := findings.sentiments) is None or not len(read.rows):
+        return None
+    topics, order = len(findings.names), findings.order
+    shares, counts = {name: read.shares(verdict, topics) for verdict, name in VERDICTS.items()}, read.read(topics)
+    rows = [
+        [topic_cell(findings, c), *(share_cell(own, c) for own in shares.values()), Cell(f"{counts[c]:,}")]
+        for c in order
+    ]
+    sheet: dict[str, object] = {"Topic": findings.names, "Texts read": counts}
+    for name, own in shares.items():
+        sheet |= interval_columns(f"{name} share", own)
+    sampled = (counts < findings.tags.tagged.sum(axis=0)).any()
+    return Section(
+        "What they say about it",
+        [
+            "Sentiment is read from the clauses that mention each topic"
+            + (f", in a random sample of up to {counts.max():,} of its texts." if sampled else ".")
+        ],
+        figure=by_topic.sentiment_bars(in_order(findings)[0], {name: own.value[order] for name, own in shares.items()}),
+        details=[Grid(["Topic", *shares, "Texts read"], rows)],
+        notes=["This is a model's reading, which the audit does not check. Its intervals allow for sampling alone."],
+        sheets={"Sentiment": pd.DataFrame(sheet).iloc[order]},
+    )
+
+
+def rating_section(findings: Findings) -> Section | None:
+    ratings, order = findings.ratings, findings.order
+    if not (known := [column for column in order if not np.isnan(ratings.gap.value[column])]):
+        return None
+    lead, rows = [], []
+    for word, sign in (("lower", -1), ("higher", 1)):
+        clear = [c for c in known if min(sign * ratings.gap.low[c], sign * ratings.gap.high[c]) > 0]
+        clear.sort(key=lambda column: -sign * ratings.gap.value[column])
+        if gaps := [f"{findings.names[column]} ({ratings.gap.value[column]:+.2f})" for column in clear]:
+            lead.append(f"Associated with {word} ratings: {listed(gaps)}.")
+    for c in known:
+        gap, low, high = ratings.gap.at(c)
+        means = (Cell(f"{own[c]:.2f}") for own in (ratings.with_topic, ratings.without))
+        rows.append([topic_cell(findings, c), *means, Cell(f"{gap:+.2f}", f"{low:+.2f} to {high:+.2f}")])
+    sheet = {"Topic": findings.names, "Rated texts": ratings.texts, "Mean with": ratings.with_topic}
+    sheet |= {"Mean without": ratings.without, **interval_columns("Gap", ratings.gap)}
+    return Section(
+        "Topics and the rating",
+        lead or ["No topic is clearly associated with higher or lower ratings."],
+        figure=by_topic.gap_dots(*in_order(findings), ratings.gap.at(order)),
+        details=[Grid(["Topic", "Mean rating with it", "Without it", "Gap"], rows)],
+        notes=[
+            "These are associations, with 95% intervals. They don't show that a topic causes a rating, or that mending "
+            "it would raise one. The tagger's mistakes tend to make gaps look smaller."
+        ],
+        sheets={"Ratings": pd.DataFrame(sheet).iloc[order]},
+    )
+
+
+def pairs_section(findings: Findings) -> Section | None:
+    names, pairs = in_order(findings)[0], findings.pairs
+    if len(names) < 2:
+        return None
+    lift = pairs.lift
+    records = [
+        (names[a], names[b], pairs.both[a, b], pairs.by_chance[a, b], lift[a, b])
+        for a, b in combinations(range(len(names)), 2)
+    ]
+    sheet = pd.DataFrame(records, columns=["Topic", "Other topic", "Texts with both", "Expected by chance", "Ratio"])
+    sheet = sheet.sort_values("Ratio", ascending=False)
+    lead = [
+        f"{first} and {second} are in {both:,} texts together, {ratio:.1f} times as many as by chance."
+        for first, second, both, expected, ratio in sheet.itertuples(index=False)
+        # Three standard deviations, since the most striking of many pairs is picked.
+        if both >= _FEWEST_IN_A_PAIR and ratio >= _NOTABLE_LIFT and both - expected > 3 * np.sqrt(expected)
+    ]
+    return Section(
+        "Topics that occur together",
+        lead[:3] or ["No two topics occur together much more often than they would by chance."],
+        figure=by_topic.pair_map(names, pairs),
+        notes=[
+            "Of the texts tagged with a row's topic, the share that also have the column's. Long texts have more "
+            "topics of every kind, and topics with similar seeds share tags."
+        ],
+        sheets={"Pairs": sheet},
+    )
+
+
+def quotes_section(findings: Findings) -> Section | None:
+    points = [
+        (topic_cell(findings, column), [Cell(text, VERDICTS[verdict] if verdict else "") for text, verdict in quotes])
+        for column in findings.order
+        if (quotes := findings.quotes[column])
+    ]
+    if not points:
+        return None
+    records = [(topic.text, quote.small, quote.text) for topic, quotes in points for quote in quotes]
+    return Section(
+        "Typical quotes",
+        points=points,
+        notes=["Sentences that earned sure tags, chosen for having the words that the topic's sentences share."],
+        sheets={"Quotes": pd.DataFrame(records, columns=["Topic", "Sentiment", "Quote"])},
+    )

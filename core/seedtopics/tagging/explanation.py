@@ -1,0 +1,46 @@
+"""Why a text has its score for one topic. Pages read this, so it needs no torch."""
+
+import json
+import math
+from dataclasses import asdict, dataclass
+from typing import Self
+
+
+@dataclass(frozen=True)
+class ExplainedSentence:
+    """`text` lacks the topic's exclusions if it `is_cut`. `words` are their attributions in log-odds, if worked out."""
+
+    text: str
+    is_cut: bool
+    log_odds: float
+    words: list[float] | None
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`parts` are in log-odds, and add up to the text's. They are those of the sentence at `best`.
+
+    `seeds` are the terms that it matches. `converged` is whether every sentence's attributions add up as they must.
+    """
+
+    sentences: list[ExplainedSentence]
+    best: int
+    seeds: list[str]
+    parts: dict[str, float]
+    converged: bool
+
+    @property
+    def score(self) -> float:
+        return to_score(sum(self.parts.values()))
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, stored: str | bytes) -> Self:
+        fields = json.loads(stored)
+        return cls(**fields | {"sentences": [ExplainedSentence(**own) for own in fields["sentences"]]})
+
+
+def to_score(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2

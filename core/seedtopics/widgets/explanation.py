@@ -1,0 +1,125 @@
+"""Why a text has its score: its words, shaded by Integrated Gradients, and the parts that are not words."""
+
+import html
+
+import streamlit as st
+
+from seedtopics.data.codebook import Codebook
+from seedtopics.data.words import WORD
+from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, translucent
+from seedtopics.tagging.explanation import ExplainedSentence, Explanation, to_score
+from seedtopics.tagging.tags import THRESHOLD
+from seedtopics.widgets.layout import literal, showing_errors
+from seedtopics.widgets.state import workspace
+from seedtopics.widgets.waiting import wait_for
+from seedtopics.workspace.insights import MOST_EXPLAINED_CHARACTERS, explanation_request
+from seedtopics.workspace.results import RunResult
+from seedtopics.workspace.schema import Run
+
+_PARTS = {
+    "start": "The best sentence, with its words blanked",
+    "seed": "Exact match with a seed",
+    "words": "Its words, as shaded",
+    "rule": "Rule: a sentence of only seeds and numbers has just its seeds’ topics",
+    "exclusion": "Rule: nothing is left without the excluded phrases",
+    "others": "The text’s other sentences",
+    "threshold": "The topic’s threshold",
+    "remainder": "Not accounted for",
+}
+_SMALLEST_PART = 0.005
+_DARKEST = 0.65
+# In log-odds. Without a floor, a text that no word moves would get strong shades too.
+_LEAST_FULL_SHADE = 2.0
+
+
+@st.dialog("Why this score?", width="large")
+def explain_row(result: RunResult, row: int, column: int) -> None:
+    tags = result.tags
+    column = _choose_topic(tags.codebook, column, f"explained {row} {column}")
+    _explanation(result.run, result.texts[row], tags.codebook, column)
+    if tags.taught[row]:
+        st.caption(
+            f"This text taught the model that is explained here. Its score in the table, "
+            f"{tags.scores[row, column]:.2f}, is from a model that did not see it, and its tags are your check."
+        )
+    if len(result.texts[row]) > MOST_EXPLAINED_CHARACTERS:
+        st.caption(f"Only the first {MOST_EXPLAINED_CHARACTERS:,} characters are explained.")
+
+
+def explain_typed(result: RunResult) -> None:
+    codebook = result.tags.codebook
+    with st.form("typed", border=False):
+        text = st.text_area("Type or paste a text", max_chars=MOST_EXPLAINED_CHARACTERS)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            column = _choose_topic(codebook, 0, "typed topic")
+            st.form_submit_button("Explain", type="primary")
+    if text.strip():
+        _explanation(result.run, text, codebook, column)
+
+
+def _choose_topic(codebook: Codebook, column: int, key: str) -> int:
+    return codebook.names.index(st.selectbox("Explain the topic", codebook.names, column, key=key, width=300))
+
+
+def _explanation(run: Run, text: str, codebook: Codebook, column: int) -> None:
+    with showing_errors():
+        answer = wait_for(explanation_request(workspace(), run, text, codebook.ids[column]))
+        explanation, name = Explanation.from_json(answer["json"].tobytes()), codebook.names[column]
+        verdict = "enough for a tag" if round(explanation.score, 4) >= THRESHOLD else "too little for a tag"
+        st.markdown(f"**{literal(name)} scores {explanation.score:.2f}**, which is {verdict}.")
+        words, parts = st.columns([3, 2], gap="large")
+        words.html(_shaded(explanation))
+        parts.html(_parts(explanation))
+        if not explanation.converged:
+            st.warning("The gradients did not add up to the change in the score, so take the shading as a rough guide.")
+        notes = [
+            f"Integrated Gradients through this run's own model ({run.settings.preset}, {run.settings.encoder_used})."
+        ]
+        if any(own.is_cut for own in explanation.sentences):
+            notes.append("The topic's excluded phrases are cut out, as they were for the model.")
+        if any(own.words is None for own in explanation.sentences):
+            notes.append("Sentences in grey score too low to matter, and are not shaded.")
+        st.caption(literal(" ".join(notes)))
+
+
+def _shaded(explanation: Explanation) -> str:
+    full = max([_LEAST_FULL_SHADE, *(abs(value) for own in explanation.sentences for value in own.words or ())])
+    several = len(explanation.sentences) > 1
+    sentences = (
+        f'<span class="sentence">{_sentence(own, full)}'
+        + f"<small>{'best: ' * (place == explanation.best)}{to_score(own.log_odds):.2f}</small>" * several
+        + "</span> "
+        for place, own in enumerate(explanation.sentences)
+    )
+    legend = " ".join(_word(f"{share * full:+.1f}", share * full, full) for share in (-1, -0.5, 0.5, 1))
+    return (
+        f'<p class="shaded" dir="auto">{"".join(sentences)}</p>'
+        f'<p class="shades">Against the topic {legend} for it, in log-odds. Hover over a word for its figure.</p>'
+    )
+
+
+def _sentence(sentence: ExplainedSentence, full: float) -> str:
+    if sentence.words is None:
+        return f'<span class="unexplained">{html.escape(sentence.text)}</span>'
+    between, words = map(html.escape, WORD.split(sentence.text)), WORD.findall(sentence.text)
+    shaded = [_word(word, value, full) for word, value in zip(words, sentence.words, strict=True)]
+    return "".join(gap + word for gap, word in zip(between, [*shaded, ""], strict=True))
+
+
+def _word(word: str, value: float, full: float) -> str:
+    colour = translucent(FOR_COLOUR if value > 0 else AGAINST_COLOUR, round(_DARKEST * abs(value) / full, 3))
+    kind = "word against" if value < -0.1 * full else "word"
+    return f'<span class="{kind}" style="background:{colour}" title="{value:+.2f}">{html.escape(word)}</span>'
+
+
+def _parts(explanation: Explanation) -> str:
+    seeds = ", ".join(f"“{seed}”" for seed in explanation.seeds)
+    labels = _PARTS | {"seed": f"{_PARTS['seed']}: {seeds}"}
+    rows = "".join(
+        f"<tr><td>{html.escape(label)}</td><td>{value:+.2f}</td></tr>"
+        for part, label in labels.items()
+        if abs(value := explanation.parts.get(part, 0)) >= _SMALLEST_PART
+    )
+    total = f"<tr><th>In all; a tag needs 0</th><td><b>{sum(explanation.parts.values()):+.2f}</b></td></tr>"
+    head = "<thead><tr><th>What makes up the score</th><th>Log-odds</th></tr></thead>"
+    return f'<table class="topics parts">{head}<tbody>{rows}{total}</tbody></table>'

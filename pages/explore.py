@@ -1,0 +1,39 @@
+"""Explore: read and correct tagged texts, see why they have their scores, and map them."""
+
+import streamlit as st
+
+from seedtopics.widgets.explanation import explain_typed
+from seedtopics.widgets.filters import choose_filters
+from seedtopics.widgets.layout import counted, literal
+from seedtopics.widgets.projects import latest_result
+from seedtopics.widgets.state import run_facts, workspace
+from seedtopics.widgets.text_map import text_map
+from seedtopics.widgets.text_table import text_table
+from seedtopics.workspace.browsing import ORDERS, Selection
+from seedtopics.workspace.checks import list_checks
+
+st.title("Explore", anchor=False)
+result, files = latest_result("There are no tagged texts to explore yet.")
+facts = run_facts(result, files)
+selection = Selection(facts, list_checks(workspace(), result.run.project_id), choose_filters(facts))
+with st.container():
+    for note in facts.notes:
+        st.caption(literal(note))
+
+texts, maps, typed = st.tabs(["Texts", "Map", "Try a text"], key="explore view", on_change="rerun")
+with texts:
+    if texts.open:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{counted(int(selection.passed.sum()), 'text')}** of {(~result.blank).sum():,}")
+            st.caption("Double-click a text to read it all, or its topics to correct them. The table scrolls sideways.")
+            order = st.selectbox("Order", ORDERS, label_visibility="collapsed", width=180)
+        if selection.passed.any():
+            text_table(selection, selection.rows(order), "texts")
+        else:
+            st.info("No text passes these filters.")
+with maps:
+    if maps.open:
+        text_map(selection)
+with typed:
+    if typed.open:
+        explain_typed(result)

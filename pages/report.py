@@ -1,0 +1,28 @@
+"""Report: shares that can be trusted, sentiment, groups and trends, and the exports."""
+
+import streamlit as st
+
+from seedtopics.report.document import report_sections
+from seedtopics.widgets.layout import CHECK_PAGE
+from seedtopics.widgets.projects import latest_result
+from seedtopics.widgets.report import choose_findings, downloads, show_section
+from seedtopics.widgets.running import later_files
+from seedtopics.widgets.state import run_facts, workspace
+from seedtopics.workspace.projects import get_project
+
+heading, buttons = st.columns([3, 2], vertical_alignment="bottom")
+heading.title("Report", anchor=False)
+result, files = latest_result("There is nothing to report yet.")
+with st.container():
+    later_files(result.run)
+findings = choose_findings(run_facts(result, files))
+shares, *others = report_sections(findings)
+with buttons:
+    downloads(get_project(workspace(), result.run.project_id).name, [shares, *others])
+
+show_section(shares)
+with st.container():
+    if shares.warnings:
+        st.page_link(CHECK_PAGE, label="Check some texts", icon=":material/fact_check:")
+for section in others:
+    show_section(section)
