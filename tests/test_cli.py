@@ -59,6 +59,26 @@ def test_checks_teach_and_evaluate_leaves_their_rows_out(run, sample_folder, sam
     assert all(set(row.topics.split("|")) == set(row.labels.split("|")) for row in tagged[:40].itertuples())
     assert "Rows measured: 290" in run("evaluate", "tagged.csv", "--labels-column", "labels")[1]
 
+    # The taught rows' topics repeat the checks, which would make the tagger look perfect.
+    assert run("shares", "tagged.csv", "--checks", "checks.csv", "--out", "shares.csv")[0] == 0
+    tagged.assign(topics="").to_csv("scores.csv", index=False)
+    _, _, err = run("shares", "scores.csv", "--checks", "checks.csv", "--out", "same.csv")
+    assert "330 texts in “review”, corrected by 40 audit checks" in err
+    assert read("shares.csv").equals(read("same.csv"))
+    assert (pd.read_csv("shares.csv").eval("high - low") > 0.05).all()
+
+
+def test_shares_use_the_audit_alone_and_leave_blank_texts_out(run, tmp_path):
+    rows = "".join(f"{n};{f'text {n}' if n < 400 else ''};;0,1;{int(n < 100)}\n" for n in range(500))
+    (tmp_path / "tagged.csv").write_text("id;body;topics;score:Food;score:Noise\n" + rows)
+    checks = [f"text  {n},{'FOOD' * (n < 20)},,food\n" for n in range(100)] + ["text 300,Food,Teaching,\n"]
+    (tmp_path / "checks.csv").write_text("Text,Labels,Queue,Checked topics\n" + "".join(checks))
+    _, out, err = run("shares", "tagged.csv", "--checks", "checks.csv", "--out", "shares.csv")
+    lines = (tmp_path / "shares.csv").read_text().splitlines()
+    assert lines == ["topic,share,low,high", "Food,0.2,0.1334,0.2888", "Noise,0.25,0.0,1.0"]
+    assert "20.0%" in out
+    assert "no check looked for them: Noise" in err
+
 
 def test_a_settings_file_chooses_stages_and_an_option_wins_over_it(run, sample_folder, tmp_path):
     (tmp_path / "ablation.toml").write_text('preset = "fast"\ngamma = 5\nomega = 0.3\ncalibration = "none"\n')
@@ -118,12 +138,16 @@ def test_evaluate_matches_figures_worked_out_on_paper(run, tmp_path, options, ro
         ("evaluate tagged.csv --labels-column topics", "own guesses"),
         ("evaluate tagged.csv --labels-column split", "No label in “split”"),
         ("evaluate book.csv --labels-column topic", "no topics and score: columns"),
+        ("shares book.csv --checks tagged.csv --out o.csv", "no topics and score: columns"),
+        ("shares tagged.csv --checks checks.csv --out checks.csv", "also an input"),
+        ("shares tagged.csv --checks checks.csv --out o.csv --text-column split", "No audited text is in"),
         ("app --host 0.0.0.0", "no sign-in"),
     ],
 )
 def test_an_error_is_one_plain_line(run, tmp_path, command, cause):
     (tmp_path / "tagged.csv").write_text(TAGGED)
     (tmp_path / "book.csv").write_text("topic,seed_words\nFood,cake\n")
+    (tmp_path / "checks.csv").write_text("text,labels\na,Food\n")
     status, out, err = run(*command.split())
     assert status != 0
     assert cause in err
@@ -131,7 +155,7 @@ def test_an_error_is_one_plain_line(run, tmp_path, command, cause):
     assert not (tmp_path / "o.csv").exists()
 
 
-@pytest.mark.parametrize("command", ["app", "tag", "apply", "evaluate"])
+@pytest.mark.parametrize("command", ["app", "tag", "apply", "evaluate", "shares"])
 def test_help_has_an_example(run, command):
     status, out, _ = run(command, "--help")
     assert status == 0

@@ -51,7 +51,9 @@ def browser():
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        # The second lets the map's WebGL run without a graphics card.
+        options = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
+        yield playwright.chromium.launch(executable_path=path, args=options)
 
 
 @pytest.fixture

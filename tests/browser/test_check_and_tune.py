@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from driving import button, choose, download, saved_codebook, settle, upload
+from driving import button, choose, download, go_to, saved_codebook, settle, upload
 from playwright.sync_api import expect
 
 from seedtopics.data.checks import TEACHING
@@ -11,12 +11,6 @@ from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.runs import list_runs
 
 pytestmark = pytest.mark.browser
-
-
-def go_to(page, name):
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
-    expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
-    settle(page)
 
 
 def press(page, key):

@@ -12,6 +12,7 @@ from seedtopics import Codebook, Tagger
 from seedtopics.data.corpus import Corpus, Sentences
 from seedtopics.models.cache import Cache
 from seedtopics.progress import ignore_progress
+from seedtopics.tagging.attribution import explain
 from seedtopics.tagging.gradients import SentencePath
 from seedtopics.tagging.lexicon import seed_hits
 from seedtopics.tagging.seeded import seeded_probabilities
@@ -108,6 +109,10 @@ def test_gradients_run_through_the_flow(fitted):
     score = path(embeddings)[0, fitted.model_.codebook.names.index("Price")].sigmoid()
     assert score.item() == pytest.approx(fitted.predict_proba([sentence])[0, 0], abs=0.01)
     assert torch.autograd.grad(score, embeddings)[0].abs().sum(dim=2).min() > 0
+    explanation = explain(fitted.model_, sentence, fitted.codebook_.ids[0])
+    assert explanation.score == pytest.approx(score.item(), abs=0.01)
+    assert explanation.parts["seed"] == 0
+    assert explanation.parts["words"] > 4 * abs(explanation.parts["remainder"])
 
 
 def test_a_cancelled_run_resumes_after_its_finished_stages(paper, reviews, tmp_path):

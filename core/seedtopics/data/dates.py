@@ -6,8 +6,8 @@ import pandas as pd
 _DAY_AND_MONTH = r"^(\d{1,2})([-/.]) ?(\d{1,2})[-/.] ?(?:\d{4}|\d{2})$"
 # The day is the one that the writer saw, so the time and its zone go.
 _TIME = (
-    r"(?:T|,? (?:at )?)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp]\.?[Mm]\.?)?"
-    r"(?: ?[A-Z]{1,4})?(?: ?[-+]\d\d:?(?:\d\d)?)?"
+    r"(?:^|T|,? (?:at )?)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp]\.?[Mm]\.?)?"
+    r"(?: ?[A-Z]{1,4})?(?: ?[-+]\d\d?:?(?:\d\d)?)?"
 )
 _EXCEL_EPOCH = pd.Timestamp("1899-12-30")
 # Ranges in which a bare number is a day as Excel counts them, or seconds or milliseconds since 1970.
@@ -50,5 +50,5 @@ def read_dates(cells: pd.Series, day_first: bool) -> np.ndarray:
 
 def _days(cells: pd.Series) -> pd.Series:
     days = cells.str.replace(r"^.* on |" + _TIME, "", regex=True).str.strip()
-    # pandas would take the words "now" and "today" for the day of reading.
+    # pandas would take "now", "today" or a bare time for the day of reading.
     return days.where(days.str.contains(r"\d"), "")
