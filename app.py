@@ -7,6 +7,7 @@ import streamlit as st
 from seedtopics.widgets.layout import (
     CHECK_PAGE,
     DATA_PAGE,
+    DISCOVER_PAGE,
     EXPLORE_PAGE,
     REPORT_PAGE,
     TOPICS_PAGE,
@@ -23,6 +24,7 @@ def main() -> None:
     page = st.navigation(
         [
             st.Page(DATA_PAGE, title="Data", icon=":material/table:", default=True),
+            st.Page(DISCOVER_PAGE, title="Discover", icon=":material/lightbulb:"),
             st.Page(TOPICS_PAGE, title="Topics", icon=":material/label:"),
             st.Page(CHECK_PAGE, title="Check", icon=":material/fact_check:"),
             st.Page(TUNE_PAGE, title="Tune", icon=":material/tune:"),

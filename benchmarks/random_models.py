@@ -5,7 +5,13 @@ from typing import Any
 
 import numpy as np
 import transformers
-from transformers import AutoConfig, AutoModelForMaskedLM, AutoModelForSequenceClassification, BertTokenizer
+from transformers import (
+    AutoConfig,
+    AutoModelForMaskedLM,
+    AutoModelForSeq2SeqLM,
+    AutoModelForSequenceClassification,
+    BertTokenizer,
+)
 
 from seedtopics.models.hardware import CPU
 from seedtopics.models.hub import loading
@@ -13,6 +19,7 @@ from seedtopics.models.training import seeded
 
 WORDS = [f"w{number}" for number in range(2000)]
 _CONTROLS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+_SMALL_BART = {"layers": 1, "attention_heads": 2, "ffn_dim": 128}
 
 # A configuration's defaults are its base model's, so only the others need sizes.
 ROBERTA_LARGE: dict[str, Any] = {
@@ -39,6 +46,14 @@ def save_entailment_model(folder: Path, words: list[str] = WORDS, **sizes: Any) 
     labels = dict(enumerate(["CONTRADICTION", "NEUTRAL", "ENTAILMENT"]))
     config = AutoConfig.for_model("roberta", pad_token_id=0, id2label=labels, **sizes)
     return _save(folder, AutoModelForSequenceClassification, config, words)
+
+
+def save_small_bart(folder: Path, words: list[str]) -> Path:
+    sizes = {f"{part}_{name}": size for part in ("encoder", "decoder") for name, size in _SMALL_BART.items()}
+    controls = {"pad_token_id": 0, "bos_token_id": 2, "eos_token_id": 3, "decoder_start_token_id": 3}
+    sizes |= {"d_model": 64, "vocab_size": len(_CONTROLS) + len(words), "max_position_embeddings": 128}
+    config = AutoConfig.for_model("bart", init_std=0.1, forced_eos_token_id=None, **controls, **sizes)
+    return _save(folder, AutoModelForSeq2SeqLM, config, words)
 
 
 def _save(folder: Path, model_class: Any, config: transformers.PreTrainedConfig, words: list[str]) -> Path:

@@ -37,7 +37,9 @@ def time_stages(folder: Path, hardware: Hardware, count: int) -> dict[str, float
         "Fine-tuning": lambda: fine_tune(encoder, tokens, epochs, 0, ignore_progress),
         "Embedding": lambda: encoder.embed(sentences, cache),
         "Flow": lambda: calibrate("flow", vectors, encoder.shape, 0, hardware, cache, ignore_progress),
-        "Entailment": lambda: entailment.log_odds(sentences, "w1 w2 w3 w4 w5 w6", lambda share: None),
+        "Entailment": lambda: entailment.log_odds(
+            sentences, ["w1 w2 w3 w4 w5 w6"] * len(sentences), lambda share: None
+        ),
         "VAE": lambda: train_paper_vae(lesson, 1, stages, hardware.for_small_networks, ignore_progress),
     }
     seconds = {}

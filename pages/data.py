@@ -4,7 +4,7 @@ import streamlit as st
 
 from seedtopics.data.words import LANGUAGES
 from seedtopics.widgets.files import add_texts, stored_file
-from seedtopics.widgets.layout import TOPICS_PAGE
+from seedtopics.widgets.layout import DISCOVER_PAGE, TOPICS_PAGE
 from seedtopics.widgets.projects import current_project, new_project_form, sample_button
 from seedtopics.widgets.running import later_files
 from seedtopics.widgets.settings import stored_setting
@@ -54,6 +54,8 @@ with st.container(horizontal=True, vertical_alignment="bottom", horizontal_align
         width=260,
         **stored_setting(project, "language"),
     )
+    st.space("stretch")
+    st.page_link(DISCOVER_PAGE, label="Not sure of your topics? Discover them", icon=":material/lightbulb:")
     if st.button("Next: topics", type="primary", icon=":material/arrow_forward:"):
         st.switch_page(TOPICS_PAGE)
 for note in project.settings.notes():

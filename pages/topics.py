@@ -4,20 +4,15 @@ import streamlit as st
 
 from seedtopics.widgets.codebook_editor import codebook_editor, codebook_tools
 from seedtopics.widgets.files import SYNTHETIC_NOTE
-from seedtopics.widgets.layout import DATA_PAGE, first_go_to
-from seedtopics.widgets.projects import current_project
+from seedtopics.widgets.projects import project_with_texts
 from seedtopics.widgets.results import run_results
 from seedtopics.widgets.running import run_controls
 from seedtopics.widgets.seeds import seed_matches, seed_warnings
 from seedtopics.widgets.state import seed_index, workspace
-from seedtopics.workspace.files import list_files
 from seedtopics.workspace.runs import is_outdated, list_runs
 
 st.title("Topics", anchor=False)
-project = current_project()
-files = list_files(workspace(), project.id) if project else []
-if project is None or not files:
-    first_go_to(DATA_PAGE, "Go to Data", "Topics need texts to tag. Add some on the Data page first.")
+project, files = project_with_texts("There is nothing to tag yet.")
 runs = list_runs(workspace(), project.id)
 
 st.write("Name each topic, and give it a few words that people use for it. Double-click a cell to edit it.")

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from seedtopics import Codebook
+from seedtopics.cli import main
 from seedtopics.folders import web_folder
 
 # Workers that each took every core would spend their time waiting for each other.
@@ -55,3 +56,18 @@ def tagger(codebook, reviews):
 @pytest.fixture(scope="session")
 def tags(tagger, reviews):
     return tagger.tag(reviews)
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Run a command in an empty folder, and return its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run

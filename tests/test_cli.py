@@ -6,22 +6,6 @@ import sys
 import pandas as pd
 import pytest
 
-from seedtopics.cli import main
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        try:
-            status = main([str(argument) for argument in arguments])
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    return run
-
 
 def read(path):
     return pd.read_csv(path, dtype=str, keep_default_na=False)
@@ -141,6 +125,10 @@ def test_evaluate_matches_figures_worked_out_on_paper(run, tmp_path, options, ro
         ("shares book.csv --checks tagged.csv --out o.csv", "no topics and score: columns"),
         ("shares tagged.csv --checks checks.csv --out checks.csv", "also an input"),
         ("shares tagged.csv --checks checks.csv --out o.csv --text-column split", "No audited text is in"),
+        ("label book.csv --out o.csv", "no column “terms”"),
+        ("label checks.csv --out checks.csv", "also an input"),
+        ("train-labeller book.csv --out book.csv", "is a file"),
+        ("discover book.csv --out o.csv --language xx", "not supported"),
         ("app --host 0.0.0.0", "no sign-in"),
     ],
 )
@@ -155,7 +143,9 @@ def test_an_error_is_one_plain_line(run, tmp_path, command, cause):
     assert not (tmp_path / "o.csv").exists()
 
 
-@pytest.mark.parametrize("command", ["app", "tag", "apply", "evaluate", "shares"])
+@pytest.mark.parametrize(
+    "command", ["app", "tag", "apply", "evaluate", "shares", "discover", "label", "train-labeller"]
+)
 def test_help_has_an_example(run, command):
     status, out, _ = run(command, "--help")
     assert status == 0
@@ -165,9 +155,9 @@ def test_help_has_an_example(run, command):
 def test_the_commands_and_pages_import_without_torch():
     script = """
 import importlib, pkgutil, sys
-import seedtopics.cli.commands, seedtopics.widgets
+import seedtopics.cli.commands, seedtopics.cli.naming, seedtopics.widgets
 for module in pkgutil.iter_modules(seedtopics.widgets.__path__, "seedtopics.widgets."):
     importlib.import_module(module.name)
-print({"torch", "transformers"} & set(sys.modules))
+print({"torch", "transformers", "gensim"} & set(sys.modules))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"

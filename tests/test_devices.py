@@ -89,7 +89,8 @@ def test_entailment(hardware, real_size, tmp_path):
     sizes = ROBERTA_LARGE if real_size else NARROW | {"num_hidden_layers": 2, "initializer_range": 0.1}
     folder = save_entailment_model(tmp_path, **sizes)
     found, expected = (
-        EntailmentModel(folder, each).log_odds(SENTENCES, "w1 w2 w3", lambda share: None) for each in (hardware, CPU)
+        EntailmentModel(folder, each).log_odds(SENTENCES, SENTENCES[::-1], lambda share: None)
+        for each in (hardware, CPU)
     )
     assert np.corrcoef(found, expected)[0, 1] > 0.9
 

@@ -13,12 +13,13 @@ import pytest
 COMMIT = "a" * 40
 FILES = {"config.json": b"{}", "model.safetensors": bytes(25_000_000), "pytorch_model.bin": b"pickle"}
 FETCH = """
-import json, os
+import json, os, sys
 from seedtopics import SeedtopicsError
 from seedtopics.models.hub import model_folder
 seen = []
 try:
-    result = sorted(os.listdir(model_folder("maker/model", lambda p: seen.append([p.step, p.done / p.total]))))
+    folder = model_folder("maker/model", lambda p: seen.append([p.step, p.done / p.total]), "older" in sys.argv)
+    result = sorted(os.listdir(folder))
 except SeedtopicsError as error:
     result = str(error)
 print(json.dumps([result, seen]))
@@ -51,10 +52,10 @@ class Hub(BaseHTTPRequestHandler):
         pass
 
 
-def fetch(port, home):
+def fetch(port, home, *options):
     environment = {k: v for k, v in os.environ.items() if not k.startswith("HF_")}
     environment |= {"HF_ENDPOINT": f"http://127.0.0.1:{port}", "HF_HOME": str(home)}
-    done = subprocess.run([sys.executable, "-c", FETCH], env=environment, capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", FETCH, *options], env=environment, capture_output=True, text=True)
     assert done.stderr == ""
     return json.loads(done.stdout)
 
@@ -73,7 +74,7 @@ def disconnect(hub):
 
 
 def test_a_download_shows_its_size_and_progress_and_happens_once(hub, tmp_path):
-    files, seen = fetch(hub.server_port, tmp_path)
+    files, seen = fetch(hub.server_port, tmp_path, "older")
     assert files == ["config.json", "model.safetensors"]
     assert {step for step, _ in seen} == {"Downloading maker/model (25 MB, once)"}
     shares = [share for _, share in seen]
@@ -81,6 +82,12 @@ def test_a_download_shows_its_size_and_progress_and_happens_once(hub, tmp_path):
     assert any(0.1 < share < 0.9 for share in shares)
     disconnect(hub)
     assert fetch(hub.server_port, tmp_path) == [files, []]
+
+
+def test_weights_in_torchs_own_format_are_fetched_only_when_asked_for(hub, tmp_path, monkeypatch):
+    monkeypatch.delitem(FILES, "model.safetensors")
+    assert "has no safetensors weights" in fetch(hub.server_port, tmp_path)[0]
+    assert fetch(hub.server_port, tmp_path, "older")[0] == ["config.json", "pytorch_model.bin"]
 
 
 def test_without_a_connection_the_message_names_the_model_and_the_way_round(hub, tmp_path):

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from seedtopics.cli.arguments import build_parser
 from seedtopics.errors import SeedtopicsError, describe_os_error
@@ -15,9 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = build_parser().parse_args(arguments)
         # Imported late, so that --help and mistyped options answer at once.
-        from seedtopics.cli import commands
-
-        getattr(commands, options.command)(options)
+        getattr(import_module(f"seedtopics.cli.{options.module}"), options.command.replace("-", "_"))(options)
     except SeedtopicsError as error:
         return _fail(str(error), 1)
     except OSError as error:

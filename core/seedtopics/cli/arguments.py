@@ -5,6 +5,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
+from seedtopics.discovery.topics import INPUTS
+from seedtopics.labelling.labels import DATASETS
 from seedtopics.tagging.stages import PRESETS
 
 
@@ -24,14 +26,16 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"seedtopics {version('seedtopics')}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
-    def command(name: str, summary: str, example: str) -> argparse.ArgumentParser:
-        return commands.add_parser(
+    def command(name: str, summary: str, example: str, module: str = "commands") -> argparse.ArgumentParser:
+        parser = commands.add_parser(
             name,
             help=summary,
             description=summary.replace("%%", "%"),
             epilog=f"example:\n  {example}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
+        parser.set_defaults(module=module)
+        return parser
 
     _app_options(command("app", "Open the app in a browser.", "seedtopics app --port 8600"))
     _tag_options(command("tag", "Fit a model to a file's texts, and tag them.", tag_example))
@@ -52,6 +56,12 @@ def build_parser() -> argparse.ArgumentParser:
             "seedtopics shares tagged.csv --checks checks.csv --out shares.csv",
         )
     )
+    discover_example = "seedtopics discover reviews.csv --topics 12 --out topics.csv"
+    _discover_options(command("discover", "Find topics in a file's texts, and name them.", discover_example, "naming"))
+    label_example = "seedtopics label topics.csv --texts reviews.csv --out labels.csv"
+    _label_options(command("label", "Rank names for topics, by each method.", label_example, "naming"))
+    training_example = "seedtopics train-labeller topics.csv --texts reviews.csv --out labeller/"
+    _training_options(command("train-labeller", "Train BART-TL to name topics.", training_example, "naming"))
     return parser
 
 
@@ -111,3 +121,43 @@ def _shares_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
     parser.add_argument("--text-column", metavar="NAME", help="default: the column that has the checked texts")
+
+
+def _discover_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, Excel, JSON Lines, or one text a line")
+    parser.add_argument("--topics", type=int, metavar="N", help="how many to look for (default: by coherence)")
+    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same topics")
+    parser.add_argument("--input", choices=INPUTS, default="auto", help="what LDA reads (default: texts, if long)")
+    _naming_options(parser)
+
+
+def _label_options(parser: argparse.ArgumentParser) -> None:
+    _topics_options(parser)
+    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
+    parser.add_argument("--candidates", type=Path, metavar="FILE", help="rank only these; columns: topic_id, label")
+    parser.add_argument("--model", metavar="NAME_OR_DIR", help="also generate names with this BART-TL model")
+
+
+def _training_options(parser: argparse.ArgumentParser) -> None:
+    _topics_options(parser)
+    parser.add_argument("--out", type=Path, metavar="DIR", required=True, help="a stopped training goes on from here")
+    parser.add_argument("--dataset", choices=DATASETS, type=str.lower, help="default: all, or ng without --texts")
+    parser.add_argument("--model", metavar="NAME_OR_DIR", help="default: bart-large on a GPU, else bart-base")
+    parser.add_argument("--epochs", type=int, default=2, metavar="N", help="default: %(default)s")
+    parser.add_argument("--learning-rate", type=float, default=3e-5, metavar="RATE", help="default: %(default)s")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same model")
+
+
+def _topics_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("topics", type=Path, metavar="TOPICS", help="columns: topic_id, terms, and optionally weights")
+    parser.add_argument("--texts", type=Path, metavar="FILE", help="the topics' texts, whose phrases make better names")
+    _naming_options(parser)
+
+
+def _naming_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--text-column", metavar="NAME", help="default: the column that reads most like text")
+    parser.add_argument("--titles", type=Path, metavar="FILE", help="more candidate names; columns: title, pagerank")
+    parser.add_argument("--language", default="en", metavar="CODE", help="ISO 639-1 (default: %(default)s)")
+    parser.add_argument("--encoder", metavar="NAME_OR_DIR", help="a Hugging Face name or a folder")
+    parser.add_argument("--entailment-model", metavar="NAME_OR_DIR", help="likewise")

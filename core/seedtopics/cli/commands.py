@@ -1,4 +1,4 @@
-"""What each command does: read the input, call the library, show the result."""
+"""The app and the tagging commands: each reads the input, calls the library and shows the result."""
 
 import math
 import os
@@ -11,15 +11,16 @@ from itertools import chain
 from pathlib import Path
 
 from seedtopics.analysis.seeds import doubt_seeds
+from seedtopics.cli.files import check_output, text_column
 from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.data.checks import Check
 from seedtopics.data.checks_file import describe_strangers, read_checks
 from seedtopics.data.codebook import Codebook
-from seedtopics.data.columns import guess_text_column, require_column
+from seedtopics.data.columns import require_column
 from seedtopics.data.corpus import is_blank, text_keys
 from seedtopics.data.export import write_tables
 from seedtopics.data.seed_index import SeedIndex
-from seedtopics.data.tables import WORKBOOK_SUFFIXES, Table, open_table
+from seedtopics.data.tables import Table, open_table
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import web_folder
 from seedtopics.tagging.advice import advise
@@ -49,12 +50,12 @@ def tag(options: Namespace) -> None:
     typed = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
     in_file = read_settings_file(options.settings) if options.settings else {}
     settings = Settings.checked(**in_file | {name: value for name, value in typed.items() if value is not None})
-    _check_output(options.out, *filter(None, [options.file, options.codebook, options.settings, options.checks]))
+    check_output(options.out, *filter(None, [options.file, options.codebook, options.settings, options.checks]))
     if options.save_model and options.save_model.is_file():
         raise SeedtopicsError(f"“{options.save_model}” is a file; give --save-model a folder.")
     codebook = Codebook.read(options.codebook)
     table = open_table(options.file, filter(None, [options.text_column])).read()
-    texts = table.frame[_text_column(table, options.text_column)]
+    texts = table.frame[text_column(table, options.text_column)]
     for message in [*table.notes, *settings.notes(), *_advice(codebook, texts, settings)]:
         note(message)
     checks = _checks(options.checks, codebook, texts) if options.checks else None
@@ -71,11 +72,11 @@ def tag(options: Namespace) -> None:
 
 
 def apply(options: Namespace) -> None:
-    _check_output(options.out, options.file)
+    check_output(options.out, options.file)
     reader = open_table(options.file, filter(None, [options.text_column]))
     chunks = reader.chunks()
     first = next(chunks)
-    column = _text_column(first, options.text_column)
+    column = text_column(first, options.text_column)
     rows = blank = tagged = 0
 
     from seedtopics.tagging.tagger import Tagger
@@ -120,7 +121,7 @@ def shares(options: Namespace) -> None:
     from seedtopics.analysis.share_table import share_table
     from seedtopics.analysis.tagged_file import tagged_topics
 
-    _check_output(options.out, options.tagged, options.checks)
+    check_output(options.out, options.tagged, options.checks)
     table = open_table(options.tagged, filter(None, [options.text_column])).read()
     codebook = tagged_topics(table.frame)
     read = read_checks(options.checks, codebook)
@@ -141,26 +142,6 @@ def _checks(path: Path, codebook: Codebook, texts: Iterable[str]) -> list[Check]
     for message in [*read.notes, *describe_strangers(read.checks, text_keys(texts))]:
         note(message)
     return read.checks
-
-
-def _text_column(table: Table, name: str | None) -> str:
-    if name:
-        return require_column(table.frame, name)
-    column = guess_text_column(table.frame)
-    if len(table.headers) > 1:
-        note(f"Reading the texts in the column “{column}”; --text-column chooses another.")
-    return column
-
-
-def _check_output(out: Path, *inputs: Path) -> None:
-    """Refuse before the work, not after it."""
-    if out.is_dir():
-        raise SeedtopicsError(f"“{out}” is a folder; give --out a file's name.")
-    if out.resolve() in [path.resolve() for path in inputs]:
-        raise SeedtopicsError(f"“{out}” is also an input, which would be overwritten; give --out another name.")
-    if out.suffix.lower() in {*WORKBOOK_SUFFIXES, ".tsv", ".json", ".jsonl", ".parquet"} - {".xlsx"}:
-        raise SeedtopicsError(f"Cannot write a {out.suffix} file; end --out in .csv or .xlsx.")
-    out.parent.mkdir(parents=True, exist_ok=True)
 
 
 def _summarise(rows: int, blank: int, tagged: int, out: Path) -> None:

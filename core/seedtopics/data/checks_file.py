@@ -14,7 +14,7 @@ from seedtopics.data.columns import TEXT_NAMES, find_column
 from seedtopics.data.corpus import is_blank
 from seedtopics.data.export import write_table_bytes
 from seedtopics.data.labels import label_matrix, label_values, match_labels
-from seedtopics.data.tables import Table, TableReader, read_bytes
+from seedtopics.data.tables import TableReader, read_bytes, table_of
 from seedtopics.errors import SeedtopicsError
 
 _LABEL_NAMES = ("labels", "label")
@@ -69,8 +69,7 @@ def checks_csv(checks: Sequence[Check], codebook: Codebook) -> bytes:
         if asked := [topic for topic in codebook if topic.id in check.answers]:
             labels = "|".join(topic.name for topic in asked if check.answers[topic.id])
             rows.append((check.text, labels, check.queue, "|".join(topic.name for topic in asked)))
-    headers = ["text", "labels", _QUEUE, _CHECKED]
-    return write_table_bytes(Table(pd.DataFrame(rows, columns=headers), headers), ".csv")
+    return write_table_bytes(table_of(rows, ["text", "labels", _QUEUE, _CHECKED]), ".csv")
 
 
 def describe_strangers(checks: Sequence[Check], keys: np.ndarray) -> list[str]:

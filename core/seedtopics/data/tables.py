@@ -28,6 +28,10 @@ class Table:
     notes: list[str] = field(default_factory=list)
 
 
+def table_of(rows: Sequence[Sequence[object]], headers: list[str]) -> Table:
+    return Table(pd.DataFrame(rows, columns=headers), headers)
+
+
 class TableReader:
     """Finds a file's columns at once, and parses its rows as they are asked for.
 

@@ -59,12 +59,16 @@ def is_content_word(words: Sequence[str], language: str) -> list[bool]:
     return [word not in stop_words and not word.isdigit() for word in words]
 
 
-def is_noun_or_adjective(words: Sequence[str]) -> list[bool]:
-    """For English words, by their commonest part of speech."""
+def parts_of_speech(words: Sequence[str]) -> list[str]:
+    """Each English word's commonest Penn Treebank tag."""
     from textblob.en import parser
 
     with warnings.catch_warnings(action="ignore", category=ResourceWarning):
-        return [part.startswith(("NN", "JJ")) for _, part in parser.find_tags(list(words))]
+        return [part for _, part in parser.find_tags(list(words))]
+
+
+def is_noun_or_adjective(words: Sequence[str]) -> list[bool]:
+    return [part.startswith(("NN", "JJ")) for part in parts_of_speech(words)]
 
 
 def _without_accents(word: str) -> str:

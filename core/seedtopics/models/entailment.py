@@ -37,8 +37,10 @@ class EntailmentModel:
             )
         self._entailment, self._opposite = entailment[0], opposite[0]
 
-    def log_odds(self, premises: Sequence[str], hypothesis: str, on_batch: Callable[[float], None]) -> np.ndarray:
-        """Entailment against contradiction, for each premise."""
+    def log_odds(
+        self, premises: Sequence[str], hypotheses: Sequence[str], on_batch: Callable[[float], None]
+    ) -> np.ndarray:
+        """Entailment against contradiction, for each premise and its hypothesis."""
 
         def forward(batch: dict[str, torch.Tensor]) -> torch.Tensor:
             logits = self.model(**batch).logits.float()
@@ -46,7 +48,7 @@ class EntailmentModel:
 
         tokens = self.tokenizer(
             list(premises),
-            [hypothesis] * len(premises),
+            list(hypotheses),
             truncation=True,
             max_length=min(MAX_TOKENS, self.tokenizer.model_max_length),
             split_special_tokens=True,

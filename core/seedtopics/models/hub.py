@@ -18,24 +18,29 @@ from seedtopics.models.cache import content_key
 from seedtopics.progress import OnProgress, Progress
 
 _WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
-_WANTED = ["*.json", "*.txt", "*.model", "model*.safetensors"]
+_OLDER_WEIGHTS = "pytorch_model.bin"
+_WANTED = ["*.json", "*.txt", "*.model", "model*.safetensors", _OLDER_WEIGHTS]
 _UNWANTED = ["onnx/*", "openvino/*"]
 
 
-def model_folder(name: str, on_progress: OnProgress) -> Path:
-    """A local folder as it is, or a Hugging Face model's. A model that is cached makes no request."""
+def model_folder(name: str, on_progress: OnProgress, older_weights: bool = False) -> Path:
+    """A local folder as it is, or a Hugging Face model's. A model that is cached makes no request.
+
+    With `older_weights`, a model that has no safetensors is downloaded in torch's own format.
+    """
+    accepted = (*_WEIGHTS, _OLDER_WEIGHTS) if older_weights else _WEIGHTS
     if Path(name).expanduser().is_dir():
         return Path(name).expanduser().resolve()
     try:
-        for weights in _WEIGHTS:
+        for weights in accepted:
             if isinstance(cached := try_to_load_from_cache(name, weights), str):
                 return Path(cached).parent
-        return _download(name, on_progress)
+        return _download(name, accepted, on_progress)
     except HFValidationError as error:
         raise SeedtopicsError(f"“{name}” is neither a folder nor a Hugging Face model's name; check it.") from error
 
 
-def _download(name: str, on_progress: OnProgress) -> Path:
+def _download(name: str, accepted: tuple[str, ...], on_progress: OnProgress) -> Path:
     finished = 0
 
     class Reporter(tqdm):
@@ -51,12 +56,14 @@ def _download(name: str, on_progress: OnProgress) -> Path:
             listed = snapshot_download(
                 name, allow_patterns=_WANTED, ignore_patterns=_UNWANTED, dry_run=True, tqdm_class=_Silent
             )
-            if not any(file.filename in _WEIGHTS for file in listed):
+            if any(file.filename in _WEIGHTS for file in listed):
+                listed = [file for file in listed if file.filename != _OLDER_WEIGHTS]
+            if not any(file.filename in accepted for file in listed):
                 raise SeedtopicsError(f"The model “{name}” has no safetensors weights; choose one that has.")
             total = sum(file.file_size or 0 for file in listed)
             step = f"Downloading {name} ({total / 1e6:,.0f} MB, once)"
             # The file that marks a model as cached comes last, so that a broken download is picked up again.
-            for file in sorted(listed, key=lambda file: file.filename in _WEIGHTS):
+            for file in sorted(listed, key=lambda file: file.filename in accepted):
                 on_progress(Progress(step, finished, total))
                 path = hf_hub_download(name, file.filename, tqdm_class=Reporter)
                 finished += file.file_size or 0
@@ -64,7 +71,7 @@ def _download(name: str, on_progress: OnProgress) -> Path:
         raise SeedtopicsError(
             f"Could not download the model “{name}”; check its name, the connection and the free space, or fetch it "
             f"elsewhere with “hf download {name} --local-dir FOLDER” and give that folder in its place "
-            "(--encoder or --entailment-model, or Advanced on the Topics page)."
+            "(--encoder, --entailment-model or --model, or under Advanced in the app)."
         ) from error
     on_progress(Progress(step, total, total))
     return Path(path).parent

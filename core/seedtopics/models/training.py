@@ -10,8 +10,6 @@ from torch import nn
 from seedtopics.models.batching import ShrinkingBatches
 from seedtopics.models.hardware import Hardware
 
-_WEIGHT_DECAY = 0.01
-
 
 @contextmanager
 def seeded(seed: int, hardware: Hardware) -> Iterator[None]:
@@ -33,11 +31,11 @@ def one_thread() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def decay_groups(parameters: Iterable[nn.Parameter], learning_rate: float) -> list[dict[str, Any]]:
+def decay_groups(parameters: Iterable[nn.Parameter], learning_rate: float, decay: float = 0.01) -> list[dict[str, Any]]:
     """AdamW's parameter groups, in which biases and normalisation weights don't decay."""
     listed = list(parameters)
     return [
-        {"params": [p for p in listed if p.ndim > 1], "lr": learning_rate, "weight_decay": _WEIGHT_DECAY},
+        {"params": [p for p in listed if p.ndim > 1], "lr": learning_rate, "weight_decay": decay},
         {"params": [p for p in listed if p.ndim <= 1], "lr": learning_rate, "weight_decay": 0.0},
     ]
 

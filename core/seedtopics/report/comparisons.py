@@ -15,6 +15,7 @@ from seedtopics.report.section import Cell, Grid, Section, interval_columns, lis
 # More would not fit across a printed page.
 _TOPICS_A_TABLE = 5
 _CONTRASTS = 3
+_FEWEST_TO_NAME = 30
 
 
 def time_section(findings: Findings) -> Section | None:
@@ -75,8 +76,11 @@ def _contrasts(findings: Findings, breakdown: Breakdown) -> list[str]:
     overall = (values * texts).sum(axis=0) / texts.sum()
     spread = (texts * (values - overall) ** 2).sum(axis=0) / (overall * (1 - overall)).clip(min=1e-9)
     clear = chi2.sf(spread, max(1, len(texts) - 1)) < 0.05 / len(names)
-    most, least = counted.low.argmax(axis=0), counted.high.argmin(axis=0)
-    apart = (counted.low.max(axis=0) - counted.high.min(axis=0)) * clear
+    lows, highs = (
+        np.where(texts >= _FEWEST_TO_NAME, counted.low, 0),
+        np.where(texts >= _FEWEST_TO_NAME, counted.high, 1),
+    )
+    most, least, apart = lows.argmax(axis=0), highs.argmin(axis=0), (lows.max(axis=0) - highs.min(axis=0)) * clear
     return [
         f"{names[c]} is tagged in {percent(values[most[c], c])} of “{breakdown.names[most[c]]}”, "
         f"against {percent(values[least[c], c])} of “{breakdown.names[least[c]]}”."

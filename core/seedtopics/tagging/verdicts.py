@@ -94,7 +94,8 @@ def cached_log_odds(
         def report_chunk(share: float, span: np.ndarray = span) -> None:
             report(span[0] + share * (span[1] - span[0]))
 
-        known |= zip(chunk, model.log_odds([premises[p] for p in chunk], hypothesis, report_chunk), strict=True)
+        answers = model.log_odds([premises[p] for p in chunk], [hypothesis] * len(chunk), report_chunk)
+        known |= zip(chunk, answers, strict=True)
         cache.put("entailment", key, {"premises": np.array(list(known)), "log_odds": np.array(list(known.values()))})
     return known
 

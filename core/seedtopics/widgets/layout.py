@@ -14,6 +14,7 @@ from seedtopics.errors import SeedtopicsError, describe_os_error
 from seedtopics.folders import web_folder
 
 DATA_PAGE = web_folder() / "pages" / "data.py"
+DISCOVER_PAGE = web_folder() / "pages" / "discover.py"
 TOPICS_PAGE = web_folder() / "pages" / "topics.py"
 CHECK_PAGE = web_folder() / "pages" / "check.py"
 TUNE_PAGE = web_folder() / "pages" / "tune.py"

@@ -21,12 +21,18 @@ def current_project() -> Project | None:
     return next((project for project in known if project.id == wanted), known[0] if known else None)
 
 
-def latest_result(missing: str) -> tuple[RunResult, list[DataFile]]:
-    """For a page that needs a run. Without one, the page ends with a link to the step that comes first."""
+def project_with_texts(missing: str) -> tuple[Project, list[DataFile]]:
+    """For a page that needs texts. Without any, the page ends with a link to the step that comes first."""
     project = current_project()
     files = list_files(workspace(), project.id) if project else []
     if project is None or not files:
         first_go_to(DATA_PAGE, "Go to Data", f"{missing} Add texts on the Data page first.")
+    return project, files
+
+
+def latest_result(missing: str) -> tuple[RunResult, list[DataFile]]:
+    """Likewise, for a page that needs a run."""
+    project, files = project_with_texts(missing)
     if not (runs := list_runs(workspace(), project.id)):
         first_go_to(TOPICS_PAGE, "Go to Topics", f"{missing} Tag the texts on the Topics page first.")
     if is_outdated(workspace(), runs[0]) and not is_running(workspace(), project.id):

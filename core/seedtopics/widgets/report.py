@@ -54,7 +54,7 @@ def choose_findings(facts: Facts) -> Findings:
     request, answer = sentiment_request(workspace(), run, most), None
     with st.container():
         if most and request:
-            answer = in_background(request, "Read the sentiment")
+            answer = in_background(request, "Read the sentiment", "Sentiment will join the report when it is read.")
         elif most:
             st.caption("Sentiment needs a model that reads this language. Name one under Advanced on the Topics page.")
     colours = topic_colours(project.id)

@@ -34,7 +34,7 @@ def text_map(selection: Selection) -> None:
         st.button(f"Map {which}", type="primary", on_click=st.session_state.update, args=[{"mapped": request.key}])
         return
     with st.container():
-        if (answer := in_background(request, "Draw the map")) is None:
+        if (answer := in_background(request, "Draw the map", f"Mapping {which}.")) is None:
             return
     st.caption(
         f"t-SNE of {which}, at three stages of the model. Near points are alike; the distances between clusters mean "

@@ -15,7 +15,9 @@ from seedtopics.workspace.browsing import NO_TOPIC, Selection
 from seedtopics.workspace.checks import add_check
 
 _ROWS_A_PAGE = 15
-_ROW_HEIGHT = 84
+# In pixels: four lines of the text column, or seven.
+_LOW_ROW, _HIGH_ROW = 84, 140
+_CHARACTERS_IN_A_LOW_ROW = 190
 
 
 def text_table(selection: Selection, rows: np.ndarray, name: str) -> None:
@@ -54,7 +56,7 @@ def text_table(selection: Selection, rows: np.ndarray, name: str) -> None:
             on_change=save,
             hide_index=True,
             height="content",
-            row_height=_ROW_HEIGHT,
+            row_height=_LOW_ROW if frame["Text"].str.len().median() <= _CHARACTERS_IN_A_LOW_ROW else _HIGH_ROW,
             disabled=[column for column in frame.columns if column != "Topics"],
             column_config=_columns(selection, f"{name} why"),
             placeholder="",

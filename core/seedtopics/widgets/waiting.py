@@ -15,7 +15,7 @@ _POLL_SECONDS = 0.1
 
 
 @st.fragment(run_every=0.7)
-def job_progress(job_id: int) -> None:
+def job_progress(job_id: int, about: str = "") -> None:
     """Reruns the page when the job ends."""
     keep_worker_running()
     job = jobs.get_job(workspace(), job_id)
@@ -31,16 +31,16 @@ def job_progress(job_id: int) -> None:
             args=[workspace(), job.id],
             disabled=job.cancel_requested,
         )
-    st.caption("You can leave this page or refresh it: the work goes on.")
+    st.caption(f"{about} You can leave this page or refresh it: the work goes on.")
 
 
-def in_background(request: Request, start_label: str) -> Arrays | None:
+def in_background(request: Request, start_label: str, about: str) -> Arrays | None:
     """The answer, or None and its job's progress."""
     if answer := request.answer():
         return answer
     job = request.job()
     if job.active:
-        job_progress(job.id)
+        job_progress(job.id, about)
         return None
     if job.error:
         st.error(literal(job.error))

@@ -20,7 +20,7 @@ from seedtopics.workspace.codebooks import current_codebook, get_codebook
 from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.files import list_files, load_texts, table_path, text_sources
 from seedtopics.workspace.projects import change_settings, get_project, require_project
-from seedtopics.workspace.schema import DataFile, Job, Run, new_id
+from seedtopics.workspace.schema import DataFile, Discovery, Job, Run, new_id
 
 if TYPE_CHECKING:
     from seedtopics.tagging.model import Model
@@ -163,13 +163,16 @@ def model_archive(workspace: Workspace, run: Run) -> bytes:
 
 
 def remove_file(workspace: Workspace, file: DataFile) -> None:
-    """Remove a file, and with it the runs and cached data that hold its texts. Checks stay."""
+    """Remove a file, and with it the runs, discoveries and cached data that hold its texts. Checks stay."""
     if is_running(workspace, file.project_id):
         raise SeedtopicsError("A run is reading this file; wait for it or cancel it first.")
     runs = [run for run in list_runs(workspace, file.project_id) if file.id in dict(run.sources)]
     with workspace.transaction() as session:
         # A job's arguments may hold one of the texts.
         session.execute(delete(Job).filter_by(project_id=file.project_id))
+        for discovery in session.scalars(select(Discovery).filter_by(project_id=file.project_id)).all():
+            if file.id in dict(discovery.inputs["sources"]):
+                session.delete(discovery)
         session.execute(delete(Run).where(Run.id.in_([run.id for run in runs])))
         session.execute(delete(DataFile).filter_by(id=file.id))
     table_path(workspace, file.project_id, file.id).unlink(missing_ok=True)

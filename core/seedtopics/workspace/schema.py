@@ -9,6 +9,8 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.columns import ColumnRoles
+from seedtopics.discovery.topics import Found, FoundTopic
+from seedtopics.labelling.labels import Label
 from seedtopics.tagging.settings import Settings
 
 
@@ -138,6 +140,27 @@ class Run(InProject, WithSettings, Record):
     @property
     def fitted_sources(self) -> list[Any]:
         return self.sources[: len(self.sources) - (self.later_files or 0)]
+
+
+class Discovery(InProject, Record):
+    """Topics that were found, and their labels. `inputs` are its job's arguments."""
+
+    __tablename__ = "discoveries"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    inputs: Mapped[dict[str, Any]]
+    found_json: Mapped[dict[str, Any]]
+    labels_json: Mapped[list[Any]]
+
+    @property
+    def found(self) -> Found:
+        stored = self.found_json
+        return Found([FoundTopic(**own) for own in stored["topics"]], stored["notes"], stored["tried"])
+
+    @property
+    def labels(self) -> list[Label]:
+        return [Label(**own) for own in self.labels_json]
 
 
 class Job(InProject, Record):

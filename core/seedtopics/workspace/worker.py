@@ -17,6 +17,7 @@ from seedtopics.errors import SeedtopicsError, describe_os_error
 from seedtopics.progress import OnProgress
 from seedtopics.workspace import jobs
 from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.discoveries import DISCOVERY_JOB, TRAINING_JOB, carry_out_discovery, carry_out_training
 from seedtopics.workspace.grids import GRID_JOB, fill_grid
 from seedtopics.workspace.insights import (
     EXPLANATION_JOB,
@@ -38,9 +39,12 @@ HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {
     EXPLANATION_JOB: answering(explain_text),
     MAP_JOB: answering(draw_map),
     SENTIMENT_JOB: answering(read_sentiment),
+    DISCOVERY_JOB: carry_out_discovery,
+    TRAINING_JOB: carry_out_training,
 }
-# Somebody is waiting for an explanation, so other jobs pause for one. Sentiment is slow, and pauses for anything.
-_PAUSES_FOR = {EXPLANATION_JOB: [], SENTIMENT_JOB: [kind for kind in HANDLERS if kind != SENTIMENT_JOB]}
+# Somebody is waiting for an explanation, so any job pauses for one. The two slowest pause for all quicker kinds.
+_QUICK = [kind for kind in HANDLERS if kind not in (SENTIMENT_JOB, TRAINING_JOB)]
+_PAUSES_FOR = {EXPLANATION_JOB: [], SENTIMENT_JOB: _QUICK, TRAINING_JOB: [*_QUICK, SENTIMENT_JOB]}
 _IDLE_SECONDS = 0.1
 
 

@@ -1,0 +1,80 @@
+"""The label rankers on people's ratings, with folds by topic. --write refits the weights that are shipped."""
+
+import argparse
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import ndcg_score
+
+from seedtopics.data.labelling_files import parse_titles, parse_topics
+from seedtopics.folders import home_folder
+from seedtopics.labelling.candidates import usable_titles
+from seedtopics.labelling.judge import Judge
+from seedtopics.labelling.labels import DEFAULT, SUPERVISED
+from seedtopics.labelling.rankers import WEIGHTS_FILE, fit_weights, supervised_features, weighted
+from seedtopics.models.cache import Cache
+from seedtopics.progress import ignore_progress
+from seedtopics.tagging.stages import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
+
+_FOLDS = 10
+_SHUFFLES = 10
+
+
+def fit(features: pd.DataFrame, ratings: pd.DataFrame) -> dict[str, float]:
+    return fit_weights(features, *(ratings[column].to_numpy() for column in ("mean", "topic_id", "n")))
+
+
+def held_out(features: pd.DataFrame, ratings: pd.DataFrame, seed: int) -> np.ndarray:
+    topics, ids = pd.factorize(ratings["topic_id"])
+    folds, scores = (np.random.default_rng(seed).permutation(len(ids)) % _FOLDS)[topics], np.zeros(len(topics))
+    for fold in range(_FOLDS):
+        scores[folds == fold] = weighted(features[folds == fold], fit(features[folds != fold], ratings[folds != fold]))
+    return scores
+
+
+def measure(scores: np.ndarray, ratings: pd.DataFrame) -> dict[str, float]:
+    """As in NETL's paper, a label's gain is its mean rating. Every topic must have as many labels."""
+    truth, scores = (own.reshape(ratings["topic_id"].nunique(), -1) for own in (ratings["mean"].to_numpy(), scores))
+    best = scores == scores.max(axis=1, keepdims=True)
+    top = (truth * best).sum(axis=1) / best.sum(axis=1)
+    return {"top-1": top.mean(), "its error": top.std() / len(top) ** 0.5} | {
+        f"nDCG-{k}": ndcg_score(truth, scores, k=k) for k in (1, 3, 5)
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("topics", type=Path, help="topic_id, terms")
+    parser.add_argument("ratings", type=Path, help="topic_id, label, mean, and n: how many rated it")
+    parser.add_argument("--titles", type=Path, help="title, pagerank")
+    parser.add_argument("--write", action="store_true")
+    given = parser.parse_args()
+    by_id = {topic.id: topic for topic in parse_topics(given.topics.read_bytes(), given.topics.name)}
+    ratings = pd.read_csv(given.ratings, dtype={"topic_id": str}, keep_default_na=False)
+    ratings = ratings.sort_values("topic_id", kind="stable", ignore_index=True)
+    labels = ratings.groupby("topic_id")["label"].agg(list)
+    topics = [by_id[id] for id in labels.index]
+    ranks = usable_titles(parse_titles(given.titles.read_bytes(), given.titles.name)) if given.titles else {}
+    judge = Judge(ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL, Cache(home_folder() / "cache"), ignore_progress)
+    frames = {
+        DEFAULT: judge.features(topics, list(labels)),
+        SUPERVISED: [supervised_features(topic, own, ranks) for topic, own in zip(topics, labels, strict=True)],
+    }
+    features = {ranker: pd.concat(own, ignore_index=True) for ranker, own in frames.items()}
+    rows = {"random": measure(np.zeros(len(ratings)), ratings)}
+    rows["unsupervised"] = measure(features[DEFAULT]["trigram cosine"].to_numpy(), ratings)
+    for name, own in (features | {"default, no entailment": features[DEFAULT].drop(columns="entailment")}).items():
+        rows[name] = dict(
+            pd.DataFrame(measure(held_out(own, ratings, seed), ratings) for seed in range(_SHUFFLES)).mean()
+        )
+    print(pd.DataFrame(rows).T.round(3).to_string())
+    if given.write:
+        WEIGHTS_FILE.write_text(
+            json.dumps({name: fit(own, ratings) for name, own in features.items()}, indent=2) + "\n"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""The commands that find topics and name them."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from seedtopics.cli.files import check_output, text_column
+from seedtopics.cli.terminal import note, progress_bars
+from seedtopics.data.export import write_tables
+from seedtopics.data.labelling_files import parse_candidates, parse_titles, parse_topics
+from seedtopics.data.reading_matter import ReadingMatter
+from seedtopics.data.tables import open_table, read_bytes
+from seedtopics.data.topic_terms import TopicTerms
+from seedtopics.discovery.topics import LEAST_COHERENCE, topics_table
+from seedtopics.errors import SeedtopicsError
+from seedtopics.folders import home_folder
+from seedtopics.labelling.labels import labels_table, top_labels
+from seedtopics.models.cache import Cache
+from seedtopics.progress import OnProgress
+from seedtopics.tagging.settings import Settings
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from seedtopics.labelling.labeller import Labeller
+
+
+def discover(options: Namespace) -> None:
+    check_output(options.out, *filter(None, [options.file, options.titles]))
+    settings, titles = _settings(options), _titles(options)
+    matter = _matter(options.file, options, settings)
+
+    from seedtopics.discovery.pipeline import discover
+
+    with progress_bars() as bars:
+        found = discover(matter, options.topics, options.seed, options.input, settings.encoder_used, _cache(), bars)
+        kept, aside = ([own for own in found.topics if own.set_aside == value] for value in (False, True))
+        labeller = _labeller(found.topics, settings, matter, titles, bars)
+        names = top_labels(labeller.retrieved({topic.id for topic in aside}))
+    for message in found.notes:
+        note(message)
+    for topic in aside:
+        coherence = "unavailable" if topic.coherence is None else f"{topic.coherence:.3f}, under {LEAST_COHERENCE:.2f}"
+        note(f"Set aside, with coherence {coherence}. {names[topic.id]}: {' '.join(topic.terms[:8])}")
+    write_tables([topics_table(kept, names)], options.out)
+    for topic in kept:
+        print(f"{topic.id:>3} {topic.size:4.0%}  {names[topic.id]}: {' '.join(topic.terms[:8])}")
+    print(f"Wrote {len(kept)} of {len(found.topics)} topics to {options.out}.")
+
+
+def label(options: Namespace) -> None:
+    check_output(options.out, *filter(None, [options.topics, options.texts, options.candidates, options.titles]))
+    settings, topics = _settings(options), parse_topics(read_bytes(options.topics), options.topics.name)
+    if options.candidates:
+        given = parse_candidates(read_bytes(options.candidates), options.candidates.name, {own.id for own in topics})
+        if options.texts or options.titles or options.model:
+            note("With --candidates, only those are ranked: --texts, --titles and --model are not used.")
+        with progress_bars() as bars:
+            labels = _labeller(topics, settings, None, {}, bars).ranked_verbatim(given)
+    else:
+        matter, titles = _matter(options.texts, options, settings) if options.texts else None, _titles(options)
+
+        from seedtopics.labelling.bart import Generator
+
+        with progress_bars() as bars:
+            generator = Generator(options.model, bars) if options.model else None
+            labeller = _labeller(topics, settings, matter, titles, bars)
+            labels = labeller.retrieved()
+            if generator:
+                labels += labeller.generated(generator.generate(topics, bars), generator.method, generator.trained_on)
+    write_tables([labels_table(labels)], options.out)
+    print(
+        f"Wrote {len(labels):,} labels to {options.out}, by {', '.join(dict.fromkeys(own.method for own in labels))}."
+    )
+
+
+def train_labeller(options: Namespace) -> None:
+    if options.out.is_file():
+        raise SeedtopicsError(f"“{options.out}” is a file; give --out a folder.")
+    if options.model and options.out.resolve() == Path(options.model).expanduser().resolve():
+        raise SeedtopicsError(f"“{options.out}” is also the model to start from; give --out another folder.")
+    settings, topics = _settings(options), parse_topics(read_bytes(options.topics), options.topics.name)
+    matter, titles = _matter(options.texts, options, settings) if options.texts else None, _titles(options)
+    dataset = options.dataset or ("all" if matter else "ng")
+
+    from seedtopics.labelling.bart_training import Recipe, train_bart
+
+    with progress_bars() as bars:
+        targets = _labeller(topics, settings, matter, titles, bars).training_set(dataset, options.seed)
+        recipe = Recipe(options.model, dataset, options.epochs, options.learning_rate, options.seed)
+        train_bart(topics, targets, recipe, options.out, bars)
+    print(
+        f"Trained bart-tl-{dataset} on {sum(map(len, targets)):,} labels of {len(topics)} topics, into {options.out}."
+    )
+
+
+def _settings(options: Namespace) -> Settings:
+    return Settings.checked(
+        language=options.language, encoder=options.encoder, entailment_model=options.entailment_model
+    )
+
+
+def _cache() -> Cache:
+    return Cache(home_folder() / "cache")
+
+
+def _titles(options: Namespace) -> dict[str, float]:
+    return parse_titles(read_bytes(options.titles), options.titles.name) if options.titles else {}
+
+
+def _matter(path: Path, options: Namespace, settings: Settings) -> ReadingMatter:
+    table = open_table(path, filter(None, [options.text_column])).read()
+    texts = table.frame[text_column(table, options.text_column)]
+    for message in table.notes:
+        note(message)
+    return ReadingMatter(texts, settings.language)
+
+
+def _labeller(
+    topics: "Sequence[TopicTerms]",
+    settings: Settings,
+    matter: ReadingMatter | None,
+    titles: dict[str, float],
+    bars: OnProgress,
+) -> "Labeller":
+    from seedtopics.labelling.judge import Judge
+    from seedtopics.labelling.labeller import Labeller
+
+    judge = Judge(settings.encoder_used, settings.entailment_model_used, _cache(), bars)
+    return Labeller(topics, judge, settings.language, matter, titles)

@@ -1,0 +1,87 @@
+"""The files that labelling reads: topics, candidates and titles."""
+
+import re
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import pandas as pd
+
+from seedtopics.data.columns import find_column
+from seedtopics.data.tables import TableReader
+from seedtopics.data.topic_terms import TopicTerms
+from seedtopics.data.words import WORD
+from seedtopics.errors import SeedtopicsError
+
+ID_NAMES = ("topic_id", "id", "topic")
+LABEL_NAMES = ("label", "labels", "candidate")
+_TERM_NAMES = ("terms", "words", "top terms", "keywords")
+_WEIGHT_NAMES = ("weights", "probabilities")
+_RANK_NAMES = ("pagerank", "log10_pagerank")
+
+
+def read_columns(
+    data: bytes, name: str, needed: Sequence[Sequence[str]], optional: Sequence[Sequence[str]] = ()
+) -> pd.DataFrame:
+    """Each column is given as the names that it may have, and comes back under the first. A missing one is blank."""
+    frame = TableReader(data, name, [own for names in (*needed, *optional) for own in names], _TERM_NAMES).read().frame
+    found = {names[0]: find_column(frame, names) for names in (*needed, *optional)}
+    if missing := [names[0] for names in needed if found[names[0]] is None]:
+        wanted = ", ".join(names[0] for names in needed)
+        raise SeedtopicsError(f"“{name}” has no column “{missing[0]}”; give it a header row with {wanted}.")
+    return pd.DataFrame({own: frame[column] if column else "" for own, column in found.items()})
+
+
+def parse_topics(data: bytes, name: str) -> list[TopicTerms]:
+    topics: dict[str, TopicTerms] = {}
+    for id, listed, weights in read_columns(data, name, [ID_NAMES, _TERM_NAMES], [_WEIGHT_NAMES]).to_numpy():
+        id, terms = id.strip(), _split_terms(listed)
+        if not id or id in topics:
+            raise SeedtopicsError(f"In “{name}”, the topic id “{id}” is blank or used twice; give each topic its own.")
+        if not terms:
+            raise SeedtopicsError(f"The topic “{id}” in “{name}” has no terms; list them, with spaces between.")
+        topics[id] = TopicTerms(id, terms, _weights(weights, len(terms), f"the topic “{id}” in “{name}”"))
+    return list(topics.values())
+
+
+def _split_terms(cell: str) -> list[str]:
+    """Spaces separate them, unless commas, semicolons or bars do."""
+    pieces = re.split(r"[,;|]" if re.search(r"[^\W\d]['\"]?\s*[,;|]", cell) else r"\s", cell)
+    return ["_".join(piece.strip().strip("[]'\"").lower().split()) for piece in pieces if WORD.search(piece)]
+
+
+def _weights(cell: str, count: int, whose: str) -> list[float] | None:
+    if not cell.strip():
+        return None
+    pieces = re.split(r",?\s+|[;|]\s*", cell.strip().strip("[]"))
+    pieces = pieces if len(pieces) == count else cell.strip().strip("[]").split(",")
+    weights = pd.to_numeric(pd.Series(pieces).str.replace(",", "."), errors="coerce")
+    if len(weights) != count or not weights.between(0, 1e300).all() or not weights.sum() > 0:
+        raise SeedtopicsError(
+            f"Cannot read the weights of {whose}; give a number of 0 or more for each of its {count} terms."
+        )
+    return [float(weight) for weight in weights]
+
+
+def parse_candidates(data: bytes, name: str, topic_ids: Collection[str]) -> dict[str, list[str]]:
+    """By topic id, as they were written. A repeated row counts once."""
+    given: dict[str, list[str]] = {}
+    for id, label in read_columns(data, name, [ID_NAMES, LABEL_NAMES]).to_numpy():
+        if id.strip() not in topic_ids:
+            raise SeedtopicsError(
+                f"“{name}” has a label for the topic “{id}”, which the topics file lacks; check its id."
+            )
+        if label.strip() and label not in given.setdefault(id.strip(), []):
+            given[id.strip()].append(label)
+    if not given:
+        raise SeedtopicsError(f"“{name}” has no labels; put one in each row.")
+    return given
+
+
+def parse_titles(data: bytes, name: str) -> dict[str, float]:
+    """Each title's PageRank, or NaN. Only the order of PageRanks matters, so they may be logarithms."""
+    frame = TableReader(data, name, ("title", "titles", *_RANK_NAMES)).read().frame
+    titles, ranks = find_column(frame, ("title", "titles")) or frame.columns[0], find_column(frame, _RANK_NAMES)
+    numbers = (
+        pd.to_numeric(frame[ranks].str.replace(",", "."), errors="coerce") if ranks else np.full(len(frame), np.nan)
+    )
+    return dict(zip(frame[titles], map(float, numbers), strict=True))

@@ -1,0 +1,1 @@
+"""Finding topics in texts: LDA and coherence."""

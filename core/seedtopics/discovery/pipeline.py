@@ -1,0 +1,140 @@
+"""Discovery: texts in, topics out."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from seedtopics.data.reading_matter import ReadingMatter
+from seedtopics.data.topic_terms import TopicTerms, term_matrix, topic_shares
+from seedtopics.discovery.coherence import coherences
+from seedtopics.discovery.lda import Neighbourhoods, fit_texts
+from seedtopics.discovery.topics import LEAST_COHERENCE, MOST_TOPICS, Found, FoundTopic
+from seedtopics.discovery.vocabulary import FEWEST_WORDS, Vocabulary, content_words, subject_words
+from seedtopics.errors import SeedtopicsError
+from seedtopics.models.cache import Cache
+from seedtopics.progress import OnProgress, Progress
+
+_COUNTS_TO_TRY = (5, 8, 10, 12, 15, 20, 30)
+_TRIAL_EFFORT = 0.2
+# Coherence creeps up with the number of topics, so the fewest that come this near the best are suggested.
+_NEAR_ENOUGH = 0.015
+_WORDS_A_TOPIC = 3
+_WORDS_A_SUGGESTED_TOPIC = 15
+_TEXTS_FOR_THE_PAPERS_WAY = 1000
+_TERMS = 100
+_SEEDS = 6
+_EXAMPLES = 3
+_EXAMPLE_CHARACTERS = 300
+
+
+def discover(
+    matter: ReadingMatter, count: int | None, seed: int, input: str, encoder: str, cache: Cache, on_progress: OnProgress
+) -> Found:
+    """Without a `count`, coherence suggests one. `input` is one of `topics.INPUTS`."""
+    if count is not None and not 1 <= count <= MOST_TOPICS:
+        raise SeedtopicsError(f"Cannot look for {count} topics; choose a number from 1 to {MOST_TOPICS}.")
+    if not 0 <= seed < 2**32:
+        raise SeedtopicsError(f"The seed {seed} is out of range; choose one from 0 to {2**32 - 1}.")
+    vocabulary, fit = _prepare(matter, input, encoder, cache, on_progress)
+    notes = [f"Read a random {len(matter.texts):,} of the {matter.total:,} texts."] * (matter.total > len(matter.texts))
+
+    def fit_topics(count: int, effort: float, step: str, done: int = 0, total: int = 1) -> list[TopicTerms]:
+        weights = fit(
+            count, seed, lambda share: on_progress(Progress(step, round(100 * (done + share)), 100 * total)), effort
+        )
+        return list(_top_terms(weights, vocabulary.words))
+
+    tried = []
+    if count is None:
+        counts = [own for own in _COUNTS_TO_TRY if own * _WORDS_A_SUGGESTED_TOPIC <= len(vocabulary.words)] or [3]
+        counts = [min(own, len(vocabulary.words) // _WORDS_A_TOPIC) for own in counts]
+        trials = [
+            fit_topics(own, _TRIAL_EFFORT, "Trying numbers of topics", n, len(counts)) for n, own in enumerate(counts)
+        ]
+        tried = list(zip(counts, _mean_coherences(trials, matter, vocabulary), strict=True))
+        count = next(own for own, mean in tried if mean >= max(mean for _, mean in tried) - _NEAR_ENOUGH)
+        notes.append(f"Coherence suggests {count} topics.")
+    topics = fit_topics(min(count, len(vocabulary.words) // _WORDS_A_TOPIC), 1, "Finding topics")
+    if len(topics) < count:
+        notes.append(f"These texts have words enough for {len(topics)} of the {count} topics that were asked for.")
+    on_progress(Progress("Measuring coherence", 0, 1))
+    found = _described(topics, coherences([topic.terms for topic in topics], matter, vocabulary.words), matter)
+    if all((topic.coherence or 0) < LEAST_COHERENCE for topic in found):
+        notes.append(f"No topic reaches a coherence of {LEAST_COHERENCE:.2f}, so all are kept; read them with doubt.")
+    return Found(found, notes, tried)
+
+
+def _prepare(
+    matter: ReadingMatter, input: str, encoder: str, cache: Cache, on_progress: OnProgress
+) -> tuple[Vocabulary, Callable[..., np.ndarray]]:
+    vocabulary = _enough(content_words(matter)) if input != "neighbourhoods" and matter.texts else None
+    if vocabulary and (input == "texts" or _are_long(vocabulary)):
+        return vocabulary, partial(fit_texts, vocabulary)
+    if input == "texts" or not matter.texts or not (vocabulary := _enough(subject_words(matter))):
+        raise SeedtopicsError("These texts have too few words to find topics in; add more, or check the text column.")
+
+    from seedtopics.models.encoder import load_encoder
+
+    embeddings = load_encoder(encoder, on_progress).embed(vocabulary.words, cache, "Reading the words", on_progress)
+    return vocabulary, Neighbourhoods(vocabulary, embeddings.numpy()).fit
+
+
+def _enough(vocabulary: Vocabulary) -> Vocabulary | None:
+    return vocabulary if len(vocabulary.words) >= _WORDS_A_TOPIC else None
+
+
+def _are_long(vocabulary: Vocabulary) -> bool:
+    """Whether the paper's own threshold would keep most texts, and those would be many."""
+    return bool(
+        (vocabulary.lengths >= FEWEST_WORDS).sum() >= max(_TEXTS_FOR_THE_PAPERS_WAY, len(vocabulary.lengths) / 2)
+    )
+
+
+def _top_terms(weights: np.ndarray, words: list[str]) -> Iterator[TopicTerms]:
+    """A topic that the model left empty is dropped."""
+    for own in weights[weights.sum(axis=1) > 1e-6 * weights.sum()]:
+        best = np.argsort(-own, kind="stable")[:_TERMS]
+        best = best[own[best] > 1e-4 * own.sum()]
+        yield TopicTerms("", [words[id] for id in best], [round(float(own[id] / own.sum()), 5) for id in best])
+
+
+def _mean_coherences(trials: list[list[TopicTerms]], matter: ReadingMatter, vocabulary: Vocabulary) -> list[float]:
+    """A topic with no coherence counts as 0."""
+    found = coherences([topic.terms for trial in trials for topic in trial], matter, vocabulary.words)
+    ends = np.cumsum([len(trial) for trial in trials])[:-1]
+    return [round(float(own.mean()), 3) for own in np.split(np.nan_to_num(found), ends)]
+
+
+def _described(topics: list[TopicTerms], coherence: np.ndarray, matter: ReadingMatter) -> list[FoundTopic]:
+    shares, terms = topic_shares(topics, matter), term_matrix(topics, matter)
+    sizes = np.bincount(shares.argmax(axis=1)[shares.any(axis=1)], minlength=len(topics)) / len(shares)
+    merit = terms * (terms / terms.sum(axis=1, keepdims=True).clip(min=1e-12)) ** 3
+    coherent = np.nan_to_num(coherence).round(3) >= LEAST_COHERENCE
+    return [
+        FoundTopic(
+            str(number),
+            topics[column].terms,
+            topics[column].weights,
+            coherence=None if np.isnan(coherence[column]) else round(float(coherence[column]), 3),
+            size=float(sizes[column]),
+            examples=_examples(matter, shares[:, column], terms[:, column]),
+            distinctive=[matter.sentences.vocabulary[id] for id in _highest(merit[:, column], _SEEDS)],
+            set_aside=bool(coherent.any() and not coherent[column]),
+        )
+        for number, column in enumerate(np.lexsort((-sizes, ~coherent)), start=1)
+    ]
+
+
+def _examples(matter: ReadingMatter, shares: np.ndarray, terms: np.ndarray) -> list[str]:
+    """Texts that are mostly about the topic, and have several of its chief terms."""
+    merit = shares * (matter.text_counts.sign() @ np.sqrt(terms)) / np.sqrt(matter.text_counts.getnnz(axis=1) + 20)
+    texts = (" ".join(matter.texts[row].split()) for row in _highest(merit, _EXAMPLES))
+    return [
+        text if len(text) <= _EXAMPLE_CHARACTERS else text[:_EXAMPLE_CHARACTERS].rsplit(" ", 1)[0] + "…"
+        for text in texts
+    ]
+
+
+def _highest(merit: np.ndarray, count: int) -> list[int]:
+    return [int(place) for place in np.argsort(-merit, kind="stable")[:count] if merit[place] > 0]

@@ -1,0 +1,1 @@
+"""Naming topics: NETL, the weak labelers and BART-TL."""

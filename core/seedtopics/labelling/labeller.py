@@ -1,0 +1,134 @@
+"""Labelling a set of topics: retrieving names, building BART-TL's training sets, and ranking what it generates."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from seedtopics.data.reading_matter import ReadingMatter
+from seedtopics.data.topic_terms import TopicTerms
+from seedtopics.errors import SeedtopicsError
+from seedtopics.labelling import candidates, weak_labels
+from seedtopics.labelling.judge import Judge
+from seedtopics.labelling.labels import (
+    DEFAULT,
+    RETRIEVAL_METHODS,
+    SUPERVISED,
+    TOP,
+    UNSUPERVISED,
+    Label,
+    Scored,
+    best_first,
+    label_key,
+    rankings,
+    without_near_duplicates,
+)
+from seedtopics.labelling.phrases import Phrases, noun_phrases
+from seedtopics.labelling.rankers import shipped_weights, supervised_features, trigram_cosines, weighted
+
+# How many of a topic's candidates the entailment model is asked about.
+_SHORTLIST = 15
+
+
+class Labeller:
+    """`titles` maps each title to its PageRank, or NaN. `supervised_weights` replace the shipped ones."""
+
+    def __init__(
+        self,
+        topics: Sequence[TopicTerms],
+        judge: Judge,
+        language: str = "en",
+        matter: ReadingMatter | None = None,
+        titles: Mapping[str, float] | None = None,
+        supervised_weights: Mapping[str, float] | None = None,
+    ) -> None:
+        self.topics, self._judge, self._language, self._matter = topics, judge, language, matter
+        self._titles = candidates.usable_titles(titles or {})
+        self._weights = shipped_weights() | ({SUPERVISED: dict(supervised_weights)} if supervised_weights else {})
+
+    @cached_property
+    def candidates(self) -> list[list[str]]:
+        """For each topic, NETL's hundred."""
+        pool, nouns = list(self._titles), None
+        if matter := self._matter:
+            nouns = {matter.sentences.vocabulary[id] for id in np.flatnonzero(matter.kinds.nouns)}
+        # The titles are embedded apart, so that the cache serves them to any corpus.
+        self._judge.embed(pool)
+        pool += candidates.common_phrases(self._phrases) if self._phrases else []
+        own = [candidates.own_candidates(topic, nouns, self._language) for topic in self.topics]
+        self._judge.embed([*pool, *(phrase for topic in self.topics for phrase in topic.top(100))])
+        self._judge.prepare(self.topics, own)
+        vectors = self._judge.embed(pool)
+        return [
+            candidates.retrieve(t, pool, vectors, o, self._judge.embed) for t, o in zip(self.topics, own, strict=True)
+        ]
+
+    def retrieved(self, set_aside: Collection[str] = ()) -> list[Label]:
+        """The top ten by each ranker, the default first. A topic that is set aside takes no other's name."""
+        return [
+            label
+            for ranker, method in RETRIEVAL_METHODS.items()
+            for label in rankings(self._scored(ranker, self.candidates), method, self._language, set_aside)
+        ]
+
+    def ranked_verbatim(self, given: Mapping[str, Sequence[str]]) -> list[Label]:
+        """Exactly these labels, by topic id, in the default ranker's order."""
+        topics = [topic for topic in self.topics if given.get(topic.id)]
+        frames = self._judge.features(topics, [[label.lower() for label in given[topic.id]] for topic in topics])
+        return [
+            Label(topic.id, rank, label, DEFAULT, None)
+            for topic, frame in zip(topics, frames, strict=True)
+            for rank, (label, _) in enumerate(best_first(given[topic.id], weighted(frame, self._weights[DEFAULT])), 1)
+        ]
+
+    def training_set(self, dataset: str, seed: int) -> list[list[str]]:
+        """Each topic's targets. `dataset` is one of `labels.DATASETS`."""
+        parts = [self.candidates]
+        if dataset != "baseline":
+            parts.append([weak_labels.ngrams(topic, seed) for topic in self.topics])
+        if dataset == "all":
+            if self._matter is None or self._phrases is None:
+                raise SeedtopicsError(
+                    "The training set “all” has sentences from the texts; give --texts, or choose ng."
+                )
+            parts.append(weak_labels.sentence_groups(self.topics, self._matter))
+            parts.append(weak_labels.typical_phrases(self.topics, self._matter, self._phrases))
+        return [[label for part in own for label in part] for own in zip(*parts, strict=True)]
+
+    def generated(self, beams: Sequence[Scored], method: str, trained_on: Collection[str] | None) -> list[Label]:
+        """Each topic's ten likeliest outputs in the beam's order, and in each ranker's."""
+        texts = [without_near_duplicates([label for label, _ in own], self._language)[:TOP] for own in beams]
+        labels = rankings(
+            {topic.id: own for topic, own in zip(self.topics, beams, strict=True)}, method, self._language
+        )
+        for ranker in RETRIEVAL_METHODS:
+            labels += rankings(self._scored(ranker, texts), f"{method}-{ranker}", self._language)
+        netl = [
+            label.label
+            for ranker in (UNSUPERVISED, SUPERVISED)
+            for label in rankings(self._scored(ranker, self.candidates), ranker, self._language)
+        ]
+        known = {label_key(label) for label in (*netl, *(trained_on or ()))}
+        unseen = None if trained_on is None else True
+        return [replace(own, new=False if label_key(own.label) in known else unseen) for own in labels]
+
+    def _scored(self, ranker: str, labels: Sequence[Sequence[str]]) -> dict[str, Scored]:
+        pairs = [(topic, own) for topic, own in zip(self.topics, labels, strict=True) if own]
+        if ranker == DEFAULT:
+            pairs = [(topic, self._shortlist(topic, own)) for topic, own in pairs]
+            frames = self._judge.features(*zip(*pairs, strict=True)) if pairs else []
+            scores = [weighted(frame, self._weights[DEFAULT]) for frame in frames]
+        elif ranker == SUPERVISED:
+            scores = [weighted(supervised_features(*pair, self._titles), self._weights[SUPERVISED]) for pair in pairs]
+        else:
+            scores = [trigram_cosines(*pair) for pair in pairs]
+        return {topic.id: best_first(own, score) for (topic, own), score in zip(pairs, scores, strict=True)}
+
+    def _shortlist(self, topic: TopicTerms, labels: Sequence[str]) -> list[str]:
+        ranked = best_first(labels, weighted(self._judge.quick_features(topic, labels), self._weights[DEFAULT]))
+        return without_near_duplicates([label for label, _ in ranked], self._language)[:_SHORTLIST] or [labels[0]]
+
+    @cached_property
+    def _phrases(self) -> Phrases | None:
+        return noun_phrases(self._matter) if self._matter else None

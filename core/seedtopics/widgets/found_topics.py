@@ -1,0 +1,110 @@
+"""Discovered topics, each with its terms, typical texts and ranked names."""
+
+import html
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from seedtopics.data.cells import name_key
+from seedtopics.data.export import write_table_bytes
+from seedtopics.discovery.topics import LEAST_COHERENCE, FoundTopic, topics_table
+from seedtopics.labelling.labels import DEFAULT, Label, labels_table, top_labels
+from seedtopics.widgets.layout import TOPICS_PAGE, counted, literal, local_time, showing_errors
+from seedtopics.widgets.state import workspace
+from seedtopics.workspace.codebooks import current_codebook
+from seedtopics.workspace.discoveries import add_to_codebook
+from seedtopics.workspace.schema import Discovery
+
+_SHOWN_TERMS = 12
+_OFFERED = 6
+
+
+def choose_discovery(known: Sequence[Discovery]) -> Discovery:
+    """`known` has the latest first."""
+    if len(known) == 1:
+        return known[0]
+    names = {
+        f"{len(known) - place}. {counted(len(own.found.topics), 'topic')} in "
+        f"{'the texts with no topic' if own.inputs['untagged_in'] else 'all texts'}, {local_time(own.created_at)}": own
+        for place, own in enumerate(known)
+    }
+    return names[st.selectbox("Search", list(names), width=460)]
+
+
+def found_topics(discovery: Discovery) -> None:
+    found, labels = discovery.found, discovery.labels
+    codebook = current_codebook(workspace(), discovery.project_id).codebook
+    kept, aside = ([own for own in found.topics if own.set_aside == value] for value in (False, True))
+    tried = "; ".join(f"{count}: {mean:.2f}" for count, mean in found.tried)
+    st.caption(literal(" ".join([*found.notes, *[f"Mean coherence by number of topics: {tried}."] * bool(tried)])))
+    for topic in kept:
+        _card(discovery, topic, labels, codebook.names)
+    if aside:
+        st.subheader("Set aside", anchor=False)
+        st.caption(
+            f"Their terms seldom occur together: coherence (C\\_V) is under {LEAST_COHERENCE:.2f}. In short texts that "
+            "also befalls words that stand in for each other, so read them before you pass them over."
+        )
+    for topic in aside:
+        _card(discovery, topic, labels, codebook.names)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        tables = {"Topics": lambda: topics_table(kept, top_labels(labels)), "Labels": lambda: labels_table(labels)}
+        for name, table in tables.items():
+            data = write_table_bytes(table(), ".csv")
+            st.download_button(
+                f"{name} (CSV)", data, f"{name.lower()}.csv", icon=":material/download:", on_click="ignore"
+            )
+        if len(codebook):
+            st.page_link(
+                TOPICS_PAGE, label=f"Next: tag with {counted(len(codebook), 'topic')}", icon=":material/arrow_forward:"
+            )
+
+
+def _card(discovery: Discovery, topic: FoundTopic, labels: list[Label], taken: list[str]) -> None:
+    own, key = [label for label in labels if label.topic_id == topic.id], f"{discovery.id} {topic.id}"
+    with st.container(border=True, key=f"found {key}", gap="xsmall"):
+        left, right = st.columns([5, 3], gap="large")
+        coherence = "unavailable" if topic.coherence is None else f"{topic.coherence:.2f}"
+        terms = "".join(f'<span class="seed">{html.escape(term)}</span>' for term in topic.terms[:_SHOWN_TERMS])
+        examples = "".join(f'<p class="example">“{html.escape(text)}”</p>' for text in topic.examples[:2])
+        name = html.escape(top_labels(own).get(topic.id, ""))
+        left.html(
+            f'<div class="found"><h3>{name}</h3><p class="example">The main topic of {topic.size:.0%} of the texts · '
+            f"coherence {coherence}</p><p>{terms}</p>{examples}</div>"
+        )
+        with right:
+            _adding(discovery.project_id, topic, own, taken, key)
+        box = st.expander("Names by method", key=f"methods {key}", on_change="rerun", type="compact")
+        if box.open:
+            box.dataframe(_by_method(own), placeholder="")
+            box.caption(
+                "Only the bart-tl methods generate names. “New” is in neither its training set nor NETL's top ten."
+            )
+
+
+def _adding(project_id: str, topic: FoundTopic, labels: list[Label], taken: list[str], key: str) -> None:
+    """The default ranker's best names, and its best of each BART-TL model's."""
+    offered: dict[str, str] = {}
+    for label in labels:
+        if label.method.endswith(DEFAULT) and label.rank <= _OFFERED:
+            offered.setdefault(label.label, f"{label.label} (generated)" if label.is_generated else label.label)
+    name = st.selectbox(
+        "Name", list(offered), format_func=lambda own: offered.get(own, own), key=f"name {key}", accept_new_options=True
+    )
+    is_there = name_key(name or "") in map(name_key, taken)
+    action = "In your topics" if is_there else "Add to my topics"
+    if st.button(
+        action, f"add {key}", icon=f":material/{'check' if is_there else 'add'}:", disabled=is_there or not name
+    ):
+        with showing_errors():
+            add_to_codebook(workspace(), project_id, topic, name or "")
+            st.rerun()
+    st.caption(literal(f"Seed words: {', '.join(topic.distinctive)}"))
+
+
+def _by_method(labels: list[Label]) -> pd.DataFrame:
+    columns: dict[str, dict[int, str]] = {}
+    for label in labels:
+        columns.setdefault(label.method, {})[label.rank] = label.label + " (new)" * bool(label.new)
+    return pd.DataFrame(columns)

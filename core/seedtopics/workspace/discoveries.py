@@ -1,0 +1,152 @@
+"""Discovering a project's topics, naming them, and adding them to its codebook."""
+
+import json
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import select
+
+from seedtopics.data.codebook import Codebook, Topic
+from seedtopics.data.reading_matter import ReadingMatter
+from seedtopics.discovery.topics import FoundTopic
+from seedtopics.errors import SeedtopicsError
+from seedtopics.folders import writing
+from seedtopics.labelling.labels import label_key
+from seedtopics.models.cache import Cache, content_key
+from seedtopics.progress import OnProgress, Progress
+from seedtopics.tagging.settings import Settings
+from seedtopics.workspace import jobs
+from seedtopics.workspace.codebooks import current_codebook, save_codebook
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.files import list_files, load_texts, text_sources
+from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.runs import get_run, load_tags
+from seedtopics.workspace.schema import Discovery, Job, Run
+
+if TYPE_CHECKING:
+    from seedtopics.labelling.labeller import Labeller
+
+DISCOVERY_JOB, TRAINING_JOB = "discovery", "labeller"
+
+
+def start_discovery(
+    workspace: Workspace,
+    project_id: str,
+    count: int | None,
+    untagged_in: Run | None = None,
+    seed: int = 0,
+    input: str = "auto",
+) -> Job:
+    """Of all texts, or of those that a run gave no topic. Without a `count`, coherence suggests one."""
+    chosen = get_project(workspace, project_id).settings
+    # The paper preset's encoders are not made for comparing phrases.
+    models = (
+        {} if chosen.preset == "paper" else {"encoder": chosen.encoder, "entailment_model": chosen.entailment_model}
+    )
+    inputs = {
+        "sources": untagged_in.sources if untagged_in else text_sources(list_files(workspace, project_id)),
+        "untagged_in": untagged_in.id if untagged_in else None,
+        "settings": {"language": chosen.language, **models},
+    }
+    return jobs.submit(workspace, project_id, DISCOVERY_JOB, inputs | {"count": count, "seed": seed, "input": input})
+
+
+def carry_out_discovery(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
+    from seedtopics.discovery.pipeline import discover
+
+    inputs, cache = job.arguments, Cache(workspace.cache_folder(job.project_id))
+    matter, encoder = (
+        _matter(workspace, job.project_id, inputs, on_progress),
+        Settings(**inputs["settings"]).encoder_used,
+    )
+    found = discover(matter, inputs["count"], inputs["seed"], inputs["input"], encoder, cache, on_progress)
+    labeller = _labeller(workspace, job.project_id, inputs, found.topics, matter, on_progress)
+    labels = [asdict(label) for label in labeller.retrieved({own.id for own in found.topics if own.set_aside})]
+    on_progress(Progress("Saving", 1, 1))
+    with workspace.transaction() as session:
+        session.add(Discovery(project_id=job.project_id, inputs=inputs, found_json=asdict(found), labels_json=labels))
+
+
+def start_training(workspace: Workspace, discovery: Discovery, dataset: str, base: str | None = None) -> Job:
+    arguments = {"discovery_id": discovery.id, "dataset": dataset, "base": base}
+    return jobs.submit(workspace, discovery.project_id, TRAINING_JOB, arguments)
+
+
+def carry_out_training(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
+    """Train BART-TL on the coherent topics, and keep the labels that it gives them."""
+    from seedtopics.labelling.bart import DESCRIPTION, Generator
+    from seedtopics.labelling.bart_training import Recipe, train_bart
+
+    with workspace.transaction() as session:
+        discovery = session.get_one(Discovery, job.arguments["discovery_id"])
+    topics, inputs = [own for own in discovery.found.topics if not own.set_aside], discovery.inputs
+    recipe = Recipe(job.arguments["base"], job.arguments["dataset"], seed=inputs["seed"])
+    matter = _matter(workspace, job.project_id, inputs, on_progress)
+    labeller = _labeller(workspace, job.project_id, inputs, topics, matter, on_progress)
+    folder = workspace.cache_folder(job.project_id) / "labellers" / content_key(job.arguments)
+    if not (folder / DESCRIPTION).is_file():
+        train_bart(topics, labeller.training_set(recipe.dataset, recipe.seed), recipe, folder, on_progress)
+    generator = Generator(str(folder), on_progress)
+    labels = labeller.generated(generator.generate(topics, on_progress), generator.method, generator.trained_on)
+    with workspace.transaction() as session:
+        if stored := session.get(Discovery, discovery.id):
+            others = [own for own in stored.labels_json if not own["method"].startswith(generator.method)]
+            stored.labels_json = [*others, *map(asdict, labels)]
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def list_discoveries(workspace: Workspace, project_id: str) -> list[Discovery]:
+    """The latest comes first."""
+    with workspace.transaction() as session:
+        return list(session.scalars(select(Discovery).filter_by(project_id=project_id).order_by(Discovery.id.desc())))
+
+
+def add_to_codebook(workspace: Workspace, project_id: str, topic: FoundTopic, name: str) -> None:
+    """Its seeds are its most distinctive terms, less those that another topic has."""
+    codebook = current_codebook(workspace, project_id).codebook
+    taken = {label_key(term) for own in codebook for term in own.terms}
+    seeds = [term for term in topic.distinctive if label_key(term) not in taken]
+    save_codebook(workspace, project_id, Codebook([*codebook, Topic(name[:1].upper() + name[1:], seeds)]))
+
+
+def titles_path(workspace: Workspace, project_id: str) -> Path:
+    return workspace.project_folder(project_id) / "titles.json"
+
+
+def save_titles(workspace: Workspace, project_id: str, titles: Mapping[str, float]) -> None:
+    with writing(titles_path(workspace, project_id)) as scratch:
+        scratch.write_text(json.dumps(titles), encoding="utf-8")
+
+
+def _matter(workspace: Workspace, project_id: str, inputs: dict[str, Any], on_progress: OnProgress) -> ReadingMatter:
+    on_progress(Progress("Reading the texts", 0, 1))
+    texts = load_texts(workspace, project_id, inputs["sources"])
+    if inputs["untagged_in"]:
+        tagged = load_tags(workspace, get_run(workspace, inputs["untagged_in"])).tagged
+        texts = [text for text, own in zip(texts, tagged, strict=True) if not own.any()]
+    if not (matter := ReadingMatter(texts, inputs["settings"]["language"])).texts and inputs["untagged_in"]:
+        raise SeedtopicsError("Every text has a topic already; look in all texts instead.")
+    return matter
+
+
+def _labeller(
+    workspace: Workspace,
+    project_id: str,
+    inputs: dict[str, Any],
+    topics: list[FoundTopic],
+    matter: ReadingMatter,
+    on_progress: OnProgress,
+) -> "Labeller":
+    from seedtopics.labelling.judge import Judge
+    from seedtopics.labelling.labeller import Labeller
+
+    settings, cache, path = (
+        Settings(**inputs["settings"]),
+        Cache(workspace.cache_folder(project_id)),
+        titles_path(workspace, project_id),
+    )
+    judge = Judge(settings.encoder_used, settings.entailment_model_used, cache, on_progress)
+    return Labeller(topics, judge, settings.language, matter, json.loads(path.read_bytes()) if path.is_file() else {})

@@ -1,0 +1,20 @@
+"""Discover: find topics in the texts, get names for them, and add the good ones to the codebook."""
+
+import streamlit as st
+
+from seedtopics.widgets.discovering import discovery_controls, training_controls
+from seedtopics.widgets.found_topics import choose_discovery, found_topics
+from seedtopics.widgets.projects import project_with_texts
+from seedtopics.widgets.state import workspace
+from seedtopics.workspace.discoveries import list_discoveries
+
+st.title("Discover", anchor=False)
+project, _ = project_with_texts("There are no texts to look in yet.")
+st.write("Find what the texts are about, or what your topics miss. If you know your topics already, go on to Topics.")
+discovery_controls(project)
+if known := list_discoveries(workspace(), project.id):
+    st.header("What was found", anchor=False, divider="gray")
+    with st.container():
+        discovery = choose_discovery(known)
+    training_controls(discovery)
+    found_topics(discovery)

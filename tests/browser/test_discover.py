@@ -1,0 +1,54 @@
+import pandas as pd
+import pytest
+from driving import button, create_project, download, go_to, saved_codebook, settle, upload
+from playwright.sync_api import expect
+from random_models import save_small_bart
+
+pytestmark = pytest.mark.browser
+
+
+def test_from_discovery_to_a_tagged_run(page, server, sample, tmp_path):
+    create_project(page, "Unknown")
+    upload(page, "reviews.csv", sample[["review"]][:150].to_csv(index=False).encode())
+    button(page, "Use these texts").click()
+    page.get_by_role("link", name="Discover them").click()
+    page.get_by_label("How many topics").fill("4")
+    page.keyboard.press("Enter")
+    settle(page)
+    button(page, "Find topics").click()
+    cards = page.locator("[class*=st-key-found]")
+    expect(cards).to_have_count(4)
+    settle(page)
+    names = [name.capitalize() for name in cards.locator("h3").all_text_contents()]
+    assert len(set(names)) == 4
+
+    button(page, "Training").click()
+    page.get_by_label("Model to start from").fill(str(save_small_bart(tmp_path / "bart", ["museum", "and", "cafe"])))
+    page.keyboard.press("Enter")
+    page.keyboard.press("Escape")
+    settle(page)
+    assert not pd.read_csv(download(page, "Labels (CSV)"))["method"].str.startswith("bart").any()
+    button(page, "Train BART-TL").click()
+    expect(button(page, "Train BART-TL")).to_be_disabled()
+    expect(button(page, "Train BART-TL")).to_be_enabled()
+    settle(page)
+    assert "bart-tl-all-default" in set(pd.read_csv(download(page, "Labels (CSV)"))["method"])
+
+    for card in cards.all()[:2]:
+        card.get_by_role("button", name="Add to my topics").click()
+        expect(card.get_by_role("button", name="In your topics")).to_be_disabled()
+    assert saved_codebook(server).names == names[:2]
+    assert all(topic.seeds for topic in saved_codebook(server))
+    page.get_by_role("link", name="Next: tag with 2 topics").click()
+    page.get_by_text("Fast", exact=True).click()
+    settle(page)
+    button(page, "Tag the texts").click()
+    expect(page.locator(".quote .chip").first).to_have_text(names[0])
+
+    go_to(page, "Discover")
+    assert pd.read_csv(download(page, "Topics (CSV)"))["label"][0].capitalize() == names[0]
+    page.get_by_role("combobox", name="Look in").click()
+    page.get_by_role("option", name="with no topic").click()
+    settle(page)
+    button(page, "Find topics").click()
+    expect(page.get_by_text("Coherence suggests")).to_be_visible()
