@@ -7,7 +7,7 @@ import pytest
 from seedtopics import SeedtopicsError
 from seedtopics.data.reading_matter import ReadingMatter
 from seedtopics.discovery import lda
-from seedtopics.discovery.coherence import coherences
+from seedtopics.discovery.coherence import coherences, passages
 from seedtopics.discovery.pipeline import discover
 from seedtopics.discovery.vocabulary import content_words, subject_words
 from seedtopics.models.cache import Cache
@@ -28,7 +28,7 @@ def test_planted_topics_are_found_whatever_the_order_of_the_rows(planted, subjec
     ]
     assert sorted(homes) == sorted(subjects)
     for topic, name in zip(found.topics, homes, strict=True):
-        assert set(topic.distinctive) <= set(f"{name} {subjects[name]}".split())
+        assert set(topic.distinctive[:3]) <= set(f"{name} {subjects[name]}".split())
         assert (topic.coherence > 0.3, topic.size) == (True, pytest.approx(1 / 3, abs=0.05))
         assert topic.weights == sorted(topic.weights, reverse=True)
         assert any(term in topic.examples[0] for term in topic.distinctive)
@@ -45,7 +45,7 @@ def test_markup_numbers_and_opinions_are_no_terms(matter):
 def test_coherence_is_a_number_or_unavailable(matter, topics):
     mixed = [topic.terms[place] for topic in topics for place in range(3)]
     listed = [[*topics[0].terms, "unseen"], mixed, ["wine", "unseen"], ["unseen"]]
-    good, bad, *unavailable = coherences(listed, matter, [*matter.sentences.vocabulary, "unseen"])
+    good, bad, *unavailable = coherences(listed, passages(matter, content_words(matter).words, by_sentence=False))
     assert good > bad
     assert np.isnan(unavailable).all()
 

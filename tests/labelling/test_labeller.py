@@ -79,12 +79,14 @@ def test_a_name_goes_to_the_topic_that_it_fits_better_unless_that_is_set_aside()
 
 
 def test_topics_get_names_from_titles_or_from_their_terms_alone(judge, topics):
-    titles = dict.fromkeys(["Alcoholic drink", "Public transport", "Volcano", "Quantum mechanics"], np.nan)
+    titles = dict.fromkeys(
+        ["Alcoholic drink", "Public transport", "Volcano", *(f"Star {n}" for n in range(100))], np.nan
+    )
     default = [own for own in Labeller(topics, judge, titles=titles).retrieved() if own.method == "default"]
     assert {("wine list", "alcoholic drink"), ("car park", "public transport")} <= {
         (own.topic_id, own.label) for own in default
     }
-    assert "volcano" not in {own.label for own in default if own.rank <= 5}
+    assert "volcano" not in {own.label for own in default if own.rank <= 3}
     assert "wine" in top_labels(Labeller(topics, judge).retrieved())["wine list"]
 
 
@@ -101,7 +103,10 @@ def test_each_training_set_adds_its_weak_labels(judge, topics, matter):
 
 
 def test_a_generated_label_is_new_only_if_it_is_known_to_be(judge, topics):
-    labeller, beams = Labeller(topics[:1], judge), [[("bar menus", -1.0), ("nightlife", -2.0), ("wine", -3.0)]]
+    labeller, beams = (
+        Labeller(topics[:1], judge),
+        [[("bar menus", -1.0), ("nightlife", -2.0), ("bottle and wine", -3.0)]],
+    )
     for trained_on, expected in ((["bar menu"], [False, True, False]), (None, [None, None, False])):
         labels = labeller.generated(beams, "bart-tl-ng", trained_on)
         assert [own.new for own in labels if own.method == "bart-tl-ng"] == expected

@@ -19,8 +19,8 @@ _EMPTY = {
     "thanks", "yes", "okay", "etc", "fact", "part", "didn", "don", "doesn", "wasn", "weren", "isn", "aren", "couldn",
     "wouldn", "shouldn", "haven", "hasn", "hadn", "won", "cannot", "dont", "didnt", "while", "tad", "plus",
 }  # fmt: skip
-# TextBlob's polarity, from −1 to 1, past which an adjective is an opinion and no longer a subject.
-_OPINION = 0.15
+# TextBlob's polarity, from −1 to 1, past which an adjective, or a noun, is an opinion and no longer a subject.
+_OPINION, _STRONG_OPINION = 0.15, 0.5
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,13 @@ class WordKinds:
         named, done = (_uses_after(sentences, own) / counts.clip(min=1) for own in (_DETERMINERS, _BEFORE_A_VERB))
         nouns = np.char.startswith(parts, "NN") & (done < 0.3 + named)
         nouns |= np.isin(parts, ["VB", "VBP", "VBG"]) & (named > 0.12)
-        adjectives = (parts == "JJ") & ~_is_opinion(words)
+        adjectives, opinions = parts == "JJ", _opinions(words)
         plurals = [f"{stem} {word.removesuffix('ies').rstrip('esy')}" for stem, word in zip(stems, words, strict=True)]
-        return cls(nouns & usable, adjectives & usable, _commonest(plurals, counts))
+        return cls(
+            nouns & usable & (opinions < _STRONG_OPINION),
+            adjectives & usable & (opinions < _OPINION),
+            _commonest(plurals, counts),
+        )
 
 
 def _uses_after(sentences: Sentences, before: set[str]) -> np.ndarray:
@@ -55,11 +59,11 @@ def _uses_after(sentences: Sentences, before: set[str]) -> np.ndarray:
     return np.bincount(sentences.word_ids[1:], is_before, len(sentences.vocabulary))
 
 
-def _is_opinion(words: list[str]) -> np.ndarray:
+def _opinions(words: list[str]) -> np.ndarray:
     from textblob.en import sentiment
 
     with warnings.catch_warnings(action="ignore", category=ResourceWarning):
-        return np.array([word in sentiment and abs(sentiment[word][None][0]) >= _OPINION for word in words], dtype=bool)
+        return np.array([abs(sentiment[word][None][0]) if word in sentiment else 0 for word in words], dtype=float)
 
 
 def _commonest(families: list[str], counts: np.ndarray) -> np.ndarray:

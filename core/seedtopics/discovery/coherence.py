@@ -8,13 +8,26 @@ from gensim.models import CoherenceModel
 
 from seedtopics.data.reading_matter import ReadingMatter
 
-_TOP_TERMS = 10
-_MOST_TEXTS = 5000
+_TOP_TERMS = 20
+_MOST_TEXTS, _MOST_SENTENCES = 5000, 20_000
 
 
-def coherences(topics: Sequence[Sequence[str]], matter: ReadingMatter, vocabulary: Sequence[str]) -> np.ndarray:
-    """Over each topic's first ten terms that the texts have. It is NaN if that is fewer than two."""
-    texts = _tokenised(matter, set(vocabulary))
+def passages(matter: ReadingMatter, vocabulary: Sequence[str], by_sentence: bool) -> list[list[str]]:
+    """A sample of the texts or sentences, as their words that are in the vocabulary."""
+    sentences, corpus, kept = matter.sentences, matter.corpus, set(vocabulary)
+    words = np.array(sentences.vocabulary, dtype=object)[matter.kinds.usual_forms[sentences.word_ids]]
+    split = np.split(words, np.searchsorted(sentences.word_sentences, np.arange(1, len(sentences))))
+    found = [[word for word in own if word in kept] for own in split]
+    if by_sentence:
+        return [own for own in found if own][:_MOST_SENTENCES]
+    texts: list[list[str]] = [[] for _ in range(corpus.size)]
+    for text, sentence in zip(corpus.mention_texts, corpus.mention_sentences, strict=True):
+        texts[text] += found[sentence]
+    return [own for own in texts if own][:_MOST_TEXTS]
+
+
+def coherences(topics: Sequence[Sequence[str]], texts: list[list[str]]) -> np.ndarray:
+    """Over each topic's first 20 terms that the texts have. It is NaN if that is fewer than two."""
     dictionary = Dictionary(texts)
     known = [[term for term in terms if term in dictionary.token2id][:_TOP_TERMS] for terms in topics]
     found = np.full(len(topics), np.nan)
@@ -25,14 +38,3 @@ def coherences(topics: Sequence[Sequence[str]], matter: ReadingMatter, vocabular
         with np.errstate(invalid="ignore", divide="ignore"):
             found[usable] = model.get_coherence_per_topic()
     return found
-
-
-def _tokenised(matter: ReadingMatter, vocabulary: set[str]) -> list[list[str]]:
-    sentences, corpus = matter.sentences, matter.corpus
-    words = np.array(sentences.vocabulary, dtype=object)[matter.kinds.usual_forms[sentences.word_ids]]
-    starts = np.searchsorted(sentences.word_sentences, np.arange(len(sentences) + 1))
-    texts: list[list[str]] = [[] for _ in range(min(corpus.size, _MOST_TEXTS))]
-    for text, sentence in zip(corpus.mention_texts, corpus.mention_sentences, strict=True):
-        if text < len(texts):
-            texts[text] += [word for word in words[starts[sentence] : starts[sentence + 1]] if word in vocabulary]
-    return [text for text in texts if text]

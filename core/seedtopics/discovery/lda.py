@@ -56,7 +56,7 @@ class Neighbourhoods:
 
     def fit(self, topics: int, seed: int, on_share: OnShare, effort: float = 1) -> np.ndarray:
         """From a random start LDA often splits one subject and joins two, so it starts from k-means."""
-        clusters = KMeans(topics, n_init=max(1, round(10 * effort)), random_state=seed)
+        clusters = KMeans(topics, n_init=max(1, round(20 * effort)), random_state=seed)
         start = np.eye(topics)[clusters.fit_predict(self._vectors, sample_weight=self._uses**0.7)].T @ self._counts
         model = _model(len(self._uses), topics, seed, alpha=0.05, eta=0.01, update_every=0, chunksize=len(self._uses))
         model.state.sstats[:] = start
@@ -64,7 +64,8 @@ class Neighbourhoods:
         on_share(0.3)
         model.update(_documents(sparse.csr_matrix(self._counts)), passes=max(1, round(6 * effort)))
         # Back from neighbourhoods to the texts: a word's real uses go to the topics that it belongs to.
-        return normalize(model.state.sstats, "l1", axis=0) ** 2 * self._uses
+        belonging = normalize(model.state.sstats, "l1", axis=0)
+        return belonging**2 * (belonging >= belonging.max(axis=0) / 2) * self._uses
 
 
 def _model(words: int, topics: int, seed: int, **options: Any) -> LdaModel:

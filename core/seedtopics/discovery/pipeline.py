@@ -7,7 +7,7 @@ import numpy as np
 
 from seedtopics.data.reading_matter import ReadingMatter
 from seedtopics.data.topic_terms import TopicTerms, term_matrix, topic_shares
-from seedtopics.discovery.coherence import coherences
+from seedtopics.discovery.coherence import coherences, passages
 from seedtopics.discovery.lda import Neighbourhoods, fit_texts
 from seedtopics.discovery.topics import LEAST_COHERENCE, MOST_TOPICS, Found, FoundTopic
 from seedtopics.discovery.vocabulary import FEWEST_WORDS, Vocabulary, content_words, subject_words
@@ -36,14 +36,14 @@ def discover(
         raise SeedtopicsError(f"Cannot look for {count} topics; choose a number from 1 to {MOST_TOPICS}.")
     if not 0 <= seed < 2**32:
         raise SeedtopicsError(f"The seed {seed} is out of range; choose one from 0 to {2**32 - 1}.")
-    vocabulary, fit = _prepare(matter, input, encoder, cache, on_progress)
+    vocabulary, fit, reference = _prepare(matter, input, encoder, cache, on_progress)
     notes = [f"Read a random {len(matter.texts):,} of the {matter.total:,} texts."] * (matter.total > len(matter.texts))
 
-    def fit_topics(count: int, effort: float, step: str, done: int = 0, total: int = 1) -> list[TopicTerms]:
-        weights = fit(
-            count, seed, lambda share: on_progress(Progress(step, round(100 * (done + share)), 100 * total)), effort
-        )
-        return list(_top_terms(weights, vocabulary.words))
+    def fit_topics(count: int, effort: float, step: str, done: int, total: int) -> list[TopicTerms]:
+        def report(share: float) -> None:
+            on_progress(Progress(step, round(100 * (done + share)), 100 * total))
+
+        return list(_top_terms(fit(count, seed, report, effort), vocabulary.words))
 
     tried = []
     if count is None:
@@ -52,14 +52,14 @@ def discover(
         trials = [
             fit_topics(own, _TRIAL_EFFORT, "Trying numbers of topics", n, len(counts)) for n, own in enumerate(counts)
         ]
-        tried = list(zip(counts, _mean_coherences(trials, matter, vocabulary), strict=True))
+        tried = list(zip(counts, _mean_coherences(trials, reference), strict=True))
         count = next(own for own, mean in tried if mean >= max(mean for _, mean in tried) - _NEAR_ENOUGH)
         notes.append(f"Coherence suggests {count} topics.")
-    topics = fit_topics(min(count, len(vocabulary.words) // _WORDS_A_TOPIC), 1, "Finding topics")
-    if len(topics) < count:
-        notes.append(f"These texts have words enough for {len(topics)} of the {count} topics that were asked for.")
+    topics = fit_topics(min(count, len(vocabulary.words) // _WORDS_A_TOPIC), 1, "Finding topics", 0, 1)
     on_progress(Progress("Measuring coherence", 0, 1))
-    found = _described(topics, coherences([topic.terms for topic in topics], matter, vocabulary.words), matter)
+    found = _described(topics, coherences([topic.terms for topic in topics], reference), matter)
+    if len(found) < count:
+        notes.append(f"These texts have words enough for {len(found)} of the {count} topics that were asked for.")
     if all((topic.coherence or 0) < LEAST_COHERENCE for topic in found):
         notes.append(f"No topic reaches a coherence of {LEAST_COHERENCE:.2f}, so all are kept; read them with doubt.")
     return Found(found, notes, tried)
@@ -67,17 +67,20 @@ def discover(
 
 def _prepare(
     matter: ReadingMatter, input: str, encoder: str, cache: Cache, on_progress: OnProgress
-) -> tuple[Vocabulary, Callable[..., np.ndarray]]:
+) -> tuple[Vocabulary, Callable[..., np.ndarray], list[list[str]]]:
+    """The words, a way to fit topics to them, and the passages that coherence is measured on."""
     vocabulary = _enough(content_words(matter)) if input != "neighbourhoods" and matter.texts else None
     if vocabulary and (input == "texts" or _are_long(vocabulary)):
-        return vocabulary, partial(fit_texts, vocabulary)
+        return vocabulary, partial(fit_texts, vocabulary), passages(matter, vocabulary.words, by_sentence=False)
     if input == "texts" or not matter.texts or not (vocabulary := _enough(subject_words(matter))):
         raise SeedtopicsError("These texts have too few words to find topics in; add more, or check the text column.")
 
     from seedtopics.models.encoder import load_encoder
 
     embeddings = load_encoder(encoder, on_progress).embed(vocabulary.words, cache, "Reading the words", on_progress)
-    return vocabulary, Neighbourhoods(vocabulary, embeddings.numpy()).fit
+    # These topics are subjects of sentences. In whole reviews, fabric words meet only as often as by chance.
+    reference = passages(matter, vocabulary.words, by_sentence=True)
+    return vocabulary, Neighbourhoods(vocabulary, embeddings.numpy()).fit, reference
 
 
 def _enough(vocabulary: Vocabulary) -> Vocabulary | None:
@@ -99,9 +102,9 @@ def _top_terms(weights: np.ndarray, words: list[str]) -> Iterator[TopicTerms]:
         yield TopicTerms("", [words[id] for id in best], [round(float(own[id] / own.sum()), 5) for id in best])
 
 
-def _mean_coherences(trials: list[list[TopicTerms]], matter: ReadingMatter, vocabulary: Vocabulary) -> list[float]:
+def _mean_coherences(trials: list[list[TopicTerms]], reference: list[list[str]]) -> list[float]:
     """A topic with no coherence counts as 0."""
-    found = coherences([topic.terms for trial in trials for topic in trial], matter, vocabulary.words)
+    found = coherences([topic.terms for trial in trials for topic in trial], reference)
     ends = np.cumsum([len(trial) for trial in trials])[:-1]
     return [round(float(own.mean()), 3) for own in np.split(np.nan_to_num(found), ends)]
 

@@ -1,5 +1,6 @@
 """NETL's first step: retrieving candidate labels by their embeddings."""
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
@@ -18,6 +19,7 @@ _TERMS = 100
 _EQUALISED = 5
 _MOST_PHRASES = 2500
 _PAIRED_TERMS = 4
+_SENTENCES_FOR_A_THIRD_USE = 4000
 
 
 def usable_titles(titles: Mapping[str, float]) -> dict[str, float]:
@@ -33,20 +35,19 @@ def usable_titles(titles: Mapping[str, float]) -> dict[str, float]:
 
 
 def common_phrases(phrases: Phrases) -> list[str]:
-    """A phrase that is used once is mostly an accident of word order."""
-    return [text for text, uses in zip(phrases.texts[:_MOST_PHRASES], phrases.uses, strict=False) if uses > 1]
+    """A rare phrase is mostly an accident of word order."""
+    fewest = 2 + math.log2(max(1, phrases.sentences.shape[1] / _SENTENCES_FOR_A_THIRD_USE))
+    return [text for text, uses in zip(phrases.texts[:_MOST_PHRASES], phrases.uses, strict=False) if uses >= fewest]
 
 
-def own_candidates(topic: TopicTerms, nouns: set[str] | None, language: str) -> list[str]:
-    """The topic's first terms, and pairs of its first nouns, such as "size and fit". They need no corpus."""
+def own_candidates(topic: TopicTerms, language: str, paired: bool) -> list[str]:
+    """The topic's first nouns, and perhaps pairs of them, such as "size and fit". They need no corpus."""
     terms = topic.top(10)
     if language != "en":
         return terms
-    if nouns is None:
-        nouns = {term for term, part in zip(terms, parts_of_speech(terms), strict=True) if part.startswith("NN")}
-    named = [term for term in terms if term in nouns]
-    pairs = combinations([term for term in named if " " not in term][:_PAIRED_TERMS], 2)
-    return [*(named or terms), *(f"{a} and {b}" for a, b in pairs if label_key(a) != label_key(b))]
+    nouns = [term for term, part in zip(terms, parts_of_speech(terms), strict=True) if part.startswith("NN")]
+    pairs = combinations([term for term in nouns if " " not in term][: _PAIRED_TERMS * paired], 2)
+    return [*(nouns or terms), *(f"{a} and {b}" for a, b in pairs if label_key(a) != label_key(b))]
 
 
 def topic_direction(topic: TopicTerms, embed: Embed) -> np.ndarray:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from seedtopics.data.reading_matter import ReadingMatter
 from seedtopics.data.topic_terms import TopicTerms
@@ -29,6 +30,10 @@ from seedtopics.labelling.rankers import shipped_weights, supervised_features, t
 
 # How many of a topic's candidates the entailment model is asked about.
 _SHORTLIST = 15
+# The default ranker favours what the texts' writers say often, so that "color" beats "blue color". The ratings that
+# its other weights are fitted to come with no texts, so this one was set by reading names.
+_FAMILIARITY = 0.025
+_USES_OF_ANOTHER_NAME = 10
 
 
 class Labeller:
@@ -50,13 +55,12 @@ class Labeller:
     @cached_property
     def candidates(self) -> list[list[str]]:
         """For each topic, NETL's hundred."""
-        pool, nouns = list(self._titles), None
-        if matter := self._matter:
-            nouns = {matter.sentences.vocabulary[id] for id in np.flatnonzero(matter.kinds.nouns)}
+        pool = list(self._titles)
         # The titles are embedded apart, so that the cache serves them to any corpus.
         self._judge.embed(pool)
         pool += candidates.common_phrases(self._phrases) if self._phrases else []
-        own = [candidates.own_candidates(topic, nouns, self._language) for topic in self.topics]
+        # Pairs that nobody wrote, like "fit and medium", outrank real names by holding two terms: a last resort.
+        own = [candidates.own_candidates(t, self._language, len(pool) < candidates.CANDIDATES) for t in self.topics]
         self._judge.embed([*pool, *(phrase for topic in self.topics for phrase in topic.top(100))])
         self._judge.prepare(self.topics, own)
         vectors = self._judge.embed(pool)
@@ -118,7 +122,7 @@ class Labeller:
         if ranker == DEFAULT:
             pairs = [(topic, self._shortlist(topic, own)) for topic, own in pairs]
             frames = self._judge.features(*zip(*pairs, strict=True)) if pairs else []
-            scores = [weighted(frame, self._weights[DEFAULT]) for frame in frames]
+            scores = [self._by_default(frame, own) for frame, (_, own) in zip(frames, pairs, strict=True)]
         elif ranker == SUPERVISED:
             scores = [weighted(supervised_features(*pair, self._titles), self._weights[SUPERVISED]) for pair in pairs]
         else:
@@ -126,8 +130,16 @@ class Labeller:
         return {topic.id: best_first(own, score) for (topic, own), score in zip(pairs, scores, strict=True)}
 
     def _shortlist(self, topic: TopicTerms, labels: Sequence[str]) -> list[str]:
-        ranked = best_first(labels, weighted(self._judge.quick_features(topic, labels), self._weights[DEFAULT]))
+        ranked = best_first(labels, self._by_default(self._judge.quick_features(topic, labels), labels))
         return without_near_duplicates([label for label, _ in ranked], self._language)[:_SHORTLIST] or [labels[0]]
+
+    def _by_default(self, features: pd.DataFrame, labels: Sequence[str]) -> np.ndarray:
+        uses = np.array([self._uses.get(label, _USES_OF_ANOTHER_NAME) for label in labels])
+        return weighted(features, self._weights[DEFAULT]) + _FAMILIARITY * np.log(uses)
+
+    @cached_property
+    def _uses(self) -> dict[str, int]:
+        return dict(zip(self._phrases.texts, self._phrases.uses, strict=True)) if self._phrases else {}
 
     @cached_property
     def _phrases(self) -> Phrases | None:

@@ -38,7 +38,9 @@ class Label:
 def label_key(label: str, language: str = "en") -> frozenset[str]:
     """The same for "wine list", "Wine lists" and "list of wines"."""
     words = split_words(label)
-    return frozenset(stem_words([word for word in words if word not in _LINKS] or words, language))
+    stems = stem_words([word for word in words if word not in _LINKS] or words, language)
+    # The stemmer leaves "menus" as it is.
+    return frozenset(stem.removesuffix("s") for stem in stems)
 
 
 def best_first(labels: Sequence[str], scores: "np.ndarray") -> list[tuple[str, float]]:
