@@ -10,7 +10,13 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 300_000
+PATIENCE_MS = 75_000
+# A moving spinner takes a core from the work that it waits for.
+NO_ANIMATION = """
+const still = new CSSStyleSheet();
+still.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition-duration: 0s !important; }");
+document.adoptedStyleSheets = [still];
+"""
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -51,8 +57,8 @@ def browser():
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH.")
     with sync_playwright() as playwright:
-        # The second lets the map's WebGL run without a graphics card.
-        options = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
+        # Without a graphics card, WebGL is emulated for the map, and must not be for the rest of the page.
+        options = ["--disable-background-networking", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
         yield playwright.chromium.launch(executable_path=path, args=options)
 
 
@@ -69,6 +75,7 @@ def page(browser, server):
     """A tab on the app. The test fails if it ever asks another host for anything, or ends on a traceback."""
     outside = []
     context = browser.new_context(viewport={"width": 1440, "height": 1900})
+    context.add_init_script(NO_ANIMATION)
     context.set_default_timeout(PATIENCE_MS)
     context.route(
         lambda url: not url.startswith(server.url), lambda route: (outside.append(route.request.url), route.abort())

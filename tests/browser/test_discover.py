@@ -2,12 +2,28 @@ import pandas as pd
 import pytest
 from driving import button, create_project, download, go_to, saved_codebook, settle, upload
 from playwright.sync_api import expect
-from random_models import save_small_bart
+
+from seedtopics.data.topic_terms import TopicTerms
+from seedtopics.progress import ignore_progress
 
 pytestmark = pytest.mark.browser
 
 
-def test_from_discovery_to_a_tagged_run(page, server, sample, tmp_path):
+@pytest.fixture
+def tiny_bart(tmp_path):
+    """One that can write a short name, which the paper's learning rate would never teach a random one."""
+    from random_models import save_small_bart
+
+    from seedtopics.labelling.bart_training import Recipe, train_bart
+
+    recipe = Recipe(str(save_small_bart(tmp_path / "random", ["museum", "cafe"])), epochs=20, learning_rate=3e-3)
+    train_bart(
+        [TopicTerms("1", ["museum"])], [["museum", "cafe", "museum cafe"]], recipe, tmp_path / "bart", ignore_progress
+    )
+    return tmp_path / "bart"
+
+
+def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     create_project(page, "Unknown")
     upload(page, "reviews.csv", sample[["review"]][:150].to_csv(index=False).encode())
     button(page, "Use these texts").click()
@@ -23,7 +39,7 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tmp_path):
     assert len(set(names)) == 4
 
     button(page, "Training").click()
-    page.get_by_label("Model to start from").fill(str(save_small_bart(tmp_path / "bart", ["museum", "and", "cafe"])))
+    page.get_by_label("Model to start from").fill(str(tiny_bart))
     page.keyboard.press("Enter")
     page.keyboard.press("Escape")
     settle(page)

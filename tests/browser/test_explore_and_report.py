@@ -93,6 +93,7 @@ def test_explain_correct_lasso_report_and_add_a_month(page, server, sample, brow
     settle(page)
     button(page, "Use these texts").click()
     button(page, "Tag with the same model").click()
+    expect(page.get_by_text("Not tagged yet")).to_have_count(0)
     go_to(page, "Report")
     expect(page.get_by_role("heading", name="By uploaded file")).to_be_visible()
     choose(page, "Over time, by", "month")

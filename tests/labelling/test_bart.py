@@ -24,15 +24,13 @@ def untrained(subjects, tmp_path_factory):
 
 
 def first_labels(model, topics):
-    return [
-        beams[0][0] if beams else None
-        for beams in Generator(str(model), ignore_progress).generate(topics, ignore_progress)
-    ]
+    return [beams[0][0] for beams in Generator(str(model), ignore_progress).generate(topics, ignore_progress)]
 
 
 def test_a_tiny_bart_learns_to_label(untrained, topics, subjects, tmp_path):
     """On the best device there is, so on a GPU this tests mixed precision too."""
-    assert not set(first_labels(untrained, topics)) & set(subjects)
+    with pytest.raises(SeedtopicsError, match="nothing short enough"):
+        first_labels(untrained, topics)
     targets = [[topic.id] * 6 + topic.terms[:2] for topic in topics]
     train_bart(topics, targets, Recipe(untrained, epochs=150, learning_rate=3e-3), tmp_path, ignore_progress)
     assert first_labels(tmp_path, topics) == list(subjects)

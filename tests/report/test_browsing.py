@@ -27,7 +27,7 @@ TABLE = {
         ({"words": "ice"}, [0]),
         ({"words": '"iced café" (big'}, [0]),
         ({"words": "tea, rude"}, [1]),
-        ({"words": ".*"}, []),
+        ({"words": ".* \\ [ ~ & # 😀"}, []),
         ({"groups": ["North"]}, [0, 1]),
         ({"stars": (4.5, 5)}, [0, 4]),
         ({"dates": (date(2025, 2, 2), date(2025, 3, 1))}, [1, 4]),

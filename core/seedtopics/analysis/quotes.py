@@ -7,14 +7,13 @@ import numpy as np
 from seedtopics.data.words import split_words
 
 _SHORTEST, _LONGEST = 6, 40
-_MOST_CANDIDATES = 1000
 
 
 def typical(passages: Sequence[str], count: int) -> list[int]:
     """The positions of readable passages whose words are nearest to those of all, and unlike each other's."""
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    words = [split_words(passage) for passage in passages[:_MOST_CANDIDATES]]
+    words = [split_words(passage) for passage in passages]
     if not any(words):
         return []
     vectors = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(words)

@@ -1,5 +1,6 @@
 """gensim's LDA, on whole texts or on words' neighbourhoods. Each way gives (topics, words) weights."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -28,7 +29,9 @@ def fit_texts(vocabulary: Vocabulary, topics: int, seed: int, on_share: OnShare,
     documents = _documents(vocabulary.texts[lengths >= max(1, min(FEWEST_WORDS, np.median(lengths) / 2))])
     readings = effort * _READINGS
     documents = documents[: int(readings)]
-    model = _model(len(vocabulary.words), topics, seed, chunksize=_CHUNK, iterations=100)
+    # gensim scales each chunk up to the whole corpus, so a last one of a few texts would take over the topics.
+    chunk = math.ceil(len(documents) / math.ceil(len(documents) / _CHUNK))
+    model = _model(len(vocabulary.words), topics, seed, chunksize=chunk, iterations=100)
     passes = int(np.clip(round(readings / len(documents)), 1, 30))
     for done in range(passes):
         on_share(done / passes)

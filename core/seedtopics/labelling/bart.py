@@ -76,6 +76,10 @@ class Generator:
             ended = (output.sequences[:, 1:] == self._model.config.eos_token_id).any(dim=1).tolist()
             found = zip(texts, output.sequences_scores.tolist(), ended, strict=True)
             beams.append([(" ".join(text.split()), score) for text, score, whole in found if whole and text.strip()])
+        if not any(beams):
+            raise SeedtopicsError(
+                "This model wrote nothing short enough to be a name; choose or start from a BART model."
+            )
         return beams
 
 

@@ -20,7 +20,7 @@ from seedtopics.tagging.tags import Tags
 from seedtopics.workspace.browsing import Filters, Selection
 from seedtopics.workspace.facts import Facts
 
-_QUOTES = 3
+_QUOTES, _CANDIDATES = 3, 500
 # In log-odds. A quote is one sentence of the text, so all of the text's clauses should agree with it.
 _OUTSPOKEN = 2.5
 
@@ -137,7 +137,7 @@ class Findings:
         return self._typical(rows[commoner], column, _QUOTES - len(last), commoner) + last
 
     def _typical(self, rows: np.ndarray, column: int, count: int, verdict: int | None) -> list[Quote]:
-        sentences = [self.tags.best_sentence(row, column) for row in rows]
+        sentences = [self.tags.best_sentence(row, column) for row in rows[:_CANDIDATES]]
         return [Quote(sentences[place], verdict) for place in typical(sentences, count)]
 
     @cached_property

@@ -82,7 +82,7 @@ def training_controls(discovery: Discovery) -> None:
                 "Model to start from", stopped.get("base") or "", placeholder="A Hugging Face name or a folder"
             )
         st.caption(
-            "BART-TL learns from these topics to write names of its own. It downloads 560 MB once (1 GB with a GPU), "
+            "BART-TL learns from these topics to write names of its own. It downloads 560 MB once (more with a GPU), "
             "and takes some minutes. You can go on working meanwhile."
         )
     with st.container():

@@ -12,7 +12,7 @@ from seedtopics.widgets.state import workspace
 from seedtopics.widgets.waiting import duration, job_progress
 from seedtopics.workspace import jobs
 from seedtopics.workspace.machine import known_machine
-from seedtopics.workspace.runs import TAG_JOB, is_running, start_extending, start_run, untagged_files
+from seedtopics.workspace.runs import TAG_JOB, is_running, list_runs, start_extending, start_run, untagged_files
 from seedtopics.workspace.schema import Project, Run
 
 _PRESET_USES = {
@@ -58,6 +58,8 @@ def run_controls(project: Project, topics: int, index: SeedIndex) -> None:
 def later_files(run: Run) -> None:
     """Offer to tag the files that came after a run with its model."""
     if (files := untagged_files(workspace(), run)) and not is_running(workspace(), run.project_id):
+        if list_runs(workspace(), run.project_id)[0].id != run.id:
+            st.rerun()  # a run has finished since the page began to draw
         names = ", ".join(f"“{file.name}”" for file in files)
         st.info(literal(f"Not tagged yet: {names}. With the last run's model, earlier texts keep their tags."))
         if st.button("Tag with the same model", type="primary", icon=":material/play_arrow:"):

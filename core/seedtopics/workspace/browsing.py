@@ -76,7 +76,7 @@ class Selection:
                 low, high = np.array(ends, dtype=values.dtype)
                 passed &= (low <= values) & (values <= high)
         for pattern in _patterns(filters.words):
-            passed[passed] = facts.texts[passed].str.contains(pattern, case=False)
+            passed &= facts.matching(pattern)
         return passed
 
     def rows(self, order: str) -> np.ndarray:

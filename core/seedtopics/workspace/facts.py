@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
+import pyarrow
+from pyarrow.compute import match_substring_regex
 
 from seedtopics.analysis.breakdowns import group_names
 from seedtopics.data.columns import find_column
@@ -39,6 +41,14 @@ class Facts:
     def texts(self) -> pd.Series:
         columns = dict(self.result.run.sources)
         return self._joined(lambda file: columns[file.id])
+
+    @cached_property
+    def matching(self) -> Callable[[str], np.ndarray]:
+        """Which texts match a regular expression, in any case. Through pandas, this is ten times as slow."""
+        texts = pyarrow.array(self.texts)
+        return lru_cache(maxsize=16)(
+            lambda pattern: np.asarray(match_substring_regex(texts, pattern, ignore_case=True))
+        )
 
     @cached_property
     def dates(self) -> np.ndarray:
