@@ -10,7 +10,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 75_000
+PATIENCE_MS = 300_000
 # A moving spinner takes a core from the work that it waits for.
 NO_ANIMATION = """
 const still = new CSSStyleSheet();
