@@ -129,8 +129,8 @@ def test_given_candidates_come_back_verbatim_in_one_ranking(run, tmp_path):
     ["wine red_wine;0.75 0.25", "Wine, red wine;0,75 0,25", "['wine', 'red wine'];[0.75, 0.25]", "wine|red wine;3,1"],
 )
 def test_terms_and_weights_as_people_list_them(row):
-    (topic,) = parse_topics(f"topic_id;terms;weights\n1;{row}\n".encode(), "topics.csv")
-    assert (topic.top(5), list(topic.probabilities)) == (["wine", "red wine"], [0.75, 0.25])
+    (topic,) = parse_topics(f"topic_id;terms;weights\n1.0;{row}\n".encode(), "topics.csv")
+    assert (topic.id, topic.top(5), list(topic.probabilities)) == ("1", ["wine", "red wine"], [0.75, 0.25])
 
 
 @pytest.mark.parametrize(("rows", "cause"), [("1,a b,1", "weights"), ("1,a,\n1,b,", "used twice"), ("1,,", "no terms")])

@@ -31,10 +31,15 @@ def read_columns(
     return pd.DataFrame({own: frame[column] if column else "" for own, column in found.items()})
 
 
+def tidy_id(cell: str) -> str:
+    """A spreadsheet may write 7 as 7.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", cell.strip())
+
+
 def parse_topics(data: bytes, name: str) -> list[TopicTerms]:
     topics: dict[str, TopicTerms] = {}
     for id, listed, weights in read_columns(data, name, [ID_NAMES, _TERM_NAMES], [_WEIGHT_NAMES]).to_numpy():
-        id, terms = id.strip(), _split_terms(listed)
+        id, terms = tidy_id(id), _split_terms(listed)
         if not id or id in topics:
             raise SeedtopicsError(f"In “{name}”, the topic id “{id}” is blank or used twice; give each topic its own.")
         if not terms:
@@ -66,12 +71,13 @@ def parse_candidates(data: bytes, name: str, topic_ids: Collection[str]) -> dict
     """By topic id, as they were written. A repeated row counts once."""
     given: dict[str, list[str]] = {}
     for id, label in read_columns(data, name, [ID_NAMES, LABEL_NAMES]).to_numpy():
-        if id.strip() not in topic_ids:
+        id, label = tidy_id(id), label.strip()
+        if id not in topic_ids:
             raise SeedtopicsError(
                 f"“{name}” has a label for the topic “{id}”, which the topics file lacks; check its id."
             )
-        if label.strip() and label not in given.setdefault(id.strip(), []):
-            given[id.strip()].append(label)
+        if label and label not in given.setdefault(id, []):
+            given[id].append(label)
     if not given:
         raise SeedtopicsError(f"“{name}” has no labels; put one in each row.")
     return given
@@ -81,6 +87,10 @@ def parse_titles(data: bytes, name: str) -> dict[str, float]:
     """Each title's PageRank, or NaN. Only the order of PageRanks matters, so they may be logarithms."""
     frame = TableReader(data, name, ("title", "titles", *_RANK_NAMES)).read().frame
     titles, ranks = find_column(frame, ("title", "titles")) or frame.columns[0], find_column(frame, _RANK_NAMES)
+    if not any(character.isalpha() for title in frame[titles] for character in title):
+        raise SeedtopicsError(
+            f"“{name}” has no titles in “{titles}”; give it a column called title, with one in each row."
+        )
     numbers = (
         pd.to_numeric(frame[ranks].str.replace(",", "."), errors="coerce") if ranks else np.full(len(frame), np.nan)
     )
