@@ -144,7 +144,7 @@ def test_an_error_is_one_plain_line(run, tmp_path, command, cause):
 
 
 @pytest.mark.parametrize(
-    "command", ["app", "tag", "apply", "evaluate", "shares", "discover", "label", "train-labeller"]
+    "command", ["app", "tag", "apply", "evaluate", "shares", "discover", "label", "train-labeller", "score-labels"]
 )
 def test_help_has_an_example(run, command):
     status, out, _ = run(command, "--help")

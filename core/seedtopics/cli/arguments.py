@@ -62,6 +62,10 @@ def build_parser() -> argparse.ArgumentParser:
     _label_options(command("label", "Rank names for topics, by each method.", label_example, "naming"))
     training_example = "seedtopics train-labeller topics.csv --texts reviews.csv --out labeller/"
     _training_options(command("train-labeller", "Train BART-TL to name topics.", training_example, "naming"))
+    scoring_example = "seedtopics score-labels labels.csv --ratings ratings.csv --out scores.csv"
+    _scoring_options(
+        command("score-labels", "Score each method's names by people's ratings.", scoring_example, "naming")
+    )
     return parser
 
 
@@ -147,6 +151,18 @@ def _training_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--epochs", type=int, default=2, metavar="N", help="default: %(default)s")
     parser.add_argument("--learning-rate", type=float, default=3e-5, metavar="RATE", help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same model")
+
+
+def _scoring_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("labels", type=Path, metavar="LABELS", help="columns: topic_id, rank, label, method")
+    parser.add_argument(
+        "--ratings",
+        type=Path,
+        metavar="FILE",
+        required=True,
+        help="columns: rater, topic_id, label, rating, distractor",
+    )
+    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
 
 
 def _topics_options(parser: argparse.ArgumentParser) -> None:

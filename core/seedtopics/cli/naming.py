@@ -1,15 +1,17 @@
-"""The commands that find topics and name them."""
+"""The commands that find topics, name them, and score the names."""
 
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from seedtopics.cli.files import check_output, text_column
 from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.data.export import write_tables
 from seedtopics.data.labelling_files import parse_candidates, parse_titles, parse_topics
 from seedtopics.data.reading_matter import ReadingMatter
-from seedtopics.data.tables import open_table, read_bytes
+from seedtopics.data.tables import Table, open_table, read_bytes
 from seedtopics.data.topic_terms import TopicTerms
 from seedtopics.discovery.topics import LEAST_COHERENCE, topics_table
 from seedtopics.errors import SeedtopicsError
@@ -17,6 +19,8 @@ from seedtopics.folders import home_folder
 from seedtopics.labelling.labels import labels_table, top_labels
 from seedtopics.models.cache import Cache
 from seedtopics.progress import OnProgress
+from seedtopics.study.files import parse_labels, parse_ratings
+from seedtopics.study.scoring import method_scores, screen
 from seedtopics.tagging.settings import Settings
 
 if TYPE_CHECKING:
@@ -92,6 +96,20 @@ def train_labeller(options: Namespace) -> None:
     print(
         f"Trained bart-tl-{dataset} on {sum(map(len, targets)):,} labels of {len(topics)} topics, into {options.out}."
     )
+
+
+def score_labels(options: Namespace) -> None:
+    check_output(options.out, options.labels, options.ratings)
+    labels = parse_labels(read_bytes(options.labels), options.labels.name)
+    screened = screen(parse_ratings(read_bytes(options.ratings), options.ratings.name))
+    scores = method_scores(labels, screened.means).round(6)
+    write_tables([Table(scores.astype(object).fillna(""), list(scores.columns))], options.out)
+    print(scores.to_string(index=False, float_format="{:.2f}".format, na_rep="-"))
+    print(
+        f"\nDropped {screened.dropped_raters} of {screened.raters} raters for their distractors, and then "
+        f"{screened.dropped_labels} of {screened.dropped_labels + len(screened.means)} labels for having one rating."
+    )
+    print(f"Krippendorff's ordinal α: {'unavailable' if pd.isna(screened.alpha) else f'{screened.alpha:.3f}'}")
 
 
 def _settings(options: Namespace) -> Settings:

@@ -1,0 +1,63 @@
+"""Scoring each method's rankings by people's ratings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from seedtopics.errors import SeedtopicsError
+from seedtopics.study.agreement import ordinal_alpha
+
+DEPTHS = (1, 3, 5)
+MEASURES = [f"{measure}{depth}" for measure in ("top", "ndcg") for depth in DEPTHS]
+_MOST_DISTRACTORS_LIKED = 0.25
+_LABEL = ["topic_id", "key"]
+
+
+@dataclass(frozen=True)
+class Screened:
+    """`means` has the mean rating of each label that remains, by topic id and key."""
+
+    means: pd.Series
+    raters: int
+    dropped_raters: int
+    dropped_labels: int
+    alpha: float
+
+
+def screen(ratings: pd.DataFrame) -> Screened:
+    """Drop the raters who liked too many distractors, and then the labels that have one rating."""
+    distractors = ratings[ratings["distractor"]]
+    liked = (distractors["rating"] >= 1).groupby(distractors["rater"]).mean()
+    careless = liked.index[liked > _MOST_DISTRACTORS_LIKED]
+    kept = ratings[~ratings["distractor"] & ~ratings["rater"].isin(careless)]
+    by_label = kept.groupby(_LABEL)["rating"]
+    enough, counts = by_label.size() > 1, by_label.value_counts().unstack(fill_value=0).sort_index(axis=1)
+    alpha = ordinal_alpha(counts.to_numpy())
+    return Screened(by_label.mean()[enough], ratings["rater"].nunique(), len(careless), int((~enough).sum()), alpha)
+
+
+def topic_scores(labels: pd.DataFrame, means: pd.Series) -> pd.DataFrame:
+    """A row for each method and topic that has a rated label. nDCG is NaN where every label was rated 0."""
+    ranked = labels.sort_values("rank", kind="stable").drop_duplicates(["method", *_LABEL]).join(means, _LABEL, "inner")
+    if ranked.empty:
+        raise SeedtopicsError(
+            "No label has two ratings from careful raters; check that both files have the same ids and labels."
+        )
+    best = {id: np.sort(own)[::-1] for id, own in means.groupby("topic_id")}
+    rows = []
+    for (method, id), own in ranked.groupby(["method", "topic_id"])["rating"]:
+        given = own.to_numpy()
+        gains = (_gain(given[:depth]) / (_gain(best[id][:depth]) or np.nan) for depth in DEPTHS)
+        rows.append((method, id, *(given[:depth].mean() for depth in DEPTHS), *gains))
+    return pd.DataFrame(rows, columns=["method", "topic_id", *MEASURES])
+
+
+def method_scores(labels: pd.DataFrame, means: pd.Series) -> pd.DataFrame:
+    """Means over the topics, with the methods in the labels' order. One with no rated label has none."""
+    scores = topic_scores(labels, means).groupby("method")[MEASURES].mean()
+    return scores.reindex(pd.Index(labels["method"].unique(), name="method")).reset_index()
+
+
+def _gain(ratings: np.ndarray) -> float:
+    return float((2.0**ratings - 1) @ (1 / np.log2(np.arange(len(ratings)) + 2)))
