@@ -25,7 +25,9 @@ with texts:
     if texts.open:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{counted(int(selection.passed.sum()), 'text')}** of {(~result.blank).sum():,}")
-            st.caption("Double-click a text to read it all, or its topics to correct them. The table scrolls sideways.")
+            st.caption(
+                "A checked text has your topics here. Double-click topics to correct them, or a text to read it."
+            )
             order = st.selectbox("Order", ORDERS, label_visibility="collapsed", width=180)
         if selection.passed.any():
             text_table(selection, selection.rows(order), "texts")

@@ -52,7 +52,7 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
 
     for card in cards.all()[:2]:
         card.get_by_role("button", name="Add to my topics").click()
-        expect(card.get_by_role("button", name="In your topics")).to_be_disabled()
+        expect(card.get_by_text("In your topics as")).to_be_visible()
     assert saved_codebook(server).names == names[:2]
     assert all(topic.seeds for topic in saved_codebook(server))
     page.get_by_role("link", name="Next: tag with 2 topics").click()
@@ -62,6 +62,7 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     expect(page.locator(".quote .chip").first).to_have_text(names[0])
 
     go_to(page, "Discover")
+    expect(page.get_by_text("In your topics as")).to_have_count(2)
     assert pd.read_csv(download(page, "Topics (CSV)"))["label"][0].capitalize() == names[0]
     page.get_by_role("combobox", name="Look in").click()
     page.get_by_role("option", name="with no topic").click()

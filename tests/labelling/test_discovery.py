@@ -28,7 +28,8 @@ def test_planted_topics_are_found_whatever_the_order_of_the_rows(planted, subjec
     ]
     assert sorted(homes) == sorted(subjects)
     for topic, name in zip(found.topics, homes, strict=True):
-        assert set(topic.distinctive[:3]) <= set(f"{name} {subjects[name]}".split())
+        # From a random start, LDA may misplace a word.
+        assert len(set(topic.distinctive) - set(f"{name} {subjects[name]}".split())) <= (input == "texts")
         assert (topic.coherence > 0.3, topic.size) == (True, pytest.approx(1 / 3, abs=0.05))
         assert topic.weights == sorted(topic.weights, reverse=True)
         assert any(term in topic.examples[0] for term in topic.distinctive)

@@ -44,10 +44,10 @@ def test_the_headline_is_corrected_with_its_mood_and_trend(facts_of):
     topic, finding, counted = sections["What the texts mention"].tables[0].rows[0]
     assert (topic.text, counted.text) == ("Price", "15%")
     assert finding.text == "30% mention it (25 to 35), mostly negatively, and rising"
-    assert "Price is tagged in 20% of “Fort”, against 10% of “Zoo”" in words(sections["By group"])
+    assert "Price is tagged in 20% of the “Fort” texts, against 10% of the “Zoo” ones" in words(sections["By group"])
     assert "large enough to correct every group" in words(sections["By group"])
     assert "too small to correct any month" in words(sections["Over time"])
-    assert "Associated with lower ratings: Price" in words(sections["Topics and the rating"])
+    assert "Associated with lower ratings, in points of the rating: Price" in words(sections["Topics and the rating"])
     assert "recall (the share of mentions found) is 50%" in words(sections["Method"])
     assert [quote.small for quote in sections["Typical quotes"].points[0][1]] == ["Negative", "Negative", "Positive"]
 

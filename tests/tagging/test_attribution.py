@@ -20,6 +20,8 @@ def test_the_word_that_matters_gets_the_weight_with_its_pieces_merged(tagger):
     best = found.sentences[found.best]
     by_word = dict(zip(WORD.findall(best.text), best.words, strict=True))
     assert (found.best, max(by_word, key=by_word.get), found.converged) == (1, "sandwiches", True)
+    assert explain(tagger.model_, text, None) == found
+    assert found.scores[found.topic_id] == pytest.approx(found.score, abs=1e-5)
     assert Explanation.from_json(found.to_json()) == found
 
 

@@ -30,7 +30,13 @@ def stage_maps(
         for number, (name, colour, members) in enumerate(series):
             # Those with one topic come first, since the legend shows a series' first symbol.
             own = np.flatnonzero(members)[np.argsort(counts[members] > 1, kind="stable")]
-            marker = {"color": colour, "size": 6, "opacity": 0.8, "symbol": np.where(counts[own] > 1, "x", "circle")}
+            marker = {
+                "color": colour,
+                "size": np.where(counts[own] > 1, 9, 6),
+                "opacity": 0.8,
+                "line_width": 0,
+                "symbol": np.where(counts[own] > 1, "x", "circle"),
+            }
             trace = go.Scattergl(
                 x=across[own],
                 y=up[own],

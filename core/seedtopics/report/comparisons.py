@@ -29,14 +29,17 @@ def time_section(findings: Findings) -> Section | None:
             if direction[c] == sign
         ]:
             lead.append(f"{word}, from the first date to the last: {listed(moved)}.")
-    breakdown, notes = _ordered(findings, findings.periods), ["Rises and falls are on a line fitted to the tags."]
+    breakdown, notes = (
+        _ordered(findings, findings.periods),
+        ["Rises and falls are on a straight line fitted to the tags. Each plot has its own scale."],
+    )
     if undated := int(findings.population.sum() - breakdown.texts.sum()):
         notes.append(f"Texts without a date: {undated:,}.")
     sheet = {"Topic": findings.names, **interval_columns("Change in share", change)}
     sheet["Direction"] = [{1: "rising", -1: "falling", 0: "unclear"}[own] for own in direction]
     return Section(
         "Over time",
-        lead or ["No topic is clearly rising or falling."],
+        lead or ["No topic shows a steady rise or fall beyond chance."],
         figure=time_panels(breakdown, *in_order(findings)),
         details=_grids(findings, breakdown, findings.period.capitalize()),
         notes=[_what_is_corrected(breakdown, findings.period), *notes],
@@ -52,7 +55,8 @@ def group_sections(findings: Findings) -> list[Section]:
         sheet.insert(0, "Compared by", name)
         section = Section(
             f"By {name}",
-            _contrasts(findings, breakdown) or ["No topic's tags differ clearly between these groups."],
+            _contrasts(findings, breakdown)
+            or ["These groups are too alike, or too small, for any two to be told apart on a topic."],
             figure=group_panels(breakdown, *in_order(findings)),
             details=_grids(findings, breakdown, name),
             notes=[_what_is_corrected(breakdown, "group")],
@@ -82,8 +86,8 @@ def _contrasts(findings: Findings, breakdown: Breakdown) -> list[str]:
     )
     most, least, apart = lows.argmax(axis=0), highs.argmin(axis=0), (lows.max(axis=0) - highs.min(axis=0)) * clear
     return [
-        f"{names[c]} is tagged in {percent(values[most[c], c])} of “{breakdown.names[most[c]]}”, "
-        f"against {percent(values[least[c], c])} of “{breakdown.names[least[c]]}”."
+        f"{names[c]} is tagged in {percent(values[most[c], c])} of the “{breakdown.names[most[c]]}” texts, "
+        f"against {percent(values[least[c], c])} of the “{breakdown.names[least[c]]}” ones."
         for c in np.argsort(-apart)[:_CONTRASTS]
         if apart[c] > 0
     ]

@@ -93,7 +93,7 @@ def _accuracy(estimates: Estimates, texts: int, source: str) -> str:
     return (
         f"On {texts:,} {source} texts, precision (the share of tags that are right) is {precision.text} "
         f"({precision.small or 'no tags'}) and recall (the share of mentions found) is {recall.text} ({recall.small}). "
-        f"These are means over the {estimates.measurable.sum()} of {len(estimates.measurable)} topics that at least "
+        f"These are means over the {estimates.measurable.sum()} topics that at least "
         f"{FEWEST_POSITIVES} of those texts have, with 95% intervals."
     )
 

@@ -40,6 +40,8 @@ def shares_section(findings: Findings) -> Section:
     sheet = {"Topic": findings.names, **interval_columns("Corrected share", corrected)}
     sheet |= {"Counted share": findings.counted, "Texts tagged": findings.counts, "Out of": findings.covered.sum()}
     notes = ["A text can have several topics."]
+    if findings.is_corrected.any():
+        notes.append("A share is above its count where the tagger misses mentions, and below where it adds some.")
     if blank := int((~findings.population).sum()):
         notes.append(f"Blank texts, which are in no share: {blank:,}.")
     return Section(
@@ -67,7 +69,7 @@ def _mood(read: Sentiments, column: int, topics: int) -> str:
     leaning = read.leaning(topics)[column]
     is_most = read.shares(leaning, topics).value[column] > 0.5
     if leaning == NEUTRAL:
-        return "mostly neutrally" if is_most else "with no clear leaning"
+        return "mostly neutrally" if is_most else f"with no clear leaning in the {read.read(topics)[column]:,} read"
     adverb, opposite = ("positively", "negatively")[::leaning]
     return f"mostly {adverb}" if is_most else f"more often {adverb} than {opposite}"
 
@@ -117,7 +119,9 @@ def sentiment_section(findings: Findings) -> Section | None:
         ],
         figure=by_topic.sentiment_bars(in_order(findings)[0], {name: own.value[order] for name, own in shares.items()}),
         details=[Grid(["Topic", *shares, "Texts read"], rows)],
-        notes=["This is a model's reading, which the audit does not check. Its intervals allow for sampling alone."],
+        notes=[
+            "This is a model's reading, which the audit does not check. The table's intervals allow for sampling alone."
+        ],
         sheets={"Sentiment": pd.DataFrame(sheet).iloc[order]},
     )
 
@@ -131,7 +135,7 @@ def rating_section(findings: Findings) -> Section | None:
         clear = [c for c in known if min(sign * ratings.gap.low[c], sign * ratings.gap.high[c]) > 0]
         clear.sort(key=lambda column: -sign * ratings.gap.value[column])
         if gaps := [f"{findings.names[column]} ({ratings.gap.value[column]:+.2f})" for column in clear]:
-            lead.append(f"Associated with {word} ratings: {listed(gaps)}.")
+            lead.append(f"Associated with {word} ratings, in points of the rating: {listed(gaps)}.")
     for c in known:
         gap, low, high = ratings.gap.at(c)
         means = (Cell(f"{own[c]:.2f}") for own in (ratings.with_topic, ratings.without))

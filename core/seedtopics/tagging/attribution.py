@@ -53,12 +53,18 @@ def attribute(model: Model, sentence: str, column: int) -> Attribution:
     return attribution
 
 
-def explain(model: Model, text: str, topic_id: str, on_progress: OnProgress = ignore_progress) -> Explanation:
-    column, language = model.codebook.ids.index(topic_id), model.settings.language
-    topic, corpus = model.codebook.topics[column], Corpus.from_texts([text], language)
+def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgress = ignore_progress) -> Explanation:
+    """Without a `topic_id`, for the topic that scores highest."""
+    language = model.settings.language
+    corpus = Corpus.from_texts([text], language)
     if not corpus.sentences:
         raise SeedtopicsError("This text has no word in it, so it scores 0 for every topic; choose or type another.")
-    means = model.sentence_means(model.read(corpus.sentences, Cache(None), ignore_progress))[:, column]
+    every = model.sentence_means(model.read(corpus.sentences, Cache(None), ignore_progress))
+    pooled = pooled_log_odds(corpus, every)[0]
+    shifts = -torch.logit(torch.tensor(threshold_vector(model.settings.thresholds, model.codebook)))
+    scores = dict(zip(model.codebook.ids, (pooled + shifts).sigmoid().tolist(), strict=True))
+    column = model.codebook.ids.index(topic_id or max(scores, key=scores.__getitem__))
+    topic, means, shift = model.codebook.topics[column], every[:, column], shifts[column].item()
     cut = without_exclusions(Sentences.index(corpus.sentences, language), topic)
     read = [cut.get(row, sentence) for row, sentence in enumerate(corpus.sentences)]
     ranked = means.argsort(descending=True, stable=True)[:MOST_SENTENCES].tolist()
@@ -69,16 +75,16 @@ def explain(model: Model, text: str, topic_id: str, on_progress: OnProgress = ig
             attributions[row] = attribute(model, read[row], column)
 
     best, words = ranked[0], Sentences.index([read[ranked[0]]], language)
-    shift = -torch.logit(torch.tensor(threshold_vector(model.settings.thresholds, model.codebook)[column])).item()
     parts = _parts(attributions.get(best), means[best].item(), bool(is_bare(words, model.codebook)[0]))
-    parts |= {"others": (pooled_log_odds(corpus, means[:, None])[0, 0] - means[best]).item(), "threshold": shift}
+    parts |= {"others": (pooled[column] - means[best]).item(), "threshold": shift}
     order = corpus.mention_sentences.tolist()
     sentences = [
         ExplainedSentence(read[row], row in cut, means[row].item() + shift, own.words if own else None)
         for row, own in zip(order, map(attributions.get, order), strict=True)
     ]
     seeds = [term for term, found in zip(topic.terms, match_terms(words, topic)[0], strict=True) if found]
-    return Explanation(sentences, order.index(best), seeds, parts, all(own.converged for own in attributions.values()))
+    converged = all(own.converged for own in attributions.values())
+    return Explanation(topic.id, scores, sentences, order.index(best), seeds, parts, converged)
 
 
 def _parts(attribution: Attribution | None, mean: float, by_rule: bool) -> dict[str, float]:

@@ -21,8 +21,11 @@ class Explanation:
     """`parts` are in log-odds, and add up to the text's. They are those of the sentence at `best`.
 
     `seeds` are the terms that it matches. `converged` is whether every sentence's attributions add up as they must.
+    `scores` are the text's for every topic, by id.
     """
 
+    topic_id: str
+    scores: dict[str, float]
     sentences: list[ExplainedSentence]
     best: int
     seeds: list[str]

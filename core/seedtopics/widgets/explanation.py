@@ -17,15 +17,16 @@ from seedtopics.workspace.results import RunResult
 from seedtopics.workspace.schema import Run
 
 _PARTS = {
-    "start": "The best sentence, with its words blanked",
+    "start": "The starting point, before any word",
     "seed": "Exact match with a seed",
-    "words": "Its words, as shaded",
+    "words": "The best sentence’s words, as shaded",
     "rule": "Rule: a sentence of only seeds and numbers has just its seeds’ topics",
     "exclusion": "Rule: nothing is left without the excluded phrases",
     "others": "The text’s other sentences",
     "threshold": "The topic’s threshold",
     "remainder": "Not accounted for",
 }
+_OTHER_TOPICS = 8
 _SMALLEST_PART = 0.005
 _DARKEST = 0.65
 # In log-odds. Without a floor, a text that no word moves would get strong shades too.
@@ -35,12 +36,13 @@ _LEAST_FULL_SHADE = 2.0
 @st.dialog("Why this score?", width="large")
 def explain_row(result: RunResult, row: int, column: int) -> None:
     tags = result.tags
-    column = _choose_topic(tags.codebook, column, f"explained {row} {column}")
-    _explanation(result.run, result.texts[row], tags.codebook, column)
+    name = st.selectbox("Explain the topic", tags.codebook.names, column, key=f"explained {row} {column}", width=300)
+    _explanation(result.run, result.texts[row], tags.codebook, name)
     if tags.taught[row]:
         st.caption(
             f"This text taught the model that is explained here. Its score in the table, "
-            f"{tags.scores[row, column]:.2f}, is from a model that did not see it, and its tags are your check."
+            f"{tags.scores[row, tags.codebook.names.index(name)]:.2f}, is from a model that did not see it, "
+            "and its tags are your check."
         )
     if len(result.texts[row]) > MOST_EXPLAINED_CHARACTERS:
         st.caption(f"Only the first {MOST_EXPLAINED_CHARACTERS:,} characters are explained.")
@@ -51,22 +53,21 @@ def explain_typed(result: RunResult) -> None:
     with st.form("typed", border=False):
         text = st.text_area("Type or paste a text", max_chars=MOST_EXPLAINED_CHARACTERS)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            column = _choose_topic(codebook, 0, "typed topic")
+            name = st.selectbox("Explain the topic", codebook.names, None, placeholder="The highest scoring", width=300)
             st.form_submit_button("Explain", type="primary")
     if text.strip():
-        _explanation(result.run, text, codebook, column)
+        _explanation(result.run, text, codebook, name)
 
 
-def _choose_topic(codebook: Codebook, column: int, key: str) -> int:
-    return codebook.names.index(st.selectbox("Explain the topic", codebook.names, column, key=key, width=300))
-
-
-def _explanation(run: Run, text: str, codebook: Codebook, column: int) -> None:
+def _explanation(run: Run, text: str, codebook: Codebook, name: str | None) -> None:
+    names = dict(zip(codebook.ids, codebook.names, strict=True))
     with showing_errors():
-        answer = wait_for(explanation_request(workspace(), run, text, codebook.ids[column]))
-        explanation, name = Explanation.from_json(answer["json"].tobytes()), codebook.names[column]
+        id = next((id for id in names if names[id] == name), None)
+        explanation = Explanation.from_json(wait_for(explanation_request(workspace(), run, text, id))["json"].tobytes())
         verdict = "enough for a tag" if round(explanation.score, 4) >= THRESHOLD else "too little for a tag"
-        st.markdown(f"**{literal(name)} scores {explanation.score:.2f}**, which is {verdict}.")
+        st.markdown(f"**{literal(names[explanation.topic_id])} scores {explanation.score:.2f}**, which is {verdict}.")
+        others = sorted(names.keys() - {explanation.topic_id}, key=lambda id: -explanation.scores[id])[:_OTHER_TOPICS]
+        st.caption(literal(" · ".join(f"{names[id]} {explanation.scores[id]:.2f}" for id in others)))
         words, parts = st.columns([3, 2], gap="large")
         words.html(_shaded(explanation))
         parts.html(_parts(explanation))
@@ -120,6 +121,7 @@ def _parts(explanation: Explanation) -> str:
         for part, label in labels.items()
         if abs(value := explanation.parts.get(part, 0)) >= _SMALLEST_PART
     )
-    total = f"<tr><th>In all; a tag needs 0</th><td><b>{sum(explanation.parts.values()):+.2f}</b></td></tr>"
+    total = f"<td><b>{sum(explanation.parts.values()):+.2f}</b></td>"
+    total = f"<tr><th>In all, which is a score of {explanation.score:.2f}; 0 would be 0.5</th>{total}</tr>"
     head = "<thead><tr><th>What makes up the score</th><th>Log-odds</th></tr></thead>"
     return f'<table class="topics parts">{head}<tbody>{rows}{total}</tbody></table>'

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from seedtopics.models.cache import content_key
+from seedtopics.widgets.layout import literal
 from seedtopics.workspace.browsing import NO_TOPIC, Filters
 from seedtopics.workspace.facts import Facts
 
@@ -23,15 +24,22 @@ def choose_filters(facts: Facts) -> Filters:
 
     first, second, third = st.columns([4, 4, 3], gap="medium")
     topics = first.multiselect(
-        "Topics",
+        "Topics that a text must all have",
         list(names),
         format_func=names.__getitem__,
-        placeholder="Any",
+        placeholder="No filter",
         select_all=False,
         **kept("topics", names),
     )
-    words = second.text_input("Words", placeholder='slow, or "half an hour"', max_chars=200, **kept("words"))
-    scores = third.slider("Score", *_ANY_SCORE, _ANY_SCORE, 0.05, **kept("scores"))
+    words = second.text_input("Words", placeholder='Any of: slow, "half an hour"', max_chars=200, **kept("words"))
+    scores = third.slider(
+        "Score",
+        *_ANY_SCORE,
+        _ANY_SCORE,
+        0.05,
+        help="For the first topic chosen, or else a text's best.",
+        **kept("scores"),
+    )
     chosen: dict[str, Any] = {}
     boxes = iter(st.columns([4, 4, 3], gap="medium"))
     if values := facts.group_values[:_MOST_GROUPS]:
@@ -44,7 +52,7 @@ def choose_filters(facts: Facts) -> Filters:
     with st.container():
         asked = next((names[id] for id in topics if id != NO_TOPIC), None)
         missed = bool(asked) and st.toggle(
-            "Show the texts without the first topic, to look for misses", **kept("missed")
+            literal(f"Show the texts without “{asked}”, to look for misses"), **kept("missed")
         )
     return Filters(topics, missed, _narrowed(scores, _ANY_SCORE), words, **chosen)
 

@@ -7,13 +7,14 @@ import pandas as pd
 import streamlit as st
 
 from seedtopics.data.cells import name_key
+from seedtopics.data.codebook import Codebook
 from seedtopics.data.export import write_table_bytes
 from seedtopics.discovery.topics import LEAST_COHERENCE, FoundTopic, topics_table
 from seedtopics.labelling.labels import DEFAULT, Label, labels_table, top_labels
 from seedtopics.widgets.layout import TOPICS_PAGE, counted, literal, local_time, showing_errors
 from seedtopics.widgets.state import workspace
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.discoveries import add_to_codebook
+from seedtopics.workspace.discoveries import add_to_codebook, codebook_id, free_seeds
 from seedtopics.workspace.schema import Discovery
 
 _SHOWN_TERMS = 12
@@ -36,10 +37,11 @@ def found_topics(discovery: Discovery) -> None:
     found, labels = discovery.found, discovery.labels
     codebook = current_codebook(workspace(), discovery.project_id).codebook
     kept, aside = ([own for own in found.topics if own.set_aside == value] for value in (False, True))
-    tried = "; ".join(f"{count}: {mean:.2f}" for count, mean in found.tried)
-    st.caption(literal(" ".join([*found.notes, *[f"Mean coherence by number of topics: {tried}."] * bool(tried)])))
+    tried = ", ".join(f"{mean:.2f} with {count} topics" for count, mean in found.tried)
+    meaning = "Coherence, from 0 to 1, is how well a topic's terms go together in the texts."
+    st.caption(literal(" ".join([*found.notes, meaning])), help=f"Mean coherence: {tried}." if tried else None)
     for topic in kept:
-        _card(discovery, topic, labels, codebook.names)
+        _card(discovery, topic, labels, codebook)
     if aside:
         st.subheader("Set aside", anchor=False)
         st.caption(
@@ -47,7 +49,7 @@ def found_topics(discovery: Discovery) -> None:
             "also befalls words that stand in for each other, so read them before you pass them over."
         )
     for topic in aside:
-        _card(discovery, topic, labels, codebook.names)
+        _card(discovery, topic, labels, codebook)
     with st.container(horizontal=True, vertical_alignment="center"):
         tables = {"Topics": lambda: topics_table(kept, top_labels(labels)), "Labels": lambda: labels_table(labels)}
         for name, table in tables.items():
@@ -61,7 +63,7 @@ def found_topics(discovery: Discovery) -> None:
             )
 
 
-def _card(discovery: Discovery, topic: FoundTopic, labels: list[Label], taken: list[str]) -> None:
+def _card(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebook: Codebook) -> None:
     own, key = [label for label in labels if label.topic_id == topic.id], f"{discovery.id} {topic.id}"
     with st.container(border=True, key=f"found {key}", gap="xsmall"):
         left, right = st.columns([5, 3], gap="large")
@@ -74,33 +76,44 @@ def _card(discovery: Discovery, topic: FoundTopic, labels: list[Label], taken: l
             f"coherence {coherence}</p><p>{terms}</p>{examples}</div>"
         )
         with right:
-            _adding(discovery.project_id, topic, own, taken, key)
+            _adding(discovery, topic, own, codebook, key)
         box = st.expander("Names by method", key=f"methods {key}", on_change="rerun", type="compact")
         if box.open:
             box.dataframe(_by_method(own), placeholder="")
-            box.caption(
-                "Only the bart-tl methods generate names. “New” is in neither its training set nor NETL's top ten."
-            )
+            note = "These are phrases from the texts or the titles file, in the order of three rankers."
+            if any(label.is_generated for label in own):
+                note = "Only bart-tl generates names. A new one is in neither its training set nor NETL's top ten."
+            box.caption(note)
 
 
-def _adding(project_id: str, topic: FoundTopic, labels: list[Label], taken: list[str], key: str) -> None:
-    """The default ranker's best names, and its best of each BART-TL model's."""
+def _adding(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebook: Codebook, key: str) -> None:
+    """It offers the default ranker's best names, and its best of each BART-TL model's."""
+    if added := next((own for own in codebook if own.id == codebook_id(discovery, topic)), None):
+        st.success(literal(f"In your topics as “{added.name}”."), icon=":material/check:")
+        st.caption(literal(f"Seed words: {', '.join(added.seeds) or 'only its name'}"))
+        return
     offered: dict[str, str] = {}
     for label in labels:
         if label.method.endswith(DEFAULT) and label.rank <= _OFFERED:
             offered.setdefault(label.label, f"{label.label} (generated)" if label.is_generated else label.label)
     name = st.selectbox(
-        "Name", list(offered), format_func=lambda own: offered.get(own, own), key=f"name {key}", accept_new_options=True
+        "Choose a name, or type one",
+        list(offered),
+        format_func=lambda own: offered.get(own, own),
+        key=f"name {key}",
+        accept_new_options=True,
     )
-    is_there = name_key(name or "") in map(name_key, taken)
-    action = "In your topics" if is_there else "Add to my topics"
-    if st.button(
-        action, f"add {key}", icon=f":material/{'check' if is_there else 'add'}:", disabled=is_there or not name
-    ):
+    is_taken = name_key(name or "") in map(name_key, codebook.names)
+    if st.button("Add to my topics", f"add {key}", icon=":material/add:", disabled=is_taken or not name):
         with showing_errors():
-            add_to_codebook(workspace(), project_id, topic, name or "")
+            add_to_codebook(workspace(), discovery, topic, name or "")
             st.rerun()
-    st.caption(literal(f"Seed words: {', '.join(topic.distinctive)}"))
+    seeds = free_seeds(topic, codebook)
+    notes = ["You have a topic of this name; choose or type another."] * is_taken
+    notes.append(f"Seed words: {', '.join(seeds) or 'none'}.")
+    if shared := [term for term in topic.distinctive if term not in seeds]:
+        notes.append(f"Left out, since your topics have them: {', '.join(shared)}.")
+    st.caption(literal(" ".join(notes)))
 
 
 def _by_method(labels: list[Label]) -> pd.DataFrame:

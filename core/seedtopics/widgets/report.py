@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from seedtopics.analysis.breakdowns import periods_for
+from seedtopics.analysis.breakdowns import PERIODS, periods_for
 from seedtopics.analysis.sentiment import Sentiments
 from seedtopics.report.document import report_html, report_workbook, section_html
 from seedtopics.report.findings import Findings
@@ -18,7 +18,7 @@ from seedtopics.workspace.insights import sentiment_request
 from seedtopics.workspace.projects import get_project
 
 _SENTIMENT_SAMPLES = {
-    0: "Leave out",
+    0: "No texts",
     300: "300 texts a topic",
     1000: "1,000 texts a topic",
     5000: "5,000 texts a topic",
@@ -42,10 +42,13 @@ def choose_findings(facts: Facts) -> Findings:
         period = None
         if periods:
             period = st.selectbox(
-                "Over time, by", periods, width=150, **remembered(project, "period", periods[0], periods)
+                "Over time, by",
+                [own for own in PERIODS if own in periods],
+                width=150,
+                **remembered(project, "period", periods[0], periods),
             )
         most = st.selectbox(
-            "Sentiment",
+            "Read sentiment in",
             list(_SENTIMENT_SAMPLES),
             format_func=_SENTIMENT_SAMPLES.__getitem__,
             width=210,

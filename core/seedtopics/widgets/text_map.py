@@ -37,8 +37,9 @@ def text_map(selection: Selection) -> None:
         if (answer := in_background(request, "Draw the map", f"Mapping {which}.")) is None:
             return
     st.caption(
-        f"t-SNE of {which}, at three stages of the model. Near points are alike; the distances between clusters mean "
-        "little. A cross has several topics. Hover to read a text, and draw round some to list them."
+        f"t-SNE of {which}, at three stages of the model. The first shows what texts are alike, and the last how the "
+        "tagger sorts them. Distances between clusters mean little. A cross has several topics. "
+        "Hover to read a text, and draw round some to list them."
     )
     chart = st.plotly_chart(
         _figure(result, TextMap(**answer)),

@@ -15,12 +15,16 @@ from seedtopics.tagging.tags import with_answers
 from seedtopics.workspace.facts import Facts
 
 NO_TOPIC = ""
+_BETWEEN_COMMAS = r'(?:["“][^"“”]*["”]|[^,])+'
 ORDERS = ("As in the file", "Highest score", "Lowest score", "At random")
 
 
 @dataclass(frozen=True)
 class Filters:
-    """Topics are by id, and a text must have all of them. If `missed`, it must lack the first instead."""
+    """Topics are by id, and a text must have all of them. If `missed`, it must lack the first instead.
+
+    In `words`, a space means "and" and a comma "or".
+    """
 
     topics: list[str] = field(default_factory=list)
     missed: bool = False
@@ -75,8 +79,8 @@ class Selection:
             if ends:
                 low, high = np.array(ends, dtype=values.dtype)
                 passed &= (low <= values) & (values <= high)
-        for pattern in _patterns(filters.words):
-            passed &= facts.matching(pattern)
+        if alternatives := [own for part in re.findall(_BETWEEN_COMMAS, filters.words) if (own := _patterns(part))]:
+            passed &= np.any([np.all([facts.matching(one) for one in own], axis=0) for own in alternatives], axis=0)
         return passed
 
     def rows(self, order: str) -> np.ndarray:

@@ -104,12 +104,22 @@ def list_discoveries(workspace: Workspace, project_id: str) -> list[Discovery]:
         return list(session.scalars(select(Discovery).filter_by(project_id=project_id).order_by(Discovery.id.desc())))
 
 
-def add_to_codebook(workspace: Workspace, project_id: str, topic: FoundTopic, name: str) -> None:
-    """Its seeds are its most distinctive terms, less those that another topic has."""
-    codebook = current_codebook(workspace, project_id).codebook
+def codebook_id(discovery: Discovery, topic: FoundTopic) -> str:
+    """The id that a found topic has in the codebook, by which it is known under any name."""
+    return content_key("found", discovery.id, topic.id)
+
+
+def free_seeds(topic: FoundTopic, codebook: Codebook) -> list[str]:
+    """Its most distinctive terms, less those that the codebook has: a shared seed gives a text both topics."""
     taken = {label_key(term) for own in codebook for term in own.terms}
-    seeds = [term for term in topic.distinctive if label_key(term) not in taken]
-    save_codebook(workspace, project_id, Codebook([*codebook, Topic(name[:1].upper() + name[1:], seeds)]))
+    return [term for term in topic.distinctive if label_key(term) not in taken]
+
+
+def add_to_codebook(workspace: Workspace, discovery: Discovery, topic: FoundTopic, name: str) -> None:
+    codebook, id = current_codebook(workspace, discovery.project_id).codebook, codebook_id(discovery, topic)
+    if id not in codebook.ids:
+        added = Topic(name[:1].upper() + name[1:], free_seeds(topic, codebook), id=id)
+        save_codebook(workspace, discovery.project_id, Codebook([*codebook, added]))
 
 
 def titles_path(workspace: Workspace, project_id: str) -> Path:

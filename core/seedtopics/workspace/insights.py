@@ -23,7 +23,7 @@ MOST_MAPPED = 2000
 MOST_EXPLAINED_CHARACTERS = 50_000
 
 
-def explanation_request(workspace: Workspace, run: Run, text: str, topic_id: str) -> Request:
+def explanation_request(workspace: Workspace, run: Run, text: str, topic_id: str | None) -> Request:
     return Request(workspace, run, EXPLANATION_JOB, {"text": text[:MOST_EXPLAINED_CHARACTERS], "topic_id": topic_id})
 
 
