@@ -149,7 +149,7 @@ def test_columns_are_found_whatever_their_case_and_spacing():
 
 def test_roles_are_guessed_but_labels_are_not(sample):
     expected = {"text": "review", "date": "date", "rating": "rating", "group": "site", "labels": None}
-    assert vars(guess_roles(sample)) == expected
+    assert vars(guess_roles(sample)) == expected | {"day_first": None}
 
 
 @given(

@@ -18,7 +18,7 @@ p;1;beer;3;0
 p;1;beer;1;0
 q;1;beer ;1;0
 p;1;Wine;3;0
-q;1;wine;3;0
+Q;1;wine.;3;0
 p;1;lone;3;0
 r;1;lone;3;0
 p;2;car;2;0

@@ -1,5 +1,7 @@
 """The labels file and the ratings file, as tables. In both, `key` is what a label is known by."""
 
+import unicodedata
+
 import pandas as pd
 
 from seedtopics.data.cells import name_key
@@ -36,17 +38,21 @@ def parse_ratings(data: bytes, name: str) -> pd.DataFrame:
             f"“{ratings['distractor'][flags.isna()].iloc[0]}” under distractor in “{name}” is unclear; write 0 or 1."
         )
     numbers = _whole_numbers(ratings["rating"], 0, HIGHEST_RATING, f"a rating in “{name}”; write 0, 1, 2 or 3")
-    ratings = ratings.assign(rating=numbers, distractor=flags.astype(bool))
+    ratings = ratings.assign(rater=ratings["rater"].map(_key), rating=numbers, distractor=flags.astype(bool))
     return ratings.drop_duplicates(["rater", "topic_id", "key", "distractor"], keep="last")
 
 
 def _keyed(frame: pd.DataFrame, whose: str, name: str) -> pd.DataFrame:
     tidy = {"topic_id": frame["topic_id"].map(tidy_id), whose: frame[whose].map(tidy_id)}
-    frame = frame.assign(**tidy, key=frame["label"].map(lambda label: " ".join(label.casefold().split())))
+    frame = frame.assign(**tidy, key=frame["label"].map(_key))
     for column, cells in (("topic_id", frame["topic_id"]), (whose, frame[whose]), ("label", frame["key"])):
         if (cells == "").any():
             raise SeedtopicsError(f"A row of “{name}” has no {column}; fill it in, or remove the row.")
     return frame
+
+
+def _key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def _whole_numbers(cells: pd.Series, lowest: int, highest: int, otherwise: str) -> pd.Series:
