@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import torch
-from captum.attr import IntegratedGradients
 
 from seedtopics.data.corpus import Corpus, Sentences
 from seedtopics.data.matching import is_bare, match_terms, without_exclusions
@@ -39,6 +38,8 @@ class Attribution(NamedTuple):
 
 
 def attribute(model: Model, sentence: str, column: int) -> Attribution:
+    from captum.attr import IntegratedGradients
+
     path = SentencePath(model, sentence)
     real, blank = path.token_embeddings, path.blank
     with torch.no_grad():
