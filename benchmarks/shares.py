@@ -7,7 +7,7 @@ import pandas as pd
 from tagging_sets import Case, argument_parser, cases
 
 from seedtopics.analysis.intervals import wilson
-from seedtopics.analysis.shares import Audit, corrected_shares
+from seedtopics.analysis.shares import Audit, comparable_scores, corrected_shares
 from seedtopics.data.checks import Check
 from seedtopics.folders import home_folder
 from seedtopics.models.cache import Cache
@@ -38,7 +38,9 @@ def measure(case: Case, preset: str, count: int, draws: int, teach: bool) -> Ite
         rows = np.random.default_rng(draw).choice(len(case.texts), count, replace=False)
         checks = [Check(case.texts[row], dict(zip(ids, case.labels[row].tolist(), strict=True))) for row in rows]
         scores = score(checks) if teach else untaught
-        shares = corrected_shares(scores, everyone, Audit.of(checks, ids, case.corpus.keys, everyone))
+        shares = corrected_shares(
+            comparable_scores(scores, teach), everyone, Audit.of(checks, ids, case.corpus.keys, everyone)
+        )
         yield pd.DataFrame(
             {
                 "topic": case.codebook.names,

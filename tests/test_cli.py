@@ -64,6 +64,15 @@ def test_shares_use_the_audit_alone_and_leave_blank_texts_out(run, tmp_path):
     assert "no check looked for them: Noise" in err
 
 
+def test_shares_are_not_biased_by_the_level_of_cross_fitted_scores(run, tmp_path):
+    scores = [0.9 if n % 10 == 0 else 0.02 if n < 100 else 0.1 for n in range(1000)]
+    tagged = pd.DataFrame({"text": [f"text {n}" for n in range(1000)], "topics": "", "score:Food": scores})
+    tagged.assign(taught=(tagged.index < 100).astype(int)).to_csv("tagged.csv", index=False)
+    tagged[:100].assign(labels=["Food", *[""] * 9] * 10).to_csv("checks.csv", index=False)
+    run("shares", "tagged.csv", "--checks", "checks.csv", "--out", "shares.csv")
+    assert pd.read_csv("shares.csv")["share"][0] == 0.1
+
+
 def test_a_settings_file_chooses_stages_and_an_option_wins_over_it(run, sample_folder, tmp_path):
     (tmp_path / "ablation.toml").write_text('preset = "fast"\ngamma = 5\nomega = 0.3\ncalibration = "none"\n')
     options = ["--codebook", sample_folder / "codebook.csv", "--settings", "ablation.toml", "--gamma", "2"]

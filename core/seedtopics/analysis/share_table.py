@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.shares import Audit, corrected_shares
+from seedtopics.analysis.shares import Audit, comparable_scores, corrected_shares
 from seedtopics.analysis.tagged_file import tagged_scores
-from seedtopics.data.cells import EVIDENCE_PREFIX, SCORE_PREFIX
+from seedtopics.data.cells import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN
 from seedtopics.data.checks import AUDIT, Check, in_queue
 from seedtopics.data.codebook import Codebook
-from seedtopics.data.columns import require_column
+from seedtopics.data.columns import find_column, require_column
 from seedtopics.data.corpus import BLANK_KEY, text_keys
 from seedtopics.errors import SeedtopicsError
 
@@ -32,8 +32,8 @@ def share_table(
     if not found:
         where = f"the column “{column}”" if text_column else "the tagged file"
         raise SeedtopicsError(f"No audited text is in {where}; give checks of a random sample of its own texts.")
-    audit = Audit.of(checks, codebook.ids, keys, population)
-    share, low, high = corrected_shares(scores, population, audit)
+    audit, taught = Audit.of(checks, codebook.ids, keys, population), find_column(frame, [TAUGHT_COLUMN]) is not None
+    share, low, high = corrected_shares(comparable_scores(scores, taught), population, audit)
 
     notes = [f"Shares of the {population.sum():,} texts in “{column}”, corrected by {found:,} audit checks."]
     if blank := int((~population).sum()):

@@ -73,6 +73,15 @@ def audit_of_files(
     return replace(audit, emphasis=emphasis * audit.size / covered.sum()), covered
 
 
+def comparable_scores(scores: np.ndarray, taught: bool) -> np.ndarray:
+    """What shares are corrected with: the scores, or if checks taught the model, only their side of the cut-off.
+
+    Checked texts are then scored by other models than the rest, whose low scores lie at another level. Summed over
+    all the texts without a topic, that would bias its share by more than a rare topic's interval allows.
+    """
+    return (scores >= 0.5).astype(float) if taught else scores
+
+
 def corrected_shares(scores: np.ndarray, population: np.ndarray, audit: Audit) -> Interval:
     """The audit's share, moved by how far its scores lie from the population's. An unchecked topic's is NaN.
 

@@ -13,7 +13,7 @@ from seedtopics.analysis.breakdowns import Breakdown, Parts
 from seedtopics.analysis.intervals import Interval
 from seedtopics.analysis.quotes import typical
 from seedtopics.analysis.sentiment import NEGATIVE, POSITIVE, Sentiments
-from seedtopics.analysis.shares import FEWEST_CHECKS, Audit, audit_of_files, corrected_shares
+from seedtopics.analysis.shares import FEWEST_CHECKS, Audit, audit_of_files, comparable_scores, corrected_shares
 from seedtopics.data.checks import Check
 from seedtopics.data.clauses import split_clauses
 from seedtopics.tagging.tags import Tags
@@ -79,7 +79,7 @@ class Findings:
 
     @cached_property
     def corrected(self) -> Interval:
-        shares = corrected_shares(self.tags.scores, self.covered, self.audit)
+        shares = corrected_shares(self._scores, self.covered, self.audit)
         return Interval(*np.where(self.is_corrected, shares, np.nan))
 
     @cached_property
@@ -141,9 +141,13 @@ class Findings:
         return [Quote(sentences[place], verdict) for place in typical(sentences, count)]
 
     @cached_property
+    def _scores(self) -> np.ndarray:
+        return comparable_scores(self.tags.scores, taught=self.tags.answers is not None)
+
+    @cached_property
     def _audited(self) -> tuple[Audit, np.ndarray]:
         tags = self.tags
         return audit_of_files(self.checks, tags.codebook.ids, tags.keys, self.population, self.facts.file_numbers)
 
     def _break_down(self, parts: Parts) -> Breakdown:
-        return breakdowns.break_down(parts, self.tags.tagged, self.tags.scores, *self._audited)
+        return breakdowns.break_down(parts, self.tags.tagged, self._scores, *self._audited)
