@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from seedtopics.analysis.associations import pairs
 from seedtopics.analysis.intervals import wilson
 from seedtopics.analysis.truth import Truth
 from seedtopics.data.codebook import Codebook, Topic
@@ -87,12 +88,13 @@ def doubt_seeds(index: SeedIndex, codebook: Codebook) -> list[str]:
 
 
 def coinciding_topics(codebook: Codebook, tagged: np.ndarray) -> list[str]:
-    both = tagged.T.astype(np.float32) @ tagged
+    together = pairs(tagged)
+    both = together.both
     warnings = []
     for (a, first), (b, second) in combinations(enumerate(codebook.names), 2):
         either = both[a, a] + both[b, b] - both[a, b]
         # Two topics that most texts have overlap by chance alone.
-        by_chance = both[a, a] * both[b, b] / len(tagged)
+        by_chance = together.by_chance[a, b]
         if either >= _FEWEST_TO_JUDGE and both[a, b] >= max(_COINCIDING * either, 1.2 * by_chance):
             warnings.append(
                 f"{first} and {second} nearly coincide: {both[a, b] / either:.0%} of the texts with either have both. "

@@ -76,9 +76,13 @@ def _app_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-browser", action="store_true", help="don't open a browser")
 
 
+def _out_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
+
+
 def _file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, Excel, JSON Lines, or one text a line")
-    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
+    _out_option(parser)
     parser.add_argument("--text-column", metavar="NAME", help="default: the column that reads most like text")
     parser.add_argument("--evidence", action="store_true", help="add the sentence that earned each tag")
     parser.add_argument(
@@ -123,14 +127,14 @@ def _shares_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--checks", type=Path, metavar="FILE", required=True, help="a random sample of its texts; columns: text, labels"
     )
-    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
+    _out_option(parser)
     parser.add_argument("--text-column", metavar="NAME", help="default: the column that has the checked texts")
 
 
 def _discover_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, Excel, JSON Lines, or one text a line")
     parser.add_argument("--topics", type=int, metavar="N", help="how many to look for (default: by coherence)")
-    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
+    _out_option(parser)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same topics")
     parser.add_argument("--input", choices=INPUTS, default="auto", help="what LDA reads (default: texts, if long)")
     _naming_options(parser)
@@ -138,7 +142,7 @@ def _discover_options(parser: argparse.ArgumentParser) -> None:
 
 def _label_options(parser: argparse.ArgumentParser) -> None:
     _topics_options(parser)
-    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
+    _out_option(parser)
     parser.add_argument("--candidates", type=Path, metavar="FILE", help="rank only these; columns: topic_id, label")
     parser.add_argument("--model", metavar="NAME_OR_DIR", help="also generate names with this BART-TL model")
 
@@ -162,7 +166,7 @@ def _scoring_options(parser: argparse.ArgumentParser) -> None:
         required=True,
         help="columns: rater, topic_id, label, rating, distractor",
     )
-    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
+    _out_option(parser)
 
 
 def _topics_options(parser: argparse.ArgumentParser) -> None:

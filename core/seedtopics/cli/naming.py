@@ -38,7 +38,7 @@ def discover(options: Namespace) -> None:
 
     with progress_bars() as bars:
         found = discover(matter, options.topics, options.seed, options.input, settings.encoder_used, _cache(), bars)
-        kept, aside = ([own for own in found.topics if own.set_aside == value] for value in (False, True))
+        kept, aside = found.kept, found.aside
         labeller = _labeller(found.topics, settings, matter, titles, bars)
         names = top_labels(labeller.retrieved({topic.id for topic in aside}))
     for message in found.notes:

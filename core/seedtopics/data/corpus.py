@@ -102,6 +102,14 @@ class Corpus:
     def size(self) -> int:
         return len(self.keys)
 
+    @cached_property
+    def mentions(self) -> "sparse.csr_matrix":
+        """(texts, sentences): how often each text has each sentence."""
+        from scipy import sparse
+
+        places = self.mention_texts, self.mention_sentences
+        return sparse.csr_matrix((np.ones(len(places[0]), np.float32), places), (self.size, len(self.sentences)))
+
 
 def fingerprint(sentence: str) -> int:
     """A 63-bit hash that is the same in every process."""

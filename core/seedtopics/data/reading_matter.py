@@ -41,11 +41,5 @@ class ReadingMatter:
         return sparse.csr_matrix((np.ones(len(words.word_ids)), places), shape)
 
     @cached_property
-    def mentions(self) -> sparse.csr_matrix:
-        """(texts, sentences)."""
-        places = self.corpus.mention_texts, self.corpus.mention_sentences
-        return sparse.csr_matrix((np.ones(len(places[0])), places), (self.corpus.size, len(self.sentences)))
-
-    @cached_property
     def text_counts(self) -> sparse.csr_matrix:
-        return self.mentions @ self.sentence_counts
+        return self.corpus.mentions @ self.sentence_counts

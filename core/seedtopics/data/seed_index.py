@@ -47,12 +47,12 @@ class SeedIndex:
 
     def texts_of(self, by_sentence: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """From (sentences, columns) to whether any sentence of each of these texts has the column."""
-        return self._mentions[rows] @ by_sentence.astype(np.float32) > 0
+        return self.corpus.mentions[rows] @ by_sentence.astype(np.float32) > 0
 
     def stems_in(self, keys: np.ndarray) -> np.ndarray:
         """How many of the texts with these keys have each stem."""
         rows = np.intersect1d(self.corpus.keys, keys, return_indices=True)[1]
-        return (self._mentions[rows] @ self.stems).getnnz(axis=0)
+        return (self.corpus.mentions[rows] @ self.stems).getnnz(axis=0)
 
     @cached_property
     def stems(self) -> sparse.csc_matrix:
@@ -66,11 +66,6 @@ class SeedIndex:
         order = np.argsort(counts, kind="stable")
         commonest = dict(zip(self.sentences.word_stems[firsts[order]].tolist(), ids[order].tolist(), strict=True))
         return [self.sentences.vocabulary[commonest[stem]] for stem in range(len(commonest))]
-
-    @cached_property
-    def _mentions(self) -> sparse.csr_matrix:
-        places = self.corpus.mention_texts, self.corpus.mention_sentences
-        return sparse.csr_matrix((np.ones(len(places[0]), np.float32), places), (self.corpus.size, len(self.sentences)))
 
     def _count_texts(self, found: np.ndarray) -> int:
         return len(np.unique(self.corpus.mention_texts[found[self.corpus.mention_sentences]]))

@@ -33,6 +33,14 @@ class Found:
     notes: list[str]
     tried: list[tuple[int, float]]
 
+    @property
+    def kept(self) -> list[FoundTopic]:
+        return [topic for topic in self.topics if not topic.set_aside]
+
+    @property
+    def aside(self) -> list[FoundTopic]:
+        return [topic for topic in self.topics if topic.set_aside]
+
 
 def topics_table(topics: Sequence[FoundTopic], names: Mapping[str, str]) -> "Table":
     from seedtopics.data.tables import table_of

@@ -21,7 +21,7 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
 from seedtopics.labelling.bart import DESCRIPTION, FORMAT_VERSION, bart_folder, load_bart, topic_text
 from seedtopics.models.cache import content_key
-from seedtopics.models.hardware import Hardware, best_hardware
+from seedtopics.models.hardware import best_hardware
 from seedtopics.models.hub import folder_identity, loading
 from seedtopics.models.training import Trainer, decay_groups, seeded
 from seedtopics.progress import OnProgress, Progress
@@ -52,10 +52,9 @@ def train_bart(
     recipe: Recipe,
     folder: Path,
     on_progress: OnProgress,
-    hardware: Hardware | None = None,
 ) -> None:
     """Write a labeller into `folder`. Called again after a stop, it goes on, and gives the same weights."""
-    hardware = hardware or best_hardware()
+    hardware = best_hardware()
     if recipe.epochs < 1 or not 0 < recipe.learning_rate < 1:
         raise SeedtopicsError("Training needs at least one epoch, and a learning rate between 0 and 1; check those.")
     base = recipe.base or f"facebook/bart-{'base' if hardware.device.type == 'cpu' else 'large'}"
@@ -64,7 +63,7 @@ def train_bart(
     with seeded(recipe.seed, hardware):
         tokenizer, model = load_bart(source, torch.float32, dropout=_DROPOUT, attention_dropout=_DROPOUT)
     model.to(hardware.device).train()
-    # A few thousand labels have little to teach the table of word pieces, which costs a fifth of the time.
+    # A few thousand labels have little to teach the table of word pieces, and freezing it saves time.
     model.get_input_embeddings().requires_grad_(False)
     learning = {name: own for name, own in model.named_parameters() if own.requires_grad}
     trainer = Trainer(decay_groups(learning.values(), recipe.learning_rate, _WEIGHT_DECAY), hardware, _LABELS * _TOPICS)

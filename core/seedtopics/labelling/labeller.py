@@ -37,7 +37,7 @@ _USES_OF_ANOTHER_NAME = 10
 
 
 class Labeller:
-    """`titles` maps each title to its PageRank, or NaN. `supervised_weights` replace the shipped ones."""
+    """`titles` maps each title to its PageRank, or NaN."""
 
     def __init__(
         self,
@@ -46,11 +46,10 @@ class Labeller:
         language: str = "en",
         matter: ReadingMatter | None = None,
         titles: Mapping[str, float] | None = None,
-        supervised_weights: Mapping[str, float] | None = None,
     ) -> None:
         self.topics, self._judge, self._language, self._matter = topics, judge, language, matter
         self._titles = candidates.usable_titles(titles or {})
-        self._weights = shipped_weights() | ({SUPERVISED: dict(supervised_weights)} if supervised_weights else {})
+        self._weights = shipped_weights()
 
     @cached_property
     def candidates(self) -> list[list[str]]:

@@ -76,9 +76,9 @@ def rankings(by_topic: Mapping[str, Scored], method: str, language: str, last: C
     return labels
 
 
-def top_labels(labels: Sequence[Label], method: str = DEFAULT) -> dict[str, str]:
-    """By topic id."""
-    return {own.topic_id: own.label for own in labels if own.method == method and own.rank == 1}
+def top_labels(labels: Sequence[Label]) -> dict[str, str]:
+    """The default ranker's, by topic id."""
+    return {own.topic_id: own.label for own in labels if own.method == DEFAULT and own.rank == 1}
 
 
 def labels_table(labels: Sequence[Label]) -> "Table":

@@ -64,4 +64,4 @@ def _in_top_texts(topics: Sequence[TopicTerms], matter: ReadingMatter) -> np.nda
     """(sentences, topics)."""
     shares = topic_shares(topics, matter)
     top = (shares > 0) & (shares >= np.sort(shares, axis=0)[-_TOP_TEXTS:][:1])
-    return (matter.mentions.T @ top > 0).astype(float)
+    return (matter.corpus.mentions.T @ top > 0).astype(float)

@@ -23,8 +23,9 @@ _MEASURES = ("Precision", "Recall")
 
 def method_section(findings: Findings) -> Section:
     result, codebook = findings.facts.result, findings.tags.codebook
-    audit, labels = result.audit_truth(findings.checks), result.label_truth(findings.facts.files)
-    truth, source = (audit, "audited") if audit.measurable.any() else (labels, "labelled")
+    truth, source = result.audit_truth(findings.checks), "audited"
+    if not truth.measurable.any():
+        truth, source = result.label_truth(findings.facts.files), "labelled"
     estimates = result.estimates(truth)
     measured = {name: Interval(*np.where(truth.measurable, estimates.by_topic(name), np.nan)) for name in _MEASURES}
     measured = measured if truth.measurable.any() else {}

@@ -36,7 +36,7 @@ def choose_discovery(known: Sequence[Discovery]) -> Discovery:
 def found_topics(discovery: Discovery) -> None:
     found, labels = discovery.found, discovery.labels
     codebook = current_codebook(workspace(), discovery.project_id).codebook
-    kept, aside = ([own for own in found.topics if own.set_aside == value] for value in (False, True))
+    kept, aside = found.kept, found.aside
     tried = ", ".join(f"{mean:.2f} with {count} topics" for count, mean in found.tried)
     meaning = "Coherence, from 0 to 1, is how well a topic's terms go together in the texts."
     st.caption(literal(" ".join([*found.notes, meaning])), help=f"Mean coherence: {tried}." if tried else None)

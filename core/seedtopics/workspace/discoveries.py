@@ -64,7 +64,7 @@ def carry_out_discovery(workspace: Workspace, job: Job, on_progress: OnProgress)
     )
     found = discover(matter, inputs["count"], inputs["seed"], inputs["input"], encoder, cache, on_progress)
     labeller = _labeller(workspace, job.project_id, inputs, found.topics, matter, on_progress)
-    labels = [asdict(label) for label in labeller.retrieved({own.id for own in found.topics if own.set_aside})]
+    labels = [asdict(label) for label in labeller.retrieved({own.id for own in found.aside})]
     on_progress(Progress("Saving", 1, 1))
     with workspace.transaction() as session:
         session.add(Discovery(project_id=job.project_id, inputs=inputs, found_json=asdict(found), labels_json=labels))
@@ -82,7 +82,7 @@ def carry_out_training(workspace: Workspace, job: Job, on_progress: OnProgress) 
 
     with workspace.transaction() as session:
         discovery = session.get_one(Discovery, job.arguments["discovery_id"])
-    topics, inputs = [own for own in discovery.found.topics if not own.set_aside], discovery.inputs
+    topics, inputs = discovery.found.kept, discovery.inputs
     recipe = Recipe(job.arguments["base"], job.arguments["dataset"], seed=inputs["seed"])
     matter = _matter(workspace, job.project_id, inputs, on_progress)
     labeller = _labeller(workspace, job.project_id, inputs, topics, matter, on_progress)
