@@ -1,15 +1,20 @@
-"""Navigation. Start it with `seedtopics app` or `streamlit run app.py`."""
+"""Navigation, and who may see it. Start it with `seedtopics app` or `streamlit run app.py`."""
 
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
+from seedtopics.server.gate import Gate
+from seedtopics.server.survey import survey_route
+from seedtopics.widgets.access import sign_out_link
 from seedtopics.widgets.layout import (
     CHECK_PAGE,
     DATA_PAGE,
     DISCOVER_PAGE,
     EXPLORE_PAGE,
     REPORT_PAGE,
+    STUDY_PAGE,
     TOPICS_PAGE,
     TUNE_PAGE,
     apply_style,
@@ -30,13 +35,16 @@ def main() -> None:
             st.Page(TUNE_PAGE, title="Tune", icon=":material/tune:"),
             st.Page(EXPLORE_PAGE, title="Explore", icon=":material/travel_explore:"),
             st.Page(REPORT_PAGE, title="Report", icon=":material/lab_profile:"),
+            st.Page(STUDY_PAGE, title="Label study", icon=":material/how_to_vote:"),
         ]
     )
     st.set_page_config(page_title=f"{page.title} · seedtopics")
     with showing_errors():
         project_sidebar()
+        sign_out_link()
         page.run()
 
 
 # Given a script instead of a callable, Streamlit would serve pages/ directly, without passing through here.
-app = st.App(main)
+# Only the analyst passes the gate, which serves raters their survey itself.
+app = st.App(main, routes=[survey_route(as_analyst=True)], middleware=[Middleware(Gate)])

@@ -13,32 +13,19 @@ from seedtopics.folders import home_folder
 from seedtopics.labelling.candidates import usable_titles
 from seedtopics.labelling.judge import Judge
 from seedtopics.labelling.labels import DEFAULT, SUPERVISED
-from seedtopics.labelling.rankers import WEIGHTS_FILE, fit_weights, supervised_features, weighted
+from seedtopics.labelling.rankers import WEIGHTS_FILE, supervised_features
+from seedtopics.labelling.refitting import fit_to, held_out, top_ratings
 from seedtopics.models.cache import Cache
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.stages import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
 
-_FOLDS = 10
 _SHUFFLES = 10
-
-
-def fit(features: pd.DataFrame, ratings: pd.DataFrame) -> dict[str, float]:
-    return fit_weights(features, *(ratings[column].to_numpy() for column in ("mean", "topic_id", "n")))
-
-
-def held_out(features: pd.DataFrame, ratings: pd.DataFrame, seed: int) -> np.ndarray:
-    topics, ids = pd.factorize(ratings["topic_id"])
-    folds, scores = (np.random.default_rng(seed).permutation(len(ids)) % _FOLDS)[topics], np.zeros(len(topics))
-    for fold in range(_FOLDS):
-        scores[folds == fold] = weighted(features[folds == fold], fit(features[folds != fold], ratings[folds != fold]))
-    return scores
 
 
 def measure(scores: np.ndarray, ratings: pd.DataFrame) -> dict[str, float]:
     """As in NETL's paper, a label's gain is its mean rating. Every topic must have as many labels."""
+    top = top_ratings(scores, ratings).to_numpy()
     truth, scores = (own.reshape(ratings["topic_id"].nunique(), -1) for own in (ratings["mean"].to_numpy(), scores))
-    best = scores == scores.max(axis=1, keepdims=True)
-    top = (truth * best).sum(axis=1) / best.sum(axis=1)
     return {"top-1": top.mean(), "its error": top.std() / len(top) ** 0.5} | {
         f"nDCG-{k}": ndcg_score(truth, scores, k=k) for k in (1, 3, 5)
     }
@@ -72,7 +59,7 @@ def main() -> None:
     print(pd.DataFrame(rows).T.round(3).to_string())
     if given.write:
         WEIGHTS_FILE.write_text(
-            json.dumps({name: fit(own, ratings) for name, own in features.items()}, indent=2) + "\n"
+            json.dumps({name: fit_to(own, ratings) for name, own in features.items()}, indent=2) + "\n"
         )
 
 

@@ -8,7 +8,9 @@ from hypothesis import settings
 
 from seedtopics import Codebook
 from seedtopics.cli import main
+from seedtopics.data.topic_labels import Label
 from seedtopics.folders import web_folder
+from seedtopics.study.design import Design, StudyTopic
 
 # Workers that each took every core would spend their time waiting for each other.
 if "PYTEST_XDIST_WORKER" in os.environ:
@@ -56,6 +58,24 @@ def tagger(codebook, reviews):
 @pytest.fixture(scope="session")
 def tags(tagger, reviews):
     return tagger.tag(reviews)
+
+
+@pytest.fixture(scope="session")
+def design():
+    """Twelve topics in three subjects, and three methods. Each has ten labels a topic, of which the first is shared."""
+    topics = [
+        StudyTopic(str(n), [f"term{n}x{m}" for m in range(12)], subject="xyz"[n % 3], passages=[f"Passage {n}."])
+        for n in range(12)
+    ]
+    labels = [
+        Label(
+            topic.id, rank, f"{method} {topic.id} {rank}" if rank > 1 else f"shared {topic.id}", method, rank % 2 == 0
+        )
+        for topic in topics
+        for method in ("first", "second", "third")
+        for rank in range(1, 11)
+    ]
+    return Design(topics, labels, ["first", "second", "third"])
 
 
 @pytest.fixture

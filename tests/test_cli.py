@@ -138,7 +138,7 @@ def test_evaluate_matches_figures_worked_out_on_paper(run, tmp_path, options, ro
         ("label checks.csv --out checks.csv", "also an input"),
         ("train-labeller book.csv --out book.csv", "is a file"),
         ("discover book.csv --out o.csv --language xx", "not supported"),
-        ("app --host 0.0.0.0", "no sign-in"),
+        ("app --host 0.0.0.0", "seedtopics password"),
     ],
 )
 def test_an_error_is_one_plain_line(run, tmp_path, command, cause):

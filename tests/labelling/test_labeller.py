@@ -11,7 +11,7 @@ from seedtopics.data.topic_terms import TopicTerms
 from seedtopics.labelling.candidates import topic_direction, usable_titles
 from seedtopics.labelling.judge import Judge
 from seedtopics.labelling.labeller import Labeller
-from seedtopics.labelling.labels import label_key, rankings, top_labels
+from seedtopics.labelling.labels import is_generated, label_key, rankings, top_labels
 from seedtopics.labelling.phrases import noun_phrases
 from seedtopics.labelling.rankers import fit_weights, supervised_features, trigram_cosines
 from seedtopics.labelling.weak_labels import ngrams
@@ -110,7 +110,7 @@ def test_a_generated_label_is_new_only_if_it_is_known_to_be(judge, topics):
     for trained_on, expected in ((["bar menu"], [False, True, False]), (None, [None, None, False])):
         labels = labeller.generated(beams, "bart-tl-ng", trained_on)
         assert [own.new for own in labels if own.method == "bart-tl-ng"] == expected
-        assert len({own.method for own in labels if own.is_generated}) == 4
+        assert len({own.method for own in labels if is_generated(own)}) == 4
 
 
 def test_given_candidates_come_back_verbatim_in_one_ranking(run, tmp_path):

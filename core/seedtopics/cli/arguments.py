@@ -37,7 +37,8 @@ def build_parser() -> argparse.ArgumentParser:
         parser.set_defaults(module=module)
         return parser
 
-    _app_options(command("app", "Open the app in a browser.", "seedtopics app --port 8600"))
+    _app_options(command("app", "Open the app in a browser.", "seedtopics app --port 8600", "serving"))
+    _password_options(command("password", "Set the analyst's password for the app.", "seedtopics password", "serving"))
     _tag_options(command("tag", "Fit a model to a file's texts, and tag them.", tag_example))
     _apply_options(
         command("apply", "Tag a file with a saved model.", "seedtopics apply model/ april.csv --out april-tagged.csv")
@@ -70,10 +71,19 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def _app_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--host", default="127.0.0.1", help="a loopback address (default: %(default)s)")
+    parser.add_argument("--host", default="127.0.0.1", help="any but loopback needs a password (default: %(default)s)")
     parser.add_argument("--port", type=int, help="default: the first free one from 8501")
-    parser.add_argument("--home", type=Path, metavar="DIR", help="where projects are kept (default: SEEDTOPICS_HOME)")
+    _home_option(parser)
     parser.add_argument("--no-browser", action="store_true", help="don't open a browser")
+
+
+def _password_options(parser: argparse.ArgumentParser) -> None:
+    _home_option(parser)
+    parser.add_argument("--remove", action="store_true", help="go back to no password, and this machine only")
+
+
+def _home_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--home", type=Path, metavar="DIR", help="where projects are kept (default: SEEDTOPICS_HOME)")
 
 
 def _out_option(parser: argparse.ArgumentParser) -> None:
@@ -145,6 +155,9 @@ def _label_options(parser: argparse.ArgumentParser) -> None:
     _out_option(parser)
     parser.add_argument("--candidates", type=Path, metavar="FILE", help="rank only these; columns: topic_id, label")
     parser.add_argument("--model", metavar="NAME_OR_DIR", help="also generate names with this BART-TL model")
+    parser.add_argument(
+        "--ranker", type=Path, metavar="FILE", help="the supervised ranker's weights, from a label study"
+    )
 
 
 def _training_options(parser: argparse.ArgumentParser) -> None:

@@ -1,9 +1,6 @@
-"""The app and the tagging commands: each reads the input, calls the library and shows the result."""
+"""The tagging commands: each reads the input, calls the library and shows the result."""
 
 import math
-import os
-import runpy
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
@@ -22,28 +19,9 @@ from seedtopics.data.export import write_tables
 from seedtopics.data.seed_index import SeedIndex
 from seedtopics.data.tables import Table, open_table
 from seedtopics.errors import SeedtopicsError
-from seedtopics.folders import web_folder
 from seedtopics.tagging.advice import advise
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.settings_file import read_settings_file
-
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
-
-
-def app(options: Namespace) -> None:
-    if options.host not in _LOOPBACK:
-        raise SeedtopicsError(
-            f"The app has no sign-in, so it will not listen on “{options.host}”; "
-            "use 127.0.0.1, and an SSH tunnel to reach it from another machine."
-        )
-    if options.port is not None and not 0 < options.port < 65536:
-        raise SeedtopicsError(f"There is no port {options.port}; choose one from 1 to 65535.")
-    if options.home:
-        os.environ["SEEDTOPICS_HOME"] = str(options.home.resolve())
-    sys.argv = ["streamlit", "run", str(web_folder() / "app.py"), f"--server.address={options.host}"]
-    sys.argv += [f"--server.port={options.port}"] if options.port else []
-    sys.argv += ["--server.headless=true"] if options.no_browser else []
-    runpy.run_module("streamlit", run_name="__main__")
 
 
 def tag(options: Namespace) -> None:

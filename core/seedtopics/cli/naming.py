@@ -11,15 +11,17 @@ from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.data.export import write_tables
 from seedtopics.data.labelling_files import parse_candidates, parse_titles, parse_topics
 from seedtopics.data.reading_matter import ReadingMatter
-from seedtopics.data.tables import Table, open_table, read_bytes
+from seedtopics.data.tables import open_table, read_bytes
+from seedtopics.data.topic_labels import labels_table
 from seedtopics.data.topic_terms import TopicTerms
 from seedtopics.discovery.topics import LEAST_COHERENCE, topics_table
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder
-from seedtopics.labelling.labels import labels_table, top_labels
+from seedtopics.labelling.labels import top_labels
+from seedtopics.labelling.refitting import parse_weights
 from seedtopics.models.cache import Cache
 from seedtopics.progress import OnProgress
-from seedtopics.study.files import parse_labels, parse_ratings
+from seedtopics.study.files import labels_frame, parse_labels, parse_ratings, scores_table
 from seedtopics.study.scoring import method_scores, screen
 from seedtopics.tagging.settings import Settings
 
@@ -53,22 +55,25 @@ def discover(options: Namespace) -> None:
 
 
 def label(options: Namespace) -> None:
-    check_output(options.out, *filter(None, [options.topics, options.texts, options.candidates, options.titles]))
+    check_output(
+        options.out, *filter(None, [options.topics, options.texts, options.candidates, options.titles, options.ranker])
+    )
     settings, topics = _settings(options), parse_topics(read_bytes(options.topics), options.topics.name)
     if options.candidates:
         given = parse_candidates(read_bytes(options.candidates), options.candidates.name, {own.id for own in topics})
-        if options.texts or options.titles or options.model:
-            note("With --candidates, only those are ranked: --texts, --titles and --model are not used.")
+        if options.texts or options.titles or options.model or options.ranker:
+            note("With --candidates, only those are ranked: --texts, --titles, --model and --ranker are not used.")
         with progress_bars() as bars:
             labels = _labeller(topics, settings, None, {}, bars).ranked_verbatim(given)
     else:
         matter, titles = _matter(options.texts, options, settings) if options.texts else None, _titles(options)
+        weights = parse_weights(read_bytes(options.ranker), options.ranker.name) if options.ranker else None
 
         from seedtopics.labelling.bart import Generator
 
         with progress_bars() as bars:
             generator = Generator(options.model, bars) if options.model else None
-            labeller = _labeller(topics, settings, matter, titles, bars)
+            labeller = _labeller(topics, settings, matter, titles, bars, weights)
             labels = labeller.retrieved()
             if generator:
                 labels += labeller.generated(generator.generate(topics, bars), generator.method, generator.trained_on)
@@ -100,14 +105,14 @@ def train_labeller(options: Namespace) -> None:
 
 def score_labels(options: Namespace) -> None:
     check_output(options.out, options.labels, options.ratings)
-    labels = parse_labels(read_bytes(options.labels), options.labels.name)
+    labels = labels_frame(parse_labels(read_bytes(options.labels), options.labels.name))
     screened = screen(parse_ratings(read_bytes(options.ratings), options.ratings.name))
-    scores = method_scores(labels, screened.means).round(6)
-    write_tables([Table(scores.astype(object).fillna(""), list(scores.columns))], options.out)
+    scores = method_scores(labels, screened.means)
+    write_tables([scores_table(scores)], options.out)
     print(scores.to_string(index=False, float_format="{:.2f}".format, na_rep="-"))
     print(
         f"\nDropped {screened.dropped_raters} of {screened.raters} raters for their distractors, and then "
-        f"{screened.dropped_labels} of {screened.dropped_labels + len(screened.means)} labels for having one rating."
+        f"{screened.dropped_labels} of {screened.rated_labels} labels for having one rating."
     )
     print(f"Krippendorff's ordinal α: {'unavailable' if pd.isna(screened.alpha) else f'{screened.alpha:.3f}'}")
 
@@ -140,9 +145,10 @@ def _labeller(
     matter: ReadingMatter | None,
     titles: dict[str, float],
     bars: OnProgress,
+    weights: dict[str, float] | None = None,
 ) -> "Labeller":
     from seedtopics.labelling.judge import Judge
     from seedtopics.labelling.labeller import Labeller
 
     judge = Judge(settings.encoder_used, settings.entailment_model_used, _cache(), bars)
-    return Labeller(topics, judge, settings.language, matter, titles)
+    return Labeller(topics, judge, settings.language, matter, titles, weights)

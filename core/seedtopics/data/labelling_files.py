@@ -14,7 +14,7 @@ from seedtopics.errors import SeedtopicsError
 
 ID_NAMES = ("topic_id", "id", "topic")
 LABEL_NAMES = ("label", "labels", "candidate")
-_TERM_NAMES = ("terms", "words", "top terms", "keywords")
+TERM_NAMES = ("terms", "words", "top terms", "keywords")
 _WEIGHT_NAMES = ("weights", "probabilities")
 _RANK_NAMES = ("pagerank", "log10_pagerank")
 
@@ -23,7 +23,7 @@ def read_columns(
     data: bytes, name: str, needed: Sequence[Sequence[str]], optional: Sequence[Sequence[str]] = ()
 ) -> pd.DataFrame:
     """Each column is given as the names that it may have, and comes back under the first. A missing one is blank."""
-    frame = TableReader(data, name, [own for names in (*needed, *optional) for own in names], _TERM_NAMES).read().frame
+    frame = TableReader(data, name, [own for names in (*needed, *optional) for own in names], TERM_NAMES).read().frame
     found = {names[0]: find_column(frame, names) for names in (*needed, *optional)}
     if missing := [names[0] for names in needed if found[names[0]] is None]:
         wanted = ", ".join(names[0] for names in needed)
@@ -38,7 +38,7 @@ def tidy_id(cell: str) -> str:
 
 def parse_topics(data: bytes, name: str) -> list[TopicTerms]:
     topics: dict[str, TopicTerms] = {}
-    for id, listed, weights in read_columns(data, name, [ID_NAMES, _TERM_NAMES], [_WEIGHT_NAMES]).to_numpy():
+    for id, listed, weights in read_columns(data, name, [ID_NAMES, TERM_NAMES], [_WEIGHT_NAMES]).to_numpy():
         id, terms = tidy_id(id), _split_terms(listed)
         if not id or id in topics:
             raise SeedtopicsError(f"In “{name}”, the topic id “{id}” is blank or used twice; give each topic its own.")

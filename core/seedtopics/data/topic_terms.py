@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 # A text's topics are shares of its words plus this many, so that three telling words don't outrank a paragraph.
 _PADDING = 6
+_PASSAGE_CHARACTERS = 300
 
 
 @dataclass(frozen=True)
@@ -49,3 +50,18 @@ def topic_shares(topics: Sequence[TopicTerms], matter: "ReadingMatter", by_sente
     terms, counts = term_matrix(topics, matter), matter.sentence_counts if by_sentence else matter.text_counts
     found = counts @ (terms / terms.sum(axis=1, keepdims=True).clip(min=1e-12))
     return found / (found.sum(axis=1, keepdims=True) + _PADDING)
+
+
+def typical_texts(topics: Sequence[TopicTerms], matter: "ReadingMatter", count: int) -> list[list[str]]:
+    """For each topic, texts that are mostly about it and have several of its chief terms. Long ones are cut."""
+    chief = matter.text_counts.sign() @ np.sqrt(term_matrix(topics, matter))
+    merits = topic_shares(topics, matter) * chief / np.sqrt(matter.text_counts.getnnz(axis=1) + 20)[:, None]
+    return [
+        [_cut(matter.texts[row]) for row in np.argsort(-merit, kind="stable")[:count] if merit[row] > 0]
+        for merit in merits.T
+    ]
+
+
+def _cut(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _PASSAGE_CHARACTERS else text[:_PASSAGE_CHARACTERS].rsplit(" ", 1)[0] + "…"

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from seedtopics.data.reading_matter import ReadingMatter
-from seedtopics.data.topic_terms import TopicTerms, term_matrix, topic_shares
+from seedtopics.data.topic_terms import TopicTerms, term_matrix, topic_shares, typical_texts
 from seedtopics.discovery.coherence import coherences, passages
 from seedtopics.discovery.lda import Neighbourhoods, fit_texts
 from seedtopics.discovery.topics import LEAST_COHERENCE, MOST_TOPICS, Found, FoundTopic
@@ -25,7 +25,6 @@ _TEXTS_FOR_THE_PAPERS_WAY = 1000
 _TERMS = 100
 _SEEDS = 6
 _EXAMPLES = 3
-_EXAMPLE_CHARACTERS = 300
 
 
 def discover(
@@ -114,6 +113,7 @@ def _described(topics: list[TopicTerms], coherence: np.ndarray, matter: ReadingM
     sizes = np.bincount(shares.argmax(axis=1)[shares.any(axis=1)], minlength=len(topics)) / len(shares)
     merit = terms * (terms / terms.sum(axis=1, keepdims=True).clip(min=1e-12)) ** 3
     coherent = np.nan_to_num(coherence).round(3) >= LEAST_COHERENCE
+    examples = typical_texts(topics, matter, _EXAMPLES)
     return [
         FoundTopic(
             str(number),
@@ -121,21 +121,11 @@ def _described(topics: list[TopicTerms], coherence: np.ndarray, matter: ReadingM
             topics[column].weights,
             coherence=None if np.isnan(coherence[column]) else round(float(coherence[column]), 3),
             size=float(sizes[column]),
-            examples=_examples(matter, shares[:, column], terms[:, column]),
+            examples=examples[column],
             distinctive=[matter.sentences.vocabulary[id] for id in _highest(merit[:, column], _SEEDS)],
             set_aside=bool(coherent.any() and not coherent[column]),
         )
         for number, column in enumerate(np.lexsort((-sizes, ~coherent)), start=1)
-    ]
-
-
-def _examples(matter: ReadingMatter, shares: np.ndarray, terms: np.ndarray) -> list[str]:
-    """Texts that are mostly about the topic, and have several of its chief terms."""
-    merit = shares * (matter.text_counts.sign() @ np.sqrt(terms)) / np.sqrt(matter.text_counts.getnnz(axis=1) + 20)
-    texts = (" ".join(matter.texts[row].split()) for row in _highest(merit, _EXAMPLES))
-    return [
-        text if len(text) <= _EXAMPLE_CHARACTERS else text[:_EXAMPLE_CHARACTERS].rsplit(" ", 1)[0] + "…"
-        for text in texts
     ]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.data.reading_matter import ReadingMatter
+from seedtopics.data.topic_labels import Label
 from seedtopics.data.topic_terms import TopicTerms
 from seedtopics.errors import SeedtopicsError
 from seedtopics.labelling import candidates, weak_labels
@@ -18,7 +19,6 @@ from seedtopics.labelling.labels import (
     SUPERVISED,
     TOP,
     UNSUPERVISED,
-    Label,
     Scored,
     best_first,
     label_key,
@@ -37,7 +37,7 @@ _USES_OF_ANOTHER_NAME = 10
 
 
 class Labeller:
-    """`titles` maps each title to its PageRank, or NaN."""
+    """`titles` maps each title to its PageRank, or NaN. `supervised_weights` take the place of the shipped ones."""
 
     def __init__(
         self,
@@ -46,10 +46,11 @@ class Labeller:
         language: str = "en",
         matter: ReadingMatter | None = None,
         titles: Mapping[str, float] | None = None,
+        supervised_weights: Mapping[str, float] | None = None,
     ) -> None:
         self.topics, self._judge, self._language, self._matter = topics, judge, language, matter
         self._titles = candidates.usable_titles(titles or {})
-        self._weights = shipped_weights()
+        self._weights = {**shipped_weights(), **({SUPERVISED: supervised_weights} if supervised_weights else {})}
 
     @cached_property
     def candidates(self) -> list[list[str]]:

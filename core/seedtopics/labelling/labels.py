@@ -1,15 +1,14 @@
 """Ranked labels, without near-duplicates or two topics of one name. Pages read this, so it needs no torch."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from seedtopics.data.topic_labels import Label
 from seedtopics.data.words import split_words, stem_words
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from seedtopics.data.tables import Table
 
 TOP = 10
 DEFAULT, UNSUPERVISED, SUPERVISED = "default", "unsupervised", "supervised"
@@ -20,19 +19,8 @@ _LINKS = {"a", "an", "the", "and", "of", "for", "in", "on", "to", "s"}
 Scored = Sequence[tuple[str, float]]
 
 
-@dataclass(frozen=True)
-class Label:
-    """`rank` is within its topic and method. `new` is None if the model's training set is unknown."""
-
-    topic_id: str
-    rank: int
-    label: str
-    method: str
-    new: bool | None = False
-
-    @property
-    def is_generated(self) -> bool:
-        return self.method not in RETRIEVAL_METHODS.values()
+def is_generated(label: Label) -> bool:
+    return label.method not in RETRIEVAL_METHODS.values()
 
 
 def label_key(label: str, language: str = "en") -> frozenset[str]:
@@ -79,10 +67,3 @@ def rankings(by_topic: Mapping[str, Scored], method: str, language: str, last: C
 def top_labels(labels: Sequence[Label]) -> dict[str, str]:
     """The default ranker's, by topic id."""
     return {own.topic_id: own.label for own in labels if own.method == DEFAULT and own.rank == 1}
-
-
-def labels_table(labels: Sequence[Label]) -> "Table":
-    from seedtopics.data.tables import table_of
-
-    rows = [(own.topic_id, own.rank, own.label, own.method, "" if own.new is None else int(own.new)) for own in labels]
-    return table_of(rows, ["topic_id", "rank", "label", "method", "new"])

@@ -1,58 +1,86 @@
-"""The labels file and the ratings file, as tables. In both, `key` is what a label is known by."""
+"""A study's topics, labels and ratings files. In a table of labels or ratings, `key` is what a label is known by."""
 
-import unicodedata
+from collections.abc import Sequence
+from dataclasses import asdict
 
 import pandas as pd
 
 from seedtopics.data.cells import name_key
-from seedtopics.data.labelling_files import ID_NAMES, LABEL_NAMES, read_columns, tidy_id
+from seedtopics.data.labelling_files import ID_NAMES, LABEL_NAMES, TERM_NAMES, parse_topics, read_columns, tidy_id
+from seedtopics.data.tables import Table, table_of
+from seedtopics.data.topic_labels import Label
 from seedtopics.errors import SeedtopicsError
+from seedtopics.study.design import PASSAGES, SCALE, StudyTopic, rated_as
 
-HIGHEST_RATING = 3
-_FLAGS = {
-    "": False,
-    "0": False,
-    "0.0": False,
-    "false": False,
-    "no": False,
-    "1": True,
-    "1.0": True,
-    "true": True,
-    "yes": True,
-}
+RATING_COLUMNS = ["rater", "topic_id", "label", "rating", "distractor"]
+_PASSAGE_COLUMNS = [f"passage{number + 1}" for number in range(PASSAGES)]
+_FLAGS = dict.fromkeys(("0", "0.0", "0,0", "false", "no"), False) | dict.fromkeys(
+    ("1", "1.0", "1,0", "true", "yes"), True
+)
 
 
-def parse_labels(data: bytes, name: str) -> pd.DataFrame:
-    """`topic_id`, `rank`, `label`, `method` and `key`."""
-    labels = _keyed(read_columns(data, name, [ID_NAMES, ["rank"], LABEL_NAMES, ["method"]]), "method", name)
-    return labels.assign(rank=_whole_numbers(labels["rank"], 1, 10**6, f"a rank in “{name}”; count from 1"))
+def parse_study_topics(data: bytes, name: str) -> list[StudyTopic]:
+    """A topics file, which may also have `subject`, `passage1` and `passage2`."""
+    extras = read_columns(data, name, [ID_NAMES, TERM_NAMES], [[own] for own in ("subject", *_PASSAGE_COLUMNS)])
+    return [
+        StudyTopic(**asdict(topic), subject=subject.strip(), passages=[own.strip() for own in passages if own.strip()])
+        for topic, (_, _, subject, *passages) in zip(parse_topics(data, name), extras.to_numpy(), strict=True)
+    ]
+
+
+def study_topics_table(topics: Sequence[StudyTopic]) -> Table:
+    rows = [(own.id, " ".join(own.terms), own.subject, *(own.passages + [""] * PASSAGES)[:PASSAGES]) for own in topics]
+    return table_of(rows, ["topic_id", "terms", "subject", *_PASSAGE_COLUMNS])
+
+
+def parse_labels(data: bytes, name: str) -> list[Label]:
+    read = read_columns(data, name, [ID_NAMES, ["rank"], LABEL_NAMES, ["method"]], [["new"]])
+    labels = _tidied(read, "method", name)
+    ranks = _whole_numbers(labels["rank"], 1, 10**6, f"a rank in “{name}”; count from 1")
+    rows = zip(labels["topic_id"], ranks.tolist(), labels["label"].str.strip(), labels["method"], strict=True)
+    return [Label(*row, new) for row, new in zip(rows, _flags(labels["new"], name), strict=True)]
+
+
+def labels_frame(labels: Sequence[Label]) -> pd.DataFrame:
+    frame = pd.DataFrame(map(vars, labels), columns=["topic_id", "rank", "label", "method", "new"])
+    return frame.assign(key=frame["label"].map(rated_as), new=frame["new"].astype(float))
 
 
 def parse_ratings(data: bytes, name: str) -> pd.DataFrame:
-    """`rater`, `topic_id`, `label`, `rating`, `distractor` and `key`. A blank is no answer; a later one stands."""
+    """A blank is no answer."""
     ratings = read_columns(data, name, [["rater"], ID_NAMES, LABEL_NAMES, ["rating"]], [["distractor"]])
-    ratings = _keyed(ratings[ratings["rating"].str.strip() != ""], "rater", name)
-    flags = ratings["distractor"].map(name_key).map(_FLAGS)
-    if flags.isna().any():
-        raise SeedtopicsError(
-            f"“{ratings['distractor'][flags.isna()].iloc[0]}” under distractor in “{name}” is unclear; write 0 or 1."
-        )
-    numbers = _whole_numbers(ratings["rating"], 0, HIGHEST_RATING, f"a rating in “{name}”; write 0, 1, 2 or 3")
-    ratings = ratings.assign(rater=ratings["rater"].map(_key), rating=numbers, distractor=flags.astype(bool))
-    return ratings.drop_duplicates(["rater", "topic_id", "key", "distractor"], keep="last")
+    ratings = _tidied(ratings[ratings["rating"].str.strip() != ""], "rater", name)
+    flags = [bool(flag) for flag in _flags(ratings["distractor"], name)]
+    numbers = _whole_numbers(ratings["rating"], 0, max(SCALE), f"a rating in “{name}”; write 0, 1, 2 or 3")
+    return ratings_frame(ratings.assign(rater=ratings["rater"].map(rated_as), rating=numbers, distractor=flags))
 
 
-def _keyed(frame: pd.DataFrame, whose: str, name: str) -> pd.DataFrame:
-    tidy = {"topic_id": frame["topic_id"].map(tidy_id), whose: frame[whose].map(tidy_id)}
-    frame = frame.assign(**tidy, key=frame["label"].map(_key))
-    for column, cells in (("topic_id", frame["topic_id"]), (whose, frame[whose]), ("label", frame["key"])):
-        if (cells == "").any():
+def ratings_frame(ratings: pd.DataFrame) -> pd.DataFrame:
+    """`RATING_COLUMNS` and `key`. A rater's later answer stands."""
+    keyed = ratings.astype({"rating": int, "distractor": bool}).assign(key=ratings["label"].map(rated_as))
+    return keyed.drop_duplicates(["rater", "topic_id", "key", "distractor"], keep="last")
+
+
+def ratings_table(ratings: pd.DataFrame) -> Table:
+    return Table(ratings[RATING_COLUMNS].astype({"distractor": int}), RATING_COLUMNS)
+
+
+def scores_table(scores: pd.DataFrame) -> Table:
+    return Table(scores.round(6).astype(object).fillna(""), list(scores.columns))
+
+
+def _tidied(frame: pd.DataFrame, whose: str, name: str) -> pd.DataFrame:
+    frame = frame.assign(**{column: frame[column].map(tidy_id) for column in ("topic_id", whose)})
+    for column in ("topic_id", whose, "label"):
+        if (frame[column].map(rated_as) == "").any():
             raise SeedtopicsError(f"A row of “{name}” has no {column}; fill it in, or remove the row.")
     return frame
 
 
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+def _flags(cells: pd.Series, name: str) -> list[bool | None]:
+    if unclear := [cell for cell in cells if cell.strip() and name_key(cell) not in _FLAGS]:
+        raise SeedtopicsError(f"“{unclear[0]}” under {cells.name} in “{name}” is unclear; write 0 or 1.")
+    return [_FLAGS.get(name_key(cell)) for cell in cells]
 
 
 def _whole_numbers(cells: pd.Series, lowest: int, highest: int, otherwise: str) -> pd.Series:

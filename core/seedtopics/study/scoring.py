@@ -7,39 +7,54 @@ import pandas as pd
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.study.agreement import ordinal_alpha
+from seedtopics.study.design import RATINGS_NEEDED
 
 DEPTHS = (1, 3, 5)
 MEASURES = [f"{measure}{depth}" for measure in ("top", "ndcg") for depth in DEPTHS]
 _MOST_DISTRACTORS_LIKED = 0.25
-_LABEL = ["topic_id", "key"]
+LABEL = ["topic_id", "key"]
 
 
 @dataclass(frozen=True)
 class Screened:
-    """`means` has the mean rating of each label that remains, by topic id and key."""
+    """`kept` are careful raters' ratings of real labels. `means` are those of the labels with two, by `LABEL`."""
 
+    kept: pd.DataFrame
     means: pd.Series
     raters: int
     dropped_raters: int
     dropped_labels: int
     alpha: float
 
+    @property
+    def rated_labels(self) -> int:
+        return self.dropped_labels + len(self.means)
+
+
+def careless_raters(ratings: pd.DataFrame) -> pd.Index:
+    distractors = ratings[ratings["distractor"]]
+    liked = (distractors["rating"] >= 1).groupby(distractors["rater"]).mean()
+    return liked.index[liked > _MOST_DISTRACTORS_LIKED]
+
 
 def screen(ratings: pd.DataFrame) -> Screened:
     """Drop the raters who liked too many distractors, and then the labels that have one rating."""
-    distractors = ratings[ratings["distractor"]]
-    liked = (distractors["rating"] >= 1).groupby(distractors["rater"]).mean()
-    careless = liked.index[liked > _MOST_DISTRACTORS_LIKED]
+    careless = careless_raters(ratings)
     kept = ratings[~ratings["distractor"] & ~ratings["rater"].isin(careless)]
-    by_label = kept.groupby(_LABEL)["rating"]
-    enough, counts = by_label.size() > 1, by_label.value_counts().unstack(fill_value=0).sort_index(axis=1)
-    alpha = ordinal_alpha(counts.to_numpy())
-    return Screened(by_label.mean()[enough], ratings["rater"].nunique(), len(careless), int((~enough).sum()), alpha)
+    by_label = kept.groupby(LABEL)["rating"]
+    enough, counts = by_label.size() >= RATINGS_NEEDED, by_label.value_counts().unstack(fill_value=0).sort_index(axis=1)
+    raters, alpha = ratings["rater"].nunique(), ordinal_alpha(counts.to_numpy())
+    return Screened(kept, by_label.mean()[enough], raters, len(careless), int((~enough).sum()), alpha)
+
+
+def rated_rankings(labels: pd.DataFrame, means: pd.Series) -> pd.DataFrame:
+    """The labels that remain, in each method's order, with their `rating`."""
+    return labels.sort_values("rank", kind="stable").drop_duplicates(["method", *LABEL]).join(means, LABEL, "inner")
 
 
 def topic_scores(labels: pd.DataFrame, means: pd.Series) -> pd.DataFrame:
     """A row for each method and topic that has a rated label. nDCG is NaN where every label was rated 0."""
-    ranked = labels.sort_values("rank", kind="stable").drop_duplicates(["method", *_LABEL]).join(means, _LABEL, "inner")
+    ranked = rated_rankings(labels, means)
     if ranked.empty:
         raise SeedtopicsError(
             "No label has two ratings from careful raters; check that both files have the same ids and labels."

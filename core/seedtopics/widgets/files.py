@@ -66,7 +66,12 @@ def stored_file(file: DataFile) -> None:
 
 @st.dialog("Remove file")
 def _remove(file: DataFile) -> None:
-    st.markdown(literal(f"This removes “{file.name}” with its runs and what Discover found in it. Your topics stay."))
+    st.markdown(
+        literal(
+            f"This removes “{file.name}” with its runs and what Discover found in it. "
+            "Your topics, checks and label studies stay, with the texts that those quote."
+        )
+    )
     if st.button("Remove for good", type="primary"):
         with showing_errors():
             remove_file(workspace(), file)

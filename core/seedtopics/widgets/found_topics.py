@@ -9,12 +9,13 @@ import streamlit as st
 from seedtopics.data.cells import name_key
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.export import write_table_bytes
+from seedtopics.data.topic_labels import Label, labels_table
 from seedtopics.discovery.topics import LEAST_COHERENCE, FoundTopic, topics_table
-from seedtopics.labelling.labels import DEFAULT, Label, labels_table, top_labels
+from seedtopics.labelling.labels import DEFAULT, is_generated, top_labels
 from seedtopics.widgets.layout import TOPICS_PAGE, counted, literal, local_time, showing_errors
 from seedtopics.widgets.state import workspace
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.discoveries import add_to_codebook, codebook_id, free_seeds
+from seedtopics.workspace.discoveries import add_to_codebook, codebook_id, unshared
 from seedtopics.workspace.schema import Discovery
 
 _SHOWN_TERMS = 12
@@ -81,7 +82,7 @@ def _card(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebook
         if box.open:
             box.dataframe(_by_method(own), placeholder="")
             note = "These are phrases from the texts or the titles file, in the order of three rankers."
-            if any(label.is_generated for label in own):
+            if any(map(is_generated, own)):
                 note = "Only bart-tl generates names. A new one is in neither its training set nor NETL's top ten."
             box.caption(note)
 
@@ -95,7 +96,7 @@ def _adding(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebo
     offered: dict[str, str] = {}
     for label in labels:
         if label.method.endswith(DEFAULT) and label.rank <= _OFFERED:
-            offered.setdefault(label.label, f"{label.label} (generated)" if label.is_generated else label.label)
+            offered.setdefault(label.label, f"{label.label} (generated)" if is_generated(label) else label.label)
     name = st.selectbox(
         "Choose a name, or type one",
         list(offered),
@@ -108,7 +109,7 @@ def _adding(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebo
         with showing_errors():
             add_to_codebook(workspace(), discovery, topic, name or "")
             st.rerun()
-    seeds = free_seeds(topic, codebook)
+    seeds = unshared(topic.distinctive, codebook)
     notes = ["You have a topic of this name; choose or type another."] * is_taken
     notes.append(f"Seed words: {', '.join(seeds) or 'none'}.")
     if shared := [term for term in topic.distinctive if term not in seeds]:

@@ -20,6 +20,7 @@ CHECK_PAGE = web_folder() / "pages" / "check.py"
 TUNE_PAGE = web_folder() / "pages" / "tune.py"
 EXPLORE_PAGE = web_folder() / "pages" / "explore.py"
 REPORT_PAGE = web_folder() / "pages" / "report.py"
+STUDY_PAGE = web_folder() / "pages" / "study.py"
 _WORD_JOINER = "\u2060"
 
 

@@ -22,7 +22,7 @@ from seedtopics.workspace import jobs
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.files import list_files, load_texts, text_sources
-from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.projects import get_project, require_project
 from seedtopics.workspace.runs import get_run, load_tags
 from seedtopics.workspace.schema import Discovery, Job, Run
 
@@ -41,7 +41,8 @@ def start_discovery(
     input: str = "auto",
 ) -> Job:
     """Of all texts, or of those that a run gave no topic. Without a `count`, coherence suggests one."""
-    chosen = get_project(workspace, project_id).settings
+    project = get_project(workspace, project_id)
+    chosen = project.settings
     # The paper preset's encoders are not made for comparing phrases.
     models = (
         {} if chosen.preset == "paper" else {"encoder": chosen.encoder, "entailment_model": chosen.entailment_model}
@@ -50,6 +51,7 @@ def start_discovery(
         "sources": untagged_in.sources if untagged_in else text_sources(list_files(workspace, project_id)),
         "untagged_in": untagged_in.id if untagged_in else None,
         "settings": {"language": chosen.language, **models},
+        "ranker_weights": project.ranker_weights,
     }
     return jobs.submit(workspace, project_id, DISCOVERY_JOB, inputs | {"count": count, "seed": seed, "input": input})
 
@@ -109,16 +111,16 @@ def codebook_id(discovery: Discovery, topic: FoundTopic) -> str:
     return content_key("found", discovery.id, topic.id)
 
 
-def free_seeds(topic: FoundTopic, codebook: Codebook) -> list[str]:
-    """Its most distinctive terms, less those that the codebook has: a shared seed gives a text both topics."""
+def unshared(seeds: list[str], codebook: Codebook) -> list[str]:
+    """Those that the codebook lacks: a shared seed gives a text both topics."""
     taken = {label_key(term) for own in codebook for term in own.terms}
-    return [term for term in topic.distinctive if label_key(term) not in taken]
+    return [term for term in seeds if label_key(term) not in taken]
 
 
 def add_to_codebook(workspace: Workspace, discovery: Discovery, topic: FoundTopic, name: str) -> None:
     codebook, id = current_codebook(workspace, discovery.project_id).codebook, codebook_id(discovery, topic)
     if id not in codebook.ids:
-        added = Topic(name[:1].upper() + name[1:], free_seeds(topic, codebook), id=id)
+        added = Topic(name[:1].upper() + name[1:], unshared(topic.distinctive, codebook), id=id)
         save_codebook(workspace, discovery.project_id, Codebook([*codebook, added]))
 
 
@@ -129,6 +131,17 @@ def titles_path(workspace: Workspace, project_id: str) -> Path:
 def save_titles(workspace: Workspace, project_id: str, titles: Mapping[str, float]) -> None:
     with writing(titles_path(workspace, project_id)) as scratch:
         scratch.write_text(json.dumps(titles), encoding="utf-8")
+
+
+def load_titles(workspace: Workspace, project_id: str) -> dict[str, float]:
+    path = titles_path(workspace, project_id)
+    return json.loads(path.read_bytes()) if path.is_file() else {}
+
+
+def use_ranker(workspace: Workspace, project_id: str, weights: dict[str, float] | None) -> None:
+    """Later searches give the supervised ranker these weights, or with None the shipped ones."""
+    with workspace.transaction() as session:
+        require_project(session, project_id).ranker_weights = weights
 
 
 def _matter(workspace: Workspace, project_id: str, inputs: dict[str, Any], on_progress: OnProgress) -> ReadingMatter:
@@ -153,10 +166,7 @@ def _labeller(
     from seedtopics.labelling.judge import Judge
     from seedtopics.labelling.labeller import Labeller
 
-    settings, cache, path = (
-        Settings(**inputs["settings"]),
-        Cache(workspace.cache_folder(project_id)),
-        titles_path(workspace, project_id),
-    )
+    settings, cache = Settings(**inputs["settings"]), Cache(workspace.cache_folder(project_id))
     judge = Judge(settings.encoder_used, settings.entailment_model_used, cache, on_progress)
-    return Labeller(topics, judge, settings.language, matter, json.loads(path.read_bytes()) if path.is_file() else {})
+    titles = load_titles(workspace, project_id)
+    return Labeller(topics, judge, settings.language, matter, titles, inputs.get("ranker_weights"))

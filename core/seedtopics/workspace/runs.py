@@ -163,7 +163,7 @@ def model_archive(workspace: Workspace, run: Run) -> bytes:
 
 
 def remove_file(workspace: Workspace, file: DataFile) -> None:
-    """Remove a file, and with it the runs, discoveries and cached data that hold its texts. Checks stay."""
+    """Remove a file, and with it the runs, discoveries and cached data that hold its texts. Checks and studies stay."""
     if is_running(workspace, file.project_id):
         raise SeedtopicsError("A run is reading this file; wait for it or cancel it first.")
     runs = [run for run in list_runs(workspace, file.project_id) if file.id in dict(run.sources)]

@@ -1,7 +1,10 @@
 """The database's tables. A change here needs a migration."""
 
+import json
+import secrets
 import uuid
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from sqlalchemy import JSON, ForeignKey, MetaData
@@ -9,13 +12,19 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.columns import ColumnRoles
+from seedtopics.data.topic_labels import Label
 from seedtopics.discovery.topics import Found, FoundTopic
-from seedtopics.labelling.labels import Label
+from seedtopics.study.design import Design, StudyTopic
 from seedtopics.tagging.settings import Settings
 
 
 def new_id() -> str:
     return uuid.uuid4().hex
+
+
+def new_token() -> str:
+    """In hexadecimal, since mail programs drop a closing hyphen from a link."""
+    return secrets.token_hex(16)
 
 
 def now() -> datetime:
@@ -53,6 +62,7 @@ class Project(WithSettings, Record):
     """`colours` maps every topic id that the project has had to its place in the palette.
 
     While `teaches` is on, each run learns from the checks. `preferences` is what the pages remember.
+    `ranker_weights` are the supervised label ranker's, if a study has refitted them.
     """
 
     __tablename__ = "projects"
@@ -63,6 +73,7 @@ class Project(WithSettings, Record):
     colours: Mapped[dict[str, Any]] = mapped_column(default=dict)
     teaches: Mapped[bool] = mapped_column(default=False)
     preferences: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    ranker_weights: Mapped[dict[str, Any] | None]
 
 
 class DataFile(InProject, Record):
@@ -161,6 +172,70 @@ class Discovery(InProject, Record):
     @property
     def labels(self) -> list[Label]:
         return [Label(**own) for own in self.labels_json]
+
+
+class Study(InProject, Record):
+    """`state` is draft, open or closed. Only a draft's design can change."""
+
+    __tablename__ = "studies"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    state: Mapped[str] = mapped_column(default="draft")
+    design_json: Mapped[dict[str, Any]]
+
+    @property
+    def design(self) -> Design:
+        return _design(json.dumps(self.design_json))
+
+
+@lru_cache(maxsize=8)
+def _design(stored: str) -> Design:
+    """Every answer to a survey needs it, and it works out which labels are asked only once."""
+    own = json.loads(stored)
+    topics, labels = [StudyTopic(**topic) for topic in own["topics"]], [Label(**label) for label in own["labels"]]
+    return Design(**own | {"topics": topics, "labels": labels})
+
+
+class Link(Record):
+    """A way into a study. `kind` is shared, personal (for the rater in `name`) or analyst."""
+
+    __tablename__ = "links"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), index=True)
+    token: Mapped[str] = mapped_column(default=new_token, index=True, unique=True)
+    kind: Mapped[str]
+    name: Mapped[str] = mapped_column(default="")
+    revoked: Mapped[bool] = mapped_column(default=False)
+
+
+class Rater(Record):
+    """`device` is the cookie that tells apart the raters of a shared link."""
+
+    __tablename__ = "raters"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    link_id: Mapped[int] = mapped_column(ForeignKey("links.id", ondelete="CASCADE"), index=True)
+    device: Mapped[str]
+
+
+class Answer(Record):
+    """A label that was dealt to a rater, and its rating once it has one. They are shown in the order of their ids."""
+
+    __tablename__ = "answers"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    rater_id: Mapped[int] = mapped_column(ForeignKey("raters.id", ondelete="CASCADE"), index=True)
+    question: Mapped[int]
+    topic_id: Mapped[str]
+    label: Mapped[str]
+    distractor: Mapped[bool]
+    rating: Mapped[int | None]
 
 
 class Job(InProject, Record):

@@ -1,0 +1,53 @@
+"""The commands that start the app and set its password."""
+
+import os
+import runpy
+import sys
+from argparse import Namespace
+from getpass import getpass
+
+from seedtopics.cli.terminal import note
+from seedtopics.errors import SeedtopicsError
+from seedtopics.folders import home_folder, web_folder
+from seedtopics.server.gate import is_loopback
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.password import HOW_TO_SET, remove_password, set_password, stored_password
+from seedtopics.workspace.studies import has_live_links
+
+
+def app(options: Namespace) -> None:
+    if options.port is not None and not 0 < options.port < 65536:
+        raise SeedtopicsError(f"There is no port {options.port}; choose one from 1 to 65535.")
+    _use_home(options)
+    if not is_loopback(options.host):
+        if stored_password(home_folder()) is None:
+            raise SeedtopicsError(f"Listening on “{options.host}” needs an analyst password; first {HOW_TO_SET}.")
+        note("Other machines can reach the app, without encryption unless it is behind HTTPS; see docs/label-study.md.")
+    sys.argv = ["streamlit", "run", str(web_folder() / "app.py"), f"--server.address={options.host}"]
+    # Without an address to print, Streamlit would ask an outside service for this machine's.
+    sys.argv += ["--browser.serverAddress=localhost"] if options.host in ("0.0.0.0", "::") else []
+    sys.argv += [f"--server.port={options.port}"] if options.port else []
+    sys.argv += ["--server.headless=true"] if options.no_browser else []
+    runpy.run_module("streamlit", run_name="__main__")
+
+
+def password(options: Namespace) -> None:
+    _use_home(options)
+    workspace = Workspace(home_folder())
+    if options.remove:
+        if has_live_links(workspace):
+            raise SeedtopicsError("Raters' links need the password; close their studies or revoke the links first.")
+        remove_password(workspace.home)
+        print(f"The app in {workspace.home} has no password now, and serves this machine only.")
+        return
+    if sys.stdin.isatty():
+        typed, again = getpass("New password: "), getpass("The same again: ")
+    else:
+        typed = again = sys.stdin.readline().rstrip("\r\n")
+    set_password(workspace.home, typed, again)
+    print(f"The password is set for the app in {workspace.home}. It holds at once, and everybody must sign in again.")
+
+
+def _use_home(options: Namespace) -> None:
+    if options.home:
+        os.environ["SEEDTOPICS_HOME"] = str(options.home.resolve())

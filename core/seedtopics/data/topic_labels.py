@@ -1,0 +1,26 @@
+"""A name that some method gave a topic, and the labels file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from seedtopics.data.tables import Table
+
+
+@dataclass(frozen=True)
+class Label:
+    """`rank` is within its topic and method. `new` is None if the model's training set is unknown."""
+
+    topic_id: str
+    rank: int
+    label: str
+    method: str
+    new: bool | None = False
+
+
+def labels_table(labels: Sequence[Label]) -> "Table":
+    from seedtopics.data.tables import table_of
+
+    rows = [(own.topic_id, own.rank, own.label, own.method, "" if own.new is None else int(own.new)) for own in labels]
+    return table_of(rows, ["topic_id", "rank", "label", "method", "new"])

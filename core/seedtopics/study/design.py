@@ -1,0 +1,73 @@
+"""What a study asks: its topics, each method's labels, and the shape of a survey."""
+
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from seedtopics.data.topic_labels import Label
+from seedtopics.data.topic_terms import TopicTerms
+from seedtopics.errors import SeedtopicsError
+
+SHOWN_TERMS = 10
+PASSAGES = 2
+RATINGS_NEEDED = 2
+SCALE = {
+    0: "Unrelated, or meaningless",
+    1: "Related, but a poor name",
+    2: "A reasonable name",
+    3: "A very good name",
+}
+
+
+def rated_as(label: str) -> str:
+    """Labels that differ only in case, spacing or a closing full stop are rated once."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyTopic(TopicTerms):
+    """`seeds` and `codebook_id` are what it has, or would get, in the project's codebook."""
+
+    subject: str = ""
+    passages: list[str] = field(default_factory=list)
+    included: bool = True
+    seeds: list[str] = field(default_factory=list)
+    codebook_id: str = ""
+
+
+@dataclass(frozen=True)
+class Design:
+    """`topics` and `labels` are all that were offered; the rest chooses among them. The defaults are the paper's."""
+
+    topics: list[StudyTopic]
+    labels: list[Label]
+    methods: list[str]
+    language: str = "en"
+    depth: int = 10
+    questions: int = 7
+    labels_a_question: int = 9
+
+    @cached_property
+    def asked_labels(self) -> list[Label]:
+        """The first `depth` of each chosen method and topic."""
+        ids, seen, asked = {topic.id for topic in self.topics if topic.included}, set(), []
+        counts: Counter[tuple[str, str]] = Counter()
+        for own in sorted(self.labels, key=lambda own: own.rank):
+            ranking, key = (own.topic_id, own.method), rated_as(own.label)
+            wanted = own.topic_id in ids and own.method in self.methods and counts[ranking] < self.depth
+            if wanted and key and (ranking, key) not in seen:
+                seen.add((ranking, key))
+                counts[ranking] += 1
+                asked.append(own)
+        return sorted(asked, key=lambda own: (self.methods.index(own.method), own.topic_id))
+
+    @cached_property
+    def asked_topics(self) -> dict[str, StudyTopic]:
+        """By id, those that have a label to rate."""
+        ids = {own.topic_id for own in self.asked_labels}
+        return {topic.id: topic for topic in self.topics if topic.id in ids}
+
+    def check_askable(self) -> None:
+        if not self.asked_labels:
+            raise SeedtopicsError("There is nothing to rate; choose a method, and a topic that it has labels for.")

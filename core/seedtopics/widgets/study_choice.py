@@ -1,0 +1,39 @@
+"""Choosing among a project's studies."""
+
+import streamlit as st
+
+from seedtopics.widgets.layout import literal
+from seedtopics.widgets.state import workspace
+from seedtopics.widgets.study_drafts import new_study_form
+from seedtopics.workspace.schema import Project, Study
+from seedtopics.workspace.studies import delete_study
+
+
+def choose_study(project: Project, known: list[Study]) -> Study:
+    """`known` has the latest first. The choice is kept in the address, so that it outlives a refresh."""
+    names = {str(own.id): f"{len(known) - place}. {own.name} ({own.state})" for place, own in enumerate(known)}
+    wanted = st.query_params.get("study", "")
+    st.session_state["study"] = wanted if wanted in names else next(iter(names))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox(
+            "Study",
+            names,
+            format_func=names.__getitem__,
+            key="study",
+            on_change=lambda: st.query_params.update(study=st.session_state["study"]),
+            width=460,
+        )
+        study = known[list(names).index(chosen)]
+        if st.button("New study", icon=":material/add:", type="tertiary"):
+            st.dialog("New study", width="large")(new_study_form)(project)
+        if st.button("Delete study", icon=":material/delete:", type="tertiary"):
+            _delete(study)
+    return study
+
+
+@st.dialog("Delete study")
+def _delete(study: Study) -> None:
+    st.markdown(literal(f"This removes “{study.name}” with its links and all its ratings, for good."))
+    if st.button("Delete for good", type="primary"):
+        delete_study(workspace(), study.id)
+        st.rerun()

@@ -1,0 +1,120 @@
+"""A study as its raters meet it: following a link, being dealt questions, and answering them."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import timedelta
+from random import Random
+
+import pandas as pd
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from seedtopics.errors import SeedtopicsError
+from seedtopics.study.assignment import Dealer, LabelKey
+from seedtopics.study.design import SCALE, rated_as
+from seedtopics.study.scoring import careless_raters
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.schema import Answer, Link, Rater, Study, now
+from seedtopics.workspace.studies import dealt_answers, given_ratings
+
+MOST_RATERS = 2000
+# After this long, labels that a rater has not answered are dealt to others.
+_HELD_FOR = timedelta(minutes=30)
+
+
+class UnknownLinkError(SeedtopicsError):
+    def __init__(self) -> None:
+        super().__init__("This link is incomplete, or has been withdrawn. Ask whoever sent it for a new one.")
+
+
+class ClosedError(SeedtopicsError):
+    def __init__(self) -> None:
+        super().__init__("This survey has closed. Any answers that you gave were saved. Thank you.")
+
+
+class Survey:
+    """One rater's questions, each a list of answers in the order that they are shown."""
+
+    def __init__(self, session: Session, link: Link, study: Study, device: str) -> None:
+        self._session, self._link, self.study = session, link, study
+        self.is_shared = link.kind == "shared"
+        self._device = device if self.is_shared else ""
+        self._rater = session.scalar(select(Rater).filter_by(link_id=link.id, device=self._device))
+        self.questions: list[list[Answer]] = []
+        if self._rater:
+            for answer in session.scalars(select(Answer).filter_by(rater_id=self._rater.id).order_by(Answer.id)):
+                if answer.question > len(self.questions):
+                    self.questions.append([])
+                self.questions[-1].append(answer)
+
+    @property
+    def unfinished(self) -> int | None:
+        """The number, from 1, of the first question that lacks an answer."""
+        return next((own.question for question in self.questions for own in question if own.rating is None), None)
+
+    @property
+    def has_more(self) -> bool:
+        return not self._seen.issuperset(Dealer(self.study.design, {}).labels)
+
+    def deal(self) -> None:
+        """Add a survey's worth of questions, unless some are still open: a double click deals once."""
+        if self.unfinished:
+            return
+        rater = self._rater or self._new_rater()
+        dealer = Dealer(self.study.design, _counts(dealt_answers(self._session, self.study.id), held=True))
+        for slots in dealer.deal(Random(), self._seen):
+            number = len(self.questions) + 1
+            self.questions.append([Answer(rater_id=rater.id, question=number, **slot._asdict()) for slot in slots])
+            self._session.add_all(self.questions[-1])
+
+    def answer(self, question: int, ratings: Mapping[int, int]) -> None:
+        """`ratings` are by a label's place in the question, from 0. A later answer replaces an earlier one."""
+        answers = self.questions[question - 1] if 0 < question <= len(self.questions) else []
+        if not answers or any(place not in range(len(answers)) or own not in SCALE for place, own in ratings.items()):
+            raise SeedtopicsError("This answer does not belong to your survey. Open your link again to go on.")
+        for place, rating in ratings.items():
+            answers[place].rating = rating
+
+    @property
+    def _seen(self) -> set[LabelKey]:
+        return {(own.topic_id, rated_as(own.label)) for question in self.questions for own in question}
+
+    def _new_rater(self) -> Rater:
+        if self.is_shared and not self._device:
+            raise SeedtopicsError(
+                "This survey needs a cookie to keep your place. Allow cookies, and open the link again."
+            )
+        if (self._session.scalar(select(func.count(Rater.id)).filter_by(link_id=self._link.id)) or 0) >= MOST_RATERS:
+            raise SeedtopicsError("This survey has all the raters that it can take. Thank you.")
+        self._rater = Rater(link_id=self._link.id, device=self._device)
+        self._session.add(self._rater)
+        self._session.flush()
+        return self._rater
+
+
+@contextmanager
+def visiting(workspace: Workspace, token: str, device: str = "", as_analyst: bool = False) -> Iterator[Survey]:
+    """What is done to the survey is on disk when the block ends. `device` tells apart the raters of a shared link."""
+    with workspace.transaction() as session:
+        link = session.scalar(select(Link).filter_by(token=token, revoked=False))
+        if link is None or (link.kind == "analyst") != as_analyst:
+            raise UnknownLinkError
+        if (study := session.get_one(Study, link.study_id)).state != "open":
+            raise ClosedError
+        yield Survey(session, link, study, device)
+
+
+def coverage(workspace: Workspace, study: Study) -> Dealer:
+    """A dealer that knows the ratings so far, to ask what is still needed."""
+    with workspace.transaction() as session:
+        answers = dealt_answers(session, study.id)
+    return Dealer(study.design, _counts(answers, held=False))
+
+
+def _counts(answers: pd.DataFrame, held: bool) -> Counter[LabelKey]:
+    """Each label's ratings from careful raters and, if `held`, those that raters at work are about to give."""
+    given = given_ratings(answers)
+    at_work = (answers["dealt_at"] > now() - _HELD_FOR) & ~answers["revoked"].astype(bool)
+    counted = answers[(answers["rating"].notna() | (held & at_work)) & ~answers["rater"].isin(careless_raters(given))]
+    return Counter(zip(counted["topic_id"], counted["label"].map(rated_as), strict=True))

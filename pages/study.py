@@ -1,0 +1,44 @@
+"""Label study: invite people to rate topics' names, and read the results."""
+
+import streamlit as st
+
+from seedtopics.study.scoring import screen
+from seedtopics.widgets.layout import DATA_PAGE, first_go_to
+from seedtopics.widgets.projects import current_project
+from seedtopics.widgets.state import workspace
+from seedtopics.widgets.study_choice import choose_study
+from seedtopics.widgets.study_drafts import edit_draft, new_study_form
+from seedtopics.widgets.study_links import invitations, study_progress
+from seedtopics.widgets.study_results import method_results
+from seedtopics.widgets.study_uses import best_names, ranker_refit
+from seedtopics.workspace.studies import list_studies, load_ratings
+
+st.title("Label study", anchor=False)
+if (project := current_project()) is None:
+    first_go_to(DATA_PAGE, "Go to Data", "A study belongs to a project. Create one on the Data page first.")
+if not (known := list_studies(workspace(), project.id)):
+    st.write("Ask people to rate names for your topics, to pick the clearest or to learn which method names them best.")
+    new_study_form(project)
+    st.stop()
+
+study = choose_study(project, known)
+if study.state == "draft":
+    edit_draft(study)
+    st.stop()
+
+study_progress(study)
+raters, methods, names, ranker = st.tabs(["Raters", "Results", "Best names", "Ranker"], key="part", on_change="rerun")
+if raters.open:
+    with raters:
+        invitations(project, study)
+elif (ratings := load_ratings(workspace(), study.id)).empty:
+    st.info("Nobody has rated a label yet. Invite raters, or rate some yourself.")
+elif methods.open:
+    with methods:
+        method_results(study.design, ratings, screen(ratings))
+elif names.open:
+    with names:
+        best_names(study, screen(ratings))
+else:
+    with ranker:
+        ranker_refit(project, study, screen(ratings))

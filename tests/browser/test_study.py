@@ -1,0 +1,193 @@
+"""Every rating here is simulated."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPException
+from urllib.error import HTTPError
+from urllib.parse import urlencode
+from urllib.request import Request, urlopen
+
+import pandas as pd
+import pytest
+from driving import button, create_project, download, go_to, saved_codebook, settle, upload
+from playwright.sync_api import expect
+
+from seedtopics.workspace import jobs, studies
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.examples import open_sample
+from seedtopics.workspace.password import set_password
+from seedtopics.workspace.runs import TAG_JOB
+from seedtopics.workspace.surveys import visiting
+from seedtopics.workspace.worker import WorkerProcess
+
+pytestmark = pytest.mark.browser
+
+PASSWORD = "a long phrase"
+MARKUP = "![x](/x.png) <img src=/x.png> $a$"
+TOPICS = f"topic_id,terms,passage1\n1,beer ale hops,{MARKUP}\n2,bus train fare,\n"
+LABELS = f"""topic_id,rank,label,method
+1,1,brewing,good <b>
+1,2,{MARKUP},good <b>
+2,1,transport,good <b>
+1,1,opera,poor
+1,2,Brewing,poor
+2,1,knitting,poor
+"""
+RATINGS = {"brewing": 3, "transport": 3, MARKUP: 1}
+PAGES = ["", "data", "discover", "topics", "check", "tune", "explore", "report", "study"]
+OPENS_SOCKET = """() => new Promise((done) => {
+    const socket = new WebSocket(`ws://${location.host}/_stcore/stream`, ["streamlit"]);
+    socket.onopen = () => done(true);
+    socket.onerror = () => done(false);
+})"""
+
+
+def labels_shown(tab):
+    expect(tab.locator("legend").first).to_be_visible()
+    return tab.locator("legend").all_inner_texts()
+
+
+def test_two_raters_at_once_from_import_to_an_adopted_name(page, server, browser, run):
+    create_project(page, "Names")
+    go_to(page, "Label study")
+    page.get_by_text("Files, from any tool").click()
+    for place, text in enumerate([TOPICS, LABELS]):
+        upload(page, "file.csv", text.encode(), page.get_by_test_id("stFileUploader").nth(place))
+        settle(page)
+    button(page, "Make a draft").click()
+    expect(page.get_by_text("2 topics with 5 different labels. Two ratings of each take 2 raters")).to_be_visible()
+    expect(button(page, "Open the study")).to_be_disabled()
+    page.get_by_text("I have read the passages").click()
+    button(page, "Open the study").click()
+    for box in ("New password", "The same again"):
+        page.get_by_role("textbox", name=box).fill(PASSWORD)
+    button(page, "Set the password").click()
+    page.get_by_label("The analyst's password").fill(PASSWORD)
+    page.keyboard.press("Enter")
+    button(page, "Make a link to share").click()
+    link = page.get_by_test_id("stCode").inner_text().strip()
+
+    phone, laptop = browser.new_page(viewport={"width": 340, "height": 640}), browser.new_page()
+    for tab in (phone, laptop):
+        tab.goto(link)
+    button(phone, "Start").dblclick()
+    laptop.keyboard.press("Enter")
+    for number in (1, 2):
+        for tab in (phone, laptop):
+            expect(tab.get_by_role("heading", name=f"Topic {number} of 2")).to_be_visible()
+            assert not any(hidden in tab.content() for hidden in ("<img", "good &lt;", "distractor"))
+        shown = labels_shown(phone)
+        for place, label in enumerate(shown):
+            phone.locator("fieldset").nth(place).get_by_role("radio").nth(RATINGS.get(label, 0)).click()
+        for label in labels_shown(laptop):
+            laptop.keyboard.press(str(RATINGS.get(label, 0)))
+        expect(phone.get_by_role("status")).to_have_text("Saved")
+        assert phone.evaluate("document.documentElement.scrollWidth") <= 340
+        phone.goto(f"{link}?question={number}")
+        assert (labels_shown(phone), phone.locator(":checked").count()) == (shown, len(shown))
+        phone.locator("footer button").click()
+        laptop.keyboard.press("Enter")
+    for tab in (phone, laptop):
+        expect(tab.get_by_role("heading", name="Thank you")).to_be_visible()
+        tab.close()
+
+    page.get_by_role("tab", name="Results").click()
+    expect(page.get_by_text("5 of 5 labels have two ratings")).to_be_visible()
+    expect(page.locator(".scores tr", has_text="good <b>").locator("td").first).to_have_text("3.00")
+    expect(page.get_by_test_id("stPlotlyChart")).to_contain_text("good <b>")
+    ratings, labels, scores = (download(page, f"{name} (CSV)") for name in ("Ratings", "Labels", "Scores"))
+    assert len(pd.read_csv(ratings)) == 14
+    run("score-labels", labels, "--ratings", ratings, "--out", "scores.csv")
+    assert pd.read_csv("scores.csv").equals(pd.read_csv(scores))
+    page.get_by_role("tab", name="Best names").click()
+    button(page, "Add to my topics").click()
+    expect(page.get_by_text("In your topics")).to_be_visible()
+    assert [(topic.name, topic.seeds) for topic in saved_codebook(server)] == [("Transport", ("bus", "train", "fare"))]
+
+    with page.context.expect_page() as own:
+        page.get_by_role("link", name="Rate labels yourself").click()
+    button(own.value, "Start").click()
+    labels_shown(own.value)
+    button(page, "Close the study").click()
+    expect(button(page, "Open it again")).to_be_visible()
+    own.value.keyboard.press("2")
+    expect(own.value.get_by_text("This survey has closed")).to_be_visible()
+
+
+@pytest.fixture
+def study(server, design):
+    workspace = Workspace(server.home)
+    set_password(server.home, PASSWORD, PASSWORD)
+    study = studies.create_study(workspace, open_sample(workspace).id, "Names", design)
+    studies.open_study(workspace, study.id)
+    return study
+
+
+def test_a_rater_reaches_the_survey_and_nothing_else_even_as_the_first_visitor(server, browser, study):
+    workspace, tab = Workspace(server.home), browser.new_page()
+    token, own = studies.make_link(workspace, study.id).token, studies.list_links(workspace, study.id)[0][0].token
+    files = ["media/any.csv", "app/static/any", "_stcore/host-config", f"rate/{token}", f"rate/{own}"]
+    for given in (None, "0" * 32, own, token):
+        if given:
+            assert tab.goto(f"{server.url}/survey/{given}").status == (200 if given == token else 404)
+        for path in [*reversed(PAGES), *files]:
+            response = tab.goto(f"{server.url}/{path}?project={study.project_id}" + f"&token={given}" * bool(given))
+            assert (response.status, tab.title()) == (401, "Sign in · seedtopics")
+    assert [tab.goto(f"{server.url}/survey/{token}/{path}").status for path in PAGES] == [404] * len(PAGES)
+    assert tab.request.put(f"{server.url}/_stcore/upload_file/a/b").status == 401
+
+    # The health check is the one page with no policy of its own against opening a socket.
+    tab.goto(f"{server.url}/_stcore/health")
+    assert not tab.evaluate(OPENS_SOCKET)
+    tab.request.post(f"{server.url}/sign-in", form={"password": PASSWORD})
+    assert tab.evaluate(OPENS_SOCKET)
+    tab.close()
+
+
+def test_thirty_raters_lose_no_acknowledged_rating_when_the_server_is_killed_during_a_run(server, study):
+    workspace, worker = Workspace(server.home), WorkerProcess(server.home)
+    tokens = [studies.make_link(workspace, study.id, f"Desk {number}").token for number in range(30)]
+    acknowledged, failures, deadline = {}, [], time.monotonic() + 240
+
+    def post(token, form):
+        while True:
+            assert time.monotonic() < deadline
+            try:
+                return urlopen(Request(f"{server.url}/survey/{token}", urlencode(form).encode()), timeout=60).close()
+            except HTTPError:
+                raise
+            except (OSError, HTTPException) as error:
+                failures.append(error)
+                time.sleep(0.5)
+
+    def rate(number):
+        for place in range(10):
+            post(tokens[number], {"step": "save", "question": 1, f"label-{place}": (number + place) % 4})
+            acknowledged[tokens[number], place] = (number + place) % 4
+
+    def state():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+        return jobs.latest_job(workspace, study.project_id, TAG_JOB).state
+
+    try:
+        with ThreadPoolExecutor(30) as pool:
+            list(pool.map(lambda token: post(token, {"step": "deal"}), tokens))
+            worker.keep_running()
+            while state() == "queued":
+                pass
+            raters = pool.map(rate, range(30))
+            while len(acknowledged) < 60:
+                assert state() == "running"
+            server.stop()
+            assert len(acknowledged) < 300
+            server.start()
+            list(raters)
+    finally:
+        worker.process.kill()
+        worker.process.wait()
+    assert failures
+    for (token, place), rating in acknowledged.items():
+        with visiting(workspace, token) as survey:
+            assert survey.questions[0][place].rating == rating
+    assert len(studies.load_ratings(workspace, study.id)) == len(acknowledged) == 300
