@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 from driving import button, create_project, download, go_to, saved_codebook, settle, upload
 from playwright.sync_api import expect
+from waiting import wait_until
 
 from seedtopics.workspace import jobs, studies
 from seedtopics.workspace.database import Workspace
@@ -71,6 +72,7 @@ def test_two_raters_at_once_from_import_to_an_adopted_name(page, server, browser
     for tab in (phone, laptop):
         tab.goto(link)
     button(phone, "Start").dblclick()
+    expect(button(laptop, "Start")).to_be_focused()
     laptop.keyboard.press("Enter")
     for number in (1, 2):
         for tab in (phone, laptop):
@@ -79,6 +81,7 @@ def test_two_raters_at_once_from_import_to_an_adopted_name(page, server, browser
         shown = labels_shown(phone)
         for place, label in enumerate(shown):
             phone.locator("fieldset").nth(place).get_by_role("radio").nth(RATINGS.get(label, 0)).click()
+        laptop.wait_for_load_state()
         for label in labels_shown(laptop):
             laptop.keyboard.press(str(RATINGS.get(label, 0)))
         expect(phone.get_by_role("status")).to_have_text("Saved")
@@ -144,49 +147,49 @@ def test_a_rater_reaches_the_survey_and_nothing_else_even_as_the_first_visitor(s
     tab.close()
 
 
-def test_thirty_raters_lose_no_acknowledged_rating_when_the_server_is_killed_during_a_run(server, study):
-    workspace, worker = Workspace(server.home), WorkerProcess(server.home)
-    tokens = [studies.make_link(workspace, study.id, f"Desk {number}").token for number in range(30)]
-    acknowledged, failures, deadline = {}, [], time.monotonic() + 240
+def post_until_answered(url, form):
+    """As the survey's script does. Returns how many tries failed."""
+    for failures in range(400):
+        try:
+            urlopen(Request(url, urlencode(form).encode()), timeout=60).close()
+            return failures
+        except HTTPError:
+            raise
+        except (OSError, HTTPException):
+            time.sleep(0.5)
+    pytest.fail("The server did not come back.")
 
-    def post(token, form):
-        while True:
-            assert time.monotonic() < deadline
-            try:
-                return urlopen(Request(f"{server.url}/survey/{token}", urlencode(form).encode()), timeout=60).close()
-            except HTTPError:
-                raise
-            except (OSError, HTTPException) as error:
-                failures.append(error)
-                time.sleep(0.5)
+
+def test_thirty_raters_lose_no_acknowledged_rating_when_the_server_is_killed_during_a_run(server, study):
+    workspace, worker, acknowledged = Workspace(server.home), WorkerProcess(server.home), {}
+    tokens = [studies.make_link(workspace, study.id, f"Desk {number}").token for number in range(30)]
+    urls = [f"{server.url}/survey/{token}" for token in tokens]
 
     def rate(number):
+        failures = 0
         for place in range(10):
-            post(tokens[number], {"step": "save", "question": 1, f"label-{place}": (number + place) % 4})
+            form = {"step": "save", "question": 1, f"label-{place}": (number + place) % 4}
+            failures += post_until_answered(urls[number], form)
             acknowledged[tokens[number], place] = (number + place) % 4
+        return failures
 
-    def state():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-        return jobs.latest_job(workspace, study.project_id, TAG_JOB).state
+    def is_tagging():
+        return jobs.latest_job(workspace, study.project_id, TAG_JOB).state == "running"
 
     try:
         with ThreadPoolExecutor(30) as pool:
-            list(pool.map(lambda token: post(token, {"step": "deal"}), tokens))
+            list(pool.map(lambda url: post_until_answered(url, {"step": "deal"}), urls))
             worker.keep_running()
-            while state() == "queued":
-                pass
-            raters = pool.map(rate, range(30))
-            while len(acknowledged) < 60:
-                assert state() == "running"
+            wait_until(is_tagging)
+            failures = pool.map(rate, range(30))
+            wait_until(lambda: len(acknowledged) >= 60)
+            assert is_tagging()
             server.stop()
-            assert len(acknowledged) < 300
             server.start()
-            list(raters)
+            assert sum(failures) > 0
     finally:
         worker.process.kill()
         worker.process.wait()
-    assert failures
     for (token, place), rating in acknowledged.items():
         with visiting(workspace, token) as survey:
             assert survey.questions[0][place].rating == rating

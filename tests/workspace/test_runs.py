@@ -1,6 +1,5 @@
-import time
-
 import pytest
+from waiting import wait_until
 
 from seedtopics import Codebook, SeedtopicsError, Tagger
 from seedtopics.data.columns import ColumnRoles
@@ -23,13 +22,6 @@ def finish_run(workspace, project):
 
 def job_of(workspace, project):
     return jobs.latest_job(workspace, project.id, TAG_JOB)
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_a_run_keeps_its_tags_and_a_model_that_repeats_them(workspace, project, tmp_path):
@@ -129,14 +121,14 @@ def test_a_killed_worker_is_replaced_and_its_job_says_so(workspace, project):
     start_run(workspace, project.id)
     try:
         worker.keep_running()
-        wait_for(lambda: job_of(workspace, project).state == "running")
+        wait_until(lambda: job_of(workspace, project).state == "running")
         worker.process.kill()
         worker.process.wait()
         worker.keep_running()
-        wait_for(lambda: job_of(workspace, project).state == "failed")
+        wait_until(lambda: job_of(workspace, project).state == "failed")
         assert "Run again" in job_of(workspace, project).error
         start_run(workspace, project.id)
-        wait_for(lambda: not job_of(workspace, project).active)
+        wait_until(lambda: not job_of(workspace, project).active)
         assert len(list_runs(workspace, project.id)) == 1
     finally:
         worker.process.kill()

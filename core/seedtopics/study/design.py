@@ -13,7 +13,7 @@ SHOWN_TERMS = 10
 PASSAGES = 2
 RATINGS_NEEDED = 2
 SCALE = {
-    0: "Unrelated, or meaningless",
+    0: "Unrelated, or nonsense",
     1: "Related, but a poor name",
     2: "A reasonable name",
     3: "A very good name",

@@ -80,10 +80,9 @@ def edit_draft(study: Study) -> None:
     if (topics := _topic_editor(study)) != design.topics:
         design = studies.change_design(workspace(), study.id, topics=topics).design
     dealer = Dealer(design, {})
-    st.write(
-        f"{counted(len(design.asked_topics), 'topic')} with {counted(len(dealer.labels), 'different label')}. Two ratings of "
-        f"each take **{counted(dealer.surveys_needed(), 'rater')}**, or fewer who do several surveys."
-    )
+    size = f"{counted(len(design.asked_topics), 'topic')} with {counted(len(dealer.labels), 'different label')}"
+    raters = counted(dealer.surveys_needed(), "rater")
+    st.write(f"{size}. Two ratings of each take **{raters}**, or fewer who do several surveys.")
     has_passages = any(topic.passages for topic in design.asked_topics.values())
     is_read = not has_passages or st.checkbox(
         "I have read the passages, and raters may see them", key=f"read {study.id}"
