@@ -14,7 +14,7 @@ from transformers import (
 )
 
 from seedtopics.models.hardware import CPU
-from seedtopics.models.hub import loading
+from seedtopics.models.hub import saving
 from seedtopics.models.training import seeded
 
 WORDS = [f"w{number}" for number in range(2000)]
@@ -57,7 +57,7 @@ def save_small_bart(folder: Path, words: list[str]) -> Path:
 
 
 def _save(folder: Path, model_class: Any, config: transformers.PreTrainedConfig, words: list[str]) -> Path:
-    with loading(folder), seeded(0, CPU):
+    with saving(), seeded(0, CPU):
         model_class.from_config(config).save_pretrained(folder)
         vocabulary = {token: id for id, token in enumerate([*_CONTROLS, *words])}
         BertTokenizer(vocabulary, model_max_length=500).save_pretrained(folder)

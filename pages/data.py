@@ -5,7 +5,7 @@ import streamlit as st
 from seedtopics.data.words import LANGUAGES
 from seedtopics.widgets.files import add_texts, stored_file
 from seedtopics.widgets.layout import DISCOVER_PAGE, TOPICS_PAGE
-from seedtopics.widgets.projects import current_project, new_project_form, sample_button
+from seedtopics.widgets.projects import current_project, import_form, new_project_form, sample_button
 from seedtopics.widgets.running import later_files
 from seedtopics.widgets.settings import stored_setting
 from seedtopics.widgets.state import workspace
@@ -28,6 +28,8 @@ if project is None:
         st.subheader("Or look around first", anchor=False)
         st.write("Synthetic reviews of four visitor attractions, with topics and seed words filled in.")
         sample_button("secondary")
+    with st.expander("Or import a project from another machine"):
+        import_form()
     st.stop()
 
 st.title("Data", anchor=False)

@@ -26,7 +26,7 @@ async function saveAll() {
       location.reload();
       return;
     } else {
-      say("Not saved yet: no connection. Keep this page open.", true);
+      say("Not saved yet. Keep this page open.", true);
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
     }
   }

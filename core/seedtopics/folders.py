@@ -1,10 +1,14 @@
 """Where things live on disk, and writing there without leaving half a result."""
 
+import glob
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import psutil
 
 
 def home_folder() -> Path:
@@ -25,9 +29,20 @@ def web_folder() -> Path:
 def writing(path: Path) -> Iterator[Path]:
     """Yield a scratch file, which replaces `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
+    remove_abandoned(path.parent, f".{glob.escape(path.name)}.*")
+    scratch = path.with_name(f".{path.name}.{os.getpid()}-{uuid.uuid4().hex[:8]}.partial")
     try:
         yield scratch
+        # Without this, a power cut could leave the new name on an empty file.
+        with scratch.open("rb+") as file:
+            os.fsync(file.fileno())
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def remove_abandoned(folder: Path, pattern: str = "**/.*") -> None:
+    """Remove the scratch files of processes that were killed while they wrote."""
+    for path in list(folder.glob(f"{pattern}.partial")):
+        if (writer := re.search(r"\.(\d{1,9})-\w{8}\.partial$", path.name)) and not psutil.pid_exists(int(writer[1])):
+            path.unlink(missing_ok=True)

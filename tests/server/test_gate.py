@@ -47,7 +47,10 @@ def test_a_password_is_stored_hashed_and_asked_for_on_loopback_too(visit, home, 
     assert client.get("/").status_code == sign_in(client, PASSWORD.upper()).status_code == 401
     assert sign_in(client, then="/tune?project=1").headers["location"] == "/tune?project=1"
     assert client.get("/").text == "private"
-    assert client.get("/sign-out").status_code == 401
+    sign_in(other := visit())
+    visit().get("/sign-out")
+    assert other.get("/").text == "private"
+    assert client.get("/sign-out").status_code == other.get("/").status_code == 401
 
 
 def test_a_new_password_ends_every_sign_in_and_a_damaged_one_locks(visit, home):

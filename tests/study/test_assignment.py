@@ -61,3 +61,8 @@ def test_spellings_of_a_label_are_rated_once_and_a_distractor_is_never_a_label_o
     labels = [Label("1", 1, "Wine.", "a"), Label("1", 1, " wine", "b"), Label("1", 2, "Into", "b")]
     (slots,) = Dealer(Design([StudyTopic("1", words)], labels, ["a", "b"]), {}).deal(Random(0))
     assert sorted(slot[1:] for slot in slots) == [("Into", False), ("Wine.", False), ("was", True)]
+
+
+def test_a_subject_is_one_whatever_its_case(design):
+    topics = [replace(own, subject=subject) for own, subject in zip(design.topics, ["Food", "food"], strict=False)]
+    assert {own.subject for own in replace(design, topics=topics).asked_topics.values()} == {"Food"}

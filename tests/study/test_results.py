@@ -40,7 +40,7 @@ def test_the_papers_figures_match_ones_worked_out_on_paper():
     [({"ale": [1, 1], "wine": [3]}, "ale"), ({"ale": [1], "wine": [3]}, "wine"), ({"wine": [2], "ale": [2]}, "ale")],
 )
 def test_the_best_name_needs_two_ratings_if_any_has_them(ratings, best):
-    assert best_labels(labels_frame(LABELS), screened(ratings).kept)["label"]["1"] == best
+    assert best_labels(labels_frame(LABELS), screened(ratings).kept)["label"].iloc[0] == best
 
 
 def test_intervals_cover_the_true_mean_and_need_five_topics():

@@ -46,12 +46,13 @@ def test_only_a_draft_changes_and_only_one_with_labels_opens(workspace, project,
     studies.change_design(workspace, id, methods=[])
     with pytest.raises(SeedtopicsError, match="nothing to rate"):
         studies.open_study(workspace, id)
-    studies.change_design(workspace, id, methods=["first"], depth=3)
+    draft = studies.change_design(workspace, id, methods=["first"], depth=3)
+    studies.add_own_label(workspace, draft, "2", "My own")
     studies.open_study(workspace, id)
     studies.close_study(workspace, id)
     with pytest.raises(SeedtopicsError, match="can no longer change"):
         studies.change_design(workspace, id, depth=5)
-    assert len(studies.list_studies(workspace, project.id)[0].design.asked_labels) == 12 * 3
+    assert len(studies.list_studies(workspace, project.id)[0].design.asked_labels) == 12 * 3 + 1
 
 
 def test_a_raters_link_needs_a_password_which_then_stays(workspace, study, run):
@@ -59,6 +60,7 @@ def test_a_raters_link_needs_a_password_which_then_stays(workspace, study, run):
         studies.make_link(workspace, study.id)
     set_password(workspace.home, "long enough", "long enough")
     link = studies.make_link(workspace, study.id, "Front desk")
+    assert studies.make_link(workspace, study.id, " Front desk").token == link.token
     assert "revoke the links first" in run("password", "--remove", "--home", workspace.home)[2]
     studies.revoke_link(workspace, link.id)
     assert run("password", "--remove", "--home", workspace.home)[0] == 0
@@ -111,7 +113,7 @@ def test_a_careless_raters_labels_are_dealt_again_and_the_export_scores_the_same
     assert (screened.raters, screened.dropped_raters, screened.dropped_labels, screened.alpha) == (15, 1, 0, 1)
     scores = method_scores(labels, screened.means)
     np.testing.assert_allclose(scores[["top1", "top3"]], [[3, 7 / 3], [3, 5 / 3], [3, 1]])
-    assert best_labels(labels, screened.kept)["label"]["4"] == "shared 4"
+    assert best_labels(labels, screened.kept)["label"]["4"].iloc[0] == "shared 4"
     write_tables([ratings_table(ratings)], tmp_path / "ratings.csv")
     write_tables([labels_table(study.design.asked_labels)], tmp_path / "labels.csv")
     run("score-labels", "labels.csv", "--ratings", "ratings.csv", "--out", "scores.csv")

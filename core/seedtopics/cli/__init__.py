@@ -1,7 +1,10 @@
 """The `seedtopics` command."""
 
 import io
+import os
+import signal
 import sys
+import threading
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -15,6 +18,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = build_parser().parse_args(arguments)
+        if threading.current_thread() is threading.main_thread():
+            # A request to end is taken like Ctrl-C, so that scratch files are removed.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if home := getattr(options, "home", None):
+            os.environ["SEEDTOPICS_HOME"] = str(home.resolve())
         # Imported late, so that --help and mistyped options answer at once.
         getattr(import_module(f"seedtopics.cli.{options.module}"), options.command.replace("-", "_"))(options)
     except SeedtopicsError as error:
@@ -22,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         return _fail(describe_os_error(error), 1)
     except KeyboardInterrupt:
-        return _fail("Stopped; finished stages are cached for the next run.", 130)
+        return _fail("Stopped; the same command goes on from what was finished.", 130)
     return 0
 
 

@@ -5,9 +5,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
+from seedtopics.data.overrides import SEPARATORS
 from seedtopics.discovery.topics import INPUTS
 from seedtopics.labelling.labels import DATASETS
 from seedtopics.tagging.stages import PRESETS
+
+_KINDS = "CSV, TSV, Excel, JSON Lines, one text a line, or Parquet: a file or a folder"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -26,7 +29,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"seedtopics {version('seedtopics')}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
-    def command(name: str, summary: str, example: str, module: str = "commands") -> argparse.ArgumentParser:
+    def command(name: str, summary: str, example: str, module: str = "tagging") -> argparse.ArgumentParser:
         parser = commands.add_parser(
             name,
             help=summary,
@@ -48,6 +51,7 @@ def build_parser() -> argparse.ArgumentParser:
             "evaluate",
             "Measure a tagged file against a column of labels.",
             "seedtopics evaluate tagged.csv --labels-column labels --where split=test",
+            "measuring",
         )
     )
     _shares_options(
@@ -55,6 +59,7 @@ def build_parser() -> argparse.ArgumentParser:
             "shares",
             "Estimate each topic's share, corrected by random checks, with a 95%% interval.",
             "seedtopics shares tagged.csv --checks checks.csv --out shares.csv",
+            "measuring",
         )
     )
     discover_example = "seedtopics discover reviews.csv --topics 12 --out topics.csv"
@@ -67,7 +72,22 @@ def build_parser() -> argparse.ArgumentParser:
     _scoring_options(
         command("score-labels", "Score each method's names by people's ratings.", scoring_example, "naming")
     )
+    export_example = 'seedtopics export-project "Spring survey" --out spring.zip'
+    _export_options(command("export-project", "Write a project to one archive.", export_example, "projects"))
+    import_example = "seedtopics import-project spring.zip"
+    _import_options(command("import-project", "Add the project in an archive.", import_example, "projects"))
     return parser
+
+
+def _export_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="the project's name in the app")
+    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="a zip")
+    _home_option(parser)
+
+
+def _import_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("archive", type=Path, metavar="FILE", help="from export-project, or from the app")
+    _home_option(parser)
 
 
 def _app_options(parser: argparse.ArgumentParser) -> None:
@@ -87,12 +107,23 @@ def _home_option(parser: argparse.ArgumentParser) -> None:
 
 
 def _out_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, metavar="FILE", required=True, help="CSV, or Excel if it ends in .xlsx")
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", required=True, help="CSV, unless it ends in .xlsx or .parquet"
+    )
+
+
+def _reading_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the file of texts, where it is misread")
+    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
+    group.add_argument("--header-row", type=int, metavar="N", help="counting from 1; 0 if there is none")
+    group.add_argument("--separator", metavar="S", help=f"a character, or one of {', '.join(SEPARATORS)}")
+    group.add_argument("--encoding", metavar="NAME", help="such as windows-1251 or shift_jis")
 
 
 def _file_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, Excel, JSON Lines, or one text a line")
+    parser.add_argument("file", type=Path, metavar="FILE", help=_KINDS)
     _out_option(parser)
+    _reading_options(parser)
     parser.add_argument("--text-column", metavar="NAME", help="default: the column that reads most like text")
     parser.add_argument("--evidence", action="store_true", help="add the sentence that earned each tag")
     parser.add_argument(
@@ -123,6 +154,7 @@ def _tag_options(parser: argparse.ArgumentParser) -> None:
 def _apply_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL_DIR", help="from --save-model, or the app's zip")
     _file_options(parser)
+    parser.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler's, to tag on its workers")
 
 
 def _evaluate_options(parser: argparse.ArgumentParser) -> None:
@@ -130,6 +162,7 @@ def _evaluate_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--labels-column", metavar="NAME", required=True, help="topic names, joined by |")
     parser.add_argument("--skip-blank", action="store_true", help="a blank label means unlabelled, not no topic")
     parser.add_argument("--where", metavar="COLUMN=VALUE", help="measure only these rows")
+    _reading_options(parser)
 
 
 def _shares_options(parser: argparse.ArgumentParser) -> None:
@@ -139,10 +172,11 @@ def _shares_options(parser: argparse.ArgumentParser) -> None:
     )
     _out_option(parser)
     parser.add_argument("--text-column", metavar="NAME", help="default: the column that has the checked texts")
+    _reading_options(parser)
 
 
 def _discover_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, Excel, JSON Lines, or one text a line")
+    parser.add_argument("file", type=Path, metavar="FILE", help=_KINDS)
     parser.add_argument("--topics", type=int, metavar="N", help="how many to look for (default: by coherence)")
     _out_option(parser)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same topics")
@@ -194,3 +228,4 @@ def _naming_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--language", default="en", metavar="CODE", help="ISO 639-1 (default: %(default)s)")
     parser.add_argument("--encoder", metavar="NAME_OR_DIR", help="a Hugging Face name or a folder")
     parser.add_argument("--entailment-model", metavar="NAME_OR_DIR", help="likewise")
+    _reading_options(parser)

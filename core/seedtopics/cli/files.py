@@ -1,11 +1,33 @@
 """What the commands ask of their input and output files."""
 
+from argparse import Namespace
+from dataclasses import fields
 from pathlib import Path
 
 from seedtopics.cli.terminal import note
 from seedtopics.data.columns import guess_text_column, require_column
-from seedtopics.data.tables import WORKBOOK_SUFFIXES, Table
+from seedtopics.data.overrides import Overrides
+from seedtopics.data.parquet import PARQUET_SUFFIXES
+from seedtopics.data.tables import (
+    JSON_SUFFIXES,
+    WORKBOOK_SUFFIXES,
+    Table,
+    TableReader,
+    applicable_overrides,
+    open_table,
+)
 from seedtopics.errors import SeedtopicsError
+
+
+def open_texts(path: Path, options: Namespace, column: str | None = None) -> TableReader:
+    """The file that the reading options are for. It should have `column`, or else the one in --text-column."""
+    given = {field.name: getattr(options, field.name) for field in fields(Overrides)}
+    for name in given.keys() - applicable_overrides(path.name if path.is_file() else ".parquet"):
+        if given[name] is not None and path.exists():
+            raise SeedtopicsError(
+                f"--{name.replace('_', '-')} means nothing for a file like “{path.name}”; leave it out."
+            )
+    return open_table(path, filter(None, [column or options.text_column]), Overrides(**given))
 
 
 def text_column(table: Table, name: str | None) -> str:
@@ -23,6 +45,8 @@ def check_output(out: Path, *inputs: Path) -> None:
         raise SeedtopicsError(f"“{out}” is a folder; give --out a file's name.")
     if out.resolve() in [path.resolve() for path in inputs]:
         raise SeedtopicsError(f"“{out}” is also an input, which would be overwritten; give --out another name.")
-    if out.suffix.lower() in {*WORKBOOK_SUFFIXES, ".tsv", ".json", ".jsonl", ".parquet"} - {".xlsx"}:
-        raise SeedtopicsError(f"Cannot write a {out.suffix} file; end --out in .csv or .xlsx.")
+    if out.suffix.lower() in PARQUET_SUFFIXES and set(out.resolve().parents) & {path.resolve() for path in inputs}:
+        raise SeedtopicsError(f"“{out}” is in the input's folder, and would be read as input; give --out another.")
+    if out.suffix.lower() in {*WORKBOOK_SUFFIXES, *JSON_SUFFIXES, ".tsv"} - {".xlsx"}:
+        raise SeedtopicsError(f"Cannot write a {out.suffix} file; end --out in .csv, .xlsx or .parquet.")
     out.parent.mkdir(parents=True, exist_ok=True)

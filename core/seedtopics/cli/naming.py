@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from seedtopics.cli.files import check_output, text_column
+from seedtopics.cli.files import check_output, open_texts, text_column
 from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.data.export import write_tables
 from seedtopics.data.labelling_files import parse_candidates, parse_titles, parse_topics
 from seedtopics.data.reading_matter import ReadingMatter
-from seedtopics.data.tables import open_table, read_bytes
+from seedtopics.data.tables import existing
 from seedtopics.data.topic_labels import labels_table
 from seedtopics.data.topic_terms import TopicTerms
 from seedtopics.discovery.topics import LEAST_COHERENCE, topics_table
@@ -58,16 +58,16 @@ def label(options: Namespace) -> None:
     check_output(
         options.out, *filter(None, [options.topics, options.texts, options.candidates, options.titles, options.ranker])
     )
-    settings, topics = _settings(options), parse_topics(read_bytes(options.topics), options.topics.name)
+    settings, topics = _settings(options), parse_topics(existing(options.topics), options.topics.name)
     if options.candidates:
-        given = parse_candidates(read_bytes(options.candidates), options.candidates.name, {own.id for own in topics})
+        given = parse_candidates(existing(options.candidates), options.candidates.name, {own.id for own in topics})
         if options.texts or options.titles or options.model or options.ranker:
             note("With --candidates, only those are ranked: --texts, --titles, --model and --ranker are not used.")
         with progress_bars() as bars:
             labels = _labeller(topics, settings, None, {}, bars).ranked_verbatim(given)
     else:
         matter, titles = _matter(options.texts, options, settings) if options.texts else None, _titles(options)
-        weights = parse_weights(read_bytes(options.ranker), options.ranker.name) if options.ranker else None
+        weights = parse_weights(existing(options.ranker).read_bytes(), options.ranker.name) if options.ranker else None
 
         from seedtopics.labelling.bart import Generator
 
@@ -88,7 +88,7 @@ def train_labeller(options: Namespace) -> None:
         raise SeedtopicsError(f"“{options.out}” is a file; give --out a folder.")
     if options.model and options.out.resolve() == Path(options.model).expanduser().resolve():
         raise SeedtopicsError(f"“{options.out}” is also the model to start from; give --out another folder.")
-    settings, topics = _settings(options), parse_topics(read_bytes(options.topics), options.topics.name)
+    settings, topics = _settings(options), parse_topics(existing(options.topics), options.topics.name)
     matter, titles = _matter(options.texts, options, settings) if options.texts else None, _titles(options)
     dataset = options.dataset or ("all" if matter else "ng")
 
@@ -105,8 +105,8 @@ def train_labeller(options: Namespace) -> None:
 
 def score_labels(options: Namespace) -> None:
     check_output(options.out, options.labels, options.ratings)
-    labels = labels_frame(parse_labels(read_bytes(options.labels), options.labels.name))
-    screened = screen(parse_ratings(read_bytes(options.ratings), options.ratings.name))
+    labels = labels_frame(parse_labels(existing(options.labels), options.labels.name))
+    screened = screen(parse_ratings(existing(options.ratings), options.ratings.name))
     scores = method_scores(labels, screened.means)
     write_tables([scores_table(scores)], options.out)
     print(scores.to_string(index=False, float_format="{:.2f}".format, na_rep="-"))
@@ -128,11 +128,11 @@ def _cache() -> Cache:
 
 
 def _titles(options: Namespace) -> dict[str, float]:
-    return parse_titles(read_bytes(options.titles), options.titles.name) if options.titles else {}
+    return parse_titles(existing(options.titles), options.titles.name) if options.titles else {}
 
 
 def _matter(path: Path, options: Namespace, settings: Settings) -> ReadingMatter:
-    table = open_table(path, filter(None, [options.text_column])).read()
+    table = open_texts(path, options).read()
     texts = table.frame[text_column(table, options.text_column)]
     for message in table.notes:
         note(message)

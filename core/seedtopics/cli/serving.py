@@ -1,6 +1,5 @@
 """The commands that start the app and set its password."""
 
-import os
 import runpy
 import sys
 from argparse import Namespace
@@ -18,7 +17,6 @@ from seedtopics.workspace.studies import has_live_links
 def app(options: Namespace) -> None:
     if options.port is not None and not 0 < options.port < 65536:
         raise SeedtopicsError(f"There is no port {options.port}; choose one from 1 to 65535.")
-    _use_home(options)
     if not is_loopback(options.host):
         if stored_password(home_folder()) is None:
             raise SeedtopicsError(f"Listening on “{options.host}” needs an analyst password; first {HOW_TO_SET}.")
@@ -32,7 +30,6 @@ def app(options: Namespace) -> None:
 
 
 def password(options: Namespace) -> None:
-    _use_home(options)
     workspace = Workspace(home_folder())
     if options.remove:
         if has_live_links(workspace):
@@ -46,8 +43,3 @@ def password(options: Namespace) -> None:
         typed = again = sys.stdin.readline().rstrip("\r\n")
     set_password(workspace.home, typed, again)
     print(f"The password is set for the app in {workspace.home}. It holds at once, and everybody must sign in again.")
-
-
-def _use_home(options: Namespace) -> None:
-    if options.home:
-        os.environ["SEEDTOPICS_HOME"] = str(options.home.resolve())

@@ -1,5 +1,7 @@
 """What a single cell looks like, and keeping it from running as a formula."""
 
+import datetime
+import json
 import re
 import unicodedata
 
@@ -36,6 +38,24 @@ def is_prose(cell: str) -> bool:
     """Whether this reads as an answer. Survey questions are long too, but end otherwise."""
     cell = cell.strip()
     return "?" not in cell and len(cell.split()) >= 3 and cell.endswith((".", "!", "…"))
+
+
+def spell_value(value: object) -> str:
+    """A workbook's, JSON's or Parquet's value as a cell."""
+    if isinstance(value, str):
+        # JSON can hold half an emoji, which no output file could.
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return str(value.date())
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return spell_value("|".join(value))
+    if isinstance(value, list | dict | bool):
+        return spell_value(json.dumps(value, ensure_ascii=False, default=str))
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return "" if value is None else str(value)
 
 
 def guard_formula(cell: str) -> str:

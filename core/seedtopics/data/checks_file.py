@@ -14,7 +14,9 @@ from seedtopics.data.columns import TEXT_NAMES, find_column
 from seedtopics.data.corpus import is_blank
 from seedtopics.data.export import write_table_bytes
 from seedtopics.data.labels import label_matrix, label_values, match_labels
-from seedtopics.data.tables import TableReader, read_bytes, table_of
+from seedtopics.data.overrides import NO_OVERRIDES, Overrides
+from seedtopics.data.tables import TableReader, existing, table_of
+from seedtopics.data.text_files import Source
 from seedtopics.errors import SeedtopicsError
 
 _LABEL_NAMES = ("labels", "label")
@@ -30,11 +32,11 @@ class ChecksFile:
 
 
 def read_checks(path: str | Path, codebook: Codebook) -> ChecksFile:
-    return parse_checks(read_bytes(path), Path(path).name, codebook)
+    return parse_checks(existing(path), Path(path).name, codebook)
 
 
-def parse_checks(data: bytes, name: str, codebook: Codebook) -> ChecksFile:
-    table = TableReader(data, name, (*_LABEL_NAMES, _QUEUE, _CHECKED), list_columns=_LABEL_NAMES).read()
+def parse_checks(source: Source, name: str, codebook: Codebook, overrides: Overrides = NO_OVERRIDES) -> ChecksFile:
+    table = TableReader(source, name, (*_LABEL_NAMES, _QUEUE, _CHECKED), _LABEL_NAMES, overrides).read()
     text, labels = find_column(table.frame, TEXT_NAMES), find_column(table.frame, _LABEL_NAMES)
     if text is None or labels is None:
         raise SeedtopicsError(

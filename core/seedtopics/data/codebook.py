@@ -4,10 +4,12 @@ import re
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
 from seedtopics.data.cells import name_key
+from seedtopics.data.limits import MOST_TOPICS
 from seedtopics.data.words import split_words
 from seedtopics.errors import SeedtopicsError
 
@@ -61,9 +63,12 @@ class Codebook:
     """Topics in the analyst's order, from `Topic`s or a mapping of names to seed words."""
 
     def __init__(self, topics: Iterable[Topic] | Mapping[str, str | Sequence[str]]) -> None:
-        self.topics = tuple(
-            (Topic(name, seeds) for name, seeds in topics.items()) if isinstance(topics, Mapping) else topics
-        )
+        given = (Topic(name, seeds) for name, seeds in topics.items()) if isinstance(topics, Mapping) else topics
+        self.topics = tuple(islice(given, MOST_TOPICS + 1))
+        if len(self.topics) > MOST_TOPICS:
+            raise SeedtopicsError(
+                f"There are more than the limit of {MOST_TOPICS} topics; merge some, or tag in turns."
+            )
         seen: set[str] = set()
         for topic in self.topics:
             if name_key(topic.name) in seen:

@@ -8,7 +8,9 @@ import pandas as pd
 from seedtopics.data.codebook import Codebook, Topic
 from seedtopics.data.columns import find_column
 from seedtopics.data.export import write_table_bytes
-from seedtopics.data.tables import Table, TableReader, read_bytes
+from seedtopics.data.overrides import NO_OVERRIDES, Overrides
+from seedtopics.data.tables import Table, TableReader, existing
+from seedtopics.data.text_files import Source
 from seedtopics.errors import SeedtopicsError
 
 _TOPIC_NAMES = ("topic", "topics", "topic name", "name")
@@ -17,11 +19,11 @@ _EXCLUDE_NAMES = ("exclude", "exclusions")
 
 
 def read_codebook(path: str | Path) -> Codebook:
-    return parse_codebook(read_bytes(path), Path(path).name)
+    return parse_codebook(existing(path), Path(path).name)
 
 
-def parse_codebook(data: bytes, name: str) -> Codebook:
-    frame = TableReader(data, name, (*_TOPIC_NAMES, *_SEED_NAMES), list_columns=_SEED_NAMES).read().frame
+def parse_codebook(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> Codebook:
+    frame = TableReader(source, name, (*_TOPIC_NAMES, *_SEED_NAMES), _SEED_NAMES, overrides).read().frame
     names, seeds = find_column(frame, _TOPIC_NAMES), find_column(frame, _SEED_NAMES)
     if names is None or seeds is None:
         raise SeedtopicsError(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from seedtopics.data.limits import check_text
 from seedtopics.data.sentences import split_sentences
 from seedtopics.data.words import WORD, normalise_word, stem_words
 
@@ -87,6 +88,7 @@ class Corpus:
     @classmethod
     def from_texts(cls, texts: Iterable[str], language: str) -> Self:
         texts = list(texts)
+        check_text(max(map(len, texts), default=0), "The input")
         split = [split_sentences(text, language) for text in texts]
         sentences = sorted({sentence for text in split for sentence in text}, key=fingerprint)
         position = {sentence: index for index, sentence in enumerate(sentences)}

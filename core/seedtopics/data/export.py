@@ -1,18 +1,23 @@
-"""Writing tables as CSV or Excel, with users' text staying text."""
+"""Writing tables as CSV, Excel or Parquet, with users' text staying text."""
 
 import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 import pandas as pd
+import pyarrow as pa
 import xlsxwriter
+from pyarrow.parquet import ParquetWriter
+from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from seedtopics.data.cells import guard_formula
-from seedtopics.data.tables import Table
+from seedtopics.data.parquet import PARQUET_SUFFIXES
+from seedtopics.data.tables import Table, unique_names
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
 
@@ -26,14 +31,14 @@ _TOO_BIG_FOR_EXCEL = (
 )
 
 
-def check_fits_excel(table: Table) -> None:
+def check_fits_excel(table: Table, earlier_rows: int = 0) -> None:
     longest = max(cells.str.len().max() for _, cells in table.frame.items())
-    if len(table.frame) >= _EXCEL_ROWS or longest > _EXCEL_CHARACTERS:
+    if earlier_rows + len(table.frame) >= _EXCEL_ROWS or longest > _EXCEL_CHARACTERS:
         raise SeedtopicsError(_TOO_BIG_FOR_EXCEL)
 
 
 def write_tables(chunks: Iterable[Table], path: Path) -> None:
-    """Write the chunks of one table: as Excel if the name ends in .xlsx, else as UTF-8 CSV."""
+    """Write the chunks of one table: as Excel or Parquet if the name ends so, else as UTF-8 CSV."""
     with writing(path) as scratch, scratch.open("wb") as file:
         _write(chunks, file, path.suffix)
 
@@ -45,8 +50,27 @@ def write_table_bytes(table: Table, suffix: str) -> bytes:
 
 
 def _write(chunks: Iterable[Table], file: BinaryIO, suffix: str) -> None:
-    writer = _write_excel if suffix.lower() == ".xlsx" else _write_csv
-    writer(_rows(chunks), file)
+    if suffix.lower() in PARQUET_SUFFIXES:
+        _write_parquet(map(_typed, chunks), file)
+    elif suffix.lower() == ".xlsx":
+        _write_excel(_rows(chunks), file)
+    else:
+        _write_csv(_rows(chunks), file)
+
+
+def _typed(table: Table) -> pa.Table:
+    """Readers of Parquet need distinct names. In a column of numbers, a blank is a missing value."""
+    kept = [] if table.typed is None else table.typed.columns
+    own = (cells for _, cells in table.frame.iloc[:, len(kept) :].items())
+    added = [pa.array(cells.mask(cells == "") if cells.dtype == object else cells, from_pandas=True) for cells in own]
+    return pa.table(kept + added, unique_names(table.headers))
+
+
+def _write_parquet(chunks: Iterator[pa.Table], file: BinaryIO) -> None:
+    first = next(chunks)
+    with ParquetWriter(file, first.schema) as writer:
+        for chunk in chain([first], chunks):
+            writer.write_table(chunk)
 
 
 def _rows(chunks: Iterable[Table]) -> Iterator[Iterable[object]]:
@@ -63,8 +87,11 @@ def _write_csv(rows: Iterable[Iterable[object]], file: BinaryIO) -> None:
 
 
 def _write_excel(rows: Iterable[Iterable[object]], file: BinaryIO) -> None:
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as workbook:
-        _fill_sheet(workbook, workbook.add_worksheet(), rows)
+    try:
+        with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
+            _fill_sheet(workbook, workbook.add_worksheet(), rows)
+    except FileCreateError as error:
+        raise error.args[0] from error
 
 
 def workbook_bytes(sheets: Mapping[str, pd.DataFrame], percentages: Collection[str]) -> bytes:

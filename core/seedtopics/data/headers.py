@@ -1,6 +1,6 @@
 """Finding a table's header among titles, empty rows and survey tools' extra header rows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
@@ -8,7 +8,17 @@ from seedtopics.data.cells import is_prose, is_value, name_key
 
 Row = list[str]
 
-_SEARCHED_ROWS = 30
+SAMPLE_ROWS = 200
+SEARCHED_ROWS = 30
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A file's rows, before any is taken for the header. Each call of `rows` starts at the top."""
+
+    rows: Callable[[], Iterator[Row]]
+    separator: str | None = None
+    note: str | None = None
 
 
 @dataclass(frozen=True)
@@ -29,7 +39,7 @@ def find_header(rows: Sequence[Row], expected: Collection[str]) -> Header:
     keys = {name_key(name) for name in expected}
     filled = [index for index, row in enumerate(rows) if extent(row)]
     width = median_low(extent(rows[index]) for index in filled[len(filled) // 2 :])
-    candidates = [index for index in filled[:_SEARCHED_ROWS] if not _is_title(rows[index], width, keys)]
+    candidates = [index for index in filled[:SEARCHED_ROWS] if not _is_title(rows[index], width, keys)]
     first = candidates[0] if candidates else filled[0]
     # What stands above an empty row and a familiar header is a title, however wide.
     set_apart = [index for index in candidates[:5] if index == first or width == 1 or not extent(rows[index - 1])]
@@ -39,6 +49,14 @@ def find_header(rows: Sequence[Row], expected: Collection[str]) -> Header:
     if _is_data(rows[first]):
         return Header(None, first)
     return Header(first, _after_extra_headers(rows, first))
+
+
+def header_at(rows: Sequence[Row], number: int) -> Header:
+    """The analyst's choice, from 1, or 0 for none. Below it, only rows with a survey tool's mark are skipped."""
+    if not number:
+        return Header(None, 0)
+    marked = [index + 1 for index in range(number, min(number + 2, len(rows))) if _has_tools_mark(rows[index])]
+    return Header(number - 1, max(marked, default=number))
 
 
 def _names_expected(row: Row, keys: set[str]) -> int:
@@ -75,9 +93,13 @@ def _after_extra_headers(rows: Sequence[Row], header: int) -> int:
 
 def _is_extra_header(row: Row, header: Row) -> bool:
     """Qualtrics adds the questions' wording and import ids; SurveyMonkey adds the answers' types."""
-    if any(cell.startswith('{"ImportId"') or cell == "Open-Ended Response" for cell in row):
+    if _has_tools_mark(row):
         return True
     if len(header) < 3 or any(map(is_value, row)):
         return False
     restated = any(cell.strip() and name_key(cell) == name_key(name) for cell, name in zip(row, header, strict=False))
     return restated or ("Response" in row and not row[0])
+
+
+def _has_tools_mark(row: Row) -> bool:
+    return any(cell.startswith('{"ImportId"') or cell == "Open-Ended Response" for cell in row)

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.data.columns import find_column
+from seedtopics.data.overrides import NO_OVERRIDES, Overrides
 from seedtopics.data.tables import TableReader
+from seedtopics.data.text_files import Source
 from seedtopics.data.topic_terms import TopicTerms
 from seedtopics.data.words import WORD
 from seedtopics.errors import SeedtopicsError
@@ -17,13 +19,19 @@ LABEL_NAMES = ("label", "labels", "candidate")
 TERM_NAMES = ("terms", "words", "top terms", "keywords")
 _WEIGHT_NAMES = ("weights", "probabilities")
 _RANK_NAMES = ("pagerank", "log10_pagerank")
+_AS_GENSIM_PRINTS = re.compile(r'(\d*\.\d+)\*"([^"]+)"')
 
 
 def read_columns(
-    data: bytes, name: str, needed: Sequence[Sequence[str]], optional: Sequence[Sequence[str]] = ()
+    source: Source,
+    name: str,
+    needed: Sequence[Sequence[str]],
+    optional: Sequence[Sequence[str]] = (),
+    overrides: Overrides = NO_OVERRIDES,
 ) -> pd.DataFrame:
     """Each column is given as the names that it may have, and comes back under the first. A missing one is blank."""
-    frame = TableReader(data, name, [own for names in (*needed, *optional) for own in names], TERM_NAMES).read().frame
+    expected = [own for names in (*needed, *optional) for own in names]
+    frame = TableReader(source, name, expected, TERM_NAMES, overrides).read().frame
     found = {names[0]: find_column(frame, names) for names in (*needed, *optional)}
     if missing := [names[0] for names in needed if found[names[0]] is None]:
         wanted = ", ".join(names[0] for names in needed)
@@ -36,9 +44,13 @@ def tidy_id(cell: str) -> str:
     return re.sub(r"^(\d+)\.0$", r"\1", cell.strip())
 
 
-def parse_topics(data: bytes, name: str) -> list[TopicTerms]:
+def parse_topics(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> list[TopicTerms]:
     topics: dict[str, TopicTerms] = {}
-    for id, listed, weights in read_columns(data, name, [ID_NAMES, TERM_NAMES], [_WEIGHT_NAMES]).to_numpy():
+    for id, listed, weights in read_columns(
+        source, name, [ID_NAMES, TERM_NAMES], [_WEIGHT_NAMES], overrides
+    ).to_numpy():
+        if printed := _AS_GENSIM_PRINTS.findall(listed):
+            weights, listed = (", ".join(own) for own in zip(*printed, strict=True))
         id, terms = tidy_id(id), _split_terms(listed)
         if not id or id in topics:
             raise SeedtopicsError(f"In “{name}”, the topic id “{id}” is blank or used twice; give each topic its own.")
@@ -67,10 +79,10 @@ def _weights(cell: str, count: int, whose: str) -> list[float] | None:
     return [float(weight) for weight in weights]
 
 
-def parse_candidates(data: bytes, name: str, topic_ids: Collection[str]) -> dict[str, list[str]]:
+def parse_candidates(source: Source, name: str, topic_ids: Collection[str]) -> dict[str, list[str]]:
     """By topic id, as they were written. A repeated row counts once."""
     given: dict[str, list[str]] = {}
-    for id, label in read_columns(data, name, [ID_NAMES, LABEL_NAMES]).to_numpy():
+    for id, label in read_columns(source, name, [ID_NAMES, LABEL_NAMES]).to_numpy():
         id, label = tidy_id(id), label.strip()
         if id not in topic_ids:
             raise SeedtopicsError(
@@ -83,9 +95,9 @@ def parse_candidates(data: bytes, name: str, topic_ids: Collection[str]) -> dict
     return given
 
 
-def parse_titles(data: bytes, name: str) -> dict[str, float]:
+def parse_titles(source: Source, name: str) -> dict[str, float]:
     """Each title's PageRank, or NaN. Only the order of PageRanks matters, so they may be logarithms."""
-    frame = TableReader(data, name, ("title", "titles", *_RANK_NAMES)).read().frame
+    frame = TableReader(source, name, ("title", "titles", *_RANK_NAMES)).read().frame
     titles, ranks = find_column(frame, ("title", "titles")) or frame.columns[0], find_column(frame, _RANK_NAMES)
     if not any(character.isalpha() for title in frame[titles] for character in title):
         raise SeedtopicsError(

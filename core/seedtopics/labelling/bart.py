@@ -35,6 +35,8 @@ def bart_folder(name: str, on_progress: OnProgress) -> Path:
 
 def load_bart(folder: Path, dtype: torch.dtype, **config: Any) -> tuple[Any, Any]:
     """The tokenizer and the model."""
+    # Our own labellers are passed between people, and never hold a pickle.
+    config |= {"use_safetensors": True} if (folder / DESCRIPTION).is_file() else {}
     with loading(folder):
         tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         return tokenizer, AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=dtype, trust_remote_code=False, **config)

@@ -22,7 +22,7 @@ from seedtopics.folders import writing
 from seedtopics.labelling.bart import DESCRIPTION, FORMAT_VERSION, bart_folder, load_bart, topic_text
 from seedtopics.models.cache import content_key
 from seedtopics.models.hardware import best_hardware
-from seedtopics.models.hub import folder_identity, loading
+from seedtopics.models.hub import folder_identity, saving
 from seedtopics.models.training import Trainer, decay_groups, seeded
 from seedtopics.progress import OnProgress, Progress
 
@@ -94,7 +94,7 @@ def train_bart(
 
     description = {"format_version": FORMAT_VERSION, **asdict(recipe), "base": base, "labels": sorted(set(labels))}
     (folder / DESCRIPTION).unlink(missing_ok=True)
-    with loading(folder), writing(folder / DESCRIPTION) as scratch:
+    with saving(), writing(folder / DESCRIPTION) as scratch:
         model.half().save_pretrained(folder)
         tokenizer.save_pretrained(folder)
         scratch.write_text(json.dumps(description, ensure_ascii=False, indent=1), encoding="utf-8")
@@ -142,8 +142,8 @@ class _Checkpoint:
         tensors = {f"{name} weight": own.detach() for name, own in self.weights.items()}
         for name, own in self.weights.items():
             tensors |= {f"{name} {part}": tensor for part, tensor in self.optimiser.state[own].items()}
-        with writing(self.path) as scratch:
-            save_file(tensors, scratch, {"key": self.key, "steps": str(steps)})
+        with saving(), writing(self.path) as scratch:
+            save_file(tensors, scratch, {"key": self.key, "steps": str(steps), "checksum": _checksum(tensors, steps)})
 
     def restore(self) -> int:
         """How many steps are done."""
@@ -152,12 +152,19 @@ class _Checkpoint:
                 about = file.metadata()
         except (FileNotFoundError, SafetensorError):
             return 0
-        if about["key"] != self.key:
+        if about.get("key") != self.key or not about.get("steps", "").isdecimal():
             return 0
-        for stored, tensor in load_file(self.path).items():
+        tensors = load_file(self.path)
+        if about.get("checksum") != _checksum(tensors, int(about["steps"])):
+            return 0
+        for stored, tensor in tensors.items():
             name, part = stored.split()
             if part == "weight":
                 self.weights[name].data.copy_(tensor)
             else:
                 self.optimiser.state[self.weights[name]][part] = tensor.to(self.weights[name].device, copy=True)
         return int(about["steps"])
+
+
+def _checksum(tensors: dict[str, torch.Tensor], steps: int) -> str:
+    return content_key(steps, {name: content_key(tensor.cpu().numpy()) for name, tensor in tensors.items()})

@@ -1,10 +1,13 @@
 """Finding a pretrained model on disk, and downloading it with progress when it isn't there."""
 
+import errno
 import io
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
@@ -102,16 +105,34 @@ def folder_identity(folder: Path) -> str:
 @contextmanager
 def loading(folder: Path) -> Iterator[None]:
     """Load quietly, and explain a folder that holds no usable model."""
+    try:
+        with _quiet_transformers():
+            yield
+    except (OSError, ValueError, SafetensorError, UnpicklingError) as error:
+        raise SeedtopicsError(
+            f"The folder “{folder}” holds no model that can be loaded; "
+            "it needs config.json, model.safetensors and the tokenizer's files."
+        ) from error
+
+
+@contextmanager
+def saving() -> Iterator[None]:
+    """Save quietly. safetensors has an error of its own for a failed write, which becomes the usual one."""
+    try:
+        with _quiet_transformers():
+            yield
+    except SafetensorError as error:
+        number = re.search(r"os error (\d+)", str(error))
+        raise OSError(int(number[1]) if number else errno.EIO, str(error)) from error
+
+
+@contextmanager
+def _quiet_transformers() -> Iterator[None]:
     verbosity, bars = transformers_logging.get_verbosity(), transformers_logging.is_progress_bar_enabled()
     transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()
     try:
         yield
-    except (OSError, ValueError, SafetensorError) as error:
-        raise SeedtopicsError(
-            f"The folder “{folder}” holds no model that can be loaded; "
-            "it needs config.json, model.safetensors and the tokenizer's files."
-        ) from error
     finally:
         transformers_logging.set_verbosity(verbosity)
         if bars:

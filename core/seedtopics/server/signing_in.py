@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from seedtopics.folders import home_folder
 from seedtopics.server.responses import page, set_cookie
-from seedtopics.workspace.password import Password, stored_password
+from seedtopics.workspace.password import Password, end_sign_ins, stored_password
 
 SIGN_IN, SIGN_OUT = "/sign-in", "/sign-out"
 _SIGNED_IN_SECONDS = 14 * 24 * 3600
@@ -78,7 +78,9 @@ def sign_in_routes() -> list[Route]:
 
 def _sign_out(request: Request) -> Response:
     response = RedirectResponse("/", 303)
-    if password := stored_password(home_folder()):
+    if (password := stored_password(home_folder())) and is_signed_in(request, password):
+        # Open tabs hold a connection that was admitted with the cookie, so deleting that is not enough.
+        end_sign_ins(home_folder(), password)
         response.delete_cookie(_cookie_name(password))
     return response
 

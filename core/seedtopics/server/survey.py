@@ -51,6 +51,8 @@ def _respond(request: Request, form: Mapping[str, str], as_analyst: bool) -> Res
         return notice("Closed", str(error), 410)
     except SeedtopicsError as error:
         return notice("That did not work", str(error), 400)
+    except OSError:
+        return notice("Not saved", "The survey cannot save answers just now. Please try again later.", 503)
     if survey.is_shared and not device:
         set_cookie(request, response, _DEVICE_COOKIE, secrets.token_urlsafe(), _DEVICE_SECONDS, request.url.path)
     return response
@@ -59,7 +61,7 @@ def _respond(request: Request, form: Mapping[str, str], as_analyst: bool) -> Res
 def _act(survey: Survey, form: Mapping[str, str], path: str) -> Response:
     if form.get("step") == "deal":
         survey.deal()
-        return RedirectResponse(path, 303)
+        return RedirectResponse(f"{path}?question={survey.unfinished or ''}", 303)
     ratings = {
         _number(name.removeprefix(_RATING_FIELD)): _number(value)
         for name, value in form.items()

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from seedtopics.data.topic_labels import Label
@@ -64,9 +64,10 @@ class Design:
 
     @cached_property
     def asked_topics(self) -> dict[str, StudyTopic]:
-        """By id, those that have a label to rate."""
+        """By id, those that have a label to rate. A subject is spelled as it first was."""
         ids = {own.topic_id for own in self.asked_labels}
-        return {topic.id: topic for topic in self.topics if topic.id in ids}
+        subjects = {rated_as(own.subject): own.subject for own in reversed(self.topics)}
+        return {own.id: replace(own, subject=subjects[rated_as(own.subject)]) for own in self.topics if own.id in ids}
 
     def check_askable(self) -> None:
         if not self.asked_labels:

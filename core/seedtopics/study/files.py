@@ -7,7 +7,9 @@ import pandas as pd
 
 from seedtopics.data.cells import name_key
 from seedtopics.data.labelling_files import ID_NAMES, LABEL_NAMES, TERM_NAMES, parse_topics, read_columns, tidy_id
+from seedtopics.data.overrides import NO_OVERRIDES, Overrides
 from seedtopics.data.tables import Table, table_of
+from seedtopics.data.text_files import Source
 from seedtopics.data.topic_labels import Label
 from seedtopics.errors import SeedtopicsError
 from seedtopics.study.design import PASSAGES, SCALE, StudyTopic, rated_as
@@ -19,12 +21,15 @@ _FLAGS = dict.fromkeys(("0", "0.0", "0,0", "false", "no"), False) | dict.fromkey
 )
 
 
-def parse_study_topics(data: bytes, name: str) -> list[StudyTopic]:
+def parse_study_topics(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> list[StudyTopic]:
     """A topics file, which may also have `subject`, `passage1` and `passage2`."""
-    extras = read_columns(data, name, [ID_NAMES, TERM_NAMES], [[own] for own in ("subject", *_PASSAGE_COLUMNS)])
+    optional = [[own] for own in ("subject", *_PASSAGE_COLUMNS)]
+    extras = read_columns(source, name, [ID_NAMES, TERM_NAMES], optional, overrides)
     return [
         StudyTopic(**asdict(topic), subject=subject.strip(), passages=[own.strip() for own in passages if own.strip()])
-        for topic, (_, _, subject, *passages) in zip(parse_topics(data, name), extras.to_numpy(), strict=True)
+        for topic, (_, _, subject, *passages) in zip(
+            parse_topics(source, name, overrides), extras.to_numpy(), strict=True
+        )
     ]
 
 
@@ -33,8 +38,8 @@ def study_topics_table(topics: Sequence[StudyTopic]) -> Table:
     return table_of(rows, ["topic_id", "terms", "subject", *_PASSAGE_COLUMNS])
 
 
-def parse_labels(data: bytes, name: str) -> list[Label]:
-    read = read_columns(data, name, [ID_NAMES, ["rank"], LABEL_NAMES, ["method"]], [["new"]])
+def parse_labels(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> list[Label]:
+    read = read_columns(source, name, [ID_NAMES, ["rank"], LABEL_NAMES, ["method"]], [["new"]], overrides)
     labels = _tidied(read, "method", name)
     ranks = _whole_numbers(labels["rank"], 1, 10**6, f"a rank in “{name}”; count from 1")
     rows = zip(labels["topic_id"], ranks.tolist(), labels["label"].str.strip(), labels["method"], strict=True)
@@ -46,9 +51,9 @@ def labels_frame(labels: Sequence[Label]) -> pd.DataFrame:
     return frame.assign(key=frame["label"].map(rated_as), new=frame["new"].astype(float))
 
 
-def parse_ratings(data: bytes, name: str) -> pd.DataFrame:
+def parse_ratings(source: Source, name: str) -> pd.DataFrame:
     """A blank is no answer."""
-    ratings = read_columns(data, name, [["rater"], ID_NAMES, LABEL_NAMES, ["rating"]], [["distractor"]])
+    ratings = read_columns(source, name, [["rater"], ID_NAMES, LABEL_NAMES, ["rating"]], [["distractor"]])
     ratings = _tidied(ratings[ratings["rating"].str.strip() != ""], "rater", name)
     flags = [bool(flag) for flag in _flags(ratings["distractor"], name)]
     numbers = _whole_numbers(ratings["rating"], 0, max(SCALE), f"a rating in “{name}”; write 0, 1, 2 or 3")
@@ -72,8 +77,9 @@ def scores_table(scores: pd.DataFrame) -> Table:
 def _tidied(frame: pd.DataFrame, whose: str, name: str) -> pd.DataFrame:
     frame = frame.assign(**{column: frame[column].map(tidy_id) for column in ("topic_id", whose)})
     for column in ("topic_id", whose, "label"):
-        if (frame[column].map(rated_as) == "").any():
-            raise SeedtopicsError(f"A row of “{name}” has no {column}; fill it in, or remove the row.")
+        if len(lacking := frame[frame[column].map(rated_as) == ""]):
+            row = ", ".join(filter(None, lacking.iloc[0]))[:80]
+            raise SeedtopicsError(f"The row “{row}” of “{name}” has no {column}; fill it in, or remove the row.")
     return frame
 
 

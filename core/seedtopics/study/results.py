@@ -1,4 +1,4 @@
-"""A study's findings beyond the table of scores: intervals, the paper's figures, and each topic's best name."""
+"""A study's findings beyond the table of scores: intervals, the paper's figures, and each topic's best names."""
 
 import numpy as np
 import pandas as pd
@@ -43,11 +43,11 @@ def by_depth(labels: pd.DataFrame, means: pd.Series) -> pd.DataFrame:
 
 
 def best_labels(labels: pd.DataFrame, kept: pd.DataFrame) -> pd.DataFrame:
-    """By topic id: `label`, its mean `rating`, and how many `ratings` it has.
+    """Indexed by topic id, the best first: `label`, its mean `rating`, and how many `ratings` it has.
 
-    A label with one rating wins only where none has two. A tie goes to more ratings, and then to the better rank.
+    Labels with one rating come after those with two. A tie goes to more ratings, and then to the better rank.
     """
     rated = kept.groupby(LABEL)["rating"].agg(rating="mean", ratings="size")
     ranked = labels.join(rated, LABEL, "inner").assign(enough=lambda own: own["ratings"] >= RATINGS_NEEDED)
     ranked = ranked.sort_values(["enough", "rating", "ratings", "rank"], ascending=[False, False, False, True])
-    return ranked.drop_duplicates("topic_id").set_index("topic_id")[["label", "rating", "ratings"]]
+    return ranked.drop_duplicates(LABEL).set_index("topic_id")[["label", "rating", "ratings"]]

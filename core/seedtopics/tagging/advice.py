@@ -3,7 +3,7 @@
 from seedtopics.data.codebook import Codebook
 from seedtopics.data.seed_index import SeedIndex
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.stages import PRESETS
+from seedtopics.tagging.stages import MOST_SENTENCES, PRESETS
 
 # English prose is about a quarter these words; no other language comes near.
 _COMMON_ENGLISH = "the and to of it was for with but not very this that were great good my we you they".split()  # noqa: SIM905
@@ -30,3 +30,11 @@ def advise(codebook: Codebook, index: SeedIndex, settings: Settings) -> list[str
 def _looks_foreign(index: SeedIndex) -> bool:
     common, (_, total) = index.count_words(_COMMON_ENGLISH), index.size
     return total >= _FEWEST_WORDS_TO_JUDGE and common < _LEAST_ENGLISH_SHARE * total
+
+
+def sampling_note(index: SeedIndex) -> list[str]:
+    if (sentences := index.size[0]) <= MOST_SENTENCES:
+        return []
+    return [
+        f"The model is fitted on a random {MOST_SENTENCES:,} of the {sentences:,} different sentences, and tags all."
+    ]

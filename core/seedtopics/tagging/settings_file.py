@@ -13,12 +13,12 @@ from seedtopics.tagging.stages import Stages
 
 def read_settings_file(path: Path) -> dict[str, Any]:
     """Arguments for `Settings.checked`. Stage choices may stand under `stages`, or beside the other settings."""
-    from seedtopics.data.formats import decode
-    from seedtopics.data.tables import read_bytes
+    from seedtopics.data.tables import existing
+    from seedtopics.data.text_files import TextFile
 
-    data = read_bytes(path)
+    existing(path)
     try:
-        text = decode(data)
+        text = TextFile(path).whole()
         given = _tidy_names(json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text))
         stages = _tidy_names(given.pop("stages", None) or {})
     except (ValueError, AttributeError) as error:

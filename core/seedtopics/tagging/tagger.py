@@ -16,8 +16,9 @@ from seedtopics.folders import home_folder
 from seedtopics.models.cache import Cache
 from seedtopics.progress import OnProgress, Progress, ignore_progress
 from seedtopics.tagging.model import Model
+from seedtopics.tagging.model_files import ModelFiles
 from seedtopics.tagging.pipeline import prepare
-from seedtopics.tagging.saving import load_model, save_model
+from seedtopics.tagging.saving import load_model, model_files
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.tags import Tags
 from seedtopics.tagging.teaching import Teacher
@@ -100,14 +101,15 @@ class Tagger(BaseEstimator):
 
     def save(self, folder: str | Path) -> None:
         """Write model.json and weights.safetensors into a folder."""
-        save_model(self._fitted(), self.codebook_, Path(folder))
+        model_files(self._fitted(), self.codebook_).write(Path(folder))
 
     @classmethod
     def load(
         cls, path: str | Path, *, encoder: str | Path | None = None, on_progress: OnProgress = ignore_progress
     ) -> Self:
         """Open a saved folder, or a zip of one. `encoder` says where its encoder is now, if that has moved."""
-        model, codebook = load_model(Path(path), str(encoder) if encoder else None)
+        files = ModelFiles.read(Path(path), str(encoder) if encoder else None)
+        model, codebook = load_model(files), files.codebook
         tagger = cls(codebook, **asdict(model.settings), on_progress=on_progress)
         # What a loaded model is applied to is read once, and would only fill the disk.
         tagger.model_, tagger.codebook_, tagger._cache = model, codebook, Cache(None)

@@ -103,18 +103,32 @@ class Tags:
         added = self.to_frame(evidence)
         headers = [_set_apart(header, table.headers) for header in table.headers] + list(added.columns)
         frame = pd.concat([table.frame.reset_index(drop=True), added], axis=1, ignore_index=True)
-        return type(table)(frame, headers)
+        return replace(table, frame=frame, headers=headers)
 
-    def save(self, path: Path) -> None:
+    def is_whole(self, rows: int) -> bool:
+        """For tags that came from elsewhere."""
+        shapes = {matrix.shape for matrix in self._matrices.values()}
+        fit = shapes == {(rows, len(self.codebook))} and self.keys.shape == (rows,)
+        in_range = ((self.scores >= 0) & (self.scores <= 1)).all() and self.best_sentences.max() < len(self.sentences)
+        return bool(fit and in_range and self.best_sentences.dtype.kind == self.keys.dtype.kind == "i")
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
         sentences = np.frombuffer("\n".join(self.sentences).encode(), dtype=np.uint8)
         arrays = {**self._matrices, "keys": self.keys, "sentences": sentences}
+        return {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray], codebook: Codebook) -> Self:
+        others: dict[str, Any] = dict(arrays)
+        return cls(codebook, sentences=others.pop("sentences").tobytes().decode().split("\n"), **others)
+
+    def save(self, path: Path) -> None:
         with writing(path) as scratch:
-            scratch.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
+            scratch.write_bytes(save(self.to_arrays()))
 
     @classmethod
     def load(cls, path: Path, codebook: Codebook) -> Self:
-        arrays = load(path.read_bytes())
-        return cls(codebook, sentences=arrays.pop("sentences").tobytes().decode().split("\n"), **arrays)
+        return cls.from_arrays(load(path.read_bytes()), codebook)
 
 
 def with_answers(predicted: np.ndarray, answers: np.ndarray) -> np.ndarray:

@@ -9,7 +9,6 @@ from seedtopics.analysis.truth import FEWEST_POSITIVES, Truth
 from seedtopics.data.checks import AUDIT, TEACHING, Check, in_queue, latest_by_queue
 from seedtopics.data.checks_file import checks_csv, describe_strangers, parse_checks
 from seedtopics.data.codebook import Codebook
-from seedtopics.data.tables import SUFFIXES
 from seedtopics.widgets.check_card import check_card
 from seedtopics.widgets.figures import headline, means_over, topic_table
 from seedtopics.widgets.layout import counted, literal, showing_errors
@@ -17,6 +16,7 @@ from seedtopics.widgets.running import run_status
 from seedtopics.widgets.settings import remembered
 from seedtopics.widgets.state import topic_colours, workspace
 from seedtopics.widgets.teaching import teaching_controls
+from seedtopics.widgets.uploads import upload_table
 from seedtopics.workspace.checks import import_checks, list_checks
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.projects import get_project
@@ -112,11 +112,11 @@ def _file_tools(result: RunResult, codebook: Codebook, checks: list[Check]) -> N
 
 @st.dialog("Import checks", width="large")
 def _import(result: RunResult, codebook: Codebook) -> None:
-    upload = st.file_uploader("A table with the columns text and labels. Join a text's topics with |.", SUFFIXES)
+    upload = upload_table("A table with the columns text and labels. Join a text's topics with |.", "checks")
     if not upload:
         return
     with showing_errors():
-        read = parse_checks(upload.getvalue(), upload.name, codebook)
+        read = parse_checks(upload.data, upload.name, codebook, upload.overrides)
         for note in [*read.notes, *describe_strangers(read.checks, result.tags.keys)]:
             st.warning(literal(note))
         audit, teaching = (len(in_queue(read.checks, queue)) for queue in _QUEUES)

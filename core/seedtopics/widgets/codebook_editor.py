@@ -9,10 +9,10 @@ import streamlit as st
 from seedtopics.analysis.changes import describe_edits
 from seedtopics.data.codebook import Codebook, Topic
 from seedtopics.data.codebook_file import codebook_csv, codebook_frame, parse_codebook
-from seedtopics.data.tables import SUFFIXES
 from seedtopics.errors import SeedtopicsError
 from seedtopics.widgets.layout import literal, local_time, showing_errors
 from seedtopics.widgets.state import workspace
+from seedtopics.widgets.uploads import upload_table
 from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
 from seedtopics.workspace.examples import starter_codebooks
 from seedtopics.workspace.schema import CodebookVersion, new_id
@@ -92,12 +92,13 @@ def _from_rows(rows: pd.DataFrame, draft: _Draft) -> Codebook:
 
 
 def codebook_tools(project_id: str) -> None:
-    codebook = current_codebook(workspace(), project_id).codebook
+    current = current_codebook(workspace(), project_id)
+    codebook = current.codebook
     with st.container(horizontal=True):
         if st.button("Starter codebooks", icon=":material/library_books:"):
-            _starters(project_id, codebook)
+            _starters(current)
         if st.button("Import", icon=":material/upload:"):
-            _import(project_id, codebook)
+            _import(current)
         st.download_button(
             "Export",
             codebook_csv(codebook),
@@ -108,30 +109,26 @@ def codebook_tools(project_id: str) -> None:
             disabled=not len(codebook),
         )
         if st.button("Earlier versions", icon=":material/history:"):
-            _history(project_id)
+            _history(current)
 
 
 @st.dialog("Starter codebooks", width="large")
-def _starters(project_id: str, current: Codebook) -> None:
+def _starters(current: CodebookVersion) -> None:
     starters = starter_codebooks()
     choice = st.radio("My texts are about a", list(starters), horizontal=True)
-    _offer(project_id, starters[choice].with_ids_from(current), "Use these topics")
+    _offer(current, starters[choice].with_ids_from(current.codebook), "Use these topics")
 
 
 @st.dialog("Import a codebook", width="large")
-def _import(project_id: str, current: Codebook) -> None:
-    if upload := st.file_uploader("A table with the columns topic, seed\\_words and, if you like, exclude", SUFFIXES):
+def _import(current: CodebookVersion) -> None:
+    if upload := upload_table("A table with the columns topic, seed\\_words and, if you like, exclude", "codebook"):
         with showing_errors():
-            _offer(
-                project_id,
-                parse_codebook(upload.getvalue(), upload.name).with_ids_from(current),
-                "Use these topics",
-            )
+            _offer(current, parse_codebook(*upload).with_ids_from(current.codebook), "Use these topics")
 
 
 @st.dialog("Earlier versions", width="large")
-def _history(project_id: str) -> None:
-    past = reversed(codebook_history(workspace(), project_id)[1:])
+def _history(current: CodebookVersion) -> None:
+    past = reversed(codebook_history(workspace(), current.project_id)[1:])
     earlier = {}
     for number, (before, version) in enumerate(pairwise(past), start=1):
         edits = "; ".join(describe_edits(before.codebook, version.codebook)) or "reordered"
@@ -141,13 +138,14 @@ def _history(project_id: str) -> None:
         st.write("There is no earlier version yet. Every edit makes one.")
         return
     choice = st.selectbox("Version, and the edit that made it", list(reversed(earlier)))
-    _offer(project_id, earlier[choice].codebook, "Restore this version")
+    _offer(current, earlier[choice].codebook, "Restore this version")
 
 
-def _offer(project_id: str, codebook: Codebook, action: str) -> None:
+def _offer(current: CodebookVersion, codebook: Codebook, action: str) -> None:
     st.dataframe(codebook_frame(codebook), hide_index=True, column_config=_COLUMNS)
     st.caption("These replace your topics, which you can get back under Earlier versions.")
     if st.button(action, type="primary"):
-        save_codebook(workspace(), project_id, codebook)
-        reload_editor(project_id)
-        st.rerun()
+        with showing_errors():
+            save_codebook(workspace(), current.project_id, codebook, based_on=current.id)
+            reload_editor(current.project_id)
+            st.rerun()

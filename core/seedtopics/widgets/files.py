@@ -5,10 +5,11 @@ from dataclasses import asdict
 import streamlit as st
 
 from seedtopics.data.columns import guess_roles
-from seedtopics.data.tables import SUFFIXES, Table, TableReader
+from seedtopics.data.tables import Table, TableReader
 from seedtopics.widgets.columns import label_matching, preview_with_roles
 from seedtopics.widgets.layout import literal, showing_errors
 from seedtopics.widgets.state import forget_texts, stored_table, workspace
+from seedtopics.widgets.uploads import Upload, upload_table, with_overrides
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import add_file, change_file
 from seedtopics.workspace.runs import remove_file
@@ -22,30 +23,30 @@ def add_texts(project: Project, files: list[DataFile]) -> None:
     key = f"{project.id} {[file.id for file in files]}"
     upload_tab, paste_tab = st.tabs(["Upload a file", "Paste"])
     with upload_tab:
-        upload = st.file_uploader("CSV, TSV, Excel, JSON Lines, or one text a line", SUFFIXES, key=f"upload {key}")
-        if upload:
-            _confirm(project, upload.name, upload.getvalue(), upload.file_id)
+        if upload := upload_table("CSV, TSV, Excel, JSON Lines, Parquet, or one text a line", key):
+            _confirm(project, upload)
     with paste_tab:
         pasted = st.text_area("One text a line, or cells copied from a spreadsheet", height=180, key=f"paste {key}")
         if pasted.strip():
-            _confirm(project, "pasted.txt", pasted.encode(), str(hash(pasted)))
+            _confirm(project, with_overrides(pasted.encode(), "pasted.txt", f"pasted {key}"))
         else:
             st.button("Preview")
 
 
-def _confirm(project: Project, name: str, data: bytes, key: str) -> None:
+def _confirm(project: Project, upload: Upload) -> None:
+    key = str(hash((project.id, upload)))
     with showing_errors():
-        table = _read(key, name, data)
+        table = _read(key, upload)
         roles = preview_with_roles(table, guess_roles(table.frame), key)
         if st.button("Use these texts", type="primary", key=f"use {key}"):
-            add_file(workspace(), project.id, name, table, roles)
+            add_file(workspace(), project.id, upload.name, table, roles)
             _read.clear()
             st.rerun()
 
 
 @st.cache_resource(max_entries=2, ttl="1h", show_spinner="Reading…")
-def _read(key: str, name: str, _data: bytes) -> Table:
-    return TableReader(_data, name).read()
+def _read(key: str, _upload: Upload) -> Table:
+    return TableReader(_upload.data, _upload.name, overrides=_upload.overrides).read()
 
 
 def stored_file(file: DataFile) -> None:

@@ -1,5 +1,7 @@
-"""Choosing, creating, renaming and deleting projects."""
+"""Choosing, creating, renaming, moving and deleting projects."""
 
+import io
+import re
 from typing import Literal
 
 import streamlit as st
@@ -7,11 +9,13 @@ import streamlit as st
 from seedtopics.widgets.layout import DATA_PAGE, TOPICS_PAGE, first_go_to, literal, showing_errors
 from seedtopics.widgets.state import forget_texts, keep_worker_running, run_result, workspace
 from seedtopics.workspace import projects
+from seedtopics.workspace.archives import read_archive, write_archive
 from seedtopics.workspace.examples import open_sample
 from seedtopics.workspace.files import list_files
 from seedtopics.workspace.results import RunResult
 from seedtopics.workspace.runs import is_outdated, is_running, list_runs
 from seedtopics.workspace.schema import DataFile, Project
+from seedtopics.workspace.upkeep import is_disk_nearly_full
 
 
 def current_project() -> Project | None:
@@ -67,10 +71,14 @@ def project_sidebar() -> None:
                 st.dialog("New project")(new_project_form)()
             if st.button("Rename", icon=":material/edit:", type="tertiary"):
                 _rename(project)
+            if st.button("Export or import", icon=":material/swap_vert:", type="tertiary"):
+                _move(project)
             if st.button("Delete project", icon=":material/delete:", type="tertiary"):
                 _delete(project)
             sample_button("tertiary")
         st.caption("Your texts stay on this machine.")
+        if is_disk_nearly_full(workspace()):
+            st.error("The disk is full, or nearly. Until you free some space, nothing new can be saved.")
 
 
 def new_project_form() -> None:
@@ -86,6 +94,28 @@ def sample_button(kind: Literal["secondary", "tertiary"]) -> None:
     if st.button("Open the sample", icon=":material/museum:", type=kind):
         choose_project(open_sample(workspace()).id)
         st.switch_page(TOPICS_PAGE)
+
+
+@st.dialog("Export or import a project")
+def _move(project: Project) -> None:
+    store = workspace()
+
+    def archive() -> bytes:
+        write_archive(store, project.id, file := io.BytesIO())
+        return file.getvalue()
+
+    st.markdown(literal(f"One file holds all of “{project.name}”: its texts, topics, checks, runs and ratings."))
+    name = "-".join(re.findall(r"\w+", project.name)) or "project"
+    st.download_button("Export this project", archive, f"{name}.zip", icon=":material/download:", on_click="ignore")
+    import_form()
+
+
+def import_form() -> None:
+    upload = st.file_uploader("A project that was exported, to add beside any others", "zip")
+    if upload and st.button("Import it", type="primary"):
+        with showing_errors(), st.spinner("Importing…"):
+            choose_project(read_archive(workspace(), upload, upload.name).id)
+            st.switch_page(DATA_PAGE)
 
 
 @st.dialog("Rename project")

@@ -128,6 +128,7 @@ def _downloads(result: RunResult, files: list[DataFile]) -> None:
         with showing_errors():
             check_fits_excel(result.tables[file_id])
             table_button("Tagged table (Excel)", ".xlsx")
+        table_button("Tagged table (Parquet)", ".parquet")
         st.download_button(
             "Model",
             lambda: model_archive(store, result.run),

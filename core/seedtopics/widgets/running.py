@@ -3,6 +3,7 @@
 import streamlit as st
 
 from seedtopics.data.seed_index import SeedIndex
+from seedtopics.tagging.advice import sampling_note
 from seedtopics.tagging.duration import first_run_seconds
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.stages import PRESETS
@@ -42,7 +43,7 @@ def run_controls(project: Project, topics: int, index: SeedIndex) -> None:
         with st.popover("Settings", icon=":material/tune:"):
             common_settings(project)
     if topics:
-        st.caption(" ".join([*settings.notes(), _estimate(settings, topics, index)]))
+        st.caption(" ".join([*settings.notes(), *sampling_note(index), _estimate(settings, topics, index)]))
     changed = len(settings.stages or {}) + bool(settings.encoder) + bool(settings.entailment_model)
     with st.expander("Advanced", key=f"advanced {project.id}"):
         advanced_settings(project)

@@ -92,9 +92,9 @@ def _against_checks(result: RunResult, codebook: Codebook, topic: Topic, index: 
 def _add_button(project_id: str, topic: Topic, word: str, label: str, key: str) -> None:
     def add() -> None:
         with showing_errors():
-            topics = current_codebook(workspace(), project_id).codebook
-            edited = (replace(own, seeds=(*own.seeds, word)) if own.id == topic.id else own for own in topics)
-            save_codebook(workspace(), project_id, Codebook(edited))
+            version = current_codebook(workspace(), project_id)
+            edited = (replace(own, seeds=(*own.seeds, word)) if own.id == topic.id else own for own in version.codebook)
+            save_codebook(workspace(), project_id, Codebook(edited), based_on=version.id)
             reload_editor(project_id)
             st.toast(literal(f"Added “{word}” to {topic.name}. Tag the texts again to see the effect."))
 

@@ -4,23 +4,24 @@ import streamlit as st
 
 from seedtopics.widgets.layout import literal
 from seedtopics.widgets.state import workspace
-from seedtopics.widgets.study_drafts import new_study_form
+from seedtopics.widgets.study_drafts import new_study_form, show_study
 from seedtopics.workspace.schema import Project, Study
 from seedtopics.workspace.studies import delete_study
 
 
 def choose_study(project: Project, known: list[Study]) -> Study:
-    """`known` has the latest first. The choice is kept in the address, so that it outlives a refresh."""
+    """`known` has the latest first."""
     names = {str(own.id): f"{len(known) - place}. {own.name} ({own.state})" for place, own in enumerate(known)}
-    wanted = st.query_params.get("study", "")
-    st.session_state["study"] = wanted if wanted in names else next(iter(names))
+    key = f"study {project.id}"
+    wanted = project.preferences.get("study")
+    st.session_state[key] = wanted if wanted in names else next(iter(names))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.selectbox(
             "Study",
             names,
             format_func=names.__getitem__,
-            key="study",
-            on_change=lambda: st.query_params.update(study=st.session_state["study"]),
+            key=key,
+            on_change=lambda: show_study(project, st.session_state[key]),
             width=460,
         )
         study = known[list(names).index(chosen)]

@@ -5,33 +5,38 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from seedtopics.data.tables import SUFFIXES
 from seedtopics.study.assignment import Dealer
-from seedtopics.study.design import PASSAGES, SHOWN_TERMS, Design, StudyTopic
+from seedtopics.study.design import PASSAGES, SHOWN_TERMS, Design, StudyTopic, rated_as
 from seedtopics.study.files import parse_labels, parse_study_topics
 from seedtopics.widgets.found_topics import choose_discovery
-from seedtopics.widgets.layout import DISCOVER_PAGE, counted, showing_errors
+from seedtopics.widgets.layout import DISCOVER_PAGE, counted, literal, showing_errors
 from seedtopics.widgets.state import workspace
+from seedtopics.widgets.uploads import upload_table
 from seedtopics.workspace import studies
 from seedtopics.workspace.discoveries import list_discoveries
 from seedtopics.workspace.files import list_files
+from seedtopics.workspace.projects import remember
 from seedtopics.workspace.schema import Project, Study, new_id
 
 _SOURCES = ("Discover", "Files, from any tool")
+_METHODS = (
+    "default is what Discover shows first, netl ranks the same names by their letters, and bart-tl writes its own."
+)
 _SHAPE = {
-    "depth": ("Each method's top", 50),
+    "depth": ("Labels from a method", 50),
     "questions": ("Topics in a survey", 50),
     "labels_a_question": ("Labels for a topic", 30),
 }
 _PASSAGES = [f"Passage {number + 1}" for number in range(PASSAGES)]
 _COLUMNS = {
     "Ask": st.column_config.CheckboxColumn(width=66),
-    "Terms": st.column_config.TextColumn(width=180, disabled=True),
-    **dict.fromkeys(_PASSAGES, st.column_config.TextColumn(width=315)),
-    "Subject": st.column_config.TextColumn(width=96, help="Optional. Surveys are balanced, and scored, by subject."),
+    "Terms": st.column_config.TextColumn(width=150, disabled=True),
+    **dict.fromkeys(_PASSAGES, st.column_config.TextColumn(width=258)),
+    "Subject": st.column_config.TextColumn(width=88, help="Optional. Surveys are balanced, and scored, by subject."),
 }
-_ROW_HEIGHT = 130
+_ROW_HEIGHT = 160
 _ROWS_IN_VIEW = 20
+_TERMS_IN_A_NAME = 5
 
 
 def new_study_form(project: Project) -> None:
@@ -51,27 +56,33 @@ def new_study_form(project: Project) -> None:
 
 def _from_files(project: Project, name: str) -> None:
     left, right = st.columns(2)
-    topics = left.file_uploader("Topics: topic\\_id, terms; if you like, subject, passage1, passage2", SUFFIXES)
-    labels = right.file_uploader("Labels: topic\\_id, rank, label, method; if you like, new", SUFFIXES)
+    with left:
+        topics = upload_table("Topics: topic\\_id, terms; if you like, subject, passage1, passage2", "study topics")
+    with right:
+        labels = upload_table("Labels: topic\\_id, rank, label, method; if you like, new", "study labels")
     find_passages = bool(list_files(workspace(), project.id)) and st.checkbox(
         "Where a topic has no passages, take them from this project's texts", True
     )
     if st.button("Make a draft", type="primary", disabled=not (topics and labels)) and topics and labels:
         with showing_errors(), st.spinner("Reading…"):
-            given = parse_study_topics(topics.getvalue(), topics.name), parse_labels(labels.getvalue(), labels.name)
+            given = parse_study_topics(*topics), parse_labels(*labels)
             _create(project, name, studies.imported_design(workspace(), project.id, *given, find_passages))
 
 
 def _create(project: Project, name: str, design: Design) -> None:
-    st.query_params["study"] = str(studies.create_study(workspace(), project.id, name, design).id)
+    show_study(project, str(studies.create_study(workspace(), project.id, name, design).id))
     st.rerun()
+
+
+def show_study(project: Project, study_id: str) -> None:
+    remember(workspace(), project.id, study=study_id)
 
 
 def edit_draft(study: Study) -> None:
     """Every change is saved at once."""
     design = study.design
     offered = list(dict.fromkeys(own.method for own in design.labels))
-    st.multiselect("Methods to compare", offered, **_saved(study, "methods"))
+    st.multiselect("Methods to compare", offered, help=_METHODS, **_saved(study, "methods"))
     with st.container(horizontal=True):
         for name, (label, most) in _SHAPE.items():
             st.number_input(label, 1, most, width=170, **_saved(study, name))
@@ -79,6 +90,7 @@ def edit_draft(study: Study) -> None:
     st.caption("Anybody with a link can read these terms and passages. Double-click a passage to change or clear it.")
     if (topics := _topic_editor(study)) != design.topics:
         design = studies.change_design(workspace(), study.id, topics=topics).design
+    _names(study, design)
     dealer = Dealer(design, {})
     size = f"{counted(len(design.asked_topics), 'topic')} with {counted(len(dealer.labels), 'different label')}"
     raters = counted(dealer.surveys_needed(), "rater")
@@ -92,6 +104,21 @@ def edit_draft(study: Study) -> None:
             studies.open_study(workspace(), study.id)
             st.rerun()
     st.caption("Once it is open, none of this can change. Nobody sees it until you make a link.")
+
+
+def _names(study: Study, design: Design) -> None:
+    topics = {own.id: f"{own.id}: {', '.join(own.top(_TERMS_IN_A_NAME))}" for own in design.topics if own.included}
+    with st.expander("The names to be rated, and your own", key=f"names {study.id}"):
+        if id := st.selectbox("Topic", list(topics), format_func=topics.__getitem__, width=460):
+            labels = {rated_as(own.label): own.label for own in design.asked_labels if own.topic_id == id}
+            st.text(" · ".join(labels.values()))
+            with st.form("own name", clear_on_submit=True, border=False, width=460):
+                label = st.text_input("A name of your own for this topic", max_chars=100)
+                if st.form_submit_button("Add it") and label.strip():
+                    studies.add_own_label(workspace(), study, id, label)
+                    st.rerun()
+    if unasked := [name for id, name in topics.items() if id not in design.asked_topics]:
+        st.caption(literal(f"Left out for having no label: {'; '.join(unasked)}."))
 
 
 def _saved(study: Study, name: str) -> dict:

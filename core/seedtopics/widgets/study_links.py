@@ -1,5 +1,6 @@
 """Inviting raters to an open study, and how far they have got."""
 
+import re
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -20,7 +21,7 @@ def study_progress(study: Study) -> None:
     labels, done = len(dealer.labels), len(dealer.labels) - dealer.lacking
     progress = f"{done:,} of {counted(labels, 'label')} have two ratings from careful raters."
     if study.state == "open" and done < labels:
-        progress += f" The rest need {counted(dealer.surveys_needed(), 'more rater')}, or as many further surveys."
+        progress += f" The rest need {counted(dealer.surveys_needed(), 'more rater')}."
     st.progress(done / labels, progress)
     with st.container(horizontal=True):
         if study.state == "open":
@@ -60,7 +61,7 @@ def _new_links(study: Study) -> None:
         st.write("**Or one for each rater,** which works on any of their devices.")
         names = st.text_input("Raters' names, with commas between them")
         if st.form_submit_button("Make personal links"):
-            for name in filter(str.strip, names.split(",")):
+            for name in filter(str.strip, re.split("[,;]", names)):
                 studies.make_link(workspace(), study.id, name)
 
 
@@ -72,14 +73,17 @@ def _raters_address(project: Project) -> str:
         width=460,
         **remembered(project, "raters_address", ""),
     ).strip()
-    address = (typed if "://" in typed else f"http://{typed}") if typed else f"{here.scheme}://{here.netloc}"
-    if is_loopback(address.partition("://")[2].rsplit(":", 1)[0].strip("[]/")):
+    try:
+        there = urlsplit(typed if "://" in typed else f"http://{typed}") if typed else here
+    except ValueError:
+        there = here
+    if is_loopback(there.hostname):
         st.warning(
             "With this address, the links work on this machine only. For others, start the app with "
             "`seedtopics app --host 0.0.0.0`, and type this machine's name and port above. "
             "Outside a network that you trust, put it behind HTTPS as `docs/label-study.md` shows."
         )
-    return address.rstrip("/")
+    return f"{there.scheme}://{there.netloc}"
 
 
 def _link_row(link: Link, address: str, use: str) -> None:

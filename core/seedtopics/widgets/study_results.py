@@ -96,4 +96,7 @@ def _downloads(tables: dict[str, Table]) -> None:
             st.download_button(
                 f"{name} (CSV)", data, f"{name.lower()}.csv", icon=":material/download:", on_click="ignore"
             )
-    st.caption("`seedtopics score-labels labels.csv --ratings ratings.csv --out scores.csv` gives the same scores.")
+    st.caption(
+        "`seedtopics score-labels labels.csv --ratings ratings.csv --out scores.csv` gives the "
+        "same scores. The files hold all subjects."
+    )

@@ -25,20 +25,27 @@ def best_names(study: Study, screened: Screened) -> None:
     best = best_labels(labels_frame(study.design.asked_labels), screened.kept)
     names = {own.id: own.name for own in current_codebook(workspace(), study.project_id).codebook}
     st.caption(
-        "Each topic's best-rated label. One with a single rating is shown only where none has two. "
-        "Adopting it renames the topic in your codebook, or adds the topic there."
+        "Each topic's labels, the best rated first; those with a single rating come last. "
+        "Adopting one renames the topic in your codebook, or adds the topic there."
     )
     for id, topic in study.design.asked_topics.items():
         if id not in best.index:
             continue
-        label, rating, ratings = best.loc[id]
-        name, terms, action = st.container(key=f"best {id}").columns([4, 5, 3], vertical_alignment="center")
-        name.markdown(f"**{literal(label)}**  \n:gray[{rating:.1f} of 3, from {counted(ratings, 'rating')}]")
-        terms.caption(literal(", ".join(topic.top(_SHOWN_TERMS))))
+        rated = {
+            label: f"{label} · {rating:.1f} of 3, from {counted(ratings, 'rating')}"
+            for label, rating, ratings in best.loc[[id]].to_numpy()
+        }
+        terms, choice, action = st.columns([4, 5, 3], vertical_alignment="center")
+        terms.markdown(literal(", ".join(topic.top(_SHOWN_TERMS))))
+        label = choice.selectbox(
+            literal(f"Name for topic {id}"), list(rated), format_func=rated.__getitem__, label_visibility="collapsed"
+        )
         current = names.get(topic.codebook_id)
         if name_key(current or "") == name_key(label):
             action.markdown(":material/check: In your topics")
-        elif action.button(literal(f"Rename “{current}”") if current else "Add to my topics", f"adopt {study.id} {id}"):
+        elif name_key(label) in map(name_key, names.values()):
+            action.caption("Another topic has this name; choose a runner-up.")
+        elif action.button(literal(f"Use in place of “{current}”") if current else "Add to my topics", f"adopt {id}"):
             with showing_errors():
                 adopt_name(workspace(), study.project_id, topic, label)
                 st.rerun()
@@ -71,7 +78,8 @@ def _offer(project: Project, fitted: Refit) -> None:
     st.write(
         f"Over {fitted.topics} topics, the top label is rated **{fitted.shipped_rating:.2f}** with the shipped "
         f"weights, and **{fitted.refitted_rating:.2f}** with weights fitted on the other topics. "
-        f"The difference of {gain:+.2f} has a standard error of {fitted.standard_error:.2f}."
+        f"The difference of {gain:+.2f} has a standard error of {fitted.standard_error:.2f}"
+        + (", so the refit is better." if gain > 2 * fitted.standard_error else ", so it shows no sure gain.")
     )
     with st.container(horizontal=True):
         if project.ranker_weights != fitted.weights:

@@ -1,5 +1,7 @@
 """Opening a workspace: a home folder with a SQLite database in it."""
 
+import errno
+import os
 import sqlite3
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -9,11 +11,13 @@ from alembic.config import Config
 from alembic.util import CommandError
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session, sessionmaker
 
 from seedtopics.errors import SeedtopicsError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+_DISK_ERRORS = {"SQLITE_FULL": errno.ENOSPC, "SQLITE_IOERR_SHMSIZE": errno.ENOSPC, "SQLITE_IOERR": errno.EIO}
 
 
 class Workspace:
@@ -49,6 +53,13 @@ def _engine(home: Path, foreign_keys: bool) -> Engine:
     def begin(connection: Connection) -> None:
         # Transactions are brief, and taking the write lock at once makes check-then-write safe between processes.
         connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    @event.listens_for(engine, "handle_error")
+    def as_os_error(context: ExceptionContext) -> None:
+        """A full or failing disk is reported in one way, whether it met a file or the database."""
+        name = getattr(context.original_exception, "sqlite_errorname", "")
+        if number := next((own for prefix, own in _DISK_ERRORS.items() if name.startswith(prefix)), None):
+            raise OSError(number, os.strerror(number), engine.url.database)
 
     return engine
 

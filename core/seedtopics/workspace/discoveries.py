@@ -91,7 +91,11 @@ def carry_out_training(workspace: Workspace, job: Job, on_progress: OnProgress) 
     folder = workspace.cache_folder(job.project_id) / "labellers" / content_key(job.arguments)
     if not (folder / DESCRIPTION).is_file():
         train_bart(topics, labeller.training_set(recipe.dataset, recipe.seed), recipe, folder, on_progress)
-    generator = Generator(str(folder), on_progress)
+    try:
+        generator = Generator(str(folder), on_progress)
+    except SeedtopicsError as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise SeedtopicsError("The trained model was damaged or trimmed from the cache; train it again.") from error
     labels = labeller.generated(generator.generate(topics, on_progress), generator.method, generator.trained_on)
     with workspace.transaction() as session:
         if stored := session.get(Discovery, discovery.id):
@@ -108,7 +112,7 @@ def list_discoveries(workspace: Workspace, project_id: str) -> list[Discovery]:
 
 def codebook_id(discovery: Discovery, topic: FoundTopic) -> str:
     """The id that a found topic has in the codebook, by which it is known under any name."""
-    return content_key("found", discovery.id, topic.id)
+    return content_key("found", discovery.created_at.isoformat(), topic.id)
 
 
 def unshared(seeds: list[str], codebook: Codebook) -> list[str]:
@@ -118,10 +122,10 @@ def unshared(seeds: list[str], codebook: Codebook) -> list[str]:
 
 
 def add_to_codebook(workspace: Workspace, discovery: Discovery, topic: FoundTopic, name: str) -> None:
-    codebook, id = current_codebook(workspace, discovery.project_id).codebook, codebook_id(discovery, topic)
-    if id not in codebook.ids:
-        added = Topic(name[:1].upper() + name[1:], unshared(topic.distinctive, codebook), id=id)
-        save_codebook(workspace, discovery.project_id, Codebook([*codebook, added]))
+    version, id = current_codebook(workspace, discovery.project_id), codebook_id(discovery, topic)
+    if id not in version.codebook.ids:
+        added = Topic(name[:1].upper() + name[1:], unshared(topic.distinctive, version.codebook), id=id)
+        save_codebook(workspace, discovery.project_id, Codebook([*version.codebook, added]), based_on=version.id)
 
 
 def titles_path(workspace: Workspace, project_id: str) -> Path:

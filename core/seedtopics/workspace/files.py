@@ -11,7 +11,7 @@ from seedtopics.data.columns import ColumnRoles
 from seedtopics.data.tables import Table
 from seedtopics.folders import writing
 from seedtopics.workspace.database import Workspace
-from seedtopics.workspace.projects import require_project
+from seedtopics.workspace.projects import get_project, require_project
 from seedtopics.workspace.schema import DataFile, new_id
 
 
@@ -29,10 +29,18 @@ def add_file(workspace: Workspace, project_id: str, name: str, table: Table, rol
         notes=table.notes,
         roles_json=asdict(roles),
     )
-    with workspace.transaction() as session, writing(table_path(workspace, project_id, file.id)) as scratch:
-        require_project(session, project_id)
+    get_project(workspace, project_id)
+    path = table_path(workspace, project_id, file.id)
+    # Outside the transaction, which would hold up raters' answers while a large table is written.
+    with writing(path) as scratch:
         table.frame.to_parquet(scratch, index=False)
-        session.add(file)
+    try:
+        with workspace.transaction() as session:
+            require_project(session, project_id)
+            session.add(file)
+    except BaseException:
+        path.unlink()
+        raise
     return file
 
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 import secrets
 import unicodedata
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from seedtopics.errors import SeedtopicsError
@@ -44,7 +44,14 @@ def set_password(home: Path, typed: str, again: str) -> None:
     if typed != again:
         raise SeedtopicsError("The two passwords differ; type them again.")
     salt = secrets.token_hex(16)
-    password = Password(salt, _COST, _hash(typed, salt, _COST), secrets.token_hex(32))
+    _store(home, Password(salt, _COST, _hash(typed, salt, _COST), secrets.token_hex(32)))
+
+
+def end_sign_ins(home: Path, password: Password) -> None:
+    _store(home, replace(password, signing_key=secrets.token_hex(32)))
+
+
+def _store(home: Path, password: Password) -> None:
     with writing(home / _FILE) as scratch:
         scratch.touch(mode=0o600)
         scratch.write_text(json.dumps(asdict(password)), encoding="utf-8")

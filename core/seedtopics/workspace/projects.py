@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import asdict
+from itertools import count
 from typing import Any
 
 from sqlalchemy import delete, select
@@ -75,6 +76,12 @@ def remove_leftovers(workspace: Workspace, project_id: str) -> None:
         gone = session.get(Project, project_id) is None
     if gone:
         shutil.rmtree(workspace.project_folder(project_id), ignore_errors=True)
+
+
+def unused_name(session: Session, name: str) -> str:
+    """The name, numbered if it is taken."""
+    taken = set(map(str.casefold, session.scalars(select(Project.name))))
+    return next(own for n in count(1) if (own := name if n == 1 else f"{name} ({n})").casefold() not in taken)
 
 
 def _free_name(session: Session, name: str, own_id: str = "") -> str:

@@ -13,6 +13,7 @@ from sqlalchemy import delete, select
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.progress import OnProgress, Progress
+from seedtopics.tagging.model_files import ModelFiles
 from seedtopics.tagging.tags import Tags
 from seedtopics.workspace import jobs
 from seedtopics.workspace.checks import freeze_checks, frozen_checks
@@ -97,7 +98,7 @@ def carry_out_run(workspace: Workspace, job: Job, on_progress: OnProgress) -> No
     run = Run(id=new_id(), project_id=job.project_id, **inputs)
     if extended:
         earlier = get_run(workspace, extended)
-        tagger = Tagger.load(_run_folder(workspace, earlier) / "model", on_progress=on_progress)
+        tagger = Tagger.load(run_folder(workspace, earlier) / "model", on_progress=on_progress)
         tags, done = load_tags(workspace, earlier), earlier.sources
     else:
         codebook, cache = get_codebook(workspace, run.codebook_id), workspace.cache_folder(job.project_id)
@@ -109,7 +110,7 @@ def carry_out_run(workspace: Workspace, job: Job, on_progress: OnProgress) -> No
         tags = tagger.fit_tag(texts, checks=frozen_checks(workspace, run.check_set_id))
     if later := run.sources[len(done) :]:
         tags = tags.followed_by(tagger.tag(load_texts(workspace, job.project_id, later)))
-    folder = _run_folder(workspace, run)
+    folder = run_folder(workspace, run)
     try:
         tagger.save(folder / "model")
         tags.save(folder / "tags.safetensors")
@@ -137,7 +138,7 @@ def get_run(workspace: Workspace, run_id: str) -> Run:
 
 def run_model(workspace: Workspace, run: Run, on_progress: OnProgress) -> "Model":
     """With its encoder loaded. The latest stays in memory."""
-    model = _loaded_model(_run_folder(workspace, run) / "model")
+    model = _loaded_model(run_folder(workspace, run) / "model")
     model.embedding.encoder(on_progress)
     return model
 
@@ -146,18 +147,18 @@ def run_model(workspace: Workspace, run: Run, on_progress: OnProgress) -> "Model
 def _loaded_model(folder: Path) -> "Model":
     from seedtopics.tagging.saving import load_model
 
-    return load_model(folder)[0]
+    return load_model(ModelFiles.read(folder))
 
 
 def load_tags(workspace: Workspace, run: Run) -> Tags:
-    return Tags.load(_run_folder(workspace, run) / "tags.safetensors", get_codebook(workspace, run.codebook_id))
+    return Tags.load(run_folder(workspace, run) / "tags.safetensors", get_codebook(workspace, run.codebook_id))
 
 
 def model_archive(workspace: Workspace, run: Run) -> bytes:
     """The run's saved model, zipped."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in sorted((_run_folder(workspace, run) / "model").iterdir()):
+        for path in sorted((run_folder(workspace, run) / "model").iterdir()):
             archive.write(path, path.name)
     return buffer.getvalue()
 
@@ -176,9 +177,9 @@ def remove_file(workspace: Workspace, file: DataFile) -> None:
         session.execute(delete(Run).where(Run.id.in_([run.id for run in runs])))
         session.execute(delete(DataFile).filter_by(id=file.id))
     table_path(workspace, file.project_id, file.id).unlink(missing_ok=True)
-    for folder in [workspace.cache_folder(file.project_id), *(_run_folder(workspace, run) for run in runs)]:
+    for folder in [workspace.cache_folder(file.project_id), *(run_folder(workspace, run) for run in runs)]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _run_folder(workspace: Workspace, run: Run) -> Path:
+def run_folder(workspace: Workspace, run: Run) -> Path:
     return workspace.project_folder(run.project_id) / "runs" / run.id

@@ -23,6 +23,7 @@ from seedtopics.workspace.password import HOW_TO_SET, stored_password
 from seedtopics.workspace.projects import get_project, require_project
 from seedtopics.workspace.schema import Answer, Discovery, Link, Rater, Study, new_id
 
+OWN_METHOD = "own"
 _SEEDS = 5
 
 
@@ -90,6 +91,14 @@ def change_design(workspace: Workspace, study_id: int, **changes: Any) -> Study:
     return study
 
 
+def add_own_label(workspace: Workspace, study: Study, topic_id: str, label: str) -> None:
+    """The analyst's own names are rated as one more method's."""
+    design = study.design
+    rank = 1 + sum((own.topic_id, own.method) == (topic_id, OWN_METHOD) for own in design.labels)
+    labels = [*design.labels, Label(topic_id, rank, " ".join(label.split()), OWN_METHOD)]
+    change_design(workspace, study.id, labels=labels, methods=list(dict.fromkeys([*design.methods, OWN_METHOD])))
+
+
 def open_study(workspace: Workspace, study_id: int) -> None:
     """The first time, this freezes its design."""
     with workspace.transaction() as session:
@@ -111,7 +120,7 @@ def delete_study(workspace: Workspace, study_id: int) -> None:
 
 
 def make_link(workspace: Workspace, study_id: int, name: str = "") -> Link:
-    """For the one rater who is named, or else for anybody to whom it is passed."""
+    """For the one rater who is named, or else for anybody to whom it is passed. One that is live is not made twice."""
     if stored_password(workspace.home) is None:
         raise SeedtopicsError(
             f"A rater link needs an analyst password, which keeps raters out of the rest; {HOW_TO_SET}."
@@ -119,7 +128,8 @@ def make_link(workspace: Workspace, study_id: int, name: str = "") -> Link:
     with workspace.transaction() as session:
         if _require_study(session, study_id).state != "open":
             raise SeedtopicsError("This study is not open; open it first.")
-        session.add(link := Link(study_id=study_id, kind="personal" if name.strip() else "shared", name=name.strip()))
+        own = {"study_id": study_id, "kind": "personal" if name.strip() else "shared", "name": name.strip()}
+        session.add(link := session.scalar(select(Link).filter_by(revoked=False, **own)) or Link(**own))
     return link
 
 

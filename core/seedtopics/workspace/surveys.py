@@ -30,7 +30,7 @@ class UnknownLinkError(SeedtopicsError):
 
 class ClosedError(SeedtopicsError):
     def __init__(self) -> None:
-        super().__init__("This survey has closed. Any answers that you gave were saved. Thank you.")
+        super().__init__("This survey has closed. The answers that you gave before then were saved. Thank you.")
 
 
 class Survey:

@@ -8,7 +8,9 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import psutil
 from filelock import FileLock
@@ -32,6 +34,7 @@ from seedtopics.workspace.projects import remove_leftovers
 from seedtopics.workspace.requests import answering
 from seedtopics.workspace.runs import TAG_JOB, carry_out_run
 from seedtopics.workspace.schema import Job
+from seedtopics.workspace.upkeep import recover, trim_caches
 
 HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {
     TAG_JOB: carry_out_run,
@@ -46,6 +49,9 @@ HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {
 _QUICK = [kind for kind in HANDLERS if kind not in (SENTIMENT_JOB, TRAINING_JOB)]
 _PAUSES_FOR = {EXPLANATION_JOB: [], SENTIMENT_JOB: _QUICK, TRAINING_JOB: [*_QUICK, SENTIMENT_JOB]}
 _IDLE_SECONDS = 0.1
+_SECONDS_BETWEEN_TRIES = 1
+
+Result = TypeVar("Result")
 
 
 class WorkerProcess:
@@ -81,24 +87,38 @@ def run_job(workspace: Workspace, job: Job) -> None:
         error = str(problem)
     except OSError as problem:
         error = describe_os_error(problem)
+    except MemoryError:
+        error = (
+            "The run ran out of memory; close other programs, or choose a smaller preset. Finished stages are reused."
+        )
     except Exception as problem:
         logging.exception("Job %s failed", job.id)
         error = f"The run failed with an unexpected {type(problem).__name__}; see {workspace.home / 'worker.log'}."
-    jobs.finish(workspace, job.id, state, error)
+    _when_there_is_room(partial(jobs.finish, workspace, job.id, state, error))
     remove_leftovers(workspace, job.project_id)
+
+
+def _when_there_is_room(write: Callable[[], Result]) -> Result:
+    """On a full disk, not even a failure can be recorded. The pages say that it is full meanwhile."""
+    while True:
+        try:
+            return write()
+        except OSError:
+            time.sleep(_SECONDS_BETWEEN_TRIES)
 
 
 def _serve(home: Path) -> None:
     workspace = Workspace(home)
     # With two servers on one home, the second's worker waits here as a standby.
     with FileLock(home / "worker.lock"):
-        jobs.fail_abandoned(workspace)
+        _when_there_is_room(partial(recover, workspace))
         # Torch loads while the analyst is still choosing a file.
         importlib.import_module("seedtopics.tagging.tagger")
-        measure_machine(home)
+        _when_there_is_room(partial(measure_machine, home))
         while True:
-            if job := jobs.take_next(workspace):
+            if job := _when_there_is_room(partial(jobs.take_next, workspace)):
                 run_job(workspace, job)
+                trim_caches(workspace)
             else:
                 time.sleep(_IDLE_SECONDS)
 

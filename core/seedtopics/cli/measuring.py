@@ -1,0 +1,43 @@
+"""The commands that measure a tagged file."""
+
+import math
+from argparse import Namespace
+
+from seedtopics.analysis.evaluation import evaluate_table
+from seedtopics.analysis.share_table import share_table
+from seedtopics.analysis.tagged_file import tagged_topics
+from seedtopics.cli.files import check_output, open_texts
+from seedtopics.cli.terminal import note
+from seedtopics.data.checks_file import read_checks
+from seedtopics.data.columns import require_column
+from seedtopics.data.export import write_tables
+from seedtopics.data.tables import Table
+from seedtopics.errors import SeedtopicsError
+
+
+def evaluate(options: Namespace) -> None:
+    frame = open_texts(options.tagged, options, options.labels_column).read().frame
+    if options.where:
+        name, _, value = options.where.partition("=")
+        frame = frame[frame[require_column(frame, name)].str.strip().str.casefold() == value.strip().casefold()]
+        if frame.empty:
+            raise SeedtopicsError(f"No row has “{value}” in the column “{name}”; check --where COLUMN=VALUE.")
+    result = evaluate_table(frame, options.labels_column, options.skip_blank)
+    for message in result.notes:
+        note(message)
+    print(result.scores.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
+    print(f"\nRows measured: {result.rows}")
+    for name, value in result.overall.items():
+        print(f"{name}: {'-' if math.isnan(value) else f'{value:.3f}'}")
+
+
+def shares(options: Namespace) -> None:
+    check_output(options.out, options.tagged, options.checks)
+    table = open_texts(options.tagged, options).read()
+    codebook = tagged_topics(table.frame)
+    read = read_checks(options.checks, codebook)
+    result, notes = share_table(table.frame, codebook, read.checks, options.text_column)
+    for message in [*table.notes, *read.notes, *notes]:
+        note(message)
+    write_tables([Table(result, list(result.columns))], options.out)
+    print(result.to_string(index=False, float_format="{:.1%}".format))

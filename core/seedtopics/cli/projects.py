@@ -1,0 +1,30 @@
+"""The commands that move a project between machines."""
+
+from argparse import Namespace
+
+from seedtopics.cli.files import check_output
+from seedtopics.data.tables import existing
+from seedtopics.errors import SeedtopicsError
+from seedtopics.folders import home_folder, writing
+from seedtopics.workspace.archives import read_archive, write_archive
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.projects import list_projects
+
+
+def export_project(options: Namespace) -> None:
+    check_output(options.out)
+    workspace = Workspace(home_folder())
+    projects = {own.name.casefold(): own for own in list_projects(workspace)}
+    if (project := projects.get(" ".join(options.name.split()).casefold())) is None:
+        known = ", ".join(f"“{own.name}”" for own in projects.values()) or "none"
+        raise SeedtopicsError(f"There is no project “{options.name}” in {workspace.home}, which has {known}.")
+    with writing(options.out) as scratch, scratch.open("wb") as file:
+        write_archive(workspace, project.id, file)
+    print(f"Wrote “{project.name}” to {options.out}, with all its texts.")
+
+
+def import_project(options: Namespace) -> None:
+    workspace = Workspace(home_folder())
+    with existing(options.archive).open("rb") as file:
+        project = read_archive(workspace, file, options.archive.name)
+    print(f"Added “{project.name}” to the projects in {workspace.home}.")

@@ -1,0 +1,129 @@
+"""The commands that tag a file."""
+
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, fields
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from seedtopics.analysis.seeds import doubt_seeds
+from seedtopics.cli.files import check_output, open_texts, text_column
+from seedtopics.cli.terminal import note, progress_bars
+from seedtopics.data.checks import Check
+from seedtopics.data.checks_file import describe_strangers, read_checks
+from seedtopics.data.codebook import Codebook
+from seedtopics.data.corpus import BLANK_KEY, text_keys
+from seedtopics.data.export import check_fits_excel, write_tables
+from seedtopics.data.seed_index import SeedIndex
+from seedtopics.data.tables import Table, TableReader
+from seedtopics.errors import SeedtopicsError
+from seedtopics.folders import home_folder
+from seedtopics.models.cache import content_key
+from seedtopics.tagging.advice import advise, sampling_note
+from seedtopics.tagging.bulk import BulkTagging, sample_texts
+from seedtopics.tagging.cluster import tag_on_cluster
+from seedtopics.tagging.model_files import ModelFiles
+from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.settings_file import read_settings_file
+from seedtopics.tagging.tags import Tags
+
+# A larger file is never held whole: a model is fitted on a sample of its texts, and applied to all.
+MOST_HELD_ROWS, _MOST_HELD_BYTES = 200_000, 500 * 10**6
+SAMPLED_TEXTS = 50_000
+
+
+class _Input:
+    """A file that has been read through once, so that a bad row is refused before the work."""
+
+    def __init__(self, options: Namespace) -> None:
+        self.reader: TableReader = open_texts(options.file, options)
+        self.rows = self.bytes = 0
+        for chunk in self.reader.chunks():
+            if not self.rows:
+                self.column = text_column(chunk, options.text_column)
+            if options.out.suffix.lower() == ".xlsx":
+                check_fits_excel(chunk, self.rows)
+            self.rows, self.bytes = self.rows + len(chunk.frame), self.bytes + chunk.frame.memory_usage().sum()
+
+    def texts(self) -> Iterator[list[str]]:
+        return (chunk.frame[self.column].tolist() for chunk in self.reader.chunks())
+
+
+def tag(options: Namespace) -> None:
+    typed = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
+    in_file = read_settings_file(options.settings) if options.settings else {}
+    settings = Settings.checked(**in_file | {name: value for name, value in typed.items() if value is not None})
+    check_output(options.out, *filter(None, [options.file, options.codebook, options.settings, options.checks]))
+    if options.save_model and options.save_model.is_file():
+        raise SeedtopicsError(f"“{options.save_model}” is a file; give --save-model a folder.")
+    codebook, given = Codebook.read(options.codebook), _Input(options)
+    table = given.reader.read() if given.rows <= MOST_HELD_ROWS and given.bytes <= _MOST_HELD_BYTES else None
+    texts = table.frame[given.column] if table else sample_texts(given.texts(), SAMPLED_TEXTS)
+    sampled = [] if table else [f"Fitting on a sample of {len(texts):,} of the {given.rows:,} texts, then tagging all."]
+    for message in [*given.reader.notes, *settings.notes(), *sampled, *_advice(codebook, texts, settings)]:
+        note(message)
+    checks = _checks(options.checks, codebook, chain.from_iterable(given.texts())) if options.checks else None
+
+    from seedtopics.tagging.saving import model_files
+    from seedtopics.tagging.tagger import Tagger
+
+    with progress_bars() as on_progress:
+        tagger = Tagger(codebook, **asdict(settings), on_progress=on_progress)
+        if table:
+            tags = tagger.fit_tag(texts, checks=checks)
+        else:
+            tagger.fit(texts, checks=checks)
+    if options.save_model:
+        tagger.save(options.save_model)
+    if table:
+        _write([(table, tags)], options)
+    else:
+        _apply(model_files(tagger.model_, codebook), given, options)
+
+
+def apply(options: Namespace) -> None:
+    check_output(options.out, options.file)
+    files, given = ModelFiles.read(options.model, options.encoder), _Input(options)
+    for message in given.reader.notes:
+        note(message)
+    _apply(files, given, options, options.cluster)
+
+
+def _apply(files: ModelFiles, given: _Input, options: Namespace, cluster: str | None = None) -> None:
+    folder = home_folder() / "cache" / "unfinished" / content_key(str(options.out.resolve()))
+    bulk = BulkTagging(files, given.reader, given.column, options.evidence, folder)
+    tag_parts = partial(tag_on_cluster, cluster, files, options.evidence) if cluster else bulk.here
+    with progress_bars() as on_progress:
+        bulk.tag(tag_parts, given.rows, on_progress)
+    if bulk.resumed_rows:
+        note(f"Resumed: {bulk.resumed_rows:,} rows were already tagged.")
+    _write(bulk.results(), options)
+    bulk.forget()
+
+
+def _write(results: Iterable[tuple[Table, Tags]], options: Namespace) -> None:
+    counts: Counter[str] = Counter()
+
+    def tables() -> Iterator[Table]:
+        for table, tags in results:
+            blank, tagged = int((tags.keys == BLANK_KEY).sum()), int(tags.tagged.any(axis=1).sum())
+            counts.update({"with a topic": tagged, "with none": len(tags.keys) - blank - tagged, "blank": blank})
+            yield tags.beside(table, options.evidence)
+
+    write_tables(tables(), options.out)
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
+    print(f"Wrote {counts.total():,} rows to {options.out}: {kinds}.")
+
+
+def _advice(codebook: Codebook, texts: Iterable[str], settings: Settings) -> list[str]:
+    index = SeedIndex(texts, settings.language)
+    return sampling_note(index) + advise(codebook, index, settings) + doubt_seeds(index, codebook)
+
+
+def _checks(path: Path, codebook: Codebook, texts: Iterable[str]) -> list[Check]:
+    read = read_checks(path, codebook)
+    for message in [*read.notes, *describe_strangers(read.checks, text_keys(texts))]:
+        note(message)
+    return read.checks
