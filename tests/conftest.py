@@ -82,6 +82,8 @@ def design():
 def run(capsys, tmp_path, monkeypatch):
     """Run a command in an empty folder, and return its status, output and errors."""
     monkeypatch.chdir(tmp_path)
+    # --home changes it, and this has it put back.
+    monkeypatch.setenv("SEEDTOPICS_HOME", os.environ["SEEDTOPICS_HOME"])
 
     def run(*arguments):
         try:

@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -95,6 +96,17 @@ def test_every_input_row_and_column_comes_out(run, tagger, tmp_path):
     assert rows[-1][header.index("evidence:Staff")] == "Rude staff"
 
 
+def test_every_export_gives_its_texts_and_a_misread_file_can_be_put_right(run, tagger, tmp_path):
+    tagger.save("model")
+    exports = Path(__file__).parent / "data" / "exports"
+    for name, expected in json.loads((exports / "expected.json").read_bytes()).items():
+        run("apply", "model", exports / name, "--out", "out.csv")
+        assert list(read("out.csv")[expected["text_column"] or "text"]) == expected["texts"]
+    (tmp_path / "odd.csv").write_bytes("a~b\nn~q\n1~вкусно\n".encode("cp1251"))
+    run("apply", "model", "odd.csv", "--out", "out.csv", "--header-row", 2, "--separator", "~", "--encoding", "cp1251")
+    assert read("out.csv")[["n", "q"]].to_numpy().tolist() == [["1", "вкусно"]]
+
+
 TAGGED = """text,labels,split,topics,score:Food,score:Price,score:Noise,taught
 a,food,test,Food,1,0,0,0
 b,Food|Price,test,Food,1,0,0,0
@@ -138,6 +150,10 @@ def test_evaluate_matches_figures_worked_out_on_paper(run, tmp_path, options, ro
         ("label checks.csv --out checks.csv", "also an input"),
         ("train-labeller book.csv --out book.csv", "is a file"),
         ("discover book.csv --out o.csv --language xx", "not supported"),
+        ("tag tagged.csv --codebook book.csv --out o.csv --sheet 2", "--sheet means nothing"),
+        ("tag tagged.csv --codebook book.csv --out o.csv --header-row 99", "row 99 is empty"),
+        ("tag . --codebook book.csv --out o.csv", "no .parquet file"),
+        ("import-project book.csv", "not a project's archive"),
         ("app --host 0.0.0.0", "seedtopics password"),
     ],
 )
@@ -152,9 +168,12 @@ def test_an_error_is_one_plain_line(run, tmp_path, command, cause):
     assert not (tmp_path / "o.csv").exists()
 
 
-@pytest.mark.parametrize(
-    "command", ["app", "tag", "apply", "evaluate", "shares", "discover", "label", "train-labeller", "score-labels"]
+COMMANDS = (
+    "app password tag apply evaluate shares discover label train-labeller score-labels export-project import-project"
 )
+
+
+@pytest.mark.parametrize("command", COMMANDS.split())
 def test_help_has_an_example(run, command):
     status, out, _ = run(command, "--help")
     assert status == 0

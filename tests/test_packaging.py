@@ -1,9 +1,11 @@
 import os
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
 
 from seedtopics.folders import web_folder
 
@@ -28,3 +30,13 @@ def test_the_wheel_carries_the_whole_app(tmp_path):
         [sys.executable, "-c", USE_THE_WHEEL], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
     assert done.stdout.splitlines() == [str(web), "Which of your texts mention what?", "0", "5"], done.stderr
+
+
+def test_the_requirements_install_from_wheels_and_are_the_packages_own():
+    lines = (web_folder() / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    pinned = dict(line.split("==") for line in lines if "==" in line)
+    assert "--only-binary :all:" in lines
+    project = tomllib.loads((web_folder() / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    ranges = {own.name: own.specifier for own in map(Requirement, project["dependencies"])}
+    assert pinned.keys() == ranges.keys()
+    assert all(version in ranges[name] for name, version in pinned.items())

@@ -1,5 +1,7 @@
 import csv
 import io
+import json
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -91,7 +93,7 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     assert list(workbook["evidence:Parking"] != "") == list(tagged["topics"].str.contains("Parking"))
 
 
-def test_the_sample_from_one_click_to_deletion(page, server):
+def test_the_sample_from_one_click_to_deletion_and_back_from_its_archive(page, server):
     button(page, "Open the sample").click()
     expect(page.get_by_text("This sample is synthetic")).to_be_visible()
     expect(page.get_by_test_id("stPlotlyChart")).to_contain_text("No topic")
@@ -99,7 +101,14 @@ def test_the_sample_from_one_click_to_deletion(page, server):
     settle(page)
     original = saved_codebook(server)
 
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.get_by_text("Improve the seeds")).to_be_visible()
     type_in_cell(page, 0, "seeds", "orchids")
+    type_in_cell(other, 1, "seeds", "lilies")
+    expect(other.get_by_text("changed in another tab")).to_be_visible()
+    other.close()
+    assert [topic.seeds for topic in saved_codebook(server)][:2] == [("orchids",), original.topics[1].seeds]
     button(page, "Tag the texts").click()
     expect(page.get_by_text("Exhibits seeds: +orchids")).to_be_visible()
     choose(page, "Which", "Lost")
@@ -123,10 +132,19 @@ def test_the_sample_from_one_click_to_deletion(page, server):
     assert download(page, "Model").read_bytes().startswith(b"PK")
     assert {c.laddr.ip for c in server.process.net_connections() if c.status == "LISTEN"} == {"127.0.0.1"}
 
+    button(page, "Export or import").click()
+    archive = download(page, "Export this project")
+    page.keyboard.press("Escape")
     button(page, "Delete project").click()
     button(page, "Delete for good").click()
     expect(page.get_by_text("Start with your own texts")).to_be_visible()
     assert list((server.home / "projects").iterdir()) == []
+
+    page.get_by_text("Or import a project").click()
+    upload(page, "sample.zip", archive.read_bytes())
+    button(page, "Import it").click()
+    button(page, "Next: topics").click()
+    expect(page.get_by_text("Exhibits seeds: +orchids")).to_be_visible()
 
 
 def test_uploads_are_read_afresh_and_bad_ones_explained(page, server):
@@ -146,6 +164,23 @@ def test_uploads_are_read_afresh_and_bad_ones_explained(page, server):
     expect(first_cell).to_have_text("Le thé coûte £9 ici")
     upload(page, "a.csv", b"comment\nAnother file altogether\n")
     expect(first_cell).to_have_text("Another file altogether")
+
+    exports = Path(__file__).parents[1] / "data" / "exports"
+    for name, expected in json.loads((exports / "expected.json").read_bytes()).items():
+        upload(page, "a.txt", b"In between")
+        expect(first_cell).to_have_text("In between")
+        upload(page, name, (exports / name).read_bytes())
+        expect(page.get_by_text(f"{len(expected['texts'])} rows:")).to_be_visible()
+        expect(first_cell).to_have_text(expected["texts"][0])
+
+    upload(page, "a.csv", "Q1\nвкусно\n".encode("cp1251"))
+    expect(page.get_by_text("if letters look wrong")).to_be_visible()
+    page.get_by_text("Misread?").click()
+    choose(page, "Encoding", "Cyrillic (Windows-1251)")
+    expect(first_cell).to_have_text("вкусно")
+    page.get_by_label("Header row").fill("0")
+    page.keyboard.press("Enter")
+    expect(first_cell).to_have_text("Q1")
 
 
 def test_pasted_markup_stays_text_and_labels_can_be_matched(page):

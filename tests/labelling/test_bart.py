@@ -67,3 +67,23 @@ def test_train_then_label_from_the_command_line(run, untrained, subjects, tmp_pa
     description.write_text(json.dumps(json.loads(description.read_text()) | {"format_version": 2}))
     with pytest.raises(SeedtopicsError, match="format version 2"):
         Generator("model", ignore_progress)
+
+
+def test_a_damaged_checkpoint_is_ignored_and_a_pickle_refused(untrained, topics, tmp_path):
+    recipe, targets, seen = Recipe(untrained, epochs=3), [topic.terms for topic in topics], []
+
+    def cancel(progress):
+        if progress.done == 2:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        train_bart(topics, targets, recipe, tmp_path, cancel)
+    checkpoint = tmp_path / "checkpoint.safetensors"
+    checkpoint.write_bytes(checkpoint.read_bytes()[:-4] + b"oops")
+    train_bart(topics, targets, recipe, tmp_path, seen.append)
+    assert [progress.done for progress in seen if progress.step == "Training BART-TL"] == [0, 1, 2]
+
+    torch.save(load_file(tmp_path / "model.safetensors"), tmp_path / "pytorch_model.bin")
+    (tmp_path / "model.safetensors").unlink()
+    with pytest.raises(SeedtopicsError, match="holds no model"):
+        Generator(str(tmp_path), ignore_progress)

@@ -126,7 +126,13 @@ def test_given_candidates_come_back_verbatim_in_one_ranking(run, tmp_path):
 
 @pytest.mark.parametrize(
     "row",
-    ["wine red_wine;0.75 0.25", "Wine, red wine;0,75 0,25", "['wine', 'red wine'];[0.75, 0.25]", "wine|red wine;3,1"],
+    [
+        "wine red_wine;0.75 0.25",
+        "Wine, red wine;0,75 0,25",
+        "['wine', 'red wine'];[0.75, 0.25]",
+        "wine|red wine;3,1",
+        '0.75*"wine" + 0.25*"red wine";',
+    ],
 )
 def test_terms_and_weights_as_people_list_them(row):
     (topic,) = parse_topics(f"topic_id;terms;weights\n1.0;{row}\n".encode(), "topics.csv")

@@ -1,5 +1,6 @@
 import json
 import shutil
+import zipfile
 
 import numpy as np
 import pytest
@@ -58,3 +59,32 @@ def test_the_encoder_may_move_to_a_folder_but_not_change(saved, tmp_path, review
     safetensors.torch.save_file(weights, local / "model.safetensors")
     with pytest.raises(SeedtopicsError, match="not the encoder"):
         Tagger.load(saved, encoder=local).predict(reviews[:5])
+
+
+def test_a_zip_of_the_folder_opens_and_one_that_unpacks_too_far_does_not(saved, tmp_path, codebook):
+    path = shutil.make_archive(tmp_path / "zipped", "zip", tmp_path, "model")
+    assert Tagger.load(path).codebook_ == codebook
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("more", "")
+        archive.filelist[-1].file_size = 3 * 10**9
+    with pytest.raises(SeedtopicsError, match="unpacks to more than"):
+        Tagger.load(path)
+
+
+@pytest.mark.parametrize(
+    "change", [{"embedding_shape": [1, 10**6]}, {"settings": None}, {"column_ids": []}, {"codebook": [1]}, {"words": 1}]
+)
+def test_a_description_that_does_not_fit_the_weights_is_refused(saved, change):
+    description = json.loads((saved / "model.json").read_text(encoding="utf-8"))
+    (saved / "model.json").write_text(json.dumps(description | change))
+    with pytest.raises(SeedtopicsError, match="is damaged"):
+        Tagger.load(saved)
+
+
+def test_an_encoders_own_code_is_never_run(saved, tmp_path):
+    classes = dict.fromkeys(["AutoConfig", "AutoModel"], "own.Model") | {"AutoTokenizer": ["own.Model", None]}
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": "own", "auto_map": classes}))
+    (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    with pytest.raises(SeedtopicsError, match="holds no model"):
+        Tagger.load(saved, encoder=tmp_path).predict(["Rude staff"])
+    assert not (tmp_path / "ran").exists()

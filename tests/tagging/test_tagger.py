@@ -150,6 +150,14 @@ def test_a_lone_topic_keeps_its_one_clear_mention_in_a_small_file(reviews, other
     assert Tagger({"Staff": "waiter"}, "fast").fit_tag(texts).scores[0, 0] > 0.8
 
 
+def test_forty_topics_and_one_very_long_text_keep_their_own_tags():
+    words = [word for word in dict.fromkeys(" ".join(OFF_TOPIC).lower().replace(".", "").split()) if len(word) > 4]
+    texts = [*(f"We liked the {words[n % 20]} {n}." for n in range(63)), "Nothing else happened today. " * 750]
+    tags = Tagger({f"t{n}": words[n] if n < 20 else f"unheard{n}" for n in range(40)}, "fast").fit_tag(texts)
+    assert tags.tagged[range(63), np.arange(63) % 20].all()
+    assert not tags.tagged[-1].any()
+
+
 def test_a_topic_that_every_text_mentions_tags_them_all():
     texts = [f"The food was {word}." for word in ("cold", "lovely", "late", "bland", "hot", "fresh", "awful", "ok")]
     frame = Tagger({"Food": "dish", "Parking": "car"}, "fast").fit_tag(texts).to_frame()

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from seedtopics import Codebook
@@ -20,6 +23,18 @@ Friendly staff and a fair price.,
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace(tmp_path / "home")
+
+
+@pytest.fixture
+def release():
+    """What users stored with format version 1. These files are never rewritten: a new format adds a folder."""
+    return Path(__file__).parent / "formats" / "1"
+
+
+@pytest.fixture
+def stored(release, tmp_path):
+    """A copy of that workspace: a taught run, checks, a discovery, and a study with simulated ratings."""
+    return Workspace(Path(shutil.copytree(release / "home", tmp_path / "stored")))
 
 
 @pytest.fixture

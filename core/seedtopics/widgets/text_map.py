@@ -67,7 +67,8 @@ def _figure(result: RunResult, drawn: TextMap) -> go.Figure:
 @st.dialog("Start a topic", width="medium")
 def _new_topic(result: RunResult, rows: np.ndarray, sample: np.ndarray) -> None:
     project_id, keys = result.run.project_id, result.tags.keys
-    codebook = current_codebook(workspace(), project_id).codebook
+    version = current_codebook(workspace(), project_id)
+    codebook = version.codebook
     index = SeedIndex((result.texts[row] for row in np.union1d(rows, sample)), result.run.settings.language)
     others = np.setdiff1d(keys[sample], keys[rows])
     words = [
@@ -79,5 +80,5 @@ def _new_topic(result: RunResult, rows: np.ndarray, sample: np.ndarray) -> None:
         st.caption("These words set the selected texts apart. Keep those that mean the topic by themselves.")
         if st.form_submit_button("Add the topic", type="primary"):
             with showing_errors():
-                save_codebook(workspace(), project_id, Codebook([*codebook, Topic(name, seeds)]))
+                save_codebook(workspace(), project_id, Codebook([*codebook, Topic(name, seeds)]), based_on=version.id)
                 st.switch_page(TOPICS_PAGE)

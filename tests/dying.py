@@ -1,0 +1,25 @@
+"""For a child process, which must be able to import it."""
+
+from pathlib import Path
+
+import psutil
+
+from seedtopics.workspace import jobs
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.worker import run_job
+
+
+def work_until_killed(home):
+    """Start the next job, and be killed with its second file written but not yet in place, or its only one."""
+    workspace, replace = Workspace(home), Path.replace
+    job = jobs.take_next(workspace)
+    whole = [None] * (job.kind != "explanation")
+
+    def die_or_replace(scratch, path):
+        if not whole:
+            psutil.Process().kill()
+        whole.pop()
+        return replace(scratch, path)
+
+    Path.replace = die_or_replace
+    run_job(workspace, job)

@@ -1,0 +1,36 @@
+from random import Random
+
+import numpy as np
+
+from seedtopics.data.topic_labels import Label
+from seedtopics.plots.counts import topic_bars
+from seedtopics.plots.maps import stage_maps
+from seedtopics.study.assignment import Dealer
+from seedtopics.study.design import Design, StudyTopic
+
+COUNTS = {"small": 50, "middle": 100, "large": 150}
+
+
+def test_topics_entered_smallest_first_keep_their_names_in_chart_map_export_and_survey(facts_of):
+    owners, names = np.repeat(list(COUNTS), list(COUNTS.values())), list(COUNTS)
+    result = facts_of({name: (owners == name) * 0.9 for name in names}, {"text": owners}).result
+    tags, colours = result.tags, ["#111111", "#222222", "#333333"]
+
+    exported = result.tagged_table("file0.csv", evidence=False).frame
+    assert list(exported[0]) == list(exported[1]) == list(owners)
+    (bars,) = topic_bars(names, tags.tagged.sum(axis=0).tolist(), colours, 0, 300).data
+    assert list(zip(bars.x, bars.marker.color, strict=True))[:3] == [
+        (150, "#333333"),
+        (100, "#222222"),
+        (50, "#111111"),
+    ]
+    series = stage_maps(np.zeros((3, 300, 2)), owners, tags.tagged, tags.scores, names, colours).data[1:4]
+    assert [list(owners[list(own.customdata)]) for own in series] == [[own.name] * COUNTS[own.name] for own in series]
+    assert [own.marker.color for own in series] == colours
+
+    labels = [Label(name, 1, f"{name} label", "m") for name in reversed(names)]
+    design = Design([StudyTopic(name, [name]) for name in names], labels, ["m"])
+    asked = [slot for slots in Dealer(design, {}).deal(Random(0)) for slot in slots if not slot.distractor]
+    assert {design.asked_topics[slot.topic_id].terms[0]: slot.label for slot in asked} == {
+        n: f"{n} label" for n in names
+    }
