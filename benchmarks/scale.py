@@ -1,52 +1,59 @@
-"""Time and peak memory of `seedtopics tag` on a number of texts and on ten times as many, with a cold cache."""
+"""Time and peak memory of `seedtopics apply` on a number of texts, and on ten times as many."""
 
 import argparse
 import os
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 
-def enlarge(texts: pd.Series, count: int) -> list[str]:
-    """Past the file's own size, repeats have their words shuffled: identical sentences would be read only once."""
+def enlarge(table: pd.DataFrame, count: int, words: int | None = None) -> Iterator[pd.DataFrame]:
+    """Copies of a table, up to this many rows. Copies have their words shuffled: a sentence is read only once."""
     generator = np.random.default_rng(0)
-    repeats = (texts.iloc[row % len(texts)].split() for row in range(len(texts), count))
-    return [*texts[:count], *(" ".join(generator.permutation(words)) for words in repeats)]
+    for start in range(0, count, len(table)):
+        copy = table[: count - start]
+        if start or words:
+            copy = copy.assign(text=[" ".join(generator.permutation(own.split())[:words]) for own in copy["text"]])
+        yield copy
 
 
-def measure(texts: list[str], codebook: Path, preset: str) -> tuple[float, float]:
+def write_enlarged(source: Path, path: Path, count: int, words: int | None = None) -> None:
+    for place, copy in enumerate(enlarge(pd.read_csv(source, dtype=str, keep_default_na=False), count, words)):
+        copy.to_csv(path, mode="a" if place else "w", header=not place, index=False)
+
+
+def measure(home: Path, *arguments: object) -> tuple[float, float]:
     """Seconds, and peak gigabytes as Linux reports them."""
-    with tempfile.TemporaryDirectory() as scratch:
-        pd.DataFrame({"text": texts}).to_csv(f"{scratch}/texts.csv", index=False)
-        command = [sys.executable, "-m", "seedtopics", "tag", f"{scratch}/texts.csv", "--out", f"{scratch}/out.csv"]
-        command += ["--codebook", str(codebook), "--preset", preset]
-        started = time.perf_counter()
-        _, status, usage = os.wait4(
-            os.posix_spawn(sys.executable, command, os.environ | {"SEEDTOPICS_HOME": scratch}), 0
-        )
-        if status:
-            raise SystemExit("Tagging failed.")
-        return time.perf_counter() - started, usage.ru_maxrss / 1e6
+    command, started = [sys.executable, "-m", "seedtopics", *map(str, arguments)], time.perf_counter()
+    _, status, usage = os.wait4(os.posix_spawn(sys.executable, command, os.environ | {"SEEDTOPICS_HOME": str(home)}), 0)
+    if status:
+        raise SystemExit("The command failed.")
+    return time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e9
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path, help="a CSV file with a column called text")
     parser.add_argument("codebook", type=Path)
-    parser.add_argument("--count", type=int, default=20_000)
-    parser.add_argument("--preset", default="fast")
-    arguments = parser.parse_args()
-    texts = pd.read_csv(arguments.texts, dtype=str, keep_default_na=False)["text"]
-    times = []
-    for count in (arguments.count, 10 * arguments.count):
-        seconds, gigabytes = measure(enlarge(texts, count), arguments.codebook, arguments.preset)
-        times.append(seconds)
-        print(f"{count:,} texts: {seconds:.0f} s, {gigabytes:.2f} GB", flush=True)
-    print(f"Ten times the texts took {times[1] / times[0]:.1f} times as long")
+    parser.add_argument("--count", type=int, default=100_000)
+    parser.add_argument("--words", type=int, help="cut each text to this many, to save time")
+    given, figures = parser.parse_args(), []
+    with tempfile.TemporaryDirectory() as scratch:
+        home, texts, model = Path(scratch), Path(scratch) / "texts.csv", Path(scratch) / "model"
+        common = [texts, "--text-column", "text", "--out", home / "out.csv"]
+        write_enlarged(given.texts, texts, 2000)
+        measure(home, "tag", *common, "--codebook", given.codebook, "--preset", "fast", "--save-model", model)
+        for count in (given.count, 10 * given.count):
+            write_enlarged(given.texts, texts, count, given.words)
+            figures.append(measure(home, "apply", model, *common))
+            print(f"{count:,} texts: {figures[-1][0]:.0f} s, {figures[-1][1]:.2f} GB", flush=True)
+    seconds, memory = np.divide(figures[1], figures[0])
+    print(f"Ten times the texts took {seconds:.1f} times the time, and {memory:.2f} times the memory")
 
 
 if __name__ == "__main__":

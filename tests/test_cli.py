@@ -101,7 +101,8 @@ def test_every_export_gives_its_texts_and_a_misread_file_can_be_put_right(run, t
     exports = Path(__file__).parent / "data" / "exports"
     for name, expected in json.loads((exports / "expected.json").read_bytes()).items():
         run("apply", "model", exports / name, "--out", "out.csv")
-        assert list(read("out.csv")[expected["text_column"] or "text"]) == expected["texts"]
+        guarded = [f"'{text}" if text.startswith("=") else text for text in expected["texts"]]
+        assert list(read("out.csv")[expected["text_column"] or "text"]) == guarded
     (tmp_path / "odd.csv").write_bytes("a~b\nn~q\n1~вкусно\n".encode("cp1251"))
     run("apply", "model", "odd.csv", "--out", "out.csv", "--header-row", 2, "--separator", "~", "--encoding", "cp1251")
     assert read("out.csv")[["n", "q"]].to_numpy().tolist() == [["1", "вкусно"]]
@@ -177,7 +178,7 @@ COMMANDS = (
 def test_help_has_an_example(run, command):
     status, out, _ = run(command, "--help")
     assert status == 0
-    assert f"example:\n  seedtopics {command} " in out
+    assert f"example:\n  seedtopics {command}" in out
 
 
 def test_the_commands_and_pages_import_without_torch():

@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import psutil
-
 
 def home_folder() -> Path:
     """The folder for the database, runs and caches."""
@@ -43,6 +41,8 @@ def writing(path: Path) -> Iterator[Path]:
 
 def remove_abandoned(folder: Path, pattern: str = "**/.*") -> None:
     """Remove the scratch files of processes that were killed while they wrote."""
+    from psutil import pid_exists
+
     for path in list(folder.glob(f"{pattern}.partial")):
-        if (writer := re.search(r"\.(\d{1,9})-\w{8}\.partial$", path.name)) and not psutil.pid_exists(int(writer[1])):
+        if (writer := re.search(r"\.(\d{1,9})-\w{8}\.partial$", path.name)) and not pid_exists(int(writer[1])):
             path.unlink(missing_ok=True)

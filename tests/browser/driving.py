@@ -1,6 +1,8 @@
 """What a person does in the app."""
 
-from playwright.sync_api import expect
+from contextlib import suppress
+
+from playwright.sync_api import TimeoutError, expect
 
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.database import Workspace
@@ -27,10 +29,14 @@ def go_to(page, name):
 
 def choose(page, label, option):
     # A list that opens while the page is still moving closes again.
-    settle(page)
-    page.get_by_role("combobox", name=label).last.click()
-    page.get_by_role("option", name=option, exact=True).click()
-    settle(page)
+    for _ in range(10):
+        settle(page)
+        page.get_by_role("combobox", name=label).last.click()
+        with suppress(TimeoutError):
+            page.get_by_role("option", name=option, exact=True).click(timeout=10_000)
+            return settle(page)
+        page.keyboard.press("Tab")
+    raise AssertionError(f"{label} does not offer {option}.")
 
 
 def create_project(page, name):

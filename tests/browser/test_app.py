@@ -134,7 +134,7 @@ def test_the_sample_from_one_click_to_deletion_and_back_from_its_archive(page, s
 
     button(page, "Export or import").click()
     archive = download(page, "Export this project")
-    page.keyboard.press("Escape")
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
     button(page, "Delete project").click()
     button(page, "Delete for good").click()
     expect(page.get_by_text("Start with your own texts")).to_be_visible()

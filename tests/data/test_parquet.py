@@ -56,3 +56,13 @@ def test_a_folders_parts_are_read_in_order_with_all_their_columns(tmp_path):
     (tmp_path / "numbers.parquet").write_text("text")
     with pytest.raises(SeedtopicsError, match=r"“numbers.parquet” is not a readable Parquet"):
         open_table(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("column", "cause"),
+    [(pa.array([b"\xc3("]).view(pa.string()), "not a readable"), (pa.array([2**31 - 1], pa.date32()), "out of range")],
+)
+def test_a_value_that_is_no_text_or_date_is_refused(column, cause):
+    parquet.write_table(pa.table({"x": column}), file := io.BytesIO())
+    with pytest.raises(SeedtopicsError, match=cause):
+        TableReader(file.getvalue(), "r.parquet").read()

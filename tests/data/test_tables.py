@@ -44,6 +44,7 @@ def test_real_exports_give_their_texts(name):
         'Exported:,2025-03-01\nid,text\n1,"Good, cheap food"\n2,Rude staff\n',
         "id,text\n1,Good, cheap food\n2,Rude staff\n",
         'id, text\n1, "Good, cheap food"\n2, Rude staff\n',
+        '```csv\nid,text\n1,"Good, cheap food"\n2,Rude staff\n```\n',
         'id,text\n1,"Good, cheap food",,\n2,Rude staff,\n',
     ],
 )
@@ -111,8 +112,9 @@ def test_a_workbook_is_read_from_its_fullest_sheet():
     assert "“Answers”" in table.notes[0]
 
 
-def test_json_records_may_differ_in_their_keys():
-    table = read('{"text": "a\\ud83d", "n": 1}\n\n{"text": null, "labels": ["x", "y"]}\n', "r.jsonl")
+@pytest.mark.parametrize("end", ["\n\n", "\r", "\r\n"])
+def test_json_records_may_differ_in_their_keys(end):
+    table = read('{"text": "a\\ud83d", "n": 1}' + end + '{"text": null, "labels": ["x", "y"]}' + end, "r.jsonl")
     assert rows(table) == [["a?", "1", ""], ["", "", "x|y"]]
 
 

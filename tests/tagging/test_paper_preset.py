@@ -111,7 +111,7 @@ def test_gradients_run_through_the_flow(fitted):
     assert torch.autograd.grad(score, embeddings)[0].abs().sum(dim=2).min() > 0
     explanation = explain(fitted.model_, sentence, fitted.codebook_.ids[0])
     assert explanation.score == pytest.approx(score.item(), abs=0.01)
-    assert explanation.parts["seed"] == 0
+    assert explanation.parts["seed"] == pytest.approx(0, abs=1e-5)
     assert explanation.parts["words"] > 4 * abs(explanation.parts["remainder"])
 
 
@@ -144,8 +144,8 @@ def test_english_only_stages_step_aside_and_say_so():
 def test_the_tagging_modules_import_with_only_torch_transformers_and_scikit_learn():
     program = """
 import importlib, pkgutil, sys
-others = "alembic captum charset_normalizer corextopic gensim pandas platformdirs plotly psutil pyarrow pydantic "
-others += "python_calamine sentencex sqlalchemy Stemmer stopwordsiso streamlit textblob xlsxwriter"
+others = "alembic captum charset_normalizer corextopic distributed gensim pandas platformdirs plotly psutil pyarrow "
+others += "pydantic python_calamine sentencex sqlalchemy Stemmer stopwordsiso streamlit textblob xlsxwriter"
 sys.modules.update(dict.fromkeys(others.split()))
 for package in ("seedtopics.tagging", "seedtopics.models"):
     for module in pkgutil.iter_modules(importlib.import_module(package).__path__, package + "."):

@@ -11,6 +11,9 @@ SCORE_PREFIX = "score:"
 EVIDENCE_PREFIX = "evidence:"
 TAUGHT_COLUMN = "taught"
 
+# A table that was copied from a chat or a web page may end in one.
+CODE_FENCE = "```"
+
 _NUMBER = re.compile(r"[-+]?[$€£]?\d[\d.,]*(e[-+]?\d+)?\s?%?|[-+]?[.,]\d+", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T][\d:.+\- APMZ]+)?", re.IGNORECASE)
 _FORMULA = re.compile(r"'*[=+\-@\t\r].", re.DOTALL)

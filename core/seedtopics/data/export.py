@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 import pandas as pd
@@ -87,11 +89,16 @@ def _write_csv(rows: Iterable[Iterable[object]], file: BinaryIO) -> None:
 
 
 def _write_excel(rows: Iterable[Iterable[object]], file: BinaryIO) -> None:
-    try:
-        with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
-            _fill_sheet(workbook, workbook.add_worksheet(), rows)
-    except FileCreateError as error:
-        raise error.args[0] from error
+    # The workbook is put together in a folder of its own, which goes even if that fails.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        path, options = Path(folder) / "table.xlsx", {"constant_memory": True, "use_zip64": True, "tmpdir": folder}
+        try:
+            with xlsxwriter.Workbook(path, options) as workbook:
+                _fill_sheet(workbook, workbook.add_worksheet(), rows)
+        except FileCreateError as error:
+            raise error.args[0] from error
+        with path.open("rb") as finished:
+            shutil.copyfileobj(finished, file)
 
 
 def workbook_bytes(sheets: Mapping[str, pd.DataFrame], percentages: Collection[str]) -> bytes:

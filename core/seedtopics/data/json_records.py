@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from seedtopics.data.cells import spell_value
+from seedtopics.data.cells import CODE_FENCE, spell_value
 from seedtopics.data.headers import Row
 from seedtopics.data.limits import MOST_COLUMNS
 from seedtopics.data.text_files import TextFile
@@ -14,7 +14,7 @@ from seedtopics.errors import SeedtopicsError
 
 def read_json_records(file: TextFile) -> tuple[Row, Callable[[], Iterator[Row]]]:
     """The keys, and a way to go through the rows."""
-    first, _, rest = file.head.strip().partition("\n")
+    first, _, rest = file.head.strip().replace("\r", "\n").partition("\n")
     is_document = first.startswith("[") or not rest or first.strip() == "{" or first.rstrip().endswith("[")
     records = partial(iter, _records(file.whole(), None)) if is_document else partial(_by_line, file)
     keys: dict[str, Any] = {}
@@ -26,7 +26,8 @@ def read_json_records(file: TextFile) -> tuple[Row, Callable[[], Iterator[Row]]]
 
 
 def _by_line(file: TextFile) -> Iterable[dict[str, Any]]:
-    return (record for number, line in enumerate(file.lines(), start=1) for record in _records(line, number))
+    lines = ((number, line) for number, line in enumerate(file.lines(), start=1) if not line.startswith(CODE_FENCE))
+    return (record for number, line in lines for record in _records(line, number))
 
 
 def _records(text: str, line: int | None) -> list[dict[str, Any]]:

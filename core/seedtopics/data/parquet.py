@@ -39,6 +39,7 @@ class ParquetTable:
         for source, values in self._files:
             with _opened(source) as file:
                 for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+                    batch.validate(full=True)
                     columns = batch.columns
                     if batch.schema.names != self.schema.names:
                         columns = [
@@ -55,7 +56,10 @@ def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
         column = pc.if_else(pc.is_nan(column), None, column)
     if column.type in (pa.string(), pa.large_string(), pa.float32()) or pa.types.is_integer(column.type):
         return column.cast(pa.large_string()).fill_null("")
-    return pa.chunked_array([list(map(spell_value, column.to_pylist()))], pa.large_string())
+    try:
+        return pa.chunked_array([list(map(spell_value, column.to_pylist()))], pa.large_string())
+    except (OverflowError, ValueError) as error:
+        raise SeedtopicsError(f"a column of {column.type} has a value out of range; mend or drop it") from error
 
 
 def _plain(kind: pa.DataType) -> pa.DataType:

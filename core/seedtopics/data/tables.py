@@ -13,7 +13,7 @@ import pyarrow as pa
 from pyarrow.compute import utf8_length
 
 from seedtopics.data import limits
-from seedtopics.data.cells import name_key
+from seedtopics.data.cells import CODE_FENCE, name_key
 from seedtopics.data.columns import TEXT_NAMES
 from seedtopics.data.delimited import find_separator, read_delimited, read_lines
 from seedtopics.data.headers import SAMPLE_ROWS, Grid, Header, Row, extent, find_header, header_at
@@ -194,7 +194,7 @@ class TableReader:
         for number, row in enumerate(self._rows(), start=self._first_row_number):
             cells = "".join(row)
             # In a single column, a blank cell is a blank answer; only a line with no cell is an empty row.
-            if not cells.strip() and (width > 1 or not row):
+            if cells.strip() in ("", CODE_FENCE) and (width > 1 or not row):
                 empty += 1
                 continue
             if len(row) > width and extent(row) > width:

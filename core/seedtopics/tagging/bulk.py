@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from seedtopics.data.corpus import Corpus, fingerprint
-from seedtopics.data.tables import Table, TableReader
 from seedtopics.errors import SeedtopicsError
 from seedtopics.models.cache import Arrays, Cache, content_key
 from seedtopics.progress import OnProgress, Progress
@@ -17,6 +16,7 @@ from seedtopics.tagging.model_files import ModelFiles
 from seedtopics.tagging.tags import Tags
 
 if TYPE_CHECKING:
+    from seedtopics.data.tables import Table, TableReader
     from seedtopics.tagging.model import Model
 
 STEP = "Tagging"
@@ -35,7 +35,7 @@ TagParts = Callable[[Iterable[Part], OnProgress], Iterator[tuple[str, Arrays]]]
 class BulkTagging:
     """A part is known by its texts and the model, so a stopped run goes on even if the file has grown since."""
 
-    def __init__(self, files: ModelFiles, reader: TableReader, column: str, evidence: bool, folder: Path) -> None:
+    def __init__(self, files: ModelFiles, reader: "TableReader", column: str, evidence: bool, folder: Path) -> None:
         self._files, self._reader, self._column, self._evidence, self._folder = files, reader, column, evidence, folder
         self._identity, self._finished = files.identity, Cache(folder, most_bytes=math.inf)
         self.resumed_rows = 0
@@ -69,7 +69,7 @@ class BulkTagging:
             yield part.key, tag_part(model, self._files, part.texts, self._evidence, Cache(in_hand), on_progress)
             shutil.rmtree(in_hand, ignore_errors=True)
 
-    def results(self) -> Iterator[tuple[Table, Tags]]:
+    def results(self) -> Iterator[tuple["Table", Tags]]:
         """In the file's order."""
         for chunk, part in self._parts():
             if (arrays := self._finished.get(_PARTS, part.key)) is None:
@@ -79,7 +79,7 @@ class BulkTagging:
     def forget(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _parts(self) -> Iterator[tuple[Table, Part]]:
+    def _parts(self) -> Iterator[tuple["Table", Part]]:
         for chunk in self._reader.chunks():
             texts = chunk.frame[self._column].tolist()
             yield chunk, Part(content_key(self._identity, self._evidence, texts), texts)

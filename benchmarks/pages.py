@@ -1,0 +1,151 @@
+"""Time and peak memory of each step in the app, in Chromium, on a number of reviews and on ten times as many."""
+
+import argparse
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pandas as pd
+import psutil
+from playwright.sync_api import Locator, Page, expect, sync_playwright
+from scale import write_enlarged
+
+from seedtopics import Codebook
+from seedtopics.workspace.codebooks import save_codebook
+from seedtopics.workspace.database import Workspace
+from seedtopics.workspace.projects import change_settings, create_project, remember
+
+_PATIENCE_MS = 3 * 3600 * 1000
+# A moving spinner takes a core from the work that it waits for.
+_NO_ANIMATION = """
+const still = new CSSStyleSheet();
+still.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition-duration: 0s !important; }");
+document.adoptedStyleSheets = [still];
+"""
+
+
+class Steps:
+    """By step: seconds, and the peak resident gigabytes of the server and of its worker."""
+
+    def __init__(self, page: Page, server: psutil.Process) -> None:
+        self.page, self._server = page, server
+        self.figures: dict[str, list[float]] = {}
+
+    @contextmanager
+    def timed(self, name: str) -> Iterator[None]:
+        peaks, done, started = [0.0, 0.0], threading.Event(), time.perf_counter()
+
+        def watch() -> None:
+            while not done.wait(0.05):
+                with suppress(psutil.Error):
+                    for place, process in enumerate([self._server, *self._server.children()[:1]]):
+                        peaks[place] = max(peaks[place], process.memory_info().rss / 1e9)
+
+        threading.Thread(target=watch, daemon=True).start()
+        yield
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        done.set()
+        self.figures[name] = [time.perf_counter() - started, *peaks]
+        print(name, *(f"{figure:.2f}" for figure in self.figures[name]), file=sys.stderr, flush=True)
+
+    def button(self, name: str) -> Locator:
+        return self.page.get_by_role("button", name=name).last
+
+    def wait_for(self, text: str) -> None:
+        self.page.get_by_text(text).first.wait_for()
+
+    def visit(self, name: str, shows: str, step: str | None = None) -> None:
+        with self.timed(step or name):
+            self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
+            self.wait_for(shows)
+
+    def download(self, name: str) -> None:
+        with self.timed(name):
+            with self.page.expect_download() as started:
+                self.button(name).click()
+            started.value.path()
+
+
+def walk(steps: Steps, file: Path) -> None:
+    with steps.timed("Upload and preview"):
+        steps.page.locator("input[type=file]").set_input_files(file)
+        steps.button("Use these texts").click()
+        steps.wait_for("Add more texts")
+    steps.visit("Topics", "A first run takes", "Topics, indexing the words")
+    with steps.timed("Tagging"):
+        steps.button("Tag the texts").click()
+        steps.wait_for("Tagged table (CSV)")
+    for name in ("CSV", "Parquet", "Excel"):
+        steps.download(f"Tagged table ({name})")
+    steps.visit("Data", "Add more texts")
+    steps.visit("Topics", "Tagged table (CSV)")
+    steps.visit("Check", "Export checks")
+    steps.visit("Explore", "Double-click topics")
+    with steps.timed("Explore, a new map"):
+        steps.page.get_by_role("tab", name="Map").click()
+        steps.wait_for("t-SNE of")
+    steps.visit("Report", "Report (HTML)")
+    steps.download("Report (HTML)")
+    steps.visit("Discover", "Find topics")
+    with steps.timed("Discover, finding topics"):
+        steps.button("Find topics").click()
+        steps.wait_for("Add to my topics")
+    steps.visit("Label study", "Make a draft")
+    steps.button("Export or import").click()
+    steps.download("Export this project")
+    steps.button("Close").click()
+    steps.visit("Tune", "Tags against γ", "Tune, the first plots")
+
+
+def measure(file: Path, codebook: Codebook, home: Path) -> pd.DataFrame:
+    workspace = Workspace(home)
+    project = create_project(workspace, "Scale")
+    save_codebook(workspace, project.id, codebook)
+    change_settings(workspace, project.id, preset="fast")
+    remember(workspace, project.id, sentiment_texts=0)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "seedtopics", "app", "--port", str(port), "--home", str(home), "--no-browser"]
+    server = psutil.Popen(command, stdout=subprocess.DEVNULL)
+    try:
+        while not any(own.status == "LISTEN" for own in server.net_connections()):
+            time.sleep(0.1)
+        with sync_playwright() as playwright:
+            options = ["--disable-background-networking", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=options).new_page()
+            page.set_default_timeout(_PATIENCE_MS)
+            page.add_init_script(_NO_ANIMATION)
+            page.goto(f"http://127.0.0.1:{port}")
+            while not (home / "machine.json").exists():
+                page.wait_for_timeout(200)
+            walk(steps := Steps(page, server), file)
+    finally:
+        server.kill()
+    return pd.DataFrame(steps.figures, index=["seconds", "server GB", "worker GB"]).T
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("texts", type=Path, help="a CSV file with a column called text")
+    parser.add_argument("codebook", type=Path)
+    parser.add_argument("--counts", type=int, nargs="+", default=[20_000, 200_000])
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder for the projects, to look at afterwards")
+    given, tables = parser.parse_args(), {}
+    expect.set_options(timeout=_PATIENCE_MS)
+    with tempfile.TemporaryDirectory() as scratch:
+        for count in given.counts:
+            write_enlarged(given.texts, file := Path(scratch) / "reviews.csv", count)
+            tables[count] = measure(file, Codebook.read(given.codebook), (given.keep or Path(scratch)) / str(count))
+    ratio = tables[given.counts[-1]]["seconds"] / tables[given.counts[0]]["seconds"]
+    print(pd.concat(tables, axis=1).assign(ratio=ratio).round(1).to_string())
+
+
+if __name__ == "__main__":
+    main()
