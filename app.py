@@ -18,6 +18,7 @@ from seedtopics.widgets.layout import (
     TOPICS_PAGE,
     TUNE_PAGE,
     apply_style,
+    show_error,
     showing_errors,
 )
 from seedtopics.widgets.projects import project_sidebar
@@ -47,4 +48,4 @@ def main() -> None:
 
 # Given a script instead of a callable, Streamlit would serve pages/ directly, without passing through here.
 # Only the analyst passes the gate, which serves raters their survey itself.
-app = st.App(main, routes=[survey_route(as_analyst=True)], middleware=[Middleware(Gate)])
+app = st.App(main, routes=[survey_route(as_analyst=True)], middleware=[Middleware(Gate)], on_script_error=show_error)

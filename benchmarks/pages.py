@@ -143,8 +143,9 @@ def main() -> None:
         for count in given.counts:
             write_enlarged(given.texts, file := Path(scratch) / "reviews.csv", count)
             tables[count] = measure(file, Codebook.read(given.codebook), (given.keep or Path(scratch)) / str(count))
-    ratio = tables[given.counts[-1]]["seconds"] / tables[given.counts[0]]["seconds"]
-    print(pd.concat(tables, axis=1).assign(ratio=ratio).round(1).to_string())
+    table = pd.concat(tables, axis=1)
+    table["ratio", "seconds"] = tables[given.counts[-1]]["seconds"] / tables[given.counts[0]]["seconds"]
+    print(table.round(1).to_string())
 
 
 if __name__ == "__main__":

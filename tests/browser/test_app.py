@@ -147,7 +147,7 @@ def test_the_sample_from_one_click_to_deletion_and_back_from_its_archive(page, s
     expect(page.get_by_text("Exhibits seeds: +orchids")).to_be_visible()
 
 
-def test_uploads_are_read_afresh_and_bad_ones_explained(page, server):
+def test_uploads_are_read_afresh_and_bad_ones_explained(no_jobs, page, server):
     page.goto(f"{server.url}/topics")
     page.get_by_role("link", name="Go to Data").click()
     create_project(page, "Uploads")

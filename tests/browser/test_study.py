@@ -48,7 +48,7 @@ def labels_shown(tab):
     return tab.locator("legend").all_inner_texts()
 
 
-def test_two_raters_at_once_from_import_to_an_adopted_name(page, server, browser, run):
+def test_two_raters_at_once_from_import_to_an_adopted_name(no_jobs, page, server, browser, run):
     create_project(page, "Names")
     go_to(page, "Label study")
     page.get_by_text("Files, from any tool").click()

@@ -2,6 +2,8 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
+from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
@@ -10,11 +12,12 @@ import pytest
 from distributed import Client, LocalCluster
 from waiting import wait_until
 
-from seedtopics import Tagger
+from seedtopics import SeedtopicsError, Tagger
 from seedtopics.cli import tagging
 from seedtopics.data import parquet, tables
 from seedtopics.folders import home_folder
-from seedtopics.tagging import bulk
+from seedtopics.tagging import bulk, cluster
+from seedtopics.tagging.saving import model_files
 
 PART_ROWS = 30
 
@@ -72,8 +75,8 @@ def test_a_very_large_file_is_fitted_on_a_sample_and_tagged_whole(run, sample, s
 def test_a_cluster_gives_the_same_tags_in_the_same_order_although_a_worker_is_killed(run, whole):
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **loopback) as cluster,
-        Client(cluster, set_as_default=False) as client,
+        LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **loopback) as local,
+        Client(local, set_as_default=False) as client,
         ThreadPoolExecutor(1) as pool,
     ):
         processes = {address: psutil.Process(pid) for address, pid in client.run(os.getpid).items()}
@@ -85,9 +88,19 @@ def test_a_cluster_gives_the_same_tags_in_the_same_order_although_a_worker_is_ki
             processes[next(address for address, tasks in client.processing().items() if tasks)].kill()
 
         killing = pool.submit(kill_one_at_work)
-        options = ["--out", "far.parquet", "--evidence", "--cluster", cluster.scheduler_address]
+        options = ["--out", "far.parquet", "--evidence", "--cluster", local.scheduler_address]
         status, _, err = run("apply", "model", "parts", *options)
         killing.result()
     assert status == 0, err
     far = pd.read_parquet("far.parquet")
     pd.testing.assert_frame_equal(far, whole, atol=0.02)
+
+
+def test_a_worker_loads_a_model_once(tagger, reviews):
+    files, models = model_files(tagger.model_, tagger.codebook_), []
+    for text in reviews[:2]:
+        cluster._tag(cluster._Sealed(version("seedtopics"), deepcopy(files), False, bulk.Part("key", [text])))
+        models += cluster._loaded.values()
+    assert models[0] is models[1]
+    with pytest.raises(SeedtopicsError, match=r"install 0\.0 on every one"):
+        cluster._tag(cluster._Sealed("0.0", files, False, bulk.Part("key", [])))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from seedtopics.data.corpus import Corpus, fingerprint
 from seedtopics.errors import SeedtopicsError
 from seedtopics.models.cache import Arrays, Cache, content_key
+from seedtopics.models.memory import keep_memory_level
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.model_files import ModelFiles
 from seedtopics.tagging.tags import Tags
@@ -93,6 +94,7 @@ def tag_part(
     def report(own: Progress) -> None:
         on_progress(Progress(STEP, own.done * len(texts) // own.total, len(texts)) if own.step == STEP else own)
 
+    keep_memory_level()
     tags = model.tag(Corpus.from_texts(texts, model.settings.language), cache, report).in_order_of(files.codebook)
     return (tags if evidence else replace(tags, sentences=[])).to_arrays()
 

@@ -56,10 +56,15 @@ def showing_errors() -> Iterator[None]:
     """Show a problem that the analyst can put right, and go on with the rest of the page."""
     try:
         yield
-    except SeedtopicsError as error:
-        st.error(literal(str(error)))
-    except OSError as error:
-        st.error(literal(describe_os_error(error)))
+    except (SeedtopicsError, OSError) as error:
+        show_error(error)
+
+
+def show_error(error: Exception) -> bool:
+    """Whether it was one that the analyst can put right. Streamlit calls this for those in callbacks and dialogs."""
+    if is_ours := isinstance(error, SeedtopicsError | OSError):
+        st.error(literal(describe_os_error(error) if isinstance(error, OSError) else str(error)))
+    return is_ours
 
 
 def first_go_to(page: Path, label: str, reason: str) -> NoReturn:
