@@ -8,6 +8,7 @@ import urllib.request
 
 import psutil
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_MS = 300_000
@@ -68,6 +69,14 @@ def server(browser, tmp_path):
     server.start()
     yield server
     server.stop()
+
+
+@pytest.fixture
+def no_jobs(server):
+    """Keeps the worker waiting before it loads torch. Ask for it before `page`."""
+    server.home.mkdir(exist_ok=True)
+    with FileLock(server.home / "worker.lock"):
+        yield
 
 
 @pytest.fixture
