@@ -33,6 +33,7 @@ def test_planted_topics_are_found_whatever_the_order_of_the_rows(planted, subjec
         assert (topic.coherence > 0.3, topic.size) == (True, pytest.approx(1 / 3, abs=0.05))
         assert topic.weights == sorted(topic.weights, reverse=True)
         assert any(term in topic.examples[0] for term in topic.distinctive)
+        assert set(topic.examples) <= set(planted)
     assert found_in([*planted[::-1], planted[0], ""], 3, input) == found
 
 

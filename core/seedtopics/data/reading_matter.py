@@ -1,4 +1,4 @@
-"""Texts as discovery and labelling read them: a bounded sample, without markup."""
+"""Texts as discovery and labelling read them: a bounded sample. Markup is quoted, but gives no words."""
 
 import html
 import re
@@ -21,8 +21,8 @@ class ReadingMatter:
     def __init__(self, texts: Iterable[str], language: str) -> None:
         distinct = {text_key(text): text for text in texts if not is_blank(text)}
         self.total, self.language = len(distinct), language
-        self.texts = [_MARKUP.sub(" ", html.unescape(distinct[key])) for key in sorted(distinct)[:MOST_TEXTS]]
-        self.corpus = Corpus.from_texts(self.texts, language)
+        self.texts = [distinct[key] for key in sorted(distinct)[:MOST_TEXTS]]
+        self.corpus = Corpus.from_texts([_MARKUP.sub(" ", html.unescape(text)) for text in self.texts], language)
         self.sentences = Sentences.index(self.corpus.sentences, language)
 
     @cached_property

@@ -40,7 +40,7 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
         for box, (role, label) in zip(boxes, _OPTIONAL.items(), strict=True)
     }
     shown = table.frame.head(_PREVIEW_ROWS)
-    st.dataframe(
+    st.container(key=f"preview {key}").dataframe(
         shown[[text, *(column for column in columns if column != text)]],
         hide_index=True,
         height=min(283, 38 + 35 * len(shown)),

@@ -54,7 +54,7 @@ def with_overrides(data: bytes, name: str, key: str) -> Upload:
 
 
 def _choice(name: str, data: bytes, key: str) -> object:
-    common: dict[str, Any] = {"placeholder": _AUTOMATIC, "key": f"{name} {key}", "width": 270}
+    common: dict[str, Any] = {"placeholder": _AUTOMATIC, "key": f"{name} {key}", "width": 255}
     if name == "header_row":
         return st.number_input("Header row (0 for none)", 0, 10_000, None, **common)
     if name == "sheet":
