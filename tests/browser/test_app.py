@@ -173,7 +173,7 @@ def test_uploads_are_read_afresh_and_bad_ones_explained(no_jobs, page, server):
         expect(page.get_by_text(f"{len(expected['texts'])} rows:")).to_be_visible()
         expect(first_cell).to_have_text(expected["texts"][0])
 
-    upload(page, "a.csv", "Q1\nвкусно\n".encode("cp1251"))
+    upload(page, "a.csv", "Q1,stars\nвкусно,5\n".encode("cp1251"))
     expect(page.get_by_text("if letters look wrong")).to_be_visible()
     page.get_by_text("Misread?").click()
     choose(page, "Encoding", "Cyrillic (Windows-1251)")
@@ -181,6 +181,10 @@ def test_uploads_are_read_afresh_and_bad_ones_explained(no_jobs, page, server):
     page.get_by_label("Header row").fill("0")
     page.keyboard.press("Enter")
     expect(first_cell).to_have_text("Q1")
+    page.get_by_label("Header row").fill("")
+    page.keyboard.press("Enter")
+    expect(first_cell).to_have_text("вкусно")
+    expect(page.get_by_role("combobox", name="Rating")).to_have_value("stars")
 
 
 def test_pasted_markup_stays_text_and_labels_can_be_matched(page):

@@ -61,6 +61,10 @@ def test_a_named_encoding_is_used(text, encoding):
     assert read(f"text\n{text}\n".encode(encoding), encoding=encoding)[1] == [text]
 
 
+def test_empty_rows_are_counted_on_both_sides_of_the_header():
+    assert TableReader(b"May\n\nid,text\n\n1,Fine\n", "r.csv").read().notes[-1] == "Skipped 2 empty rows."
+
+
 def test_a_guess_at_windows_1252_is_declared():
     assert "name another encoding" in TableReader("text\nОчень\n".encode("cp1251"), "r.csv").notes[0]
 
@@ -68,14 +72,15 @@ def test_a_guess_at_windows_1252_is_declared():
 @pytest.mark.parametrize(
     ("overrides", "cause"),
     [
-        ({"header_row": 9}, "row 9 is empty"),
+        ({"header_row": 9}, "ends at row 3"),
+        ({"header_row": 3}, "row 3 is empty"),
         ({"header_row": -1}, "or 0 for none"),
         ({"separator": "::"}, "cannot separate"),
         ({"encoding": "klingon"}, "no encoding"),
         ({"encoding": "zip"}, "no encoding"),
-        ({"encoding": "ascii"}, "not text in ascii"),
+        ({"encoding": "ascii"}, "with the encoding that you chose: some of it is not text in ascii"),
     ],
 )
 def test_a_wrong_override_is_explained(overrides, cause):
     with pytest.raises(SeedtopicsError, match=cause):
-        read("text\ncafé\n".encode(), **overrides)
+        read("text\ncafé\n\n".encode(), **overrides)

@@ -13,5 +13,9 @@ def test_sorting_by_size_keeps_names_counts_and_colours_together():
     ]
 
 
+def test_a_rare_topic_is_not_shown_as_absent():
+    assert topic_bars(["rare"], [2], ["red"], 0, 600).data[0].text == ("2 · &lt;1%", "0 · 0%")
+
+
 def test_many_topics_have_as_many_colours():
     assert len({topic_colour(place) for place in range(100)}) == 100

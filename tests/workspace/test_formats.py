@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import zipfile
 
 import numpy as np
@@ -54,6 +55,12 @@ def assert_whole(workspace, project):
 def test_a_stored_workspace_opens_whole(stored):
     assert assert_whole(stored, *list_projects(stored)).state == "open"
     assert stored_password(stored.home).matches("a long phrase")
+
+
+def test_a_saved_model_is_not_taken_for_a_damaged_archive(workspace, release, tmp_path):
+    shutil.make_archive(tmp_path / "model", "zip", release / "model")
+    with pytest.raises(SeedtopicsError, match="a saved model, not a project"):
+        read_archive(workspace, io.BytesIO((tmp_path / "model.zip").read_bytes()), "model.zip")
 
 
 def test_a_stored_model_gives_its_tags(release):

@@ -38,5 +38,11 @@ class Overrides:
         """The separator as a character."""
         return self.separator and (SEPARATORS | _OTHER_SPELLINGS).get(self.separator.lower(), self.separator)
 
+    @property
+    def described(self) -> str:
+        """For an error, whose cause may be one of these."""
+        chosen = [name.replace("_", " ") for name, own in vars(self).items() if own is not None]
+        return f" with the {' and '.join(chosen)} that you chose" if chosen else ""
+
 
 NO_OVERRIDES = Overrides()

@@ -80,7 +80,7 @@ class TableReader:
         self._source, self._overrides = source, overrides
         self._parquet: ParquetTable | None = None
         self._separator: str | None = None
-        self._first_row_number = 1
+        self._first_row_number, self._empty_rows_above = 1, 0
         with self._refusing():
             self.headers, self._rows = self._open(Path(name).suffix.lower(), expected)
             if not self.headers:
@@ -112,7 +112,7 @@ class TableReader:
         try:
             yield
         except SeedtopicsError as error:
-            raise SeedtopicsError(f"Cannot read “{self.name}”: {error}.") from error
+            raise SeedtopicsError(f"Cannot read “{self.name}”{self._overrides.described}: {error}.") from error
 
     def _open(self, suffix: str, expected: Collection[str]) -> tuple[Row, Callable[[], Iterator[Row]]]:
         source, overrides, names = self._source, self._overrides, [*expected, *TEXT_NAMES]
@@ -142,7 +142,8 @@ class TableReader:
         if (first := next((index for index, row in enumerate(top) if extent(row)), None)) is None:
             raise SeedtopicsError(_EMPTY)
         if chosen and (chosen > len(top) or not extent(top[chosen - 1])):
-            raise SeedtopicsError(f"its row {chosen} is empty, so it cannot be the header; choose another")
+            fault = f"it ends at row {len(top):,}" if chosen > len(top) else f"its row {chosen} is empty"
+            raise SeedtopicsError(f"{fault}; choose another row as the header")
         if chosen is not None:
             header = header_at(top, chosen)
         elif needs_name:
@@ -150,6 +151,7 @@ class TableReader:
         else:
             header = find_header(top, expected)
         self._separator, self._first_row_number = grid.separator, header.first_data_row + 1
+        self._empty_rows_above = sum(not extent(row) for row in top[: header.first_data_row])
         self._note_skipped(top, header, grid.note)
         if header.row is not None:
             names = top[header.row]
@@ -190,7 +192,7 @@ class TableReader:
             raise SeedtopicsError("it has a header but no rows; choose a file with rows below the header")
 
     def _data_rows(self) -> Iterator[tuple[Row, int, int]]:
-        width, empty = len(self.headers), 0
+        width, empty = len(self.headers), self._empty_rows_above
         for number, row in enumerate(self._rows(), start=self._first_row_number):
             cells = "".join(row)
             # In a single column, a blank cell is a blank answer; only a line with no cell is an empty row.

@@ -17,7 +17,7 @@ Source = bytes | Path
 
 _BLOCK = 2**20
 _HEAD_CHARACTERS = 2**20
-_WAYS_OUT = "save it as “CSV UTF-8” or as Excel, or name its encoding"
+_WAYS_OUT = "save it as “CSV UTF-8” or as Excel, or name the encoding that it has"
 
 
 def open_binary(source: Source) -> BinaryIO:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from seedtopics.plots.style import NO_TOPIC_COLOUR, plain
+from seedtopics.plots.style import NO_TOPIC_COLOUR, percent, plain
 
 
 def topic_bars(
@@ -22,7 +22,7 @@ def topic_bars(
             y=positions,
             orientation="h",
             marker_color=[bar[2] for bar in bars],
-            text=[f"{size:,} · {size / total:.0%}" for size in sizes],
+            text=[f"{size:,} · {plain(percent(size / total))}" for size in sizes],
             textposition="outside",
             cliponaxis=False,
             customdata=labels,

@@ -2,6 +2,7 @@
 
 import colorsys
 import html
+import math
 from typing import Any
 
 # Neighbours differ in lightness as well as hue, which helps colour-blind readers.
@@ -31,6 +32,12 @@ def plain(text: str) -> str:
 def short(text: str, most: int) -> str:
     """`plain`, cut to fit beside a plot."""
     return plain(text if len(text) <= most else text[: most - 1] + "…")
+
+
+def percent(share: float) -> str:
+    if math.isnan(share):
+        return "–"
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -88,7 +88,7 @@ def precision_recall_curve(
 def backend_histograms(counts: np.ndarray) -> Panel:
     """`counts` is (zero-shot and seeded, bins). Most sentences score near 0, so the axis is logarithmic."""
     middles = ((np.arange(counts.shape[1]) + 0.5) / counts.shape[1]).tolist()
-    backends = {"Meaning (zero-shot, ω = 1)": "#3d5a80", "Exact words (seeded, ω = 0)": "#d9a05b"}
+    backends = {"Meaning (ω = 1)": "#3d5a80", "Exact words (ω = 0)": "#d9a05b"}
     traces = [
         {"type": "bar", "x": middles, "y": own.tolist(), "name": name, "marker": {"color": colour}}
         for own, (name, colour) in zip(counts, backends.items(), strict=True)

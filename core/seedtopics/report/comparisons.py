@@ -8,9 +8,10 @@ import pandas as pd
 from seedtopics.analysis.breakdowns import Breakdown
 from seedtopics.analysis.shares import FEWEST_CHECKS
 from seedtopics.plots.breakdowns import group_panels, time_panels
+from seedtopics.plots.style import percent
 from seedtopics.report.findings import Findings
 from seedtopics.report.overall import in_order
-from seedtopics.report.section import Cell, Grid, Section, interval_columns, listed, percent, share_cell
+from seedtopics.report.section import Cell, Grid, Section, interval_columns, listed, share_cell
 
 # More would not fit across a printed page.
 _TOPICS_A_TABLE = 5

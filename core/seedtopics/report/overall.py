@@ -9,8 +9,9 @@ import pandas as pd
 from seedtopics.analysis.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments
 from seedtopics.analysis.shares import FEWEST_CHECKS
 from seedtopics.plots import by_topic
+from seedtopics.plots.style import percent
 from seedtopics.report.findings import Findings
-from seedtopics.report.section import Cell, Grid, Section, interval_columns, listed, percent, share_cell
+from seedtopics.report.section import Cell, Grid, Section, interval_columns, listed, share_cell
 
 VERDICTS = {NEGATIVE: "Negative", NEUTRAL: "Neutral or mixed", POSITIVE: "Positive"}
 _FEWEST_FOR_A_MOOD = 10
@@ -69,7 +70,7 @@ def _mood(read: Sentiments, column: int, topics: int) -> str:
     leaning = read.leaning(topics)[column]
     is_most = read.shares(leaning, topics).value[column] > 0.5
     if leaning == NEUTRAL:
-        return "mostly neutrally" if is_most else f"with no clear leaning in the {read.read(topics)[column]:,} read"
+        return "mostly neutrally" if is_most else "neither clearly positively nor negatively"
     adverb, opposite = ("positively", "negatively")[::leaning]
     return f"mostly {adverb}" if is_most else f"more often {adverb} than {opposite}"
 

@@ -9,6 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from seedtopics.analysis.intervals import Interval
+from seedtopics.plots.style import percent
 
 
 class Cell(NamedTuple):
@@ -38,12 +39,6 @@ class Section:
     details: Sequence[Grid] = ()
     notes: Sequence[str] = ()
     sheets: dict[str, pd.DataFrame] = field(default_factory=dict)
-
-
-def percent(share: float) -> str:
-    if math.isnan(share):
-        return "–"
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
 def share_cell(interval: Interval, *index: int) -> Cell:

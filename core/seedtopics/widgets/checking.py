@@ -41,6 +41,8 @@ def checking(result: RunResult, files: list[DataFile]) -> None:
     estimates = result.estimates(truth)
     with right:
         _progress(truth, estimates, checks)
+        if suggest and queue == AUDIT and estimates.measurable.any():
+            st.caption("Accepting suggestions flatters these figures. For ones that you will report, hide them.")
     st.subheader("Teach the tagger", anchor=False)
     teaching_controls(result.run, checks)
     with st.container():

@@ -115,7 +115,7 @@ def codebook_tools(project_id: str) -> None:
 @st.dialog("Starter codebooks", width="large")
 def _starters(current: CodebookVersion) -> None:
     starters = starter_codebooks()
-    choice = st.radio("My texts are about a", list(starters), horizontal=True)
+    choice = st.radio("What are your texts about?", list(starters), horizontal=True)
     _offer(current, starters[choice].with_ids_from(current.codebook), "Use these topics")
 
 

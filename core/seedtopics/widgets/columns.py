@@ -107,5 +107,6 @@ def label_matching(file: DataFile, cells: pd.Series, codebook: Codebook) -> None
 
 def _starting_at(key: str, value: str | None) -> str:
     """A select box can be cleared only if it has no default, so its first value goes in through its key."""
-    st.session_state.setdefault(key, value)
+    # Assigned every time: only that reaches a box that has been away and is drawn anew.
+    st.session_state[key] = st.session_state.get(key, value)
     return key

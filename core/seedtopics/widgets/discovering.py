@@ -82,8 +82,8 @@ def training_controls(discovery: Discovery) -> None:
                 "Model to start from", stopped.get("base") or "", placeholder="A Hugging Face name or a folder"
             )
         st.caption(
-            "BART-TL learns from these topics to write names of its own. It downloads 560 MB once (more with a GPU), "
-            "and takes some minutes. You can go on working meanwhile."
+            "Optional: BART-TL learns from the topics below to write more names for them. It downloads 560 MB once "
+            "(more with a GPU), and takes some minutes. You can go on working meanwhile."
         )
     with st.container():
         if clicked:

@@ -122,6 +122,6 @@ def _parts(explanation: Explanation) -> str:
         if abs(value := explanation.parts.get(part, 0)) >= _SMALLEST_PART
     )
     total = f"<td><b>{sum(explanation.parts.values()):+.2f}</b></td>"
-    total = f"<tr><th>In all, which is a score of {explanation.score:.2f}; 0 would be 0.5</th>{total}</tr>"
+    total = f"<tr><th>In all, for a score of {explanation.score:.2f} (a tag needs a total of 0)</th>{total}</tr>"
     head = "<thead><tr><th>What makes up the score</th><th>Log-odds</th></tr></thead>"
     return f'<table class="topics parts">{head}<tbody>{rows}{total}</tbody></table>'

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+import pandas as pd
 import streamlit as st
 
 from seedtopics.data.columns import guess_roles
@@ -11,7 +12,7 @@ from seedtopics.widgets.layout import literal, showing_errors
 from seedtopics.widgets.state import forget_texts, stored_table, workspace
 from seedtopics.widgets.uploads import Upload, upload_table, with_overrides
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.files import add_file, change_file
+from seedtopics.workspace.files import add_file, change_file, list_files, overlapping_file
 from seedtopics.workspace.runs import remove_file
 from seedtopics.workspace.schema import DataFile, Project
 
@@ -38,6 +39,13 @@ def _confirm(project: Project, upload: Upload) -> None:
     with showing_errors():
         table = _read(key, upload)
         roles = preview_with_roles(table, guess_roles(table.frame), key)
+        if earlier := _overlapping(f"{key} {roles.text}", table.frame[roles.text], list_files(workspace(), project.id)):
+            st.warning(
+                literal(
+                    f"This file repeats much of “{earlier}”, and those texts would be counted twice. "
+                    "If it takes that file's place, remove that one; your topics and checks will stay."
+                )
+            )
         if st.button("Use these texts", type="primary", key=f"use {key}"):
             add_file(workspace(), project.id, upload.name, table, roles)
             _read.clear()
@@ -47,6 +55,11 @@ def _confirm(project: Project, upload: Upload) -> None:
 @st.cache_resource(max_entries=2, ttl="1h", show_spinner="Reading…")
 def _read(key: str, _upload: Upload) -> Table:
     return TableReader(_upload.data, _upload.name, overrides=_upload.overrides).read()
+
+
+@st.cache_data(max_entries=4, show_spinner=False, hash_funcs={DataFile: lambda file: (file.id, file.roles.text)})
+def _overlapping(key: str, _texts: pd.Series, files: list[DataFile]) -> str | None:
+    return overlapping_file(workspace(), files, _texts)
 
 
 def stored_file(file: DataFile) -> None:

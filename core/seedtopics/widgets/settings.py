@@ -12,7 +12,10 @@ from seedtopics.widgets.state import workspace
 from seedtopics.workspace.projects import change_settings, remember
 from seedtopics.workspace.schema import Project
 
-GAMMA_WORDS: dict[str, Any] = {"label": "Follow the weak labels closely (γ)", "help": "Higher gives fewer, surer tags."}
+GAMMA_WORDS: dict[str, Any] = {
+    "label": "Follow the weak labels closely (γ)",
+    "help": "Weak labels are the first guesses, from your seeds and their meaning. Higher gives fewer, surer tags.",
+}
 OMEGA_WORDS: dict[str, Any] = {
     "label": "Go by meaning, not exact words (ω)",
     "help": "Higher finds more texts that use none of your seed words.",

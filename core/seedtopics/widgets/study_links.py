@@ -19,13 +19,15 @@ from seedtopics.workspace.surveys import coverage
 def study_progress(study: Study) -> None:
     dealer = coverage(workspace(), study)
     labels, done = len(dealer.labels), len(dealer.labels) - dealer.lacking
-    progress = f"{done:,} of {counted(labels, 'label')} have two ratings from careful raters."
+    links = studies.list_links(workspace(), study.id)
+    progress = f"{counted(sum(ratings for _, _, ratings in links), 'rating')} so far. "
+    progress += f"{done:,} of {counted(labels, 'label')} have two ratings from careful raters."
     if study.state == "open" and done < labels:
         progress += f" The rest need {counted(dealer.surveys_needed(), 'more rater')}."
     st.progress(done / labels, progress)
     with st.container(horizontal=True):
         if study.state == "open":
-            own = next(link for link, _, _ in studies.list_links(workspace(), study.id) if link.kind == "analyst")
+            own = next(link for link, _, _ in links if link.kind == "analyst")
             st.link_button("Rate labels yourself", link_path(own), icon=":material/rate_review:")
             st.button("Refresh", icon=":material/refresh:")
             st.button(

@@ -23,6 +23,9 @@ _SHOWN_TERMS = 8
 
 def best_names(study: Study, screened: Screened) -> None:
     best = best_labels(labels_frame(study.design.asked_labels), screened.kept)
+    if best.empty:
+        st.info("No label has a rating from a careful rater yet. Results says how many raters were dropped, and why.")
+        return
     names = {own.id: own.name for own in current_codebook(workspace(), study.project_id).codebook}
     st.caption(
         "Each topic's labels, the best rated first; those with a single rating come last. "
@@ -54,7 +57,7 @@ def best_names(study: Study, screened: Screened) -> None:
 def ranker_refit(project: Project, study: Study, screened: Screened) -> None:
     st.write(
         "NETL's supervised ranker weighs four features of a label. These ratings can fit its weights anew, "
-        "for the methods that end in “-supervised” in this project's later searches. The default ranker stays as it is."
+        "for the supervised methods in this project's later searches. The default ranker stays as it is."
     )
     key = f"refit {study.id} {len(screened.kept)}"
     if st.button("Refit the ranker"):

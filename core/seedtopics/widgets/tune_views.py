@@ -88,7 +88,8 @@ def moves_and_backends(preview: Preview, column: int | None, colours: dict[str, 
         histograms = backend_histograms(counts.sum(axis=1) if column is None else counts[:, column])
         _show({"How the two backends score sentences": histograms}, "backends")
         st.caption(
-            "ω mixes these two into the weak labels. Scores between the ends are what γ and thresholds can move."
+            "ω mixes the zero-shot backend (meaning) and the seeded one (exact words) into the weak labels. "
+            "Scores between the ends are what γ and thresholds can move."
         )
 
 

@@ -62,6 +62,8 @@ def read_archive(workspace: Workspace, file: BinaryIO, name: str) -> Project:
     try:
         with zipfile.ZipFile(file) as archive:
             check_unpacked(archive)
+            if DESCRIPTION in archive.namelist():
+                raise SeedtopicsError("it is a saved model, not a project; use it with “seedtopics apply”")
             index = json.loads(unpack(archive, _INDEX))
             check_version(index["format_version"], FORMAT_VERSION)
             rows = {own.__tablename__: [load_row(own, row) for row in index[own.__tablename__]] for own in TABLES}

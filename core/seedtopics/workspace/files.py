@@ -1,5 +1,6 @@
 """A project's uploaded tables."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ import pandas as pd
 from sqlalchemy import select, update
 
 from seedtopics.data.columns import ColumnRoles
+from seedtopics.data.corpus import BLANK_KEY, text_keys
 from seedtopics.data.tables import Table
 from seedtopics.folders import writing
 from seedtopics.workspace.database import Workspace
@@ -63,6 +65,16 @@ def load_texts(workspace: Workspace, project_id: str, sources: list[list[str]]) 
         for file_id, column in sources
         for text in pd.read_parquet(table_path(workspace, project_id, file_id), columns=[column])[column]
     ]
+
+
+def overlapping_file(workspace: Workspace, files: list[DataFile], texts: Iterable[str]) -> str | None:
+    """The name of a file that these texts mostly repeat, or mostly come from. Any two share a few, such as "Good"."""
+    new = set(text_keys(texts)) - {BLANK_KEY} if files else set()
+    for file in files:
+        known = set(text_keys(load_texts(workspace, file.project_id, text_sources([file])))) - {BLANK_KEY}
+        if len(new & known) > min(len(new), len(known)) / 2:
+            return file.name
+    return None
 
 
 def change_file(workspace: Workspace, file_id: str, **values: Any) -> None:
