@@ -96,6 +96,13 @@ def test_a_few_odd_checks_do_no_harm(codebook, reviews, labels, tags, texts):
     assert f1_score(labels, odd.tagged[:-1], average="macro") > f1_score(labels, tags.tagged, average="macro") - 0.03
 
 
+@pytest.mark.parametrize("count", [10, 36])
+def test_checks_that_raise_other_topics_do_not_flood_an_absent_one(sample, codebook, reviews, count):
+    wider = Codebook([*codebook.topics, *Codebook({"Swimming": "pool, swim"}).topics])
+    checks = [named_check(row.review, row.labels, wider) for row in sample[:count].itertuples()]
+    assert Tagger(wider, "fast").fit_tag(reviews, checks=checks).tagged[:, -1].sum() <= 5
+
+
 def test_checks_can_be_given_by_name(codebook):
     texts = ["The staff were rude.", "It rained."]
     tagger = Tagger({"Staff": "waiter", "Price": "cost"}, "fast").fit(texts, checks={texts[0]: ["price"]})

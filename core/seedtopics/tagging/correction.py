@@ -18,6 +18,7 @@ _EMBEDDING_PRIOR = 2.0
 _ITERATIONS = 60
 # A topic that no text seems to have would otherwise get a cut-off so low that chance passes it.
 _LOWEST_CUT_OFF = 0.1
+_MOST_UNCONFIRMED_GROWTH = 2
 
 
 class Correction(nn.Module):
@@ -86,3 +87,16 @@ def best_cut_offs(log_odds: torch.Tensor) -> torch.Tensor:
     tagged = torch.arange(1, len(probabilities) + 1)[:, None]
     f1 = 2 * probabilities.cumsum(dim=0) / (tagged + probabilities.sum(dim=0))
     return (f1.amax(dim=0) / 2).logit(eps=_LOWEST_CUT_OFF)
+
+
+def cautious_cut_offs(log_odds: torch.Tensor, untaught: torch.Tensor, answers: torch.Tensor) -> torch.Tensor:
+    """The best cut-offs, except that a topic which no check confirms may only double its untaught tags.
+
+    Its scores are not yet probabilities: if it is very rare, its best cut-off would let in mostly noise.
+    """
+    cut_offs = best_cut_offs(log_odds)
+    most_tags = _MOST_UNCONFIRMED_GROWTH * (untaught >= 0).sum(dim=0)
+    for topic in torch.nonzero(~(answers == 1).any(dim=0) & (most_tags < len(log_odds)))[:, 0]:
+        first_left_out = log_odds[:, topic].sort(descending=True).values[most_tags[topic]]
+        cut_offs[topic] = max(cut_offs[topic], first_left_out + 1e-3)
+    return cut_offs

@@ -10,7 +10,7 @@ from seedtopics.data.checks import UNCHECKED, Check, answer_matrix, merge_checks
 from seedtopics.data.corpus import Corpus
 from seedtopics.models.cache import Cache
 from seedtopics.progress import OnProgress, Progress
-from seedtopics.tagging.correction import Correction, best_cut_offs, fit_correction
+from seedtopics.tagging.correction import Correction, cautious_cut_offs, fit_correction
 from seedtopics.tagging.model import CheckedTexts, Model, pool_sentences, pooled_log_odds
 from seedtopics.tagging.pipeline import Guidance, lesson_for, train
 from seedtopics.tagging.stages import PRESETS
@@ -54,6 +54,7 @@ class Teacher:
         self._fitted = network.read(guidance.evidence, guidance.calibrated)
         self._passage = self._default.read(self._checked.sentences, cache, on_progress)
         checked_means, fitted_means = network.means(self._passage.reading), network.means(self._fitted)
+        untaught = pooled_log_odds(corpus, fitted_means)
         worded = torch.from_numpy(np.unique(self._checked.mention_texts))
 
         def checked_log_odds(correction: Correction) -> torch.Tensor:
@@ -65,7 +66,8 @@ class Teacher:
             on_progress(Progress("Learning from the checks", done, FOLDS + 1))
             answers = self._answers.masked_fill(left_out[:, None], UNCHECKED)[worded]
             correction = fit_correction(checked_log_odds, answers, self._fitted)
-            correction.bias -= best_cut_offs(pooled_log_odds(corpus, fitted_means + correction(self._fitted)))
+            corrected = pooled_log_odds(corpus, fitted_means + correction(self._fitted))
+            correction.bias -= cautious_cut_offs(corrected, untaught, answers)
             return correction
 
         self._folds = torch.from_numpy(self._checked.keys % FOLDS)
