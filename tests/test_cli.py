@@ -152,7 +152,7 @@ def test_evaluate_matches_figures_worked_out_on_paper(run, tmp_path, options, ro
         ("train-labeller book.csv --out book.csv", "is a file"),
         ("discover book.csv --out o.csv --language xx", "not supported"),
         ("tag tagged.csv --codebook book.csv --out o.csv --sheet 2", "--sheet means nothing"),
-        ("tag tagged.csv --codebook book.csv --out o.csv --header-row 99", "row 99 is empty"),
+        ("tag tagged.csv --codebook book.csv --out o.csv --header-row 99", "it ends at row 6"),
         ("tag . --codebook book.csv --out o.csv", "no .parquet file"),
         ("import-project book.csv", "not a project's archive"),
         ("app --host 0.0.0.0", "seedtopics password"),

@@ -57,7 +57,7 @@ def test_untidy_files_read_like_a_clean_one(text):
 def test_what_is_skipped_is_reported():
     assert open_table(EXPORTS / "title_and_empty_rows.csv").read().notes == [
         "Skipped row 1 as a title: “Visitor feedback, March”.",
-        "Skipped 1 empty row.",
+        "Skipped 2 empty rows.",
     ]
 
 
