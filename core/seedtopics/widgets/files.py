@@ -12,7 +12,7 @@ from seedtopics.widgets.layout import literal, showing_errors
 from seedtopics.widgets.state import forget_texts, stored_table, workspace
 from seedtopics.widgets.uploads import Upload, upload_table, with_overrides
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.files import add_file, change_file, list_files, overlapping_file
+from seedtopics.workspace.files import add_file, change_file, overlapping_file
 from seedtopics.workspace.runs import remove_file
 from seedtopics.workspace.schema import DataFile, Project
 
@@ -25,21 +25,21 @@ def add_texts(project: Project, files: list[DataFile]) -> None:
     upload_tab, paste_tab = st.tabs(["Upload a file", "Paste"])
     with upload_tab:
         if upload := upload_table("CSV, TSV, Excel, JSON Lines, Parquet, or one text a line", key):
-            _confirm(project, upload)
+            _confirm(project, files, upload)
     with paste_tab:
         pasted = st.text_area("One text a line, or cells copied from a spreadsheet", height=180, key=f"paste {key}")
         if pasted.strip():
-            _confirm(project, with_overrides(pasted.encode(), "pasted.txt", f"pasted {key}"))
+            _confirm(project, files, with_overrides(pasted.encode(), "pasted.txt", f"pasted {key}"))
         else:
             st.button("Preview")
 
 
-def _confirm(project: Project, upload: Upload) -> None:
+def _confirm(project: Project, files: list[DataFile], upload: Upload) -> None:
     key = str(hash((project.id, upload)))
     with showing_errors():
         table = _read(key, upload)
         roles = preview_with_roles(table, guess_roles(table.frame), key)
-        if earlier := _overlapping(f"{key} {roles.text}", table.frame[roles.text], list_files(workspace(), project.id)):
+        if earlier := _overlapping(f"{key} {roles.text}", table.frame[roles.text], files):
             st.warning(
                 literal(
                     f"This file repeats much of “{earlier}”, and those texts would be counted twice. "

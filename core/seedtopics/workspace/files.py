@@ -69,7 +69,9 @@ def load_texts(workspace: Workspace, project_id: str, sources: list[list[str]]) 
 
 def overlapping_file(workspace: Workspace, files: list[DataFile], texts: Iterable[str]) -> str | None:
     """The name of a file that these texts mostly repeat, or mostly come from. Any two share a few, such as "Good"."""
-    new = set(text_keys(texts)) - {BLANK_KEY} if files else set()
+    if not files:
+        return None
+    new = set(text_keys(texts)) - {BLANK_KEY}
     for file in files:
         known = set(text_keys(load_texts(workspace, file.project_id, text_sources([file])))) - {BLANK_KEY}
         if len(new & known) > min(len(new), len(known)) / 2:
