@@ -103,6 +103,8 @@ def test_two_raters_at_once_from_import_to_an_adopted_name(no_jobs, page, server
     run("score-labels", labels, "--ratings", ratings, "--out", "scores.csv")
     assert pd.read_csv("scores.csv").equals(pd.read_csv(scores))
     page.get_by_role("tab", name="Best names").click()
+    # Rows arrive one by one, and until both have, the last button is the first topic's.
+    expect(page.get_by_role("button", name="Add to my topics")).to_have_count(2)
     button(page, "Add to my topics").click()
     expect(page.get_by_text("In your topics")).to_be_visible()
     assert [(topic.name, topic.seeds) for topic in saved_codebook(server)] == [("Transport", ("bus", "train", "fare"))]
