@@ -32,7 +32,7 @@ def measure(case: Case, preset: str, count: int) -> Iterator[dict[str, object]]:
         ranked = np.argsort(best.words or [])[::-1]
         for size in (1, 3):
             dropped = [ranked[:size], *(random.permutation(ranked)[:size] for _ in range(_RANDOM_DRAWS))]
-            scores = tagger.predict_proba([best.text, *(without(best.text, own) for own in dropped)])[:, column]
+            scores = tagger.predict_proba([best.text, *(without(best.text, places) for places in dropped)])[:, column]
             row |= {f"top {size}": scores[0] - scores[1], f"random {size}": scores[0] - scores[2:].mean()}
         yield row | {"converged": explanation.converged}
 

@@ -115,7 +115,7 @@ def measure(file: Path, codebook: Codebook, home: Path) -> pd.DataFrame:
     command = [sys.executable, "-m", "seedtopics", "app", "--port", str(port), "--home", str(home), "--no-browser"]
     server = psutil.Popen(command, stdout=subprocess.DEVNULL)
     try:
-        while not any(own.status == "LISTEN" for own in server.net_connections()):
+        while not any(connection.status == "LISTEN" for connection in server.net_connections()):
             time.sleep(0.1)
         with sync_playwright() as playwright:
             options = ["--disable-background-networking", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]

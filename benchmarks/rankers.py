@@ -25,7 +25,9 @@ _SHUFFLES = 10
 def measure(scores: np.ndarray, ratings: pd.DataFrame) -> dict[str, float]:
     """As in NETL's paper, a label's gain is its mean rating. Every topic must have as many labels."""
     top = top_ratings(scores, ratings).to_numpy()
-    truth, scores = (own.reshape(ratings["topic_id"].nunique(), -1) for own in (ratings["mean"].to_numpy(), scores))
+    truth, scores = (
+        column.reshape(ratings["topic_id"].nunique(), -1) for column in (ratings["mean"].to_numpy(), scores)
+    )
     return {"top-1": top.mean(), "its error": top.std() / len(top) ** 0.5} | {
         f"nDCG-{k}": ndcg_score(truth, scores, k=k) for k in (1, 3, 5)
     }
@@ -47,19 +49,21 @@ def main() -> None:
     judge = Judge(ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL, Cache(home_folder() / "cache"), ignore_progress)
     frames = {
         DEFAULT: judge.features(topics, list(labels)),
-        SUPERVISED: [supervised_features(topic, own, ranks) for topic, own in zip(topics, labels, strict=True)],
+        SUPERVISED: [
+            supervised_features(topic, candidates, ranks) for topic, candidates in zip(topics, labels, strict=True)
+        ],
     }
-    features = {ranker: pd.concat(own, ignore_index=True) for ranker, own in frames.items()}
+    features = {ranker: pd.concat(by_topic, ignore_index=True) for ranker, by_topic in frames.items()}
     rows = {"random": measure(np.zeros(len(ratings)), ratings)}
     rows["unsupervised"] = measure(features[DEFAULT]["trigram cosine"].to_numpy(), ratings)
-    for name, own in (features | {"default, no entailment": features[DEFAULT].drop(columns="entailment")}).items():
+    for name, frame in (features | {"default, no entailment": features[DEFAULT].drop(columns="entailment")}).items():
         rows[name] = dict(
-            pd.DataFrame(measure(held_out(own, ratings, seed), ratings) for seed in range(_SHUFFLES)).mean()
+            pd.DataFrame(measure(held_out(frame, ratings, seed), ratings) for seed in range(_SHUFFLES)).mean()
         )
     print(pd.DataFrame(rows).T.round(3).to_string())
     if given.write:
         WEIGHTS_FILE.write_text(
-            json.dumps({name: fit_to(own, ratings) for name, own in features.items()}, indent=2) + "\n"
+            json.dumps({name: fit_to(frame, ratings) for name, frame in features.items()}, indent=2) + "\n"
         )
 
 

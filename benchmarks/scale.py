@@ -18,7 +18,7 @@ def enlarge(table: pd.DataFrame, count: int, words: int | None = None) -> Iterat
     for start in range(0, count, len(table)):
         copy = table[: count - start]
         if start or words:
-            copy = copy.assign(text=[" ".join(generator.permutation(own.split())[:words]) for own in copy["text"]])
+            copy = copy.assign(text=[" ".join(generator.permutation(text.split())[:words]) for text in copy["text"]])
         yield copy
 
 

@@ -42,8 +42,11 @@ def main() -> None:
     }
     disagree = ((labels.max(axis=1) > 0) & (labels.min(axis=1) < 0))[rows]
     print(f"Of {len(rows):,} labelled mentions, {disagree.sum():,} are in reviews whose topics disagree.")
-    for name, own in read.items():
-        right, neutral = np.sign(own) == labels[rows, columns], Sentiments(rows, columns, own).verdicts == NEUTRAL
+    for name, polarity in read.items():
+        right, neutral = (
+            np.sign(polarity) == labels[rows, columns],
+            Sentiments(rows, columns, polarity).verdicts == NEUTRAL,
+        )
         print(
             f"{name}: {right.mean():.1%} right, and {right[disagree].mean():.1%} where they disagree; "
             f"{neutral.mean():.1%} called neutral, and {right[~neutral].mean():.1%} of the rest right"

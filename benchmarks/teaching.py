@@ -35,14 +35,14 @@ def measure(case: Case, preset: str, counts: list[int], draws: int) -> Iterator[
             # The scores alone: a test text that repeats a checked one gets no credit for its answer.
             tagged = {preset: model.tag(case.corpus, cache, ignore_progress).predicted}
             if count:
-                tagged["logistic regression"] = np.c_[*(_regress(embeddings, own, rows) for own in case.labels.T)]
-            for method, own in tagged.items():
+                tagged["logistic regression"] = np.c_[*(_regress(embeddings, labels, rows) for labels in case.labels.T)]
+            for method, tags in tagged.items():
                 yield {
                     "set": case.name,
                     "codebook": case.kind,
                     "method": method,
                     "checks": count,
-                    "macro-F1": case.f1(own),
+                    "macro-F1": case.f1(tags),
                 }
 
 

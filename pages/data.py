@@ -20,8 +20,8 @@ if project is None:
         "seedtopics tags every text and shows the sentence that earned each tag. "
         "It needs no labelled data, and your texts stay on this machine."
     )
-    own, sample = st.columns(2, border=True)
-    with own:
+    start, sample = st.columns(2, border=True)
+    with start:
         st.subheader("Start with your own texts", anchor=False)
         new_project_form()
     with sample:

@@ -68,7 +68,9 @@ def test_fine_tuning(encoder_folder, hardware):
         encoder = Encoder(encoder_folder, hardware)
         tuned = fine_tune(encoder, encoder.tokenize(SENTENCES), 5, 0, ignore_progress)
         weights = {name: tensor.cpu() for name, tensor in tuned.state_dict().items()}
-        after, before = (paper_encoder(encoder_folder, CPU, own).embed(SENTENCES, NO_CACHE) for own in (weights, {}))
+        after, before = (
+            paper_encoder(encoder_folder, CPU, loaded).embed(SENTENCES, NO_CACHE) for loaded in (weights, {})
+        )
         return (after - before).mean(dim=0)
 
     # Dropout differs between devices, so the two only have to move the same way.

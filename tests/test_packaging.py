@@ -37,6 +37,6 @@ def test_the_requirements_install_from_wheels_and_are_the_packages_own():
     pinned = dict(line.split("==") for line in lines if "==" in line)
     assert "--only-binary :all:" in lines
     project = tomllib.loads((web_folder() / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    ranges = {own.name: own.specifier for own in map(Requirement, project["dependencies"])}
+    ranges = {requirement.name: requirement.specifier for requirement in map(Requirement, project["dependencies"])}
     assert pinned.keys() == ranges.keys()
     assert all(version in ranges[name] for name, version in pinned.items())

@@ -44,8 +44,8 @@ def test_intervals_cover_the_truth(measure):
     labels, scores = population(200 * 600)
     whole = Estimates.of(truth_of(labels), scores >= 0.5)
     audits = [
-        Estimates.of(truth_of(own), tags)
-        for own, tags in zip(np.split(labels, 600), np.split(scores >= 0.5, 600), strict=True)
+        Estimates.of(truth_of(audited), tags)
+        for audited, tags in zip(np.split(labels, 600), np.split(scores >= 0.5, 600), strict=True)
     ]
     for column in (None, 0, 2):
         intervals, value = (
@@ -89,7 +89,7 @@ def test_a_common_answer_counts_as_often_as_it_would_be_drawn():
 def test_the_audits_order_ignores_sorting_and_added_files():
     texts = [f"text {number}" for number in range(200)]
     more = ["", *texts[::-1], *(f"other {number}" for number in range(50))]
-    first, second = ([own[row] for row in audit_order(text_keys(own))] for own in (texts, more))
+    first, second = ([rows[row] for row in audit_order(text_keys(rows))] for rows in (texts, more))
     assert first != texts
     assert [text for text in second if not text.startswith("other")] == first
 

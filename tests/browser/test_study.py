@@ -109,14 +109,14 @@ def test_two_raters_at_once_from_import_to_an_adopted_name(no_jobs, page, server
     expect(page.get_by_text("In your topics")).to_be_visible()
     assert [(topic.name, topic.seeds) for topic in saved_codebook(server)] == [("Transport", ("bus", "train", "fare"))]
 
-    with page.context.expect_page() as own:
+    with page.context.expect_page() as analysts_tab:
         page.get_by_role("link", name="Rate labels yourself").click()
-    button(own.value, "Start").click()
-    labels_shown(own.value)
+    button(analysts_tab.value, "Start").click()
+    labels_shown(analysts_tab.value)
     button(page, "Close the study").click()
     expect(button(page, "Open it again")).to_be_visible()
-    own.value.keyboard.press("2")
-    expect(own.value.get_by_text("This survey has closed")).to_be_visible()
+    analysts_tab.value.keyboard.press("2")
+    expect(analysts_tab.value.get_by_text("This survey has closed")).to_be_visible()
 
 
 @pytest.fixture
@@ -130,9 +130,12 @@ def study(server, design):
 
 def test_a_rater_reaches_the_survey_and_nothing_else_even_as_the_first_visitor(server, browser, study):
     workspace, tab = Workspace(server.home), browser.new_page()
-    token, own = studies.make_link(workspace, study.id).token, studies.list_links(workspace, study.id)[0][0].token
-    files = ["media/any.csv", "app/static/any", "_stcore/host-config", f"rate/{token}", f"rate/{own}"]
-    for given in (None, "0" * 32, own, token):
+    token, analysts_token = (
+        studies.make_link(workspace, study.id).token,
+        studies.list_links(workspace, study.id)[0][0].token,
+    )
+    files = ["media/any.csv", "app/static/any", "_stcore/host-config", f"rate/{token}", f"rate/{analysts_token}"]
+    for given in (None, "0" * 32, analysts_token, token):
         if given:
             assert tab.goto(f"{server.url}/survey/{given}").status == (200 if given == token else 404)
         for path in [*reversed(PAGES), *files]:

@@ -66,10 +66,10 @@ def test_weights_are_fitted_within_topics():
     )
 )
 def test_no_two_topics_share_a_name_and_no_ranking_repeats_itself(wishes):
-    by_topic = {str(id): [(label, -place) for place, label in enumerate(own)] for id, own in enumerate(wishes)}
+    by_topic = {str(id): [(label, -place) for place, label in enumerate(wished)] for id, wished in enumerate(wishes)}
     labels = rankings(by_topic, "default", "en")
     assert len(set(map(label_key, top_labels(labels).values()))) == len(wishes)
-    assert len({(own.topic_id, label_key(own.label)) for own in labels}) == len(labels)
+    assert len({(name.topic_id, label_key(name.label)) for name in labels}) == len(labels)
 
 
 def test_a_name_goes_to_the_topic_that_it_fits_better_unless_that_is_set_aside():
@@ -82,11 +82,11 @@ def test_topics_get_names_from_titles_or_from_their_terms_alone(judge, topics):
     titles = dict.fromkeys(
         ["Alcoholic drink", "Public transport", "Volcano", *(f"Star {n}" for n in range(100))], np.nan
     )
-    default = [own for own in Labeller(topics, judge, titles=titles).retrieved() if own.method == "default"]
+    default = [name for name in Labeller(topics, judge, titles=titles).retrieved() if name.method == "default"]
     assert {("wine list", "alcoholic drink"), ("car park", "public transport")} <= {
-        (own.topic_id, own.label) for own in default
+        (name.topic_id, name.label) for name in default
     }
-    assert "volcano" not in {own.label for own in default if own.rank <= 3}
+    assert "volcano" not in {name.label for name in default if name.rank <= 3}
     assert "wine" in top_labels(Labeller(topics, judge).retrieved())["wine list"]
 
 
@@ -94,9 +94,9 @@ def test_each_training_set_adds_its_weak_labels(judge, topics, matter):
     labeller = Labeller(topics, judge, matter=matter)
     baseline, ng, full = (labeller.training_set(name, 0)[0] for name in ("baseline", "ng", "all"))
     assert ng == baseline + ngrams(topics[0], 0) == full[: len(ng)]
-    assert all(2 <= len(set(own.split()) & set(topics[0].terms)) == len(own.split()) <= 4 for own in ng[-5:])
+    assert all(2 <= len(set(ngram.split()) & set(topics[0].terms)) == len(ngram.split()) <= 4 for ngram in ng[-5:])
     sentences, phrases = full[len(ng) :][:5], full[len(ng) + 5 :]
-    assert all(len(own) >= 120 and "waiter" not in own for own in sentences)
+    assert all(len(sentence) >= 120 and "waiter" not in sentence for sentence in sentences)
     assert phrases == ["wine list"]
     with pytest.raises(SeedtopicsError, match="--texts"):
         Labeller(topics, judge).training_set("all", 0)
@@ -109,8 +109,8 @@ def test_a_generated_label_is_new_only_if_it_is_known_to_be(judge, topics):
     )
     for trained_on, expected in ((["bar menu"], [False, True, False]), (None, [None, None, False])):
         labels = labeller.generated(beams, "bart-tl-ng", trained_on)
-        assert [own.new for own in labels if own.method == "bart-tl-ng"] == expected
-        assert len({own.method for own in labels if is_generated(own)}) == 4
+        assert [name.new for name in labels if name.method == "bart-tl-ng"] == expected
+        assert len({name.method for name in labels if is_generated(name)}) == 4
 
 
 def test_given_candidates_come_back_verbatim_in_one_ranking(run, tmp_path):

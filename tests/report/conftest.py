@@ -37,6 +37,6 @@ def facts_of():
         tags = Tags(Codebook(Topic(name, "seed", id=name) for name in scores), text_keys(texts), matrix, best, texts)
         sources = [[name, "text"] for name in frames]
         run = Run(sources=sources, settings_json=asdict(Settings()), created_at=datetime(2025, 1, 1), later_files=0)
-        return Facts(RunResult(run, tags, {name: Table(own, list(own)) for name, own in frames.items()}), files)
+        return Facts(RunResult(run, tags, {name: Table(frame, list(frame)) for name, frame in frames.items()}), files)
 
     return facts

@@ -25,8 +25,10 @@ def test_topics_entered_smallest_first_keep_their_names_in_chart_map_export_and_
         (50, "#111111"),
     ]
     series = stage_maps(np.zeros((3, 300, 2)), owners, tags.tagged, tags.scores, names, colours).data[1:4]
-    assert [list(owners[list(own.customdata)]) for own in series] == [[own.name] * COUNTS[own.name] for own in series]
-    assert [own.marker.color for own in series] == colours
+    assert [list(owners[list(trace.customdata)]) for trace in series] == [
+        [trace.name] * COUNTS[trace.name] for trace in series
+    ]
+    assert [trace.marker.color for trace in series] == colours
 
     labels = [Label(name, 1, f"{name} label", "m") for name in reversed(names)]
     design = Design([StudyTopic(name, [name]) for name in names], labels, ["m"])

@@ -64,5 +64,5 @@ def test_spellings_of_a_label_are_rated_once_and_a_distractor_is_never_a_label_o
 
 
 def test_a_subject_is_one_whatever_its_case(design):
-    topics = [replace(own, subject=subject) for own, subject in zip(design.topics, ["Food", "food"], strict=False)]
-    assert {own.subject for own in replace(design, topics=topics).asked_topics.values()} == {"Food"}
+    topics = [replace(topic, subject=subject) for topic, subject in zip(design.topics, ["Food", "food"], strict=False)]
+    assert {topic.subject for topic in replace(design, topics=topics).asked_topics.values()} == {"Food"}

@@ -24,7 +24,9 @@ LABELS = [Label("1", 1, "ale", "a", False), Label("1", 2, "unrated", "a", True),
 
 
 def screened(ratings):
-    rows = [(str(rater), "1", label, own, False) for label, all in ratings.items() for rater, own in enumerate(all)]
+    rows = [
+        (str(rater), "1", label, rating, False) for label, all in ratings.items() for rater, rating in enumerate(all)
+    ]
     return screen(ratings_frame(pd.DataFrame(rows, columns=RATING_COLUMNS)))
 
 
@@ -58,7 +60,9 @@ def test_a_studys_files_read_back_as_they_were(design):
 
 def test_a_refit_learns_what_these_raters_like_and_is_measured_on_other_topics():
     topics = [TopicTerms(str(n), [f"{word}{n}" for word in ("beer", "ale", "hops")]) for n in range(8)]
-    rows = [(own.id, label, mean, 2) for own in topics for label, mean in ((own.terms[0], 0.5), ("far away", 2.5))]
+    rows = [
+        (topic.id, label, mean, 2) for topic in topics for label, mean in ((topic.terms[0], 0.5), ("far away", 2.5))
+    ]
     rated = pd.DataFrame(rows, columns=["topic_id", "label", "mean", "n"])
     fitted = refit(topics, rated, {})
     assert (fitted.topics, fitted.shipped_rating, fitted.refitted_rating) == (8, 0.5, 2.5)

@@ -46,7 +46,9 @@ def test_the_parts_add_up_to_the_real_score(tagger, codebook, text, part):
 
 def test_exclusions_and_thresholds_are_shown(tagger):
     model = tagger.model_
-    topics = Codebook(replace(own, exclude=["price tag"]) if own.name == "Price" else own for own in model.codebook)
+    topics = Codebook(
+        replace(topic, exclude=["price tag"]) if topic.name == "Price" else topic for topic in model.codebook
+    )
     model = replace(model, codebook=topics, settings=replace(model.settings, thresholds={"Price": 0.8}))
     found = explained(model, "A price tag was on the vase.", "Price")
     assert (found.sentences[0].text, found.sentences[0].is_cut, found.seeds) == ("A was on the vase.", True, [])
@@ -56,7 +58,7 @@ def test_exclusions_and_thresholds_are_shown(tagger):
 
 def test_a_long_text_has_its_best_sentences_shaded(tagger):
     found = explained(tagger.model_, "".join(f"Day {n}\n" for n in range(9)) + "Rude staff.", "Staff")
-    assert sum(own.words is not None for own in found.sentences) == MOST_SENTENCES
+    assert sum(sentence.words is not None for sentence in found.sentences) == MOST_SENTENCES
     assert found.sentences[found.best].text == "Rude staff."
 
 

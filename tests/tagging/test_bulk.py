@@ -80,8 +80,12 @@ def test_a_cluster_gives_the_same_tags_in_the_same_order_although_a_worker_is_ki
         ThreadPoolExecutor(1) as pool,
     ):
         processes = {address: psutil.Process(pid) for address, pid in client.run(os.getpid).items()}
-        sockets = [own for process in [psutil.Process(), *processes.values()] for own in process.net_connections()]
-        assert {own.laddr.ip for own in sockets if own.status == "LISTEN"} == {"127.0.0.1"}
+        sockets = [
+            connection
+            for process in [psutil.Process(), *processes.values()]
+            for connection in process.net_connections()
+        ]
+        assert {connection.laddr.ip for connection in sockets if connection.status == "LISTEN"} == {"127.0.0.1"}
 
         def kill_one_at_work():
             wait_until(lambda: any(client.processing().values()))

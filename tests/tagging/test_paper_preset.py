@@ -83,7 +83,7 @@ def test_checks_teach_the_published_vae_too(paper, sample, reviews):
     checks = {row.review: [name for name in NAMES if name in row.labels] for row in sample[:40].itertuples()}
     tagger = paper({"calibration": "whitening"})
     before, after = (tagger.fit_tag(reviews[:TEXTS], checks=given) for given in (None, checks))
-    assert after.tagged[:40].tolist() == [[name in own for name in NAMES] for own in checks.values()]
+    assert after.tagged[:40].tolist() == [[name in checked for name in NAMES] for checked in checks.values()]
     assert np.abs(after.scores - before.scores)[40:].max() > 0.1
     assert ranking(sample, after.scores) > 0.8
 

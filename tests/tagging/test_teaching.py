@@ -35,7 +35,9 @@ def taught_tags(taught, reviews):
 
 
 def test_checks_improve_the_tags_of_other_texts(tags, taught_tags, labels):
-    before, after = (f1_score(labels[TAUGHT:], own.tagged[TAUGHT:], average="macro") for own in (tags, taught_tags))
+    before, after = (
+        f1_score(labels[TAUGHT:], result.tagged[TAUGHT:], average="macro") for result in (tags, taught_tags)
+    )
     assert after > before + 0.01
 
 
@@ -58,7 +60,7 @@ def test_a_texts_own_answer_does_not_reach_its_score(codebook, reviews, checks, 
 
 
 def test_the_vae_is_refitted(tagger, taught):
-    before, after = (own.model_.network.vae.output.weight for own in (tagger, taught))
+    before, after = (fitted.model_.network.vae.output.weight for fitted in (tagger, taught))
     assert not torch.allclose(before, after, atol=1e-3)
 
 

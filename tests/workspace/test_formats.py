@@ -26,7 +26,7 @@ def assert_whole(workspace, project):
     (file,), (run,) = list_files(workspace, project.id), list_runs(workspace, project.id)
     assert (file.name, file.headers, file.roles.date) == ("spring.csv", ["id", "date", "text"], "date")
     names = [version.codebook.names for version in codebook_history(workspace, project.id)]
-    assert [own[:2] for own in names] == [["Staff", "Price"], ["Staff", "Price"], []]
+    assert [listed[:2] for listed in names] == [["Staff", "Price"], ["Staff", "Price"], []]
     checks = list_checks(workspace, project.id)
     assert [list(check.answers.values()) for check in checks] == [[True, False], [False, False]]
     assert frozen_checks(workspace, run.check_set_id) == checks
@@ -70,7 +70,7 @@ def test_a_stored_model_gives_its_tags(release):
 
 def test_a_stored_archive_opens_whole_beside_another_project(workspace, project, release, run):
     assert "Added “Spring survey”" in run("import-project", release / "project.zip", "--home", workspace.home)[1]
-    assert_whole(workspace, next(own for own in list_projects(workspace) if own.id != project.id))
+    assert_whole(workspace, next(other for other in list_projects(workspace) if other.id != project.id))
     assert run("export-project", "spring", "--out", "new.zip")[0] == 0
     assert "Added “Spring (2)”" in run("import-project", "new.zip")[1]
     assert "which has “Spring" in run("export-project", "Autumn", "--out", "new.zip")[2]

@@ -94,8 +94,8 @@ def test_closing_and_revoking_stop_a_link_and_keep_its_ratings(workspace, study,
         take_survey(workspace, link.token, "phone", carefully)
     studies.open_study(workspace, study.id)
     studies.revoke_link(workspace, link.id)
-    (own, _, _), (_, raters, ratings) = studies.list_links(workspace, study.id)
-    for token in (link.token, own.token, ""):
+    (analysts, _, _), (_, raters, ratings) = studies.list_links(workspace, study.id)
+    for token in (link.token, analysts.token, ""):
         with pytest.raises(UnknownLinkError):
             take_survey(workspace, token, "phone", carefully)
     assert (raters, ratings) == (1, 70)

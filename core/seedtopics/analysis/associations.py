@@ -43,10 +43,10 @@ def rating_gaps(ratings: np.ndarray, tagged: np.ndarray) -> RatingGaps:
     rated = ~np.isnan(ratings)
     ratings, tagged = ratings[rated], tagged[rated]
     sides = []
-    for own in (tagged, ~tagged):
-        count = np.where(own.sum(axis=0) >= _FEWEST_RATED, own.sum(axis=0), np.nan)
-        mean = ratings @ own / count
-        sides.append((count, mean, (ratings**2 @ own / count - mean**2).clip(min=1e-12) / (count - 1)))
+    for side in (tagged, ~tagged):
+        count = np.where(side.sum(axis=0) >= _FEWEST_RATED, side.sum(axis=0), np.nan)
+        mean = ratings @ side / count
+        sides.append((count, mean, (ratings**2 @ side / count - mean**2).clip(min=1e-12) / (count - 1)))
     counts, means, variances = map(np.array, zip(*sides, strict=True))
     freedom = variances.sum(axis=0) ** 2 / (variances**2 / (counts - 1)).sum(axis=0)
     gap, reach = means[0] - means[1], t.isf(0.025, freedom) * np.sqrt(variances.sum(axis=0))

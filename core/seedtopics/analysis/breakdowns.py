@@ -48,13 +48,13 @@ class Breakdown:
 def break_down(parts: Parts, tagged: np.ndarray, scores: np.ndarray, audit: Audit, covered: np.ndarray) -> Breakdown:
     """A part is corrected by its own checks alone, and only if the audit speaks for all of its texts."""
     members = [parts.codes == code for code in range(len(parts.names))]
-    texts = np.array([own.sum() for own in members])
-    checks = np.array([audit.within(own).checks for own in members])
+    texts = np.array([rows.sum() for rows in members])
+    checks = np.array([audit.within(rows).checks for rows in members])
     corrected = np.full((3, *checks.shape), np.nan)
-    for code, own in enumerate(members):
-        if (enough := checks[code] >= FEWEST_CHECKS).any() and covered[own].all():
-            corrected[:, code] = np.where(enough, corrected_shares(scores, own, audit), np.nan)
-    counted = wilson(np.array([tagged[own].sum(axis=0) for own in members]), texts[:, None])
+    for code, rows in enumerate(members):
+        if (enough := checks[code] >= FEWEST_CHECKS).any() and covered[rows].all():
+            corrected[:, code] = np.where(enough, corrected_shares(scores, rows, audit), np.nan)
+    counted = wilson(np.array([tagged[rows].sum(axis=0) for rows in members]), texts[:, None])
     return Breakdown(parts.names, texts, checks, counted, Interval(*corrected))
 
 
@@ -72,8 +72,8 @@ def by_group(cells: pd.Series, population: np.ndarray) -> Parts:
     kept = list(sizes.index[: MOST_GROUPS - 1] if len(sizes) > MOST_GROUPS else sizes.index)
     names = sorted(kept, key=lambda name: (not name.isdigit(), name.isdigit() and len(name), name.casefold()))
     codes = pd.Index(names, dtype="str").get_indexer(groups)
-    for name, own in ((f"({len(sizes) - len(kept):,} others)", groups != ""), ("(blank)", groups == "")):
-        if (left := population & own.to_numpy() & (codes < 0)).any():
+    for name, eligible in ((f"({len(sizes) - len(kept):,} others)", groups != ""), ("(blank)", groups == "")):
+        if (left := population & eligible.to_numpy() & (codes < 0)).any():
             codes[left], names = len(names), [*names, name]
     return Parts(names, np.where(population, codes, -1))
 
@@ -84,8 +84,12 @@ def periods_for(dates: np.ndarray) -> list[str]:
     counts = {period: known.to_period(code).nunique() for period, (code, _) in PERIODS.items()}
     usable = [period for period, count in counts.items() if 1 < count <= _MOST_PERIODS]
     # Dates that name only a month fill as many days as months, and are months.
-    usable = [own for own in usable if counts[own] not in (counts[later] for later in usable[usable.index(own) + 1 :])]
-    fitting = (own for own in usable if counts[own] <= min(_FEW_PERIODS, len(known) / _TEXTS_A_PERIOD))
+    usable = [
+        period
+        for period in usable
+        if counts[period] not in (counts[later] for later in usable[usable.index(period) + 1 :])
+    ]
+    fitting = (period for period in usable if counts[period] <= min(_FEW_PERIODS, len(known) / _TEXTS_A_PERIOD))
     best = next(fitting, usable[-1] if usable else None)
     return sorted(usable, key=lambda period: period != best)
 
@@ -93,11 +97,11 @@ def periods_for(dates: np.ndarray) -> list[str]:
 def by_period(dates: np.ndarray, period: str, population: np.ndarray) -> Parts:
     """An empty period is kept as a gap, unless there would be too many."""
     code, pattern = PERIODS[period]
-    own = pd.DatetimeIndex(np.where(population, dates, np.datetime64("NaT"))).to_period(code)
-    periods = pd.period_range(own.min(), own.max())
+    text_periods = pd.DatetimeIndex(np.where(population, dates, np.datetime64("NaT"))).to_period(code)
+    periods = pd.period_range(text_periods.min(), text_periods.max())
     if len(periods) > _MOST_PERIODS:
-        periods = own.dropna().unique().sort_values()
-    return Parts(list(periods.strftime(pattern)), periods.get_indexer(own))
+        periods = text_periods.dropna().unique().sort_values()
+    return Parts(list(periods.strftime(pattern)), periods.get_indexer(text_periods))
 
 
 def trends(dates: np.ndarray, tagged: np.ndarray) -> tuple[Interval, np.ndarray]:

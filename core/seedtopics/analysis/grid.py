@@ -54,8 +54,8 @@ class Grid:
         fitted = Estimates.of(truth, np.stack([scores[places] >= thresholds for scores in self.scores.values()]))
         counts = np.full((3, len(self.gammas), len(self.omegas), len(thresholds)), np.nan)
         for position, point in enumerate(self.scores):
-            own = [fitted.right[position], fitted.wrong[position], fitted.missed[position]]
-            counts[:, *self.place_of(point)] = own
+            at_point = [fitted.right[position], fitted.wrong[position], fitted.missed[position]]
+            counts[:, *self.place_of(point)] = at_point
         return Estimates(counts[0], counts[1], counts[2], fitted.measurable)
 
     def nearest_fitted(self, point: Point) -> Point:

@@ -19,7 +19,7 @@ def typical(passages: Sequence[str], count: int) -> list[int]:
     vectors = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(words)
     # A passage's likeness to itself, which is 1, counts only to break a tie at 0.
     merit = vectors @ np.asarray(vectors.sum(axis=0))[0] - 0.99
-    merit *= [1 if _SHORTEST <= len(own) <= _LONGEST else 0.1 for own in words]
+    merit *= [1 if _SHORTEST <= len(passage) <= _LONGEST else 0.1 for passage in words]
     chosen: list[int] = []
     while len(chosen) < count and merit.max() > 1e-9:
         chosen.append(int(merit.argmax()))

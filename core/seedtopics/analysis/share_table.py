@@ -22,8 +22,10 @@ def share_table(
     checked = [check.key for check in in_queue(checks, AUDIT)]
     if not checked:
         raise SeedtopicsError("Every check is for teaching, and only a random audit can correct shares; add one.")
-    own = [column for column in frame.columns if not column.lower().startswith((SCORE_PREFIX, EVIDENCE_PREFIX))]
-    candidates = [require_column(frame, text_column)] if text_column else own or list(frame.columns)
+    input_columns = [
+        column for column in frame.columns if not column.lower().startswith((SCORE_PREFIX, EVIDENCE_PREFIX))
+    ]
+    candidates = [require_column(frame, text_column)] if text_column else input_columns or list(frame.columns)
     column, keys = max(
         ((column, text_keys(frame[column])) for column in candidates), key=lambda pair: np.isin(checked, pair[1]).sum()
     )

@@ -68,8 +68,8 @@ def audit_of_files(
     if not short.any():
         return audit, covered
     audit, strata = Audit.of(checks, topic_ids, keys, covered), np.where(short[files], files + 1, 0)
-    own = strata[audit.rows]
-    emphasis = np.bincount(strata, covered)[own] / np.bincount(own, audit.draws)[own]
+    audited_strata = strata[audit.rows]
+    emphasis = np.bincount(strata, covered)[audited_strata] / np.bincount(audited_strata, audit.draws)[audited_strata]
     return replace(audit, emphasis=emphasis * audit.size / covered.sum()), covered
 
 

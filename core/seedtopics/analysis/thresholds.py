@@ -14,7 +14,7 @@ def sweep(truth: Truth, scores: np.ndarray) -> Estimates:
 
     def at_or_above(weights: np.ndarray) -> np.ndarray:
         counts = [
-            np.bincount(own, weight, len(THRESHOLDS) + 1) for own, weight in zip(passed.T, weights.T, strict=True)
+            np.bincount(steps, weight, len(THRESHOLDS) + 1) for steps, weight in zip(passed.T, weights.T, strict=True)
         ]
         return np.cumsum(np.array(counts).T[::-1], axis=0)[::-1]
 

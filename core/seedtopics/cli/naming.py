@@ -60,7 +60,7 @@ def label(options: Namespace) -> None:
     )
     settings, topics = _settings(options), parse_topics(existing(options.topics), options.topics.name)
     if options.candidates:
-        given = parse_candidates(existing(options.candidates), options.candidates.name, {own.id for own in topics})
+        given = parse_candidates(existing(options.candidates), options.candidates.name, {topic.id for topic in topics})
         if options.texts or options.titles or options.model or options.ranker:
             note("With --candidates, only those are ranked: --texts, --titles, --model and --ranker are not used.")
         with progress_bars() as bars:
@@ -79,7 +79,7 @@ def label(options: Namespace) -> None:
                 labels += labeller.generated(generator.generate(topics, bars), generator.method, generator.trained_on)
     write_tables([labels_table(labels)], options.out)
     print(
-        f"Wrote {len(labels):,} labels to {options.out}, by {', '.join(dict.fromkeys(own.method for own in labels))}."
+        f"Wrote {len(labels):,} labels to {options.out}, by {', '.join(dict.fromkeys(name.method for name in labels))}."
     )
 
 

@@ -14,9 +14,9 @@ from seedtopics.workspace.projects import list_projects
 def export_project(options: Namespace) -> None:
     check_output(options.out)
     workspace = Workspace(home_folder())
-    projects = {own.name.casefold(): own for own in list_projects(workspace)}
+    projects = {project.name.casefold(): project for project in list_projects(workspace)}
     if (project := projects.get(" ".join(options.name.split()).casefold())) is None:
-        known = ", ".join(f"“{own.name}”" for own in projects.values()) or "none"
+        known = ", ".join(f"“{project.name}”" for project in projects.values()) or "none"
         raise SeedtopicsError(f"There is no project “{options.name}” in {workspace.home}, which has {known}.")
     with writing(options.out) as scratch, scratch.open("wb") as file:
         write_archive(workspace, project.id, file)

@@ -53,8 +53,8 @@ def guess_text_column(frame: pd.DataFrame) -> str:
         words = sum(len(cell.split()) + len(re.findall(r"[\u3040-\u9fff]", cell)) for cell in cells)
         return (words + 1) * (4 if name_key(column) in familiar else 1)
 
-    own = [column for column in frame.columns if not column.startswith(EVIDENCE_PREFIX)]
-    return max(own or frame.columns, key=wordiness)
+    input_columns = [column for column in frame.columns if not column.startswith(EVIDENCE_PREFIX)]
+    return max(input_columns or frame.columns, key=wordiness)
 
 
 def guess_roles(frame: pd.DataFrame) -> ColumnRoles:

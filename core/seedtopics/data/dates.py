@@ -38,13 +38,13 @@ def read_dates(cells: pd.Series, day_first: bool) -> np.ndarray:
     days = pd.Series(distinct, dtype="str")
     dates = pd.Series(pd.NaT, days.index, "datetime64[us]")
     in_order = days.str.fullmatch(_DAY_AND_MONTH)
-    for own, first in ((in_order, day_first), (~in_order, False)):
-        read = pd.to_datetime(days[own], format="mixed", dayfirst=first, errors="coerce", utc=True)
-        dates[own] = read.dt.tz_localize(None).dt.as_unit("us")
+    for rows, first in ((in_order, day_first), (~in_order, False)):
+        read = pd.to_datetime(days[rows], format="mixed", dayfirst=first, errors="coerce", utc=True)
+        dates[rows] = read.dt.tz_localize(None).dt.as_unit("us")
     numbers = pd.to_numeric(days.str.replace(",", "."), errors="coerce")
     for low, high, unit, origin in _COUNTS:
-        own = numbers.between(low, high)
-        dates[own] = pd.to_datetime(numbers[own].astype("int64"), unit=unit, origin=origin)
+        rows = numbers.between(low, high)
+        dates[rows] = pd.to_datetime(numbers[rows].astype("int64"), unit=unit, origin=origin)
     return np.asarray(dates.where(dates.dt.year.between(1900, 2200)), dtype="datetime64[D]")[codes]
 
 

@@ -63,8 +63,10 @@ def _write(chunks: Iterable[Table], file: BinaryIO, suffix: str) -> None:
 def _typed(table: Table) -> pa.Table:
     """Readers of Parquet need distinct names. In a column of numbers, a blank is a missing value."""
     kept = [] if table.typed is None else table.typed.columns
-    own = (cells for _, cells in table.frame.iloc[:, len(kept) :].items())
-    added = [pa.array(cells.mask(cells == "") if cells.dtype == object else cells, from_pandas=True) for cells in own]
+    untyped = (cells for _, cells in table.frame.iloc[:, len(kept) :].items())
+    added = [
+        pa.array(cells.mask(cells == "") if cells.dtype == object else cells, from_pandas=True) for cells in untyped
+    ]
     return pa.table(kept + added, unique_names(table.headers))
 
 

@@ -43,6 +43,8 @@ def _records(text: str, line: int | None) -> list[dict[str, Any]]:
         ) from error
     if line is None and isinstance(value, dict):
         # A service's answer wraps its records, as in {"count": 2, "reviews": [...]}.
-        lists = (own for own in value.values() if isinstance(own, list) and own and isinstance(own[0], dict))
+        lists = (field for field in value.values() if isinstance(field, list) and field and isinstance(field[0], dict))
         value = max(lists, key=len, default=value)
-    return [own if isinstance(own, dict) else {"text": own} for own in (value if isinstance(value, list) else [value])]
+    return [
+        item if isinstance(item, dict) else {"text": item} for item in (value if isinstance(value, list) else [value])
+    ]

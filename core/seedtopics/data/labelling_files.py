@@ -30,13 +30,13 @@ def read_columns(
     overrides: Overrides = NO_OVERRIDES,
 ) -> pd.DataFrame:
     """Each column is given as the names that it may have, and comes back under the first. A missing one is blank."""
-    expected = [own for names in (*needed, *optional) for own in names]
+    expected = [spelling for names in (*needed, *optional) for spelling in names]
     frame = TableReader(source, name, expected, TERM_NAMES, overrides).read().frame
     found = {names[0]: find_column(frame, names) for names in (*needed, *optional)}
     if missing := [names[0] for names in needed if found[names[0]] is None]:
         wanted = ", ".join(names[0] for names in needed)
         raise SeedtopicsError(f"“{name}” has no column “{missing[0]}”; give it a header row with {wanted}.")
-    return pd.DataFrame({own: frame[column] if column else "" for own, column in found.items()})
+    return pd.DataFrame({role: frame[column] if column else "" for role, column in found.items()})
 
 
 def tidy_id(cell: str) -> str:
@@ -50,7 +50,7 @@ def parse_topics(source: Source, name: str, overrides: Overrides = NO_OVERRIDES)
         source, name, [ID_NAMES, TERM_NAMES], [_WEIGHT_NAMES], overrides
     ).to_numpy():
         if printed := _AS_GENSIM_PRINTS.findall(listed):
-            weights, listed = (", ".join(own) for own in zip(*printed, strict=True))
+            weights, listed = (", ".join(parts) for parts in zip(*printed, strict=True))
         id, terms = tidy_id(id), _split_terms(listed)
         if not id or id in topics:
             raise SeedtopicsError(f"In “{name}”, the topic id “{id}” is blank or used twice; give each topic its own.")

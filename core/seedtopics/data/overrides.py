@@ -41,7 +41,7 @@ class Overrides:
     @property
     def described(self) -> str:
         """For an error, whose cause may be one of these."""
-        chosen = [name.replace("_", " ") for name, own in vars(self).items() if own is not None]
+        chosen = [name.replace("_", " ") for name, choice in vars(self).items() if choice is not None]
         return f" with the {' and '.join(chosen)} that you chose" if chosen else ""
 
 

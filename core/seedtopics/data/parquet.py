@@ -25,8 +25,8 @@ class ParquetTable:
     def __init__(self, source: Source) -> None:
         self._files = _parts(source) if isinstance(source, Path) and source.is_dir() else [(source, {})]
         schemas, self.rows = [], 0
-        for own, values in self._files:
-            with _opened(own) as file:
+        for part, values in self._files:
+            with _opened(part) as file:
                 self.rows += file.metadata.num_rows
                 added = [(name, pa.string()) for name in values if name not in file.schema_arrow.names]
                 schemas.append(pa.schema([*((field.name, _plain(field.type)) for field in file.schema_arrow), *added]))
@@ -46,7 +46,7 @@ class ParquetTable:
                             batch[name] if name in batch.schema.names else pa.repeat(values.get(name), len(batch))
                             for name in self.schema.names
                         ]
-                    typed = [own.cast(kind) for own, kind in zip(columns, self.schema.types, strict=True)]
+                    typed = [column.cast(kind) for column, kind in zip(columns, self.schema.types, strict=True)]
                     yield pa.Table.from_arrays(typed, schema=self.schema)
 
 
@@ -72,12 +72,12 @@ def _parts(folder: Path) -> list[tuple[Source, dict[str, str]]]:
 
     found = (path.relative_to(folder) for path in folder.rglob("*") if path.suffix.lower() in PARQUET_SUFFIXES)
     # Spark and others keep their own records under such names.
-    shown = [own for own in found if (folder / own).is_file() and not any(part[0] in "._" for part in own.parts)]
+    shown = [path for path in found if (folder / path).is_file() and not any(part[0] in "._" for part in path.parts)]
     if not shown:
         raise SeedtopicsError("it is a folder with no .parquet file in it; give a file, or a folder of those")
     return [
-        (folder / own, dict(unquote(part).split("=", 1) for part in own.parent.parts if "=" in part))
-        for own in sorted(shown, key=by_number)
+        (folder / path, dict(unquote(part).split("=", 1) for part in path.parent.parts if "=" in part))
+        for path in sorted(shown, key=by_number)
     ]
 
 

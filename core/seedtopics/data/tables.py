@@ -57,7 +57,10 @@ def applicable_overrides(name: str) -> tuple[str, ...]:
     """Those that mean something for this kind of file."""
     suffix = Path(name).suffix.lower()
     kinds = {WORKBOOK_SUFFIXES: ("sheet", "header_row"), JSON_SUFFIXES: ("encoding",), PARQUET_SUFFIXES: ()}
-    return next((own for suffixes, own in kinds.items() if suffix in suffixes), ("header_row", "separator", "encoding"))
+    return next(
+        (applicable for suffixes, applicable in kinds.items() if suffix in suffixes),
+        ("header_row", "separator", "encoding"),
+    )
 
 
 class TableReader:
@@ -177,7 +180,7 @@ class TableReader:
     def _chunks(self, size: int) -> Iterator[Table]:
         columns, rows = unique_names(self.headers), 0
         if self._parquet:
-            for batches in _groups(((own, len(own), own.nbytes) for own in self._parquet.batches()), size):
+            for batches in _groups(((batch, len(batch), batch.nbytes) for batch in self._parquet.batches()), size):
                 typed = pa.concat_tables(batches)
                 texts = pa.table(list(map(as_text, typed.columns)), columns)
                 for column in texts.columns:
@@ -230,9 +233,9 @@ def _groups(sized: Iterable[tuple[Item, int, int]], most_rows: int) -> Iterator[
     """Each item comes with its rows and its characters."""
     group: list[Item] = []
     rows = characters = 0
-    for item, own_rows, own_characters in sized:
+    for item, item_rows, item_characters in sized:
         group.append(item)
-        rows, characters = rows + own_rows, characters + own_characters
+        rows, characters = rows + item_rows, characters + item_characters
         if rows >= most_rows or characters >= _CHUNK_CHARACTERS:
             yield group
             group, rows, characters = [], 0, 0

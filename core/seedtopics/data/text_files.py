@@ -77,7 +77,7 @@ def _telling_block(source: Source) -> bytes:
     """The first block that is not plain ASCII, which is the same in most encodings."""
     with open_binary(source) as file:
         blocks = iter(partial(file.read, _BLOCK), b"")
-        block = next((own for own in blocks if not own.isascii() or _is_binary(own)), b"") + file.read(_BLOCK)
+        block = next((piece for piece in blocks if not piece.isascii() or _is_binary(piece)), b"") + file.read(_BLOCK)
         if not file.read(1):
             return block
     # Cut where a character ends, in UTF-8 and in UTF-16.

@@ -22,5 +22,8 @@ class Label:
 def labels_table(labels: Sequence[Label]) -> "Table":
     from seedtopics.data.tables import table_of
 
-    rows = [(own.topic_id, own.rank, own.label, own.method, "" if own.new is None else int(own.new)) for own in labels]
+    rows = [
+        (name.topic_id, name.rank, name.label, name.method, "" if name.new is None else int(name.new))
+        for name in labels
+    ]
     return table_of(rows, ["topic_id", "rank", "label", "method", "new"])

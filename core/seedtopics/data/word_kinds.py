@@ -42,7 +42,9 @@ class WordKinds:
         parts = np.array(parts_of_speech(words), dtype=str)
         usable = np.array([len(word) > 2 and word.isalpha() and word not in _EMPTY for word in words], dtype=bool)
         # The lexicon has one part of speech a word, so the corpus settles "the fit" and "I love".
-        named, done = (_uses_after(sentences, own) / counts.clip(min=1) for own in (_DETERMINERS, _BEFORE_A_VERB))
+        named, done = (
+            _uses_after(sentences, preceding) / counts.clip(min=1) for preceding in (_DETERMINERS, _BEFORE_A_VERB)
+        )
         nouns = np.char.startswith(parts, "NN") & (done < 0.3 + named)
         nouns |= np.isin(parts, ["VB", "VBP", "VBG"]) & (named > 0.12)
         adjectives, opinions = parts == "JJ", _opinions(words)

@@ -26,9 +26,9 @@ def read_workbook(source: Source, sheet: str | None, expected: Collection[str]) 
     """
     keys = set(map(name_key, expected))
 
-    def merit(own: tuple[str, list[Row]]) -> tuple[int, int]:
-        named = max((len(keys & set(map(name_key, row))) for row in own[1][:SEARCHED_ROWS]), default=0)
-        return named, sum(len(cell) for row in own[1] for cell in row)
+    def merit(named_rows: tuple[str, list[Row]]) -> tuple[int, int]:
+        named = max((len(keys & set(map(name_key, row))) for row in named_rows[1][:SEARCHED_ROWS]), default=0)
+        return named, sum(len(cell) for row in named_rows[1] for cell in row)
 
     with _opened(source) as workbook:
         names = workbook.sheet_names if sheet is None else [_find_sheet(workbook.sheet_names, sheet)]
@@ -58,7 +58,7 @@ def _opened(source: Source) -> Iterator[CalamineWorkbook]:
 
 def _find_sheet(names: list[str], wanted: str) -> str:
     spellings = {str(number): name for number, name in enumerate(names, start=1)} | {
-        name_key(own): own for own in names
+        name_key(name): name for name in names
     }
     if wanted not in names and name_key(wanted) not in spellings:
         raise SeedtopicsError(f"it has no sheet “{wanted}”; choose one of {', '.join(f'“{name}”' for name in names)}")

@@ -17,13 +17,13 @@ def passages(matter: ReadingMatter, vocabulary: Sequence[str], by_sentence: bool
     sentences, corpus, kept = matter.sentences, matter.corpus, set(vocabulary)
     words = np.array(sentences.vocabulary, dtype=object)[matter.kinds.usual_forms[sentences.word_ids]]
     split = np.split(words, np.searchsorted(sentences.word_sentences, np.arange(1, len(sentences))))
-    found = [[word for word in own if word in kept] for own in split]
+    found = [[word for word in sentence if word in kept] for sentence in split]
     if by_sentence:
-        return [own for own in found if own][:_MOST_SENTENCES]
+        return [sentence for sentence in found if sentence][:_MOST_SENTENCES]
     texts: list[list[str]] = [[] for _ in range(corpus.size)]
     for text, sentence in zip(corpus.mention_texts, corpus.mention_sentences, strict=True):
         texts[text] += found[sentence]
-    return [own for own in texts if own][:_MOST_TEXTS]
+    return [text for text in texts if text][:_MOST_TEXTS]
 
 
 def coherences(topics: Sequence[Sequence[str]], texts: list[list[str]]) -> np.ndarray:

@@ -49,8 +49,8 @@ class Neighbourhoods:
         np.fill_diagonal(together, 0)
         by_chance = np.outer(together.sum(axis=0), together.sum(axis=0)) / max(1, together.sum())
         association = np.log((together + 2) / (by_chance + 2)).clip(min=0)
-        own = normalize(embeddings - embeddings.mean(axis=0))
-        vectors = normalize(own + _COMPANY * normalize(association @ (own * np.log(self._uses)[:, None])))
+        meanings = normalize(embeddings - embeddings.mean(axis=0))
+        vectors = normalize(meanings + _COMPANY * normalize(association @ (meanings * np.log(self._uses)[:, None])))
         self._vectors = normalize(vectors - vectors.mean(axis=0))
         likeness = (self._vectors @ self._vectors.T).clip(min=0)
         likeness *= likeness >= np.sort(likeness, axis=1)[:, -_NEIGHBOURS:][:, :1]

@@ -46,13 +46,16 @@ def discover(
 
     tried = []
     if count is None:
-        counts = [own for own in _COUNTS_TO_TRY if own * _WORDS_A_SUGGESTED_TOPIC <= len(vocabulary.words)] or [3]
-        counts = [min(own, len(vocabulary.words) // _WORDS_A_TOPIC) for own in counts]
+        counts = [
+            number for number in _COUNTS_TO_TRY if number * _WORDS_A_SUGGESTED_TOPIC <= len(vocabulary.words)
+        ] or [3]
+        counts = [min(number, len(vocabulary.words) // _WORDS_A_TOPIC) for number in counts]
         trials = [
-            fit_topics(own, _TRIAL_EFFORT, "Trying numbers of topics", n, len(counts)) for n, own in enumerate(counts)
+            fit_topics(number, _TRIAL_EFFORT, "Trying numbers of topics", n, len(counts))
+            for n, number in enumerate(counts)
         ]
         tried = list(zip(counts, _mean_coherences(trials, reference), strict=True))
-        count = next(own for own, mean in tried if mean >= max(mean for _, mean in tried) - _NEAR_ENOUGH)
+        count = next(number for number, mean in tried if mean >= max(mean for _, mean in tried) - _NEAR_ENOUGH)
         notes.append(f"Coherence suggests {count} topics.")
     topics = fit_topics(min(count, len(vocabulary.words) // _WORDS_A_TOPIC), 1, "Finding topics", 0, 1)
     on_progress(Progress("Measuring coherence", 0, 1))
@@ -95,17 +98,17 @@ def _are_long(vocabulary: Vocabulary) -> bool:
 
 def _top_terms(weights: np.ndarray, words: list[str]) -> Iterator[TopicTerms]:
     """A topic that the model left empty is dropped."""
-    for own in weights[weights.sum(axis=1) > 1e-6 * weights.sum()]:
-        best = np.argsort(-own, kind="stable")[:_TERMS]
-        best = best[own[best] > 1e-4 * own.sum()]
-        yield TopicTerms("", [words[id] for id in best], [round(float(own[id] / own.sum()), 5) for id in best])
+    for topic in weights[weights.sum(axis=1) > 1e-6 * weights.sum()]:
+        best = np.argsort(-topic, kind="stable")[:_TERMS]
+        best = best[topic[best] > 1e-4 * topic.sum()]
+        yield TopicTerms("", [words[id] for id in best], [round(float(topic[id] / topic.sum()), 5) for id in best])
 
 
 def _mean_coherences(trials: list[list[TopicTerms]], reference: list[list[str]]) -> list[float]:
     """A topic with no coherence counts as 0."""
     found = coherences([topic.terms for trial in trials for topic in trial], reference)
     ends = np.cumsum([len(trial) for trial in trials])[:-1]
-    return [round(float(own.mean()), 3) for own in np.split(np.nan_to_num(found), ends)]
+    return [round(float(trial.mean()), 3) for trial in np.split(np.nan_to_num(found), ends)]
 
 
 def _described(topics: list[TopicTerms], coherence: np.ndarray, matter: ReadingMatter) -> list[FoundTopic]:

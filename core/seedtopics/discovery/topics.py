@@ -47,12 +47,12 @@ def topics_table(topics: Sequence[FoundTopic], names: Mapping[str, str]) -> "Tab
 
     rows = [
         (
-            own.id,
-            " ".join(own.terms),
-            " ".join(f"{weight:.5f}" for weight in own.weights or ()),
-            "" if own.coherence is None else own.coherence,
-            names[own.id],
+            topic.id,
+            " ".join(topic.terms),
+            " ".join(f"{weight:.5f}" for weight in topic.weights or ()),
+            "" if topic.coherence is None else topic.coherence,
+            names[topic.id],
         )
-        for own in topics
+        for topic in topics
     ]
     return table_of(rows, ["topic_id", "terms", "weights", "coherence", "label"])

@@ -65,11 +65,11 @@ def train_bart(
     model.to(hardware.device).train()
     # A few thousand labels have little to teach the table of word pieces, and freezing it saves time.
     model.get_input_embeddings().requires_grad_(False)
-    learning = {name: own for name, own in model.named_parameters() if own.requires_grad}
+    learning = {name: weights for name, weights in model.named_parameters() if weights.requires_grad}
     trainer = Trainer(decay_groups(learning.values(), recipe.learning_rate, _WEIGHT_DECAY), hardware, _LABELS * _TOPICS)
 
     inputs, owners = [topic_text(topic) for topic in topics], np.repeat(np.arange(len(topics)), list(map(len, targets)))
-    labels = [label for own in targets for label in own]
+    labels = [label for topic_targets in targets for label in topic_targets]
     ids = tokenizer(labels, truncation=True, max_length=_MOST_TARGET_TOKENS, split_special_tokens=True)["input_ids"]
     random = np.random.default_rng(recipe.seed)
     batches = [batch for _ in range(recipe.epochs) for batch in _batches(owners, np.array(list(map(len, ids))), random)]
@@ -115,7 +115,9 @@ def _loss(
     model: Any, tokenizer: Any, inputs: list[str], owners: np.ndarray, ids: list[list[int]], rows: torch.Tensor
 ) -> torch.Tensor:
     distinct, places = np.unique(owners[rows.numpy()], return_inverse=True)
-    topics = tokenizer([inputs[own] for own in distinct], padding=True, split_special_tokens=True, return_tensors="pt")
+    topics = tokenizer(
+        [inputs[topic] for topic in distinct], padding=True, split_special_tokens=True, return_tensors="pt"
+    )
     mask = topics["attention_mask"].to(model.device)
     encoded = model.get_encoder()(topics["input_ids"].to(model.device), attention_mask=mask).last_hidden_state
     targets = torch.nn.utils.rnn.pad_sequence([torch.tensor(ids[row]) for row in rows], True, -100).to(model.device)
@@ -139,9 +141,9 @@ class _Checkpoint:
     optimiser: torch.optim.Optimizer
 
     def save(self, steps: int) -> None:
-        tensors = {f"{name} weight": own.detach() for name, own in self.weights.items()}
-        for name, own in self.weights.items():
-            tensors |= {f"{name} {part}": tensor for part, tensor in self.optimiser.state[own].items()}
+        tensors = {f"{name} weight": weights.detach() for name, weights in self.weights.items()}
+        for name, weights in self.weights.items():
+            tensors |= {f"{name} {part}": tensor for part, tensor in self.optimiser.state[weights].items()}
         with saving(), writing(self.path) as scratch:
             save_file(tensors, scratch, {"key": self.key, "steps": str(steps), "checksum": _checksum(tensors, steps)})
 

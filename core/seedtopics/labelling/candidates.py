@@ -40,7 +40,7 @@ def common_phrases(phrases: Phrases) -> list[str]:
     return [text for text, uses in zip(phrases.texts[:_MOST_PHRASES], phrases.uses, strict=False) if uses >= fewest]
 
 
-def own_candidates(topic: TopicTerms, language: str, paired: bool) -> list[str]:
+def term_candidates(topic: TopicTerms, language: str, paired: bool) -> list[str]:
     """The topic's first nouns, and perhaps pairs of them, such as "size and fit". They need no corpus."""
     terms = topic.top(10)
     if language != "en":
@@ -59,11 +59,11 @@ def topic_direction(topic: TopicTerms, embed: Embed) -> np.ndarray:
 
 
 def retrieve(
-    topic: TopicTerms, pool: Sequence[str], vectors: np.ndarray, own: Sequence[str], embed: Embed
+    topic: TopicTerms, pool: Sequence[str], vectors: np.ndarray, from_terms: Sequence[str], embed: Embed
 ) -> list[str]:
     """The best of a pool that all topics share, which has these `vectors`, and of the topic's own."""
-    direction, labels = topic_direction(topic, embed), [*pool, *own]
-    scores = np.concatenate([vectors @ direction, embed(own) @ direction])
+    direction, labels = topic_direction(topic, embed), [*pool, *from_terms]
+    scores = np.concatenate([vectors @ direction, embed(from_terms) @ direction])
     return list(dict.fromkeys(labels[place] for place in np.argsort(-scores, kind="stable")[: 2 * CANDIDATES]))[
         :CANDIDATES
     ]

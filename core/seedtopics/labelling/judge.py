@@ -34,7 +34,13 @@ class Judge:
 
     def prepare(self, topics: Sequence[TopicTerms], labels: Sequence[Sequence[str]]) -> None:
         """Embed all that `quick_features` will need, which is quicker at once."""
-        self.embed([phrase for topic, own in zip(topics, labels, strict=True) for phrase in (*_probes(topic), *own)])
+        self.embed(
+            [
+                phrase
+                for topic, candidates in zip(topics, labels, strict=True)
+                for phrase in (*_probes(topic), *candidates)
+            ]
+        )
 
     def quick_features(self, topic: TopicTerms, labels: Sequence[str]) -> pd.DataFrame:
         cosines = self.embed(labels) @ self.embed(_probes(topic)).T
@@ -44,7 +50,7 @@ class Judge:
             "cosine to five terms": cosines[:, 1],
             "cosine to the nearest term": cosines[:, 2:].max(axis=1),
             "trigram cosine": trigram_cosines(topic, labels),
-            "rarity": np.log([max(_FIRST_WORD_PIECE, *own) for own in pieces]),
+            "rarity": np.log([max(_FIRST_WORD_PIECE, *ids) for ids in pieces]),
             "words": [len(split_words(label)) for label in labels],
             "letters": np.log([max(1, len(label)) for label in labels]),
         }
@@ -53,11 +59,11 @@ class Judge:
     def features(self, topics: Sequence[TopicTerms], labels: Sequence[Sequence[str]]) -> list[pd.DataFrame]:
         """For each topic, a row for each of its labels."""
         self.prepare(topics, labels)
-        frames = [self.quick_features(topic, own) for topic, own in zip(topics, labels, strict=True)]
+        frames = [self.quick_features(topic, candidates) for topic, candidates in zip(topics, labels, strict=True)]
         if (model := self._entailment) is None:
             return frames
-        premises = [_probes(topic)[0] for topic, own in zip(topics, labels, strict=True) for _ in own]
-        hypotheses = [f"This text is about {label}." for own in labels for label in own]
+        premises = [_probes(topic)[0] for topic, candidates in zip(topics, labels, strict=True) for _ in candidates]
+        hypotheses = [f"This text is about {label}." for candidates in labels for label in candidates]
 
         def ask() -> dict[str, np.ndarray]:
             def report(share: float) -> None:
@@ -66,8 +72,8 @@ class Judge:
             return {"log_odds": model.log_odds(premises, hypotheses, report)}
 
         answers = self._cache.remember("ranking", content_key(model.identity, premises, hypotheses), ask)["log_odds"]
-        parts = np.split(answers, np.cumsum([len(own) for own in labels])[:-1])
-        return [frame.assign(entailment=own) for frame, own in zip(frames, parts, strict=True)]
+        parts = np.split(answers, np.cumsum([len(candidates) for candidates in labels])[:-1])
+        return [frame.assign(entailment=verdicts) for frame, verdicts in zip(frames, parts, strict=True)]
 
 
 def _probes(topic: TopicTerms) -> list[str]:

@@ -60,12 +60,15 @@ class Labeller:
         self._judge.embed(pool)
         pool += candidates.common_phrases(self._phrases) if self._phrases else []
         # Pairs that nobody wrote, like "fit and medium", outrank real names by holding two terms: a last resort.
-        own = [candidates.own_candidates(t, self._language, len(pool) < candidates.CANDIDATES) for t in self.topics]
+        from_terms = [
+            candidates.term_candidates(t, self._language, len(pool) < candidates.CANDIDATES) for t in self.topics
+        ]
         self._judge.embed([*pool, *(phrase for topic in self.topics for phrase in topic.top(100))])
-        self._judge.prepare(self.topics, own)
+        self._judge.prepare(self.topics, from_terms)
         vectors = self._judge.embed(pool)
         return [
-            candidates.retrieve(t, pool, vectors, o, self._judge.embed) for t, o in zip(self.topics, own, strict=True)
+            candidates.retrieve(topic, pool, vectors, more, self._judge.embed)
+            for topic, more in zip(self.topics, from_terms, strict=True)
         ]
 
     def retrieved(self, set_aside: Collection[str] = ()) -> list[Label]:
@@ -98,13 +101,13 @@ class Labeller:
                 )
             parts.append(weak_labels.sentence_groups(self.topics, self._matter))
             parts.append(weak_labels.typical_phrases(self.topics, self._matter, self._phrases))
-        return [[label for part in own for label in part] for own in zip(*parts, strict=True)]
+        return [[label for part in topic_parts for label in part] for topic_parts in zip(*parts, strict=True)]
 
     def generated(self, beams: Sequence[Scored], method: str, trained_on: Collection[str] | None) -> list[Label]:
         """Each topic's ten likeliest outputs in the beam's order, and in each ranker's."""
-        texts = [without_near_duplicates([label for label, _ in own], self._language)[:TOP] for own in beams]
+        texts = [without_near_duplicates([label for label, _ in outputs], self._language)[:TOP] for outputs in beams]
         labels = rankings(
-            {topic.id: own for topic, own in zip(self.topics, beams, strict=True)}, method, self._language
+            {topic.id: outputs for topic, outputs in zip(self.topics, beams, strict=True)}, method, self._language
         )
         for ranker in RETRIEVAL_METHODS:
             labels += rankings(self._scored(ranker, texts), f"{method}-{ranker}", self._language)
@@ -115,19 +118,19 @@ class Labeller:
         ]
         known = {label_key(label) for label in (*netl, *(trained_on or ()))}
         unseen = None if trained_on is None else True
-        return [replace(own, new=False if label_key(own.label) in known else unseen) for own in labels]
+        return [replace(name, new=False if label_key(name.label) in known else unseen) for name in labels]
 
     def _scored(self, ranker: str, labels: Sequence[Sequence[str]]) -> dict[str, Scored]:
-        pairs = [(topic, own) for topic, own in zip(self.topics, labels, strict=True) if own]
+        pairs = [(topic, offered) for topic, offered in zip(self.topics, labels, strict=True) if offered]
         if ranker == DEFAULT:
-            pairs = [(topic, self._shortlist(topic, own)) for topic, own in pairs]
+            pairs = [(topic, self._shortlist(topic, offered)) for topic, offered in pairs]
             frames = self._judge.features(*zip(*pairs, strict=True)) if pairs else []
-            scores = [self._by_default(frame, own) for frame, (_, own) in zip(frames, pairs, strict=True)]
+            scores = [self._by_default(frame, offered) for frame, (_, offered) in zip(frames, pairs, strict=True)]
         elif ranker == SUPERVISED:
             scores = [weighted(supervised_features(*pair, self._titles), self._weights[SUPERVISED]) for pair in pairs]
         else:
             scores = [trigram_cosines(*pair) for pair in pairs]
-        return {topic.id: best_first(own, score) for (topic, own), score in zip(pairs, scores, strict=True)}
+        return {topic.id: best_first(offered, score) for (topic, offered), score in zip(pairs, scores, strict=True)}
 
     def _shortlist(self, topic: TopicTerms, labels: Sequence[str]) -> list[str]:
         ranked = best_first(labels, self._by_default(self._judge.quick_features(topic, labels), labels))

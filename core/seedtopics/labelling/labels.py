@@ -50,20 +50,22 @@ def rankings(by_topic: Mapping[str, Scored], method: str, language: str, last: C
     """
     names: dict[str, str] = {}
     taken: set[frozenset[str]] = set()
-    claims = ((place, -score, id, label) for id, own in by_topic.items() for place, (label, score) in enumerate(own))
+    claims = (
+        (place, -score, id, label) for id, scored in by_topic.items() for place, (label, score) in enumerate(scored)
+    )
     for _, _, id, label in sorted(claims, key=lambda claim: (claim[2] in last, *claim[:2])):
         if id not in names and (key := label_key(label, language)) not in taken:
             names[id] = label
             taken.add(key)
     labels = []
-    for id, own in by_topic.items():
+    for id, scored in by_topic.items():
         # Where every label of a topic is another's name, its id tells them apart.
-        first = [names.get(id) or f"{own[0][0]} ({id})"] if own else []
-        ranked = without_near_duplicates([*first, *(label for label, _ in own)], language)[:TOP]
+        first = [names.get(id) or f"{scored[0][0]} ({id})"] if scored else []
+        ranked = without_near_duplicates([*first, *(label for label, _ in scored)], language)[:TOP]
         labels += [Label(id, rank, label, method) for rank, label in enumerate(ranked, start=1)]
     return labels
 
 
 def top_labels(labels: Sequence[Label]) -> dict[str, str]:
     """The default ranker's, by topic id."""
-    return {own.topic_id: own.label for own in labels if own.method == DEFAULT and own.rank == 1}
+    return {name.topic_id: name.label for name in labels if name.method == DEFAULT and name.rank == 1}

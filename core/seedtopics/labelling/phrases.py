@@ -32,7 +32,7 @@ def noun_phrases(matter: ReadingMatter) -> Phrases:
     Singular and plural are one phrase, spelt in the commoner way.
     """
     vocabulary, kinds = matter.sentences.vocabulary, matter.kinds
-    nouns, adjectives = ({vocabulary[id] for id in np.flatnonzero(own)} for own in (kinds.nouns, kinds.adjectives))
+    nouns, adjectives = ({vocabulary[id] for id in np.flatnonzero(kind)} for kind in (kinds.nouns, kinds.adjectives))
     places: dict[tuple[int, ...], list[int]] = defaultdict(list)
     spellings: dict[tuple[int, ...], Counter[str]] = defaultdict(Counter)
     for row, sentence in enumerate(matter.sentences.texts):

@@ -22,7 +22,7 @@ def trigram_cosines(topic: TopicTerms, labels: Sequence[str]) -> np.ndarray:
     """NETL's unsupervised ranker."""
     terms = _trigrams(topic.top(SHOWN_TERMS))
     return np.array(
-        [sum(terms.get(gram, 0) * own for gram, own in _trigrams([label]).items()) for label in labels], float
+        [sum(terms.get(gram, 0) * count for gram, count in _trigrams([label]).items()) for label in labels], float
     )
 
 
@@ -41,8 +41,8 @@ def supervised_features(topic: TopicTerms, labels: Sequence[str], page_ranks: Ma
         {
             "trigram rank": pd.Series(trigram_cosines(topic, labels)).rank(),
             "pagerank": pd.Series([page_ranks.get(label.lower(), np.nan) for label in labels], dtype=float).rank(),
-            "words": [len(own) for own in words],
-            "shared words": [len(terms.intersection(own)) for own in words],
+            "words": [len(name) for name in words],
+            "shared words": [len(terms.intersection(name)) for name in words],
         }
     ).fillna(0)
     return ((features - features.min()) / (features.max() - features.min())).fillna(0)
@@ -67,7 +67,7 @@ def fit_weights(
 
     features, target = features.reset_index(drop=True), pd.Series(ratings)
     within = features - features.groupby(topics).transform("mean")
-    spread = within.std(ddof=0).where(lambda own: own > 1e-9, 1)
+    spread = within.std(ddof=0).where(lambda deviation: deviation > 1e-9, 1)
     model = Ridge(_PENALTY).fit(
         within / spread, target - target.groupby(topics).transform("mean"), raters / raters.mean()
     )

@@ -36,12 +36,12 @@ def refit(topics: Sequence[TopicTerms], rated: pd.DataFrame, page_ranks: Mapping
         raise SeedtopicsError(
             f"Refitting needs {FEWEST_TOPICS} topics with two rated labels each; collect more ratings."
         )
-    features = pd.concat([supervised_features(by_id[id], own, page_ranks) for id, own in labels.items()])
+    features = pd.concat([supervised_features(by_id[id], names, page_ranks) for id, names in labels.items()])
     features, shipped = features.reset_index(drop=True), shipped_weights()[SUPERVISED]
     # A feature that never varies here, as PageRank without a titles file, teaches nothing about its weight.
     constant = {name: shipped[name] for name in features if not features[name].any()}
     weights = fit_to(features, rated) | constant
-    before, after = (top_ratings(own, rated) for own in (weighted(features, shipped), held_out(features, rated)))
+    before, after = (top_ratings(scores, rated) for scores in (weighted(features, shipped), held_out(features, rated)))
     return Refit(weights, len(labels), before.mean(), after.mean(), (after - before).sem())
 
 

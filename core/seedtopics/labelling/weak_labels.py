@@ -34,15 +34,15 @@ def sentence_groups(topics: Sequence[TopicTerms], matter: ReadingMatter) -> list
     for weights, inside in zip(term_matrix(topics, matter, 10).T, _in_top_texts(topics, matter).T, strict=True):
         counts = matter.sentence_counts[:, np.flatnonzero(weights)].toarray()
         likeness = inside * (counts @ weights[weights > 0]) / np.linalg.norm(counts, axis=1).clip(min=1)
-        own: list[str] = []
+        finished: list[str] = []
         group = ""
         for row in np.argsort(-likeness, kind="stable")[: np.count_nonzero(likeness)]:
             group = f"{group} {matter.sentences.texts[row]}".strip()
             if len(group) >= _GROUP_CHARACTERS:
-                own, group = [*own, group], ""
-            if len(own) == _SENTENCE_GROUPS:
+                finished, group = [*finished, group], ""
+            if len(finished) == _SENTENCE_GROUPS:
                 break
-        groups.append(own or [group] * bool(group))
+        groups.append(finished or [group] * bool(group))
     return groups
 
 
@@ -55,8 +55,8 @@ def typical_phrases(topics: Sequence[TopicTerms], matter: ReadingMatter, phrases
     chances = masses / (masses.sum(axis=1, keepdims=True) + 1) * (sentences @ _in_top_texts(topics, matter) > 0)
     best = np.argsort(-chances, axis=0, kind="stable")[:_NOUN_PHRASES]
     return [
-        [phrases.texts[common[row]] for row in rows if own[row] > 0]
-        for rows, own in zip(best.T, chances.T, strict=True)
+        [phrases.texts[common[row]] for row in rows if chance[row] > 0]
+        for rows, chance in zip(best.T, chances.T, strict=True)
     ]
 
 

@@ -37,8 +37,8 @@ def gap_dots(names: Sequence[str], colours: Sequence[str], gaps: Interval) -> go
 def sentiment_bars(names: Sequence[str], shares: Mapping[str, np.ndarray]) -> go.Figure:
     """`shares` are the negative, the neutral and the positive ones, by their names."""
     figure = _figure(names)
-    for (name, own), colour in zip(shares.items(), (AGAINST_COLOUR, NO_TOPIC_COLOUR, FOR_COLOUR), strict=True):
-        figure.add_bar(x=own, orientation="h", name=name, marker_color=colour, hovertemplate="%{x:.0%}")
+    for (name, values), colour in zip(shares.items(), (AGAINST_COLOUR, NO_TOPIC_COLOUR, FOR_COLOUR), strict=True):
+        figure.add_bar(x=values, orientation="h", name=name, marker_color=colour, hovertemplate="%{x:.0%}")
     return figure.update_layout(barmode="stack").update_xaxes(tickformat=".0%", range=[0, 1])
 
 

@@ -24,26 +24,26 @@ def stage_maps(
     counts, surest = tagged.sum(axis=1), (scores + tagged).argmax(axis=1)
     series = [("No topic", NO_TOPIC_COLOUR, counts == 0)]
     series += [(name, colours[column], (counts > 0) & (surest == column)) for column, name in enumerate(names)]
-    hovers = np.array([_hover(text, np.array(names)[own]) for text, own in zip(texts, tagged, strict=True)], object)
+    hovers = np.array([_hover(text, np.array(names)[has]) for text, has in zip(texts, tagged, strict=True)], object)
     figure = make_subplots(1, len(STAGES), subplot_titles=STAGES, horizontal_spacing=0.015)
     for stage, (across, up) in enumerate(places.transpose(0, 2, 1)):
         for number, (name, colour, members) in enumerate(series):
             # Those with one topic come first, since the legend shows a series' first symbol.
-            own = np.flatnonzero(members)[np.argsort(counts[members] > 1, kind="stable")]
+            points = np.flatnonzero(members)[np.argsort(counts[members] > 1, kind="stable")]
             marker = {
                 "color": colour,
-                "size": np.where(counts[own] > 1, 9, 6),
+                "size": np.where(counts[points] > 1, 9, 6),
                 "opacity": 0.8,
                 "line_width": 0,
-                "symbol": np.where(counts[own] > 1, "x", "circle"),
+                "symbol": np.where(counts[points] > 1, "x", "circle"),
             }
             trace = go.Scattergl(
-                x=across[own],
-                y=up[own],
+                x=across[points],
+                y=up[points],
                 mode="markers",
                 marker=marker,
-                customdata=own.tolist(),
-                hovertext=hovers[own],
+                customdata=points.tolist(),
+                hovertext=hovers[points],
                 hoverinfo="text",
                 name=short(name, 28),
                 legendgroup=str(number),

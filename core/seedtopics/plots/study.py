@@ -15,10 +15,12 @@ def depth_curves(curves: pd.DataFrame, column: str, methods: Sequence[str], is_s
     """`curves` has `method`, `k` and the column. A method has the same colour in every figure."""
     figure = go.Figure(layout=standalone_layout(max(300, 60 + 21 * len(methods))))
     for place, method in enumerate(methods):
-        own = curves[curves["method"] == method]
-        if own[column].notna().any():
+        curve = curves[curves["method"] == method]
+        if curve[column].notna().any():
             marker = {"symbol": _SYMBOLS[place % len(_SYMBOLS)], "size": 8, "color": topic_colour(place)}
-            figure.add_scatter(x=own["k"], y=own[column], mode="lines+markers", marker=marker, name=short(method, 32))
+            figure.add_scatter(
+                x=curve["k"], y=curve[column], mode="lines+markers", marker=marker, name=short(method, 32)
+            )
     shape = ".0%" if is_share else ".2f"
     figure.update_xaxes(title="The top k labels", dtick=1 if curves["k"].max() <= 20 else None, showgrid=False)
     figure.update_yaxes(tickformat=shape, hoverformat=shape, rangemode="tozero" if is_share else "normal")

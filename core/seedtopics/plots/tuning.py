@@ -90,8 +90,8 @@ def backend_histograms(counts: np.ndarray) -> Panel:
     middles = ((np.arange(counts.shape[1]) + 0.5) / counts.shape[1]).tolist()
     backends = {"Meaning (ω = 1)": "#3d5a80", "Exact words (ω = 0)": "#d9a05b"}
     traces = [
-        {"type": "bar", "x": middles, "y": own.tolist(), "name": name, "marker": {"color": colour}}
-        for own, (name, colour) in zip(counts, backends.items(), strict=True)
+        {"type": "bar", "x": middles, "y": bins.tolist(), "name": name, "marker": {"color": colour}}
+        for bins, (name, colour) in zip(counts, backends.items(), strict=True)
     ]
     sentences = {"type": "log", "dtick": 1, "title": {"text": "Sentences"}}
     return Panel(traces, {"title": {"text": "Score"}, "range": [0, 1]}, sentences)

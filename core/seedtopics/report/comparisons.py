@@ -25,7 +25,7 @@ def time_section(findings: Findings) -> Section | None:
     (change, direction), lead = findings.trends, []
     for word, sign in (("Rising", 1), ("Falling", -1)):
         if moved := [
-            "{} ({:+.0f} points, {:+.0f} to {:+.0f})".format(findings.names[c], *(100 * own for own in change.at(c)))
+            "{} ({:+.0f} points, {:+.0f} to {:+.0f})".format(findings.names[c], *(100 * part for part in change.at(c)))
             for c in findings.order
             if direction[c] == sign
         ]:
@@ -37,7 +37,7 @@ def time_section(findings: Findings) -> Section | None:
     if undated := int(findings.population.sum() - breakdown.texts.sum()):
         notes.append(f"Texts without a date: {undated:,}.")
     sheet = {"Topic": findings.names, **interval_columns("Change in share", change)}
-    sheet["Direction"] = [{1: "rising", -1: "falling", 0: "unclear"}[own] for own in direction]
+    sheet["Direction"] = [{1: "rising", -1: "falling", 0: "unclear"}[sign] for sign in direction]
     return Section(
         "Over time",
         lead or ["No topic shows a steady rise or fall beyond chance."],
@@ -68,7 +68,7 @@ def group_sections(findings: Findings) -> list[Section]:
 
 
 def _ordered(findings: Findings, breakdown: Breakdown) -> Breakdown:
-    counted, corrected = (own.at(..., findings.order) for own in (breakdown.counted, breakdown.corrected))
+    counted, corrected = (shares.at(..., findings.order) for shares in (breakdown.counted, breakdown.corrected))
     return replace(breakdown, checks=breakdown.checks[:, findings.order], counted=counted, corrected=corrected)
 
 
@@ -120,7 +120,7 @@ def _grids(findings: Findings, breakdown: Breakdown, heading: str) -> list[Grid]
 
 
 def _cell(breakdown: Breakdown, part: int, column: int) -> Cell:
-    counted, corrected = (share_cell(own, part, column) for own in (breakdown.counted, breakdown.corrected))
+    counted, corrected = (share_cell(shares, part, column) for shares in (breakdown.counted, breakdown.corrected))
     return counted._replace(strong=f"corrected {corrected.text} ({corrected.small})" if corrected.small else "")
 
 

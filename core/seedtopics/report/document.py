@@ -43,7 +43,9 @@ def section_html(section: Section) -> tuple[str, str]:
 def report_html(title: str, sections: Sequence[Section]) -> bytes:
     """One file that holds all it needs, and is forbidden to fetch anything."""
     options = {"full_html": False, "include_plotlyjs": False, "config": {"displayModeBar": False, "responsive": False}}
-    figures = [own.figure and own.figure.to_html(default_width=_FIGURE_WIDTH, **options) for own in sections]
+    figures = [
+        section.figure and section.figure.to_html(default_width=_FIGURE_WIDTH, **options) for section in sections
+    ]
     page = _templates().get_template("report.html")
     return page.render(
         title=title, sections=sections, figures=figures, plotly=get_plotlyjs(), day=date.today()
@@ -53,9 +55,11 @@ def report_html(title: str, sections: Sequence[Section]) -> bytes:
 def report_workbook(sections: Sequence[Section]) -> bytes:
     """Sections that name the same sheet share it."""
     names = dict.fromkeys(name for section in sections for name in section.sheets)
-    sheets = {name: pd.concat(own.sheets[name] for own in sections if name in own.sheets) for name in names}
+    sheets = {name: pd.concat(section.sheets[name] for section in sections if name in section.sheets) for name in names}
     columns = (column for sheet in sheets.values() for column in sheet.columns)
-    return workbook_bytes(sheets, [own for own in columns if "share" in own or own.startswith(("Precision", "Recall"))])
+    return workbook_bytes(
+        sheets, [header for header in columns if "share" in header or header.startswith(("Precision", "Recall"))]
+    )
 
 
 @cache

@@ -93,7 +93,7 @@ class Findings:
         if len(files := self.facts.files) > 1:
             names = [f"{number}. {file.name}" for number, file in enumerate(files, start=1)]
             parts["uploaded file"] = Parts(names, np.where(self.population, self.facts.file_numbers, -1))
-        return {name: self._break_down(own) for name, own in parts.items()}
+        return {name: self._break_down(division) for name, division in parts.items()}
 
     @cached_property
     def periods(self) -> Breakdown | None:
@@ -119,8 +119,10 @@ class Findings:
         """From the surer half of each topic's tags, less any that a check has taken back."""
         tags, order, chosen = self.tags, self.facts.result.audit_order, []
         standing = tags.tagged & Selection(self.facts, self.checks, Filters()).tagged
-        for column, own in enumerate(standing.T):
-            sure = own & (tags.scores[:, column] >= np.median(tags.scores[own, column] if own.any() else 0))
+        for column, has_topic in enumerate(standing.T):
+            sure = has_topic & (
+                tags.scores[:, column] >= np.median(tags.scores[has_topic, column] if has_topic.any() else 0)
+            )
             chosen.append(self._by_verdict(column, sure) or self._typical(order[sure[order]], column, _QUOTES, None))
         return chosen
 
@@ -128,10 +130,14 @@ class Findings:
         """The commoner verdict gets most of the quotes."""
         if (read := self.sentiments) is None:
             return []
-        own = (read.columns == column) & sure[read.rows]
+        mentions = (read.columns == column) & sure[read.rows]
         # A sentence with a "but" in it may say the opposite about something else.
-        own[own] = [len(split_clauses(self.tags.best_sentence(row, column))) == 1 for row in read.rows[own]]
-        rows = {verdict: read.rows[own & (verdict * read.polarities >= _OUTSPOKEN)] for verdict in (NEGATIVE, POSITIVE)}
+        mentions[mentions] = [
+            len(split_clauses(self.tags.best_sentence(row, column))) == 1 for row in read.rows[mentions]
+        ]
+        rows = {
+            verdict: read.rows[mentions & (verdict * read.polarities >= _OUTSPOKEN)] for verdict in (NEGATIVE, POSITIVE)
+        }
         rarer, commoner = sorted(rows, key=lambda verdict: read.counts(verdict, len(self.names))[column])
         last = self._typical(rows[rarer], column, 1, rarer)
         return self._typical(rows[commoner], column, _QUOTES - len(last), commoner) + last

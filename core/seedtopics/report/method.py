@@ -40,7 +40,7 @@ def method_section(findings: Findings) -> Section:
             [
                 topic_cell(findings, c),
                 Cell(seeds[c], "; ".join(asides)),
-                *(share_cell(own, c) for own in measured.values()),
+                *(share_cell(interval, c) for interval in measured.values()),
             ]
         )
     sheet: dict[str, object] = {
@@ -49,8 +49,8 @@ def method_section(findings: Findings) -> Section:
         "Excluded": excluded,
         "Threshold": thresholds,
     }
-    for name, own in measured.items():
-        sheet |= interval_columns(name, own)
+    for name, interval in measured.items():
+        sheet |= interval_columns(name, interval)
     lead = [" ".join(_tagging(findings)), " ".join([_accuracy(estimates, len(truth), source), *_estimation(findings)])]
     return Section(
         "Method",
@@ -73,7 +73,7 @@ def _tagging(findings: Findings) -> Iterator[str]:
         f"names and the seed words below. This report is by seedtopics {version('seedtopics')}."
     )
     stages = vars(PRESETS[settings.preset].stages)
-    changed = [f", {name} {own}" for name, own in vars(settings.stages_used).items() if own != stages[name]]
+    changed = [f", {name} {choice}" for name, choice in vars(settings.stages_used).items() if choice != stages[name]]
     models = [_model_name(name) for name in (settings.encoder_used, settings.entailment_model_used) if name]
     yield (
         f"The preset was {settings.preset} ({listed(models)}), with γ {settings.gamma:g}, ω {settings.omega_used:g}"

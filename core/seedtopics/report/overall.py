@@ -105,12 +105,12 @@ def sentiment_section(findings: Findings) -> Section | None:
     topics, order = len(findings.names), findings.order
     shares, counts = {name: read.shares(verdict, topics) for verdict, name in VERDICTS.items()}, read.read(topics)
     rows = [
-        [topic_cell(findings, c), *(share_cell(own, c) for own in shares.values()), Cell(f"{counts[c]:,}")]
+        [topic_cell(findings, c), *(share_cell(interval, c) for interval in shares.values()), Cell(f"{counts[c]:,}")]
         for c in order
     ]
     sheet: dict[str, object] = {"Topic": findings.names, "Texts read": counts}
-    for name, own in shares.items():
-        sheet |= interval_columns(f"{name} share", own)
+    for name, interval in shares.items():
+        sheet |= interval_columns(f"{name} share", interval)
     sampled = (counts < findings.tags.tagged.sum(axis=0)).any()
     return Section(
         "What they say about it",
@@ -118,7 +118,9 @@ def sentiment_section(findings: Findings) -> Section | None:
             "Sentiment is read from the clauses that mention each topic"
             + (f", in a random sample of up to {counts.max():,} of its texts." if sampled else ".")
         ],
-        figure=by_topic.sentiment_bars(in_order(findings)[0], {name: own.value[order] for name, own in shares.items()}),
+        figure=by_topic.sentiment_bars(
+            in_order(findings)[0], {name: interval.value[order] for name, interval in shares.items()}
+        ),
         details=[Grid(["Topic", *shares, "Texts read"], rows)],
         notes=[
             "This is a model's reading, which the audit does not check. The table's intervals allow for sampling alone."
@@ -139,7 +141,7 @@ def rating_section(findings: Findings) -> Section | None:
             lead.append(f"Associated with {word} ratings, in points of the rating: {listed(gaps)}.")
     for c in known:
         gap, low, high = ratings.gap.at(c)
-        means = (Cell(f"{own[c]:.2f}") for own in (ratings.with_topic, ratings.without))
+        means = (Cell(f"{mean[c]:.2f}") for mean in (ratings.with_topic, ratings.without))
         rows.append([topic_cell(findings, c), *means, Cell(f"{gap:+.2f}", f"{low:+.2f} to {high:+.2f}")])
     sheet = {"Topic": findings.names, "Rated texts": ratings.texts, "Mean with": ratings.with_topic}
     sheet |= {"Mean without": ratings.without, **interval_columns("Gap", ratings.gap)}

@@ -33,8 +33,8 @@ class Attempts:
         """Count an attempt and return 0, or return the seconds until one may be made."""
         now = self._clock()
         self._recent = [(at, by) for at, by in self._recent if at > now - self.WINDOW]
-        own = [attempt for attempt in self._recent if attempt[1] == address]
-        for attempts, most in ((own, self.EACH), (self._recent, self.ALL)):
+        from_address = [attempt for attempt in self._recent if attempt[1] == address]
+        for attempts, most in ((from_address, self.EACH), (self._recent, self.ALL)):
             if len(attempts) >= most:
                 return attempts[0][0] + self.WINDOW - now
         self._recent.append((now, address))
@@ -42,8 +42,8 @@ class Attempts:
 
     def forgive(self, address: str) -> None:
         """Take back its last attempt. Behind a proxy, the earlier ones may be somebody else's."""
-        if own := [attempt for attempt in self._recent if attempt[1] == address]:
-            self._recent.remove(own[-1])
+        if from_address := [attempt for attempt in self._recent if attempt[1] == address]:
+            self._recent.remove(from_address[-1])
 
 
 def is_signed_in(connection: HTTPConnection, password: Password) -> bool:

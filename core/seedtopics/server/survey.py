@@ -89,7 +89,7 @@ def _show(survey: Survey, asked: str) -> Response:
         count=count,
         terms=topic.top(SHOWN_TERMS),
         passages=topic.passages,
-        labels=[(f"{_RATING_FIELD}{place}", own.label, own.rating) for place, own in enumerate(answers)],
+        labels=[(f"{_RATING_FIELD}{place}", answer.label, answer.rating) for place, answer in enumerate(answers)],
     )
 
 

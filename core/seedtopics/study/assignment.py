@@ -36,14 +36,14 @@ class Dealer:
     def __init__(self, design: Design, counts: Mapping[LabelKey, int]) -> None:
         self._design, self._counts = design, Counter(counts)
         self._candidates: dict[str, dict[str, _Candidate]] = {id: {} for id in design.asked_topics}
-        for own in design.asked_labels:
-            key = rated_as(own.label)
-            blank = _Candidate((own.topic_id, key), own.label)
-            self._candidates[own.topic_id].setdefault(key, blank).ranks[own.method] = own.rank
+        for name in design.asked_labels:
+            key = rated_as(name.label)
+            blank = _Candidate((name.topic_id, key), name.label)
+            self._candidates[name.topic_id].setdefault(key, blank).ranks[name.method] = name.rank
 
     @property
     def labels(self) -> list[LabelKey]:
-        return [own.key for candidates in self._candidates.values() for own in candidates.values()]
+        return [candidate.key for candidates in self._candidates.values() for candidate in candidates.values()]
 
     @property
     def lacking(self) -> int:
@@ -52,12 +52,14 @@ class Dealer:
 
     def deal(self, random: Random, seen: Collection[LabelKey] = ()) -> list[list[Slot]]:
         """Questions, in the order to ask them. No label in `seen` comes again, so there may be none."""
-        unseen = {id: [c for c in own.values() if c.key not in seen] for id, own in self._candidates.items()}
+        unseen = {
+            id: [c for c in candidates.values() if c.key not in seen] for id, candidates in self._candidates.items()
+        }
         questions = []
-        for topic in self._topics({id: own for id, own in unseen.items() if own}, random):
+        for topic in self._topics({id: candidates for id, candidates in unseen.items() if candidates}, random):
             chosen = self._labels(unseen[topic.id], random)
-            self._counts.update(own.key for own in chosen)
-            slots = [Slot(topic.id, own.label, False) for own in chosen]
+            self._counts.update(candidate.key for candidate in chosen)
+            slots = [Slot(topic.id, candidate.label, False) for candidate in chosen]
             slots += [Slot(topic.id, word, True) for word in self._distractor(topic, seen, random)]
             questions.append(random.sample(slots, len(slots)))
         return random.sample(questions, len(questions))
@@ -72,7 +74,7 @@ class Dealer:
 
     def _topics(self, unseen: Mapping[str, list[_Candidate]], random: Random) -> list[StudyTopic]:
         def urgency(id: str) -> tuple[bool, int, int, float]:
-            counts = [self._counts[own.key] for own in unseen[id]]
+            counts = [self._counts[candidate.key] for candidate in unseen[id]]
             # A lone rating is dropped, so a study that ends early gains most from completing it.
             waiting = counts.count(1) >= min(self._design.labels_a_question, len(counts)) / 2
             return not waiting, -sum(max(0, RATINGS_NEEDED - count) for count in counts), min(counts), random.random()
@@ -88,7 +90,11 @@ class Dealer:
         """The method that has had the fewest picks next. A label that two methods gave is a pick of both."""
         picks: Counter[str] = Counter()
         chosen: list[_Candidate] = []
-        offers = [(self._turn(own), rank, random.random(), by, own) for own in left for by, rank in own.ranks.items()]
+        offers = [
+            (self._turn(candidate), rank, random.random(), by, candidate)
+            for candidate in left
+            for by, rank in candidate.ranks.items()
+        ]
         offers.sort(key=lambda offer: offer[:3])
         while offers and len(chosen) < self._design.labels_a_question:
             picked = min(offers, key=lambda offer: picks[offer[3]])[4]

@@ -53,21 +53,25 @@ class Design:
         """The first `depth` of each chosen method and topic."""
         ids, seen, asked = {topic.id for topic in self.topics if topic.included}, set(), []
         counts: Counter[tuple[str, str]] = Counter()
-        for own in sorted(self.labels, key=lambda own: own.rank):
-            ranking, key = (own.topic_id, own.method), rated_as(own.label)
-            wanted = own.topic_id in ids and own.method in self.methods and counts[ranking] < self.depth
+        for name in sorted(self.labels, key=lambda name: name.rank):
+            ranking, key = (name.topic_id, name.method), rated_as(name.label)
+            wanted = name.topic_id in ids and name.method in self.methods and counts[ranking] < self.depth
             if wanted and key and (ranking, key) not in seen:
                 seen.add((ranking, key))
                 counts[ranking] += 1
-                asked.append(own)
-        return sorted(asked, key=lambda own: (self.methods.index(own.method), own.topic_id))
+                asked.append(name)
+        return sorted(asked, key=lambda name: (self.methods.index(name.method), name.topic_id))
 
     @cached_property
     def asked_topics(self) -> dict[str, StudyTopic]:
         """By id, those that have a label to rate. A subject is spelled as it first was."""
-        ids = {own.topic_id for own in self.asked_labels}
-        subjects = {rated_as(own.subject): own.subject for own in reversed(self.topics)}
-        return {own.id: replace(own, subject=subjects[rated_as(own.subject)]) for own in self.topics if own.id in ids}
+        ids = {name.topic_id for name in self.asked_labels}
+        subjects = {rated_as(topic.subject): topic.subject for topic in reversed(self.topics)}
+        return {
+            topic.id: replace(topic, subject=subjects[rated_as(topic.subject)])
+            for topic in self.topics
+            if topic.id in ids
+        }
 
     def check_askable(self) -> None:
         if not self.asked_labels:

@@ -23,10 +23,14 @@ _FLAGS = dict.fromkeys(("0", "0.0", "0,0", "false", "no"), False) | dict.fromkey
 
 def parse_study_topics(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> list[StudyTopic]:
     """A topics file, which may also have `subject`, `passage1` and `passage2`."""
-    optional = [[own] for own in ("subject", *_PASSAGE_COLUMNS)]
+    optional = [[column] for column in ("subject", *_PASSAGE_COLUMNS)]
     extras = read_columns(source, name, [ID_NAMES, TERM_NAMES], optional, overrides)
     return [
-        StudyTopic(**asdict(topic), subject=subject.strip(), passages=[own.strip() for own in passages if own.strip()])
+        StudyTopic(
+            **asdict(topic),
+            subject=subject.strip(),
+            passages=[passage.strip() for passage in passages if passage.strip()],
+        )
         for topic, (_, _, subject, *passages) in zip(
             parse_topics(source, name, overrides), extras.to_numpy(), strict=True
         )
@@ -34,7 +38,10 @@ def parse_study_topics(source: Source, name: str, overrides: Overrides = NO_OVER
 
 
 def study_topics_table(topics: Sequence[StudyTopic]) -> Table:
-    rows = [(own.id, " ".join(own.terms), own.subject, *(own.passages + [""] * PASSAGES)[:PASSAGES]) for own in topics]
+    rows = [
+        (topic.id, " ".join(topic.terms), topic.subject, *(topic.passages + [""] * PASSAGES)[:PASSAGES])
+        for topic in topics
+    ]
     return table_of(rows, ["topic_id", "terms", "subject", *_PASSAGE_COLUMNS])
 
 

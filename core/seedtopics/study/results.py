@@ -14,13 +14,13 @@ _RESAMPLES = 2000
 def with_intervals(topic_scores: pd.DataFrame) -> pd.DataFrame:
     """A row for each method and measure: its mean over `topics`, and a 95% percentile bootstrap over them."""
     rows = []
-    for method, own in topic_scores.groupby("method", sort=False):
+    for method, by_topic in topic_scores.groupby("method", sort=False):
         for measure in MEASURES:
-            values, ends = own[measure].dropna().to_numpy(), np.full(2, np.nan)
+            values, ends = by_topic[measure].dropna().to_numpy(), np.full(2, np.nan)
             if len(values) >= FEWEST_FOR_AN_INTERVAL:
                 means = np.random.default_rng(0).choice(values, (_RESAMPLES, len(values))).mean(axis=1)
                 ends = np.quantile(means, [0.025, 0.975])
-            rows.append((method, measure, own[measure].mean(), *ends, len(values)))
+            rows.append((method, measure, by_topic[measure].mean(), *ends, len(values)))
     return pd.DataFrame(rows, columns=["method", "measure", "value", "low", "high", "topics"])
 
 
@@ -48,6 +48,6 @@ def best_labels(labels: pd.DataFrame, kept: pd.DataFrame) -> pd.DataFrame:
     Labels with one rating come after those with two. A tie goes to more ratings, and then to the better rank.
     """
     rated = kept.groupby(LABEL)["rating"].agg(rating="mean", ratings="size")
-    ranked = labels.join(rated, LABEL, "inner").assign(enough=lambda own: own["ratings"] >= RATINGS_NEEDED)
+    ranked = labels.join(rated, LABEL, "inner").assign(enough=lambda frame: frame["ratings"] >= RATINGS_NEEDED)
     ranked = ranked.sort_values(["enough", "rating", "ratings", "rank"], ascending=[False, False, False, True])
     return ranked.drop_duplicates(LABEL).set_index("topic_id")[["label", "rating", "ratings"]]

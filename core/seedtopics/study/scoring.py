@@ -59,10 +59,10 @@ def topic_scores(labels: pd.DataFrame, means: pd.Series) -> pd.DataFrame:
         raise SeedtopicsError(
             "No label has two ratings from careful raters; check that both files have the same ids and labels."
         )
-    best = {id: np.sort(own)[::-1] for id, own in means.groupby("topic_id")}
+    best = {id: np.sort(ratings)[::-1] for id, ratings in means.groupby("topic_id")}
     rows = []
-    for (method, id), own in ranked.groupby(["method", "topic_id"])["rating"]:
-        given = own.to_numpy()
+    for (method, id), ratings in ranked.groupby(["method", "topic_id"])["rating"]:
+        given = ratings.to_numpy()
         gains = (_gain(given[:depth]) / (_gain(best[id][:depth]) or np.nan) for depth in DEPTHS)
         rows.append((method, id, *(given[:depth].mean() for depth in DEPTHS), *gains))
     return pd.DataFrame(rows, columns=["method", "topic_id", *MEASURES])

@@ -80,11 +80,11 @@ def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgre
     parts |= {"others": (pooled[column] - means[best]).item(), "threshold": shift}
     order = corpus.mention_sentences.tolist()
     sentences = [
-        ExplainedSentence(read[row], row in cut, means[row].item() + shift, own.words if own else None)
-        for row, own in zip(order, map(attributions.get, order), strict=True)
+        ExplainedSentence(read[row], row in cut, means[row].item() + shift, attribution.words if attribution else None)
+        for row, attribution in zip(order, map(attributions.get, order), strict=True)
     ]
     seeds = [term for term, found in zip(topic.terms, match_terms(words, topic)[0], strict=True) if found]
-    converged = all(own.converged for own in attributions.values())
+    converged = all(attribution.converged for attribution in attributions.values())
     return Explanation(topic.id, scores, sentences, order.index(best), seeds, parts, converged)
 
 

@@ -91,8 +91,12 @@ def tag_part(
 ) -> Arrays:
     """Its progress is in rows."""
 
-    def report(own: Progress) -> None:
-        on_progress(Progress(STEP, own.done * len(texts) // own.total, len(texts)) if own.step == STEP else own)
+    def report(progress: Progress) -> None:
+        on_progress(
+            Progress(STEP, progress.done * len(texts) // progress.total, len(texts))
+            if progress.step == STEP
+            else progress
+        )
 
     keep_memory_level()
     tags = model.tag(Corpus.from_texts(texts, model.settings.language), cache, report).in_order_of(files.codebook)

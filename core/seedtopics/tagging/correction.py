@@ -55,9 +55,9 @@ def fit_correction(
     correction, checked = Correction(topics, width), answers != UNCHECKED
 
     def set_weights() -> None:
-        own_views, shared_views, own_bias, shared_bias, directions = standard
-        correction.view_weights = (own_views + shared_views) * scale
-        correction.bias = _BIAS_PRIOR * (own_bias + shared_bias) - (correction.view_weights * centre).sum(dim=1)
+        topic_views, shared_views, topic_bias, shared_bias, directions = standard
+        correction.view_weights = (topic_views + shared_views) * scale
+        correction.bias = _BIAS_PRIOR * (topic_bias + shared_bias) - (correction.view_weights * centre).sum(dim=1)
         correction.directions = _EMBEDDING_PRIOR * directions
 
     def loss() -> torch.Tensor:

@@ -42,7 +42,7 @@ class Explanation:
     @classmethod
     def from_json(cls, stored: str | bytes) -> Self:
         fields = json.loads(stored)
-        return cls(**fields | {"sentences": [ExplainedSentence(**own) for own in fields["sentences"]]})
+        return cls(**fields | {"sentences": [ExplainedSentence(**sentence) for sentence in fields["sentences"]]})
 
 
 def to_score(log_odds: float) -> float:

@@ -81,8 +81,10 @@ class Lexicon:
             usage = usage * presence[:, None]
         owners = torch.from_numpy(sentences.word_sentences).long()
         best, lead = (
-            torch.zeros(len(sentences), len(codebook)).scatter_reduce(0, owners[:, None].expand_as(own), own, "amax")
-            for own in (usage, lead_over_rivals(usage))
+            torch.zeros(len(sentences), len(codebook)).scatter_reduce(
+                0, owners[:, None].expand_as(by_word), by_word, "amax"
+            )
+            for by_word in (usage, lead_over_rivals(usage))
         )
         has_new_word = torch.bincount(owners[is_new], minlength=len(sentences)) > 0
         return Evidence(vectors, seed_hits(sentences, codebook), best, lead, has_new_word, word_counts(sentences))

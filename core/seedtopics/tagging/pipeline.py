@@ -75,8 +75,8 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
     on_progress(Progress("Placing the topics", 0, 1))
     # Each term joins as a sentence of its own, so that every topic has a hit to learn from.
     terms = [sorted(term.lower() for term in topic.terms) for topic in topics]
-    sentences = Sentences.index([*sample, *(term for own in terms for term in own)], corpus.language)
-    term_vectors = [encoder.embed(own, cache) for own in terms]
+    sentences = Sentences.index([*sample, *(term for topic_terms in terms for term in topic_terms)], corpus.language)
+    term_vectors = [encoder.embed(topic_terms, cache) for topic_terms in terms]
     vectors = torch.cat([vectors, *term_vectors])
     similarity = Similarity(len(topics), encoder.shape[1])
     names = encoder.embed([name.lower() for name in topics.names], cache)

@@ -29,7 +29,7 @@ def stage_vectors(model: Model, corpus: Corpus, cache: Cache, on_progress: OnPro
         means.append(model.sentence_means(passage))
     starts = np.unique(corpus.mention_texts, return_index=True)[1]
     embeddings = [
-        normalize(np.add.reduceat(torch.cat(own).numpy()[corpus.mention_sentences], starts))
-        for own in (raw, calibrated)
+        normalize(np.add.reduceat(torch.cat(stage).numpy()[corpus.mention_sentences], starts))
+        for stage in (raw, calibrated)
     ]
     return [*embeddings, pooled_log_odds(corpus, torch.cat(means)).numpy()]

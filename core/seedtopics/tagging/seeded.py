@@ -26,8 +26,8 @@ def seeded_probabilities(
 ) -> torch.Tensor:
     """(sentences, topics). Each term is one column of the model's input, so phrases and exclusions count."""
     terms = [sparse.csr_matrix(match_terms(sentences, topic)) for topic in codebook]
-    ends = np.cumsum([own.shape[1] for own in terms])
-    anchors = [list(range(end - own.shape[1], end)) for own, end in zip(terms, ends, strict=True)]
+    ends = np.cumsum([matches.shape[1] for matches in terms])
+    anchors = [list(range(end - matches.shape[1], end)) for matches, end in zip(terms, ends, strict=True)]
     matrix = sparse.hstack([*terms, _other_words(sentences, codebook, stages)], format="csr", dtype=np.float64)
     fit = {"corex": _corex, "guided_lda": _guided_lda}[stages.seeded]
     key = content_key(matrix.indices, matrix.indptr, anchors, seed)
@@ -65,7 +65,7 @@ def _corex(matrix: sparse.csr_matrix, anchors: list[list[int]], seed: int) -> np
     finally:
         np.random.set_state(generator)
     probabilities = model.p_y_given_x[:-2]
-    hits = np.stack([matrix[:, own].getnnz(axis=1) > 0 for own in anchors], axis=1)
+    hits = np.stack([matrix[:, anchor_columns].getnnz(axis=1) > 0 for anchor_columns in anchors], axis=1)
     # A CorEx topic can come out as the absence of its anchors.
     means_presence = ((probabilities - probabilities.mean(axis=0)) * hits).sum(axis=0) >= 0
     return np.where(means_presence, probabilities, 1 - probabilities)
@@ -77,8 +77,8 @@ def _guided_lda(matrix: sparse.csr_matrix, anchors: list[list[int]], seed: int) 
 
     # A lone topic would have every sentence, so it gets an unseeded rival.
     prior = np.full((max(2, len(anchors)), matrix.shape[1]), _LDA_WORD_PRIOR)
-    for topic, own in enumerate(anchors):
-        prior[topic, own] += _LDA_SEED_PRIOR * matrix.shape[0]
+    for topic, anchor_columns in enumerate(anchors):
+        prior[topic, anchor_columns] += _LDA_SEED_PRIOR * matrix.shape[0]
     documents = list(Sparse2Corpus(matrix, documents_columns=False))
     words = {column: str(column) for column in range(matrix.shape[1])}
     model = LdaModel(

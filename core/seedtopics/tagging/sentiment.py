@@ -22,7 +22,9 @@ Clause = tuple[str, np.ndarray]
 def topic_clauses(model: Model, texts: Sequence[str], cache: Cache, on_progress: OnProgress) -> list[list[list[str]]]:
     """For each text and each of the model's topics, the clauses that would be tagged with it, or else the nearest."""
     language = model.settings.language
-    turns = [[turn for own in split_sentences(text, language) for turn in split_clauses(own)] for text in texts]
+    turns = [
+        [turn for sentence in split_sentences(text, language) for turn in split_clauses(sentence)] for text in texts
+    ]
     pieces = sorted({piece for text in turns for turn in text for piece in turn})
     positions = np.arange(len(pieces))
 
@@ -33,15 +35,15 @@ def topic_clauses(model: Model, texts: Sequence[str], cache: Cache, on_progress:
     means = torch.cat([torch.empty(0, len(model.codebook)), *map(model.sentence_means, passages)]).numpy()
     by_piece = dict(zip(pieces, means, strict=True))
     clauses = ([clause for turn in text for clause in _clauses(turn, by_piece)] for text in turns)
-    return [[_about(own, column) for column in range(len(model.codebook))] for own in clauses]
+    return [[_about(text_clauses, column) for column in range(len(model.codebook))] for text_clauses in clauses]
 
 
 def _clauses(pieces: list[str], means: dict[str, np.ndarray]) -> Iterator[Clause]:
     """Pieces stay together until one brings other topics than those before it."""
     kept, best = pieces[:1], means[pieces[0]]
     for piece in pieces[1:]:
-        before, own = best >= 0, means[piece] >= 0
-        if before.any() and own.any() and (before != own).any():
+        before, present = best >= 0, means[piece] >= 0
+        if before.any() and present.any() and (before != present).any():
             yield join_pieces(kept), best
             kept, best = [], means[piece]
         kept, best = [*kept, piece], np.maximum(best, means[piece])
@@ -57,7 +59,7 @@ def polarities(
     model: EntailmentModel, passages: Sequence[Sequence[str]], cache: Cache, on_progress: OnProgress
 ) -> np.ndarray:
     """For each list of clauses, the mean log-odds of being positive against being negative. No clauses give 0."""
-    premises = {fingerprint(clause): clause for own in passages for clause in own}
+    premises = {fingerprint(clause): clause for passage in passages for clause in passage}
     answers = []
     for turn, hypothesis in enumerate(_HYPOTHESES):
 
@@ -66,5 +68,7 @@ def polarities(
 
         answers.append(cached_log_odds(model, premises, hypothesis, cache, report))
     positive, negative = answers
-    keys = ([fingerprint(clause) for clause in own] for own in passages)
-    return np.array([sum(positive[key] - negative[key] for key in own) / max(1, 2 * len(own)) for own in keys])
+    keys = ([fingerprint(clause) for clause in passage] for passage in passages)
+    return np.array(
+        [sum(positive[key] - negative[key] for key in passage) / max(1, 2 * len(passage)) for passage in keys]
+    )

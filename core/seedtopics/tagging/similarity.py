@@ -65,8 +65,8 @@ class Similarity(nn.Module):
         self, vectors: torch.Tensor, words: torch.Tensor, terms: list[torch.Tensor], names: torch.Tensor
     ) -> None:
         self.centre, self.word_centre = (self._last_layer(rows).mean(dim=0) for rows in (vectors, words))
-        centred_terms = [normalize(self._last_layer(own) - self.word_centre) for own in terms]
-        self.prototypes = normalize(torch.stack([own.mean(dim=0) for own in centred_terms]))
+        centred_terms = [normalize(self._last_layer(topic_terms) - self.word_centre) for topic_terms in terms]
+        self.prototypes = normalize(torch.stack([topic_terms.mean(dim=0) for topic_terms in centred_terms]))
         self.names = normalize(self._last_layer(names) - self.word_centre)
 
     def fit_probes(self, evidence: Evidence, sentences: int) -> None:

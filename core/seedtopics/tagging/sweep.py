@@ -46,4 +46,6 @@ class Sweep:
         """The fitted sentences by score: (zero-shot and seeded, topics, bins)."""
         columns = [self._guidance.codebook.ids.index(id) for id in self._codebook.ids]
         backends = (self._guidance.zero_shot, self._guidance.seeded)
-        return np.array([[torch.histc(own[:, c], _BINS, 0, 1).numpy() for c in columns] for own in backends], np.int32)
+        return np.array(
+            [[torch.histc(scores[:, c], _BINS, 0, 1).numpy() for c in columns] for scores in backends], np.int32
+        )

@@ -61,7 +61,7 @@ class Tags:
     def evidence_sentences(self) -> dict[str, set[str]]:
         """By topic id, all the sentences that earned it a tag."""
         earned = (best[has & (best >= 0)] for best, has in zip(self.best_sentences.T, self.tagged.T, strict=True))
-        return {id: {self.sentences[s] for s in own} for id, own in zip(self.codebook.ids, earned, strict=True)}
+        return {id: {self.sentences[s] for s in places} for id, places in zip(self.codebook.ids, earned, strict=True)}
 
     def in_order_of(self, codebook: Codebook) -> Self:
         columns = [self.codebook.ids.index(id) for id in codebook.ids]
@@ -74,7 +74,9 @@ class Tags:
         """These rows, then others that the same model tagged."""
         best = np.where(later.best_sentences < 0, -1, later.best_sentences + len(self.sentences))
         added = replace(later, best_sentences=best)._matrices
-        matrices: dict[str, Any] = {name: np.concatenate([own, added[name]]) for name, own in self._matrices.items()}
+        matrices: dict[str, Any] = {
+            name: np.concatenate([matrix, added[name]]) for name, matrix in self._matrices.items()
+        }
         keys = np.concatenate([self.keys, later.keys])
         return replace(self, keys=keys, sentences=self.sentences + later.sentences, **matrices)
 

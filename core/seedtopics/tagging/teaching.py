@@ -99,8 +99,8 @@ class Teacher:
         reading, scores = self._passage.reading, np.zeros(self._answers.shape)
         means = untaught.network.means(reading)
         for fold, correction in enumerate(self._held_out):
-            own = (self._folds == fold).numpy()
-            scores[own] = pool_sentences(self._checked, self._passage.settle(means + correction(reading)).numpy())[0][
-                own
-            ]
+            in_fold = (self._folds == fold).numpy()
+            scores[in_fold] = pool_sentences(self._checked, self._passage.settle(means + correction(reading)).numpy())[
+                0
+            ][in_fold]
         return scores

@@ -76,21 +76,23 @@ def _explanation(run: Run, text: str, codebook: Codebook, name: str | None) -> N
         notes = [
             f"Integrated Gradients through this run's own model ({run.settings.preset}, {run.settings.encoder_used})."
         ]
-        if any(own.is_cut for own in explanation.sentences):
+        if any(sentence.is_cut for sentence in explanation.sentences):
             notes.append("The topic's excluded phrases are cut out, as they were for the model.")
-        if any(own.words is None for own in explanation.sentences):
+        if any(sentence.words is None for sentence in explanation.sentences):
             notes.append("Sentences in grey score too low to matter, and are not shaded.")
         st.caption(literal(" ".join(notes)))
 
 
 def _shaded(explanation: Explanation) -> str:
-    full = max([_LEAST_FULL_SHADE, *(abs(value) for own in explanation.sentences for value in own.words or ())])
+    full = max(
+        [_LEAST_FULL_SHADE, *(abs(value) for sentence in explanation.sentences for value in sentence.words or ())]
+    )
     several = len(explanation.sentences) > 1
     sentences = (
-        f'<span class="sentence">{_sentence(own, full)}'
-        + f"<small>{'best: ' * (place == explanation.best)}{to_score(own.log_odds):.2f}</small>" * several
+        f'<span class="sentence">{_sentence(sentence, full)}'
+        + f"<small>{'best: ' * (place == explanation.best)}{to_score(sentence.log_odds):.2f}</small>" * several
         + "</span> "
-        for place, own in enumerate(explanation.sentences)
+        for place, sentence in enumerate(explanation.sentences)
     )
     legend = " ".join(_word(f"{share * full:+.1f}", share * full, full) for share in (-1, -0.5, 0.5, 1))
     return (

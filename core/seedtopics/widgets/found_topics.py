@@ -27,9 +27,9 @@ def choose_discovery(known: Sequence[Discovery]) -> Discovery:
     if len(known) == 1:
         return known[0]
     names = {
-        f"{len(known) - place}. {counted(len(own.found.topics), 'topic')} in "
-        f"{'the texts with no topic' if own.inputs['untagged_in'] else 'all texts'}, {local_time(own.created_at)}": own
-        for place, own in enumerate(known)
+        f"{len(known) - place}. {counted(len(discovery.found.topics), 'topic')} in "
+        f"{'the texts with no topic' if discovery.inputs['untagged_in'] else 'all texts'}, {local_time(discovery.created_at)}": discovery
+        for place, discovery in enumerate(known)
     }
     return names[st.selectbox("Search", list(names), width=460)]
 
@@ -65,31 +65,31 @@ def found_topics(discovery: Discovery) -> None:
 
 
 def _card(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebook: Codebook) -> None:
-    own, key = [label for label in labels if label.topic_id == topic.id], f"{discovery.id} {topic.id}"
+    topic_names, key = [label for label in labels if label.topic_id == topic.id], f"{discovery.id} {topic.id}"
     with st.container(border=True, key=f"found {key}", gap="xsmall"):
         left, right = st.columns([5, 3], gap="large")
         coherence = "unavailable" if topic.coherence is None else f"{topic.coherence:.2f}"
         terms = "".join(f'<span class="seed">{html.escape(term)}</span>' for term in topic.terms[:_SHOWN_TERMS])
         examples = "".join(f'<p class="example">“{html.escape(text)}”</p>' for text in topic.examples[:2])
-        name = html.escape(top_labels(own).get(topic.id, ""))
+        name = html.escape(top_labels(topic_names).get(topic.id, ""))
         left.html(
             f'<div class="found"><h3>{name}</h3><p class="example">The main topic of {topic.size:.0%} of the texts · '
             f"coherence {coherence}</p><p>{terms}</p>{examples}</div>"
         )
         with right:
-            _adding(discovery, topic, own, codebook, key)
+            _adding(discovery, topic, topic_names, codebook, key)
         box = st.expander("Names by method", key=f"methods {key}", on_change="rerun", type="compact")
         if box.open:
-            box.dataframe(_by_method(own), placeholder="")
+            box.dataframe(_by_method(topic_names), placeholder="")
             note = "These are phrases from the texts or the titles file, in the order of three rankers."
-            if any(map(is_generated, own)):
+            if any(map(is_generated, topic_names)):
                 note = "Only bart-tl generates names. A new one is in neither its training set nor NETL's top ten."
             box.caption(note)
 
 
 def _adding(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebook: Codebook, key: str) -> None:
     """It offers the default ranker's best names, and its best of each BART-TL model's."""
-    if added := next((own for own in codebook if own.id == codebook_id(discovery, topic)), None):
+    if added := next((known for known in codebook if known.id == codebook_id(discovery, topic)), None):
         st.success(literal(f"In your topics as “{added.name}”."), icon=":material/check:")
         st.caption(literal(f"Seed words: {', '.join(added.seeds) or 'only its name'}"))
         return
@@ -100,7 +100,7 @@ def _adding(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebo
     name = st.selectbox(
         "Choose a name, or type one",
         list(offered),
-        format_func=lambda own: offered.get(own, own),
+        format_func=lambda name: offered.get(name, name),
         key=f"name {key}",
         accept_new_options=True,
     )

@@ -43,7 +43,7 @@ def choose_findings(facts: Facts) -> Findings:
         if periods:
             period = st.selectbox(
                 "Over time, by",
-                [own for own in PERIODS if own in periods],
+                [length for length in PERIODS if length in periods],
                 width=150,
                 **remembered(project, "period", periods[0], periods),
             )

@@ -93,7 +93,10 @@ def _add_button(project_id: str, topic: Topic, word: str, label: str, key: str) 
     def add() -> None:
         with showing_errors():
             version = current_codebook(workspace(), project_id)
-            edited = (replace(own, seeds=(*own.seeds, word)) if own.id == topic.id else own for own in version.codebook)
+            edited = (
+                replace(other, seeds=(*other.seeds, word)) if other.id == topic.id else other
+                for other in version.codebook
+            )
             save_codebook(workspace(), project_id, Codebook(edited), based_on=version.id)
             reload_editor(project_id)
             st.toast(literal(f"Added “{word}” to {topic.name}. Tag the texts again to see the effect."))

@@ -45,7 +45,7 @@ STAGE_WORDS: dict[str, tuple[str, dict[Any, str]]] = {
 def remembered(project: Project, name: str, default: object, options: Collection[object] | None = None) -> dict:
     """A widget's arguments that keep its value among the project's preferences, while that is one of `options`."""
     key, value = f"{name} {project.id}", project.preferences.get(name, default)
-    offered = options is None or all(own in options for own in (value if isinstance(value, list) else [value]))
+    offered = options is None or all(choice in options for choice in (value if isinstance(value, list) else [value]))
     st.session_state[key] = value if offered else default
     return {"key": key, "on_change": lambda: remember(workspace(), project.id, **{name: st.session_state[key]})}
 

@@ -11,7 +11,7 @@ from seedtopics.workspace.studies import delete_study
 
 def choose_study(project: Project, known: list[Study]) -> Study:
     """`known` has the latest first."""
-    names = {str(own.id): f"{len(known) - place}. {own.name} ({own.state})" for place, own in enumerate(known)}
+    names = {str(study.id): f"{len(known) - place}. {study.name} ({study.state})" for place, study in enumerate(known)}
     key = f"study {project.id}"
     wanted = project.preferences.get("study")
     st.session_state[key] = wanted if wanted in names else next(iter(names))

@@ -81,7 +81,7 @@ def show_study(project: Project, study_id: str) -> None:
 def edit_draft(study: Study) -> None:
     """Every change is saved at once."""
     design = study.design
-    offered = list(dict.fromkeys(own.method for own in design.labels))
+    offered = list(dict.fromkeys(name.method for name in design.labels))
     st.multiselect("Methods to compare", offered, help=_METHODS, **_saved(study, "methods"))
     with st.container(horizontal=True):
         for name, (label, most) in _SHAPE.items():
@@ -107,10 +107,12 @@ def edit_draft(study: Study) -> None:
 
 
 def _names(study: Study, design: Design) -> None:
-    topics = {own.id: f"{own.id}: {', '.join(own.top(_TERMS_IN_A_NAME))}" for own in design.topics if own.included}
+    topics = {
+        topic.id: f"{topic.id}: {', '.join(topic.top(_TERMS_IN_A_NAME))}" for topic in design.topics if topic.included
+    }
     with st.expander("The names to be rated, and your own", key=f"names {study.id}"):
         if id := st.selectbox("Topic", list(topics), format_func=topics.__getitem__, width=460):
-            labels = {rated_as(own.label): own.label for own in design.asked_labels if own.topic_id == id}
+            labels = {rated_as(name.label): name.label for name in design.asked_labels if name.topic_id == id}
             st.text(" · ".join(labels.values()))
             with st.form("own name", clear_on_submit=True, border=False, width=460):
                 label = st.text_input("A name of your own for this topic", max_chars=100)
@@ -139,8 +141,13 @@ def _topic_editor(study: Study) -> list[StudyTopic]:
     # It starts afresh after a visit to another page, and after an edit in another tab.
     if shown != topics or key not in st.session_state:
         rows = [
-            (own.included, ", ".join(own.top(SHOWN_TERMS)), *(own.passages + [""] * PASSAGES)[:PASSAGES], own.subject)
-            for own in topics
+            (
+                topic.included,
+                ", ".join(topic.top(SHOWN_TERMS)),
+                *(topic.passages + [""] * PASSAGES)[:PASSAGES],
+                topic.subject,
+            )
+            for topic in topics
         ]
         key, frame = f"editor {new_id()}", pd.DataFrame(rows, columns=list(_COLUMNS))
     height = min(len(topics), _ROWS_IN_VIEW) * _ROW_HEIGHT + 38
@@ -148,8 +155,8 @@ def _topic_editor(study: Study) -> list[StudyTopic]:
         frame, key=key, hide_index=True, column_config=_COLUMNS, row_height=_ROW_HEIGHT, height=height, placeholder=""
     )
     changed = [
-        replace(own, included=bool(ask), subject=subject.strip(), passages=[p for p in passages if p.strip()])
-        for own, (ask, _, *passages, subject) in zip(topics, edited.astype(object).fillna("").to_numpy(), strict=True)
+        replace(topic, included=bool(ask), subject=subject.strip(), passages=[p for p in passages if p.strip()])
+        for topic, (ask, _, *passages, subject) in zip(topics, edited.astype(object).fillna("").to_numpy(), strict=True)
     ]
     st.session_state[store] = key, frame, changed
     return changed

@@ -27,8 +27,8 @@ def study_progress(study: Study) -> None:
     st.progress(done / labels, progress)
     with st.container(horizontal=True):
         if study.state == "open":
-            own = next(link for link, _, _ in links if link.kind == "analyst")
-            st.link_button("Rate labels yourself", link_path(own), icon=":material/rate_review:")
+            analysts_link = next(link for link, _, _ in links if link.kind == "analyst")
+            st.link_button("Rate labels yourself", link_path(analysts_link), icon=":material/rate_review:")
             st.button("Refresh", icon=":material/refresh:")
             st.button(
                 "Close the study", icon=":material/lock:", on_click=studies.close_study, args=[workspace(), study.id]

@@ -24,7 +24,10 @@ _FIGURES = {
 
 def method_results(design: Design, ratings: pd.DataFrame, screened: Screened) -> None:
     _screening(screened)
-    labels, by_topic = labels_frame(design.asked_labels), {id: own.subject for id, own in design.asked_topics.items()}
+    labels, by_topic = (
+        labels_frame(design.asked_labels),
+        {id: topic.subject for id, topic in design.asked_topics.items()},
+    )
     tables = {
         "Ratings": ratings_table(ratings),
         "Labels": labels_table(design.asked_labels),
@@ -37,7 +40,7 @@ def method_results(design: Design, ratings: pd.DataFrame, screened: Screened) ->
         subjects = sorted({by_topic[id] for id, _ in screened.means.index})
         if len(subjects) > 1:
             subject = st.selectbox(
-                "Subject", subjects, None, lambda own: own or "(None given)", placeholder="All subjects", width=280
+                "Subject", subjects, None, lambda name: name or "(None given)", placeholder="All subjects", width=280
             )
             labels = labels if subject is None else labels[labels["topic_id"].map(by_topic) == subject]
         _scores(with_intervals(topic_scores(labels, screened.means)), design.methods)
@@ -65,9 +68,12 @@ def _scores(scores: pd.DataFrame, methods: list[str]) -> None:
         interval = "" if pd.isna(low) else f"<br><small>{low:.2f} to {high:.2f}</small>"
         return f"<td>{'–' if pd.isna(value) else f'{value:.2f}'}{interval}</td>"
 
-    by_method, rows = {method: own.set_index("measure").loc[MEASURES] for method, own in scores.groupby("method")}, ""
+    by_method, rows = (
+        {method: measures.set_index("measure").loc[MEASURES] for method, measures in scores.groupby("method")},
+        "",
+    )
     for method in filter(by_method.__contains__, methods):
-        cells = "".join(cell(*own) for own in by_method[method][["value", "low", "high"]].to_numpy())
+        cells = "".join(cell(*figures) for figures in by_method[method][["value", "low", "high"]].to_numpy())
         rows += f"<tr><th>{html.escape(method)}</th>{cells}<td>{by_method[method]['topics'].max()}</td></tr>"
     headers = "".join(f"<th>{name}</th>" for name in ["Method", *_HEADERS, "Topics"])
     st.html(f'<table class="topics scores"><thead><tr>{headers}</tr></thead>{rows}</table>')

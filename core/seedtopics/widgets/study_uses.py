@@ -26,7 +26,7 @@ def best_names(study: Study, screened: Screened) -> None:
     if best.empty:
         st.info("No label has a rating from a careful rater yet. Results says how many raters were dropped, and why.")
         return
-    names = {own.id: own.name for own in current_codebook(workspace(), study.project_id).codebook}
+    names = {topic.id: topic.name for topic in current_codebook(workspace(), study.project_id).codebook}
     st.caption(
         "Each topic's labels, the best rated first; those with a single rating come last. "
         "Adopting one renames the topic in your codebook, or adds the topic there."

@@ -60,8 +60,8 @@ def _figure(result: RunResult, drawn: TextMap) -> go.Figure:
     """With the run's own tags: a figure that changed with each correction would lose its selection."""
     tags, rows, colours = result.tags, drawn.rows, topic_colours(result.run.project_id)
     texts, codebook = [result.texts[row] for row in rows], tags.codebook
-    own_colours = [colours[id] for id in codebook.ids]
-    return stage_maps(drawn.places, texts, tags.tagged[rows], tags.scores[rows], codebook.names, own_colours)
+    in_order = [colours[id] for id in codebook.ids]
+    return stage_maps(drawn.places, texts, tags.tagged[rows], tags.scores[rows], codebook.names, in_order)
 
 
 @st.dialog("Start a topic", width="medium")

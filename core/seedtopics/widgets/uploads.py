@@ -49,7 +49,7 @@ def with_overrides(data: bytes, name: str, key: str) -> Upload:
     chosen: dict[str, Any] = {}
     if offered := applicable_overrides(name):
         with st.expander("Misread? Choose how to read it", key=f"overrides {key}"), st.container(horizontal=True):
-            chosen = {own: _choice(own, data, key) for own in offered}
+            chosen = {override: _choice(override, data, key) for override in offered}
     return Upload(data, name, Overrides(**chosen))
 
 

@@ -63,7 +63,7 @@ def _askable(design: Design) -> Design:
 # By column, where its Python type says too little.
 _SHAPES: dict[str, Any] = {
     "created_at": NaiveDatetime,
-    "settings_json": Annotated[Settings, AfterValidator(lambda own: Settings.checked(**vars(own)))],
+    "settings_json": Annotated[Settings, AfterValidator(lambda settings: Settings.checked(**vars(settings)))],
     "colours": dict[str, Annotated[int, Field(ge=0)]],
     "ranker_weights": dict[str, float],
     "headers": list[str],

@@ -36,20 +36,20 @@ def write_archive(workspace: Workspace, project_id: str, file: BinaryIO) -> None
     """Everything but the cache, the jobs and the links' tokens."""
     with workspace.transaction() as session:
         require_project(session, project_id)
-        records = {table.__tablename__: session.scalars(_own(table, project_id)).all() for table in TABLES}
+        records = {table.__tablename__: session.scalars(_project_rows(table, project_id)).all() for table in TABLES}
     rows, folder = (
-        {name: list(map(dump_row, own)) for name, own in records.items()},
+        {name: list(map(dump_row, found)) for name, found in records.items()},
         workspace.project_folder(project_id),
     )
-    members = [f"files/{own['id']}.parquet" for own in rows["files"]] + [_TITLES] * (folder / _TITLES).is_file()
-    members += [f"runs/{own['id']}/{name}" for own in rows["runs"] for name in _RUN_FILES]
+    members = [f"files/{file['id']}.parquet" for file in rows["files"]] + [_TITLES] * (folder / _TITLES).is_file()
+    members += [f"runs/{run['id']}/{name}" for run in rows["runs"] for name in _RUN_FILES]
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_INDEX, json.dumps({"format_version": FORMAT_VERSION, **rows}))
         for name in members:
             archive.write(folder / name, name)
 
 
-def _own(table: type[Record], project_id: str) -> Select[Any]:
+def _project_rows(table: type[Record], project_id: str) -> Select[Any]:
     query, owners = select(table).order_by(table.__table__.c.id), [Answer, Rater, Link, Study]
     for owner in owners[owners.index(table) + 1 :] if table in owners else []:
         query = query.join(owner)
@@ -66,7 +66,9 @@ def read_archive(workspace: Workspace, file: BinaryIO, name: str) -> Project:
                 raise SeedtopicsError("it is a saved model, not a project; use it with “seedtopics apply”")
             index = json.loads(unpack(archive, _INDEX))
             check_version(index["format_version"], FORMAT_VERSION)
-            rows = {own.__tablename__: [load_row(own, row) for row in index[own.__tablename__]] for own in TABLES}
+            rows = {
+                table.__tablename__: [load_row(table, row) for row in index[table.__tablename__]] for table in TABLES
+            }
             ids = {row["id"]: new_id() for table in ("projects", "files", "runs") for row in rows[table]}
             _check_whole(rows)
             _stage(archive, rows, ids, staging)
@@ -91,28 +93,28 @@ def _moved(folder: Path, to: Path) -> Path:
 def _check_whole(rows: Rows) -> None:
     """What the pages take for granted, beyond each value's type and what the ids refer to."""
     (project,) = rows["projects"]
-    topics = {id for own in rows["codebooks"] for id in Codebook.from_records(own["topics"]).ids}
-    opened = {own["id"] for own in rows["studies"] if own["state"] != "draft"}
-    rated_by_analyst = {own["study_id"] for own in rows["links"] if own["kind"] == "analyst"}
+    topics = {id for version in rows["codebooks"] for id in Codebook.from_records(version["topics"]).ids}
+    opened = {study["id"] for study in rows["studies"] if study["state"] != "draft"}
+    rated_by_analyst = {link["study_id"] for link in rows["links"] if link["kind"] == "analyst"}
     _require(bool(rows["codebooks"]) and topics <= project["colours"].keys() and opened <= rated_by_analyst)
 
 
 def _stage(archive: zipfile.ZipFile, rows: Rows, ids: dict[str, str], folder: Path) -> None:
     (folder / "files").mkdir(parents=True)
     sizes: dict[tuple[str, str], int] = {}
-    for own in rows["files"]:
-        frame = TableReader(unpack(archive, f"files/{own['id']}.parquet"), "a table.parquet").read().frame
-        named = {name for name in own["roles_json"].values() if isinstance(name, str)}
-        _require(frame.shape == (own["rows"], len(own["headers"])) and named <= set(frame.columns))
-        frame.to_parquet(folder / "files" / f"{ids[own['id']]}.parquet", index=False)
-        sizes |= {(own["id"], column): len(frame) for column in frame.columns}
-    codebooks = {own["id"]: Codebook.from_records(own["topics"]) for own in rows["codebooks"]}
-    for own in rows["runs"]:
-        tagged, described, weights = (unpack(archive, f"runs/{own['id']}/{name}") for name in _RUN_FILES)
-        tags = Tags.from_arrays(load(tagged), codebooks[own["codebook_id"]])
-        _require(tags.is_whole(sum(sizes[id, column] for id, column in own["sources"])))
-        tags.save(folder / "runs" / ids[own["id"]] / _RUN_FILES[0])
-        ModelFiles.checked(described, weights, "").write(folder / "runs" / ids[own["id"]] / "model")
+    for row in rows["files"]:
+        frame = TableReader(unpack(archive, f"files/{row['id']}.parquet"), "a table.parquet").read().frame
+        named = {name for name in row["roles_json"].values() if isinstance(name, str)}
+        _require(frame.shape == (row["rows"], len(row["headers"])) and named <= set(frame.columns))
+        frame.to_parquet(folder / "files" / f"{ids[row['id']]}.parquet", index=False)
+        sizes |= {(row["id"], column): len(frame) for column in frame.columns}
+    codebooks = {version["id"]: Codebook.from_records(version["topics"]) for version in rows["codebooks"]}
+    for row in rows["runs"]:
+        tagged, described, weights = (unpack(archive, f"runs/{row['id']}/{name}") for name in _RUN_FILES)
+        tags = Tags.from_arrays(load(tagged), codebooks[row["codebook_id"]])
+        _require(tags.is_whole(sum(sizes[id, column] for id, column in row["sources"])))
+        tags.save(folder / "runs" / ids[row["id"]] / _RUN_FILES[0])
+        ModelFiles.checked(described, weights, "").write(folder / "runs" / ids[row["id"]] / "model")
     if _TITLES in archive.namelist():
         titles = {title: float(rank) for title, rank in json.loads(unpack(archive, _TITLES)).items()}
         (folder / _TITLES).write_text(json.dumps(titles), encoding="utf-8")
@@ -135,8 +137,8 @@ def _insert(session: Session, rows: Rows, ids: dict[str, str]) -> Project:
 
 
 def _changed(session: Session, table: type[Record], row: dict[str, Any], ids: dict[str, str]) -> dict[str, Any]:
-    def sources(own: dict[str, Any]) -> dict[str, Any]:
-        return {"sources": [[ids[id], column] for id, column in own["sources"]]}
+    def sources(row: dict[str, Any]) -> dict[str, Any]:
+        return {"sources": [[ids[id], column] for id, column in row["sources"]]}
 
     if table is Project:
         return {"name": unused_name(session, row["name"])}

@@ -79,8 +79,12 @@ class Selection:
             if ends:
                 low, high = np.array(ends, dtype=values.dtype)
                 passed &= (low <= values) & (values <= high)
-        if alternatives := [own for part in re.findall(_BETWEEN_COMMAS, filters.words) if (own := _patterns(part))]:
-            passed &= np.any([np.all([facts.matching(one) for one in own], axis=0) for own in alternatives], axis=0)
+        if alternatives := [
+            patterns for part in re.findall(_BETWEEN_COMMAS, filters.words) if (patterns := _patterns(part))
+        ]:
+            passed &= np.any(
+                [np.all([facts.matching(one) for one in patterns], axis=0) for patterns in alternatives], axis=0
+            )
         return passed
 
     def rows(self, order: str) -> np.ndarray:
@@ -96,16 +100,16 @@ class Selection:
         names = np.array(tags.codebook.names, dtype=object)
         columns = {
             "Text": facts.texts.iloc[rows].to_numpy(),
-            "Topics": [list(names[own]) for own in self.tagged[rows]],
+            "Topics": [list(names[has]) for has in self.tagged[rows]],
             "Checked": (self.answers[rows] != UNCHECKED).any(axis=1),
             "Scored for": names[self.columns[rows]],
             "Score": self.scores[rows],
             "Evidence": [tags.best_sentence(row, self.columns[row]) for row in rows],
         }
         roles = [file.roles for file in facts.files]
-        columns |= {"Date": facts.dates[rows]} if any(own.date for own in roles) else {}
-        columns |= {"Rating": facts.stars[rows]} if any(own.rating for own in roles) else {}
-        columns |= {"Group": facts.groups.iloc[rows].to_numpy()} if any(own.group for own in roles) else {}
+        columns |= {"Date": facts.dates[rows]} if any(role.date for role in roles) else {}
+        columns |= {"Rating": facts.stars[rows]} if any(role.rating for role in roles) else {}
+        columns |= {"Group": facts.groups.iloc[rows].to_numpy()} if any(role.group for role in roles) else {}
         return pd.DataFrame(columns)
 
     def table(self, rows: np.ndarray) -> Table:

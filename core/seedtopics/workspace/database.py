@@ -58,7 +58,7 @@ def _engine(home: Path, foreign_keys: bool) -> Engine:
     def as_os_error(context: ExceptionContext) -> None:
         """A full or failing disk is reported in one way, whether it met a file or the database."""
         name = getattr(context.original_exception, "sqlite_errorname", "")
-        if number := next((own for prefix, own in _DISK_ERRORS.items() if name.startswith(prefix)), None):
+        if number := next((code for prefix, code in _DISK_ERRORS.items() if name.startswith(prefix)), None):
             raise OSError(number, os.strerror(number), engine.url.database)
 
     return engine

@@ -66,7 +66,7 @@ def carry_out_discovery(workspace: Workspace, job: Job, on_progress: OnProgress)
     )
     found = discover(matter, inputs["count"], inputs["seed"], inputs["input"], encoder, cache, on_progress)
     labeller = _labeller(workspace, job.project_id, inputs, found.topics, matter, on_progress)
-    labels = [asdict(label) for label in labeller.retrieved({own.id for own in found.aside})]
+    labels = [asdict(label) for label in labeller.retrieved({topic.id for topic in found.aside})]
     on_progress(Progress("Saving", 1, 1))
     with workspace.transaction() as session:
         session.add(Discovery(project_id=job.project_id, inputs=inputs, found_json=asdict(found), labels_json=labels))
@@ -99,7 +99,7 @@ def carry_out_training(workspace: Workspace, job: Job, on_progress: OnProgress) 
     labels = labeller.generated(generator.generate(topics, on_progress), generator.method, generator.trained_on)
     with workspace.transaction() as session:
         if stored := session.get(Discovery, discovery.id):
-            others = [own for own in stored.labels_json if not own["method"].startswith(generator.method)]
+            others = [name for name in stored.labels_json if not name["method"].startswith(generator.method)]
             stored.labels_json = [*others, *map(asdict, labels)]
     shutil.rmtree(folder, ignore_errors=True)
 
@@ -117,7 +117,7 @@ def codebook_id(discovery: Discovery, topic: FoundTopic) -> str:
 
 def unshared(seeds: list[str], codebook: Codebook) -> list[str]:
     """Those that the codebook lacks: a shared seed gives a text both topics."""
-    taken = {label_key(term) for own in codebook for term in own.terms}
+    taken = {label_key(term) for topic in codebook for term in topic.terms}
     return [term for term in seeds if label_key(term) not in taken]
 
 
@@ -153,7 +153,7 @@ def _matter(workspace: Workspace, project_id: str, inputs: dict[str, Any], on_pr
     texts = load_texts(workspace, project_id, inputs["sources"])
     if inputs["untagged_in"]:
         tagged = load_tags(workspace, get_run(workspace, inputs["untagged_in"])).tagged
-        texts = [text for text, own in zip(texts, tagged, strict=True) if not own.any()]
+        texts = [text for text, has in zip(texts, tagged, strict=True) if not has.any()]
     if not (matter := ReadingMatter(texts, inputs["settings"]["language"])).texts and inputs["untagged_in"]:
         raise SeedtopicsError("Every text has a topic already; look in all texts instead.")
     return matter

@@ -108,7 +108,10 @@ class Facts:
     @cached_property
     def _days_first(self) -> list[bool | None]:
         found = map(day_comes_first, self._cells(lambda file: file.roles.date))
-        return [file.roles.day_first if own is None else own for file, own in zip(self.files, found, strict=True)]
+        return [
+            file.roles.day_first if evident is None else evident
+            for file, evident in zip(self.files, found, strict=True)
+        ]
 
     def _find(self, file: DataFile, name: str) -> str | None:
         return find_column(self.result.tables[file.id].frame, [name])

@@ -81,13 +81,13 @@ def remove_leftovers(workspace: Workspace, project_id: str) -> None:
 def unused_name(session: Session, name: str) -> str:
     """The name, numbered if it is taken."""
     taken = set(map(str.casefold, session.scalars(select(Project.name))))
-    return next(own for n in count(1) if (own := name if n == 1 else f"{name} ({n})").casefold() not in taken)
+    return next(numbered for n in count(1) if (numbered := name if n == 1 else f"{name} ({n})").casefold() not in taken)
 
 
-def _free_name(session: Session, name: str, own_id: str = "") -> str:
+def _free_name(session: Session, name: str, renamed_id: str = "") -> str:
     name = " ".join(name.split())
     if not name:
         raise SeedtopicsError("Give the project a name.")
-    if name.casefold() in map(str.casefold, session.scalars(select(Project.name).where(Project.id != own_id))):
+    if name.casefold() in map(str.casefold, session.scalars(select(Project.name).where(Project.id != renamed_id))):
         raise SeedtopicsError(f"There is already a project called “{name}”; choose another name.")
     return name

@@ -167,11 +167,11 @@ class Discovery(InProject, Record):
     @property
     def found(self) -> Found:
         stored = self.found_json
-        return Found([FoundTopic(**own) for own in stored["topics"]], stored["notes"], stored["tried"])
+        return Found([FoundTopic(**topic) for topic in stored["topics"]], stored["notes"], stored["tried"])
 
     @property
     def labels(self) -> list[Label]:
-        return [Label(**own) for own in self.labels_json]
+        return [Label(**name) for name in self.labels_json]
 
 
 class Study(InProject, Record):
@@ -193,9 +193,9 @@ class Study(InProject, Record):
 @lru_cache(maxsize=8)
 def _design(stored: str) -> Design:
     """Every answer to a survey needs it, and it works out which labels are asked only once."""
-    own = json.loads(stored)
-    topics, labels = [StudyTopic(**topic) for topic in own["topics"]], [Label(**label) for label in own["labels"]]
-    return Design(**own | {"topics": topics, "labels": labels})
+    record = json.loads(stored)
+    topics, labels = [StudyTopic(**topic) for topic in record["topics"]], [Label(**label) for label in record["labels"]]
+    return Design(**record | {"topics": topics, "labels": labels})
 
 
 class Link(Record):

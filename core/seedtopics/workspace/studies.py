@@ -31,14 +31,14 @@ def discovered_design(discovery: Discovery) -> Design:
     """Its coherent topics are chosen."""
     topics = [
         StudyTopic(
-            own.id,
-            own.terms,
-            passages=own.examples[:PASSAGES],
-            included=not own.set_aside,
-            seeds=own.distinctive,
-            codebook_id=codebook_id(discovery, own),
+            topic.id,
+            topic.terms,
+            passages=topic.examples[:PASSAGES],
+            included=not topic.set_aside,
+            seeds=topic.distinctive,
+            codebook_id=codebook_id(discovery, topic),
         )
-        for own in discovery.found.topics
+        for topic in discovery.found.topics
     ]
     return _design(topics, discovery.labels, discovery.inputs["settings"]["language"])
 
@@ -48,7 +48,7 @@ def imported_design(
 ) -> Design:
     """With `find_passages`, a topic that has none gets the project's texts that are most typical of it."""
     known, language = {topic.id for topic in topics}, get_project(workspace, project_id).settings.language
-    if strangers := [own.topic_id for own in labels if own.topic_id not in known]:
+    if strangers := [name.topic_id for name in labels if name.topic_id not in known]:
         raise SeedtopicsError(
             f"The labels file has the topic “{strangers[0]}”, which the topics file lacks; check its id."
         )
@@ -57,14 +57,14 @@ def imported_design(
         texts = load_texts(workspace, project_id, text_sources(list_files(workspace, project_id)))
         found = typical_texts(topics, ReadingMatter(texts, language), PASSAGES)
     topics = [
-        replace(own, passages=own.passages or passages, seeds=own.top(_SEEDS), codebook_id=new_id())
-        for own, passages in zip(topics, found, strict=True)
+        replace(topic, passages=topic.passages or passages, seeds=topic.top(_SEEDS), codebook_id=new_id())
+        for topic, passages in zip(topics, found, strict=True)
     ]
     return _design(topics, labels, language)
 
 
 def _design(topics: list[StudyTopic], labels: list[Label], language: str) -> Design:
-    return Design(topics, labels, list(dict.fromkeys(own.method for own in labels)), language)
+    return Design(topics, labels, list(dict.fromkeys(name.method for name in labels)), language)
 
 
 def create_study(workspace: Workspace, project_id: str, name: str, design: Design) -> Study:
@@ -94,7 +94,7 @@ def change_design(workspace: Workspace, study_id: int, **changes: Any) -> Study:
 def add_own_label(workspace: Workspace, study: Study, topic_id: str, label: str) -> None:
     """The analyst's own names are rated as one more method's."""
     design = study.design
-    rank = 1 + sum((own.topic_id, own.method) == (topic_id, OWN_METHOD) for own in design.labels)
+    rank = 1 + sum((name.topic_id, name.method) == (topic_id, OWN_METHOD) for name in design.labels)
     labels = [*design.labels, Label(topic_id, rank, " ".join(label.split()), OWN_METHOD)]
     change_design(workspace, study.id, labels=labels, methods=list(dict.fromkeys([*design.methods, OWN_METHOD])))
 
@@ -128,8 +128,8 @@ def make_link(workspace: Workspace, study_id: int, name: str = "") -> Link:
     with workspace.transaction() as session:
         if _require_study(session, study_id).state != "open":
             raise SeedtopicsError("This study is not open; open it first.")
-        own = {"study_id": study_id, "kind": "personal" if name.strip() else "shared", "name": name.strip()}
-        session.add(link := session.scalar(select(Link).filter_by(revoked=False, **own)) or Link(**own))
+        values = {"study_id": study_id, "kind": "personal" if name.strip() else "shared", "name": name.strip()}
+        session.add(link := session.scalar(select(Link).filter_by(revoked=False, **values)) or Link(**values))
     return link
 
 
@@ -182,7 +182,7 @@ def given_ratings(answers: pd.DataFrame) -> pd.DataFrame:
 def adopt_name(workspace: Workspace, project_id: str, topic: StudyTopic, label: str) -> None:
     """Rename the topic in the project's codebook, or add it there."""
     version, name = current_codebook(workspace, project_id), label[:1].upper() + label[1:]
-    topics = [replace(own, name=name) if own.id == topic.codebook_id else own for own in version.codebook]
+    topics = [replace(known, name=name) if known.id == topic.codebook_id else known for known in version.codebook]
     if topic.codebook_id not in version.codebook.ids:
         topics.append(Topic(name, unshared(topic.seeds, version.codebook), id=topic.codebook_id))
     save_codebook(workspace, project_id, Codebook(topics), based_on=version.id)

@@ -51,7 +51,9 @@ class Survey:
     @property
     def unfinished(self) -> int | None:
         """The number, from 1, of the first question that lacks an answer."""
-        return next((own.question for question in self.questions for own in question if own.rating is None), None)
+        return next(
+            (answer.question for question in self.questions for answer in question if answer.rating is None), None
+        )
 
     @property
     def has_more(self) -> bool:
@@ -71,14 +73,16 @@ class Survey:
     def answer(self, question: int, ratings: Mapping[int, int]) -> None:
         """`ratings` are by a label's place in the question, from 0. A later answer replaces an earlier one."""
         answers = self.questions[question - 1] if 0 < question <= len(self.questions) else []
-        if not answers or any(place not in range(len(answers)) or own not in SCALE for place, own in ratings.items()):
+        if not answers or any(
+            place not in range(len(answers)) or rating not in SCALE for place, rating in ratings.items()
+        ):
             raise SeedtopicsError("This answer does not belong to your survey. Open your link again to go on.")
         for place, rating in ratings.items():
             answers[place].rating = rating
 
     @property
     def _seen(self) -> set[LabelKey]:
-        return {(own.topic_id, rated_as(own.label)) for question in self.questions for own in question}
+        return {(answer.topic_id, rated_as(answer.label)) for question in self.questions for answer in question}
 
     def _new_rater(self) -> Rater:
         if self.is_shared and not self._device:
