@@ -7,8 +7,8 @@ from starlette.middleware import Middleware
 
 from seedtopics.server.gate import Gate
 from seedtopics.server.survey import survey_route
-from seedtopics.widgets.access import sign_out_link
-from seedtopics.widgets.layout import (
+from seedtopics.widgets.common.access import sign_out_link
+from seedtopics.widgets.common.layout import (
     CHECK_PAGE,
     DATA_PAGE,
     DISCOVER_PAGE,
@@ -21,7 +21,7 @@ from seedtopics.widgets.layout import (
     show_error,
     showing_errors,
 )
-from seedtopics.widgets.projects import project_sidebar
+from seedtopics.widgets.common.projects import project_sidebar
 
 
 def main() -> None:

@@ -4,16 +4,16 @@ import pandas as pd
 import torch
 from tagging_sets import Case, argument_parser, cases
 
+from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
-from seedtopics.models.cache import Cache
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.correcting_vae import positive_weight
 from seedtopics.tagging.model import pool_sentences
 from seedtopics.tagging.network import mix
 from seedtopics.tagging.pipeline import prepare, train
+from seedtopics.tagging.presets import MOST_SENTENCES
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.stages import MOST_SENTENCES
 from seedtopics.tagging.tags import THRESHOLD
+from seedtopics.tagging.vae.quick import positive_weight
 
 
 def measure(case: Case, preset: str, stages: dict[str, str], cache: Cache) -> dict[str, object]:

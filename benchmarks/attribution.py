@@ -8,8 +8,8 @@ import pandas as pd
 from tagging_sets import Case, argument_parser, cases
 
 from seedtopics import Tagger
-from seedtopics.data.words import WORD
-from seedtopics.tagging.attribution import explain
+from seedtopics.tagging.explaining.attributions import explain
+from seedtopics.text.words import WORD
 
 _FEWEST_WORDS = 6
 _RANDOM_DRAWS = 5

@@ -9,15 +9,15 @@ import torch
 from tagging_sets import Case, argument_parser, cases
 from torch.nn.functional import softplus
 
+from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
-from seedtopics.models.cache import Cache
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.correcting_vae import positive_weight
 from seedtopics.tagging.model import POOLING_SOFTNESS
 from seedtopics.tagging.network import mix
 from seedtopics.tagging.pipeline import prepare
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.similarity import WEIGHTS
+from seedtopics.tagging.similarity.views import WEIGHTS
+from seedtopics.tagging.vae.quick import positive_weight
 
 _STEPS = 80
 _PENALTY = 0.003

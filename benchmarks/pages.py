@@ -19,8 +19,8 @@ from scale import write_enlarged
 
 from seedtopics import Codebook
 from seedtopics.workspace.codebooks import save_codebook
-from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.projects import change_settings, create_project, remember
+from seedtopics.workspace.store.database import Workspace
 
 _PATIENCE_MS = 3 * 3600 * 1000
 # A moving spinner takes a core from the work that it waits for.

@@ -10,19 +10,19 @@ import pandas as pd
 import torch
 from tagging_sets import Case, argument_parser, cases
 
-from seedtopics.analysis.metrics import overall_scores
+from seedtopics.analysis.accuracy.metrics import overall_scores
+from seedtopics.cache import Cache
 from seedtopics.cli.terminal import progress_bars
 from seedtopics.folders import home_folder
-from seedtopics.models.cache import Cache
-from seedtopics.models.training import seeded
+from seedtopics.pretrained.training import seeded
 from seedtopics.progress import OnProgress, ignore_progress
 from seedtopics.tagging.model import pool_sentences
 from seedtopics.tagging.network import mix
-from seedtopics.tagging.paper_vae import train_paper_vae
 from seedtopics.tagging.pipeline import Guidance, prepare
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.tags import THRESHOLD
-from seedtopics.tagging.vae import Lesson
+from seedtopics.tagging.vae.loss import Lesson
+from seedtopics.tagging.vae.paper import train_paper_vae
 
 Choices = dict[str, Any]
 

@@ -13,9 +13,9 @@ from transformers import (
     BertTokenizer,
 )
 
-from seedtopics.models.hardware import CPU
-from seedtopics.models.hub import saving
-from seedtopics.models.training import seeded
+from seedtopics.pretrained.hardware import CPU
+from seedtopics.pretrained.hub import saving
+from seedtopics.pretrained.training import seeded
 
 WORDS = [f"w{number}" for number in range(2000)]
 _CONTROLS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import ndcg_score
 
-from seedtopics.data.labelling_files import parse_titles, parse_topics
+from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
-from seedtopics.labelling.candidates import usable_titles
-from seedtopics.labelling.judge import Judge
-from seedtopics.labelling.labels import DEFAULT, SUPERVISED
-from seedtopics.labelling.rankers import WEIGHTS_FILE, supervised_features
-from seedtopics.labelling.refitting import fit_to, held_out, top_ratings
-from seedtopics.models.cache import Cache
+from seedtopics.naming.candidates import usable_titles
+from seedtopics.naming.files import parse_titles, parse_topics
+from seedtopics.naming.judge import Judge
+from seedtopics.naming.names import DEFAULT, SUPERVISED
+from seedtopics.naming.rankers import WEIGHTS_FILE, supervised_features
+from seedtopics.naming.refitting import fit_to, held_out, top_ratings
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.stages import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
+from seedtopics.tagging.presets import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
 
 _SHUFFLES = 10
 

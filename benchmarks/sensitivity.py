@@ -3,8 +3,8 @@
 import pandas as pd
 from tagging_sets import argument_parser, cases
 
+from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
-from seedtopics.models.cache import Cache
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.pipeline import prepare, train
 from seedtopics.tagging.settings import Settings

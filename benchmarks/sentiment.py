@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from seedtopics import Tagger
-from seedtopics.analysis.sentiment import NEUTRAL, Sentiments
+from seedtopics.analysis.findings.sentiment import NEUTRAL, Sentiments
+from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
-from seedtopics.models.cache import Cache
-from seedtopics.models.entailment import load_entailment_model
+from seedtopics.pretrained.entailment import load_entailment_model
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.sentiment import polarities, topic_clauses
-from seedtopics.tagging.stages import SMALL_ENTAILMENT_MODEL
+from seedtopics.tagging.explaining.sentiment import polarities, topic_clauses
+from seedtopics.tagging.presets import SMALL_ENTAILMENT_MODEL
 
 CODEBOOK = {
     "food": "dish, meal, delicious, flavour, portion, dessert",

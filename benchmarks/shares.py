@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 from tagging_sets import Case, argument_parser, cases
 
+from seedtopics.analysis.findings.shares import Audit, comparable_scores, corrected_shares
 from seedtopics.analysis.intervals import wilson
-from seedtopics.analysis.shares import Audit, comparable_scores, corrected_shares
-from seedtopics.data.checks import Check
+from seedtopics.cache import Cache
+from seedtopics.checks.answers import Check
 from seedtopics.folders import home_folder
-from seedtopics.models.cache import Cache
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.pipeline import prepare
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.tags import THRESHOLD
-from seedtopics.tagging.teaching import Teacher
+from seedtopics.tagging.teaching.teacher import Teacher
 
 
 def scorer(case: Case, preset: str) -> Callable[[list[Check]], np.ndarray]:

@@ -11,12 +11,12 @@ import pandas as pd
 from transformers import pipeline
 
 from seedtopics import Codebook, Tagger
-from seedtopics.data.corpus import Corpus
-from seedtopics.models.cache import Cache
-from seedtopics.models.encoder import load_encoder
-from seedtopics.models.entailment import load_entailment_model
-from seedtopics.models.hardware import best_hardware
+from seedtopics.cache import Cache
+from seedtopics.pretrained.encoder import load_encoder
+from seedtopics.pretrained.entailment import load_entailment_model
+from seedtopics.pretrained.hardware import best_hardware
 from seedtopics.tagging.settings import Settings
+from seedtopics.text.corpus import Corpus
 
 PEER = "facebook/bart-large-mnli"
 

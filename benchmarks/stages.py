@@ -12,17 +12,17 @@ from pathlib import Path
 import torch
 from random_models import ROBERTA_LARGE, random_sentences, save_encoder, save_entailment_model
 
-from seedtopics.models.cache import Cache
-from seedtopics.models.encoder import Encoder
-from seedtopics.models.entailment import EntailmentModel
-from seedtopics.models.fine_tuning import fine_tune
-from seedtopics.models.hardware import CPU, Hardware, best_hardware
-from seedtopics.models.pooling import Pooling
+from seedtopics.cache import Cache
+from seedtopics.pretrained.encoder import Encoder
+from seedtopics.pretrained.entailment import EntailmentModel
+from seedtopics.pretrained.fine_tuning import fine_tune
+from seedtopics.pretrained.hardware import CPU, Hardware, best_hardware
+from seedtopics.pretrained.pooling import Pooling
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.calibration import calibrate
-from seedtopics.tagging.paper_vae import train_paper_vae
-from seedtopics.tagging.stages import PRESETS
-from seedtopics.tagging.vae import Lesson
+from seedtopics.tagging.embedding.calibration import calibrate
+from seedtopics.tagging.presets import PRESETS
+from seedtopics.tagging.vae.loss import Lesson
+from seedtopics.tagging.vae.paper import train_paper_vae
 
 
 def time_stages(folder: Path, hardware: Hardware, count: int) -> dict[str, float]:

@@ -7,7 +7,7 @@ from tagging_sets import Case, argument_parser, cases
 
 from seedtopics import Codebook, Tagger
 from seedtopics.analysis.seeds import suggest_seeds
-from seedtopics.data.seed_index import SeedIndex
+from seedtopics.codebook.seed_index import SeedIndex
 
 
 def measure(case: Case, preset: str) -> dict[str, float]:

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.metrics import macro_average, score_tags
-from seedtopics.data.codebook import Codebook
-from seedtopics.data.corpus import Corpus, Sentences
-from seedtopics.data.matching import find_phrase
-from seedtopics.tagging.stages import MOST_SENTENCES
+from seedtopics.analysis.accuracy.metrics import macro_average, score_tags
+from seedtopics.codebook.matching import find_phrase
+from seedtopics.codebook.topics import Codebook
+from seedtopics.tagging.presets import MOST_SENTENCES
+from seedtopics.text.corpus import Corpus, Sentences
 
 OWN_CODEBOOKS = Path(__file__).parent / "codebooks"
 

@@ -9,13 +9,13 @@ import plotly.express as px
 from sklearn.linear_model import LogisticRegression
 from tagging_sets import Case, argument_parser, cases
 
-from seedtopics.data.checks import Check
+from seedtopics.cache import Cache
+from seedtopics.checks.answers import Check
 from seedtopics.folders import home_folder
-from seedtopics.models.cache import Cache
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.pipeline import prepare
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.teaching import Teacher
+from seedtopics.tagging.teaching.teacher import Teacher
 
 
 def measure(case: Case, preset: str, counts: list[int], draws: int) -> Iterator[dict[str, object]]:

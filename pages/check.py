@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from seedtopics.widgets.checking import checking
-from seedtopics.widgets.projects import latest_result
+from seedtopics.widgets.check.checking import checking
+from seedtopics.widgets.common.projects import latest_result
 
 st.title("Check", anchor=False)
 result, files = latest_result("There are no tags to check yet.")

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from seedtopics.data.words import LANGUAGES
-from seedtopics.widgets.files import add_texts, stored_file
-from seedtopics.widgets.layout import DISCOVER_PAGE, TOPICS_PAGE
-from seedtopics.widgets.projects import current_project, import_form, new_project_form, sample_button
-from seedtopics.widgets.running import later_files
-from seedtopics.widgets.settings import stored_setting
-from seedtopics.widgets.state import workspace
+from seedtopics.text.words import LANGUAGES
+from seedtopics.widgets.common.layout import DISCOVER_PAGE, TOPICS_PAGE
+from seedtopics.widgets.common.projects import current_project, import_form, new_project_form, sample_button
+from seedtopics.widgets.common.run_status import later_files
+from seedtopics.widgets.common.settings import stored_setting
+from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.data.files import add_texts, stored_file
 from seedtopics.workspace.files import list_files
 from seedtopics.workspace.runs import list_runs
 

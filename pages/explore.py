@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from seedtopics.widgets.explanation import explain_typed
-from seedtopics.widgets.filters import choose_filters
-from seedtopics.widgets.layout import counted, literal
-from seedtopics.widgets.projects import latest_result
-from seedtopics.widgets.state import run_facts, workspace
-from seedtopics.widgets.text_map import text_map
-from seedtopics.widgets.text_table import text_table
-from seedtopics.workspace.browsing import ORDERS, Selection
+from seedtopics.widgets.common.layout import counted, literal
+from seedtopics.widgets.common.projects import latest_result
+from seedtopics.widgets.common.state import run_facts, workspace
+from seedtopics.widgets.explore.explanation import explain_typed
+from seedtopics.widgets.explore.filters import choose_filters
+from seedtopics.widgets.explore.text_map import text_map
+from seedtopics.widgets.explore.text_table import text_table
 from seedtopics.workspace.checks import list_checks
+from seedtopics.workspace.views.browsing import ORDERS, Selection
 
 st.title("Explore", anchor=False)
 result, files = latest_result("There are no tagged texts to explore yet.")

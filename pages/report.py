@@ -3,11 +3,11 @@
 import streamlit as st
 
 from seedtopics.report.document import report_sections
-from seedtopics.widgets.layout import CHECK_PAGE
-from seedtopics.widgets.projects import latest_result
-from seedtopics.widgets.report import choose_findings, downloads, show_section
-from seedtopics.widgets.running import later_files
-from seedtopics.widgets.state import run_facts, workspace
+from seedtopics.widgets.common.layout import CHECK_PAGE
+from seedtopics.widgets.common.projects import latest_result
+from seedtopics.widgets.common.run_status import later_files
+from seedtopics.widgets.common.state import run_facts, workspace
+from seedtopics.widgets.report.sections import choose_findings, downloads, show_section
 from seedtopics.workspace.projects import get_project
 
 heading, buttons = st.columns([3, 2], vertical_alignment="bottom")

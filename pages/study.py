@@ -3,14 +3,14 @@
 import streamlit as st
 
 from seedtopics.study.scoring import screen
-from seedtopics.widgets.layout import DATA_PAGE, first_go_to
-from seedtopics.widgets.projects import current_project
-from seedtopics.widgets.state import workspace
-from seedtopics.widgets.study_choice import choose_study
-from seedtopics.widgets.study_drafts import edit_draft, new_study_form
-from seedtopics.widgets.study_links import invitations, study_progress
-from seedtopics.widgets.study_results import method_results
-from seedtopics.widgets.study_uses import best_names, ranker_refit
+from seedtopics.widgets.common.layout import DATA_PAGE, first_go_to
+from seedtopics.widgets.common.projects import current_project
+from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.study.choice import choose_study
+from seedtopics.widgets.study.drafts import edit_draft, new_study_form
+from seedtopics.widgets.study.links import invitations, study_progress
+from seedtopics.widgets.study.results import method_results
+from seedtopics.widgets.study.uses import best_names, ranker_refit
 from seedtopics.workspace.studies import list_studies, load_ratings
 
 st.title("Label study", anchor=False)

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from seedtopics.widgets.codebook_editor import codebook_editor, codebook_tools
-from seedtopics.widgets.files import SYNTHETIC_NOTE
-from seedtopics.widgets.projects import project_with_texts
-from seedtopics.widgets.results import run_results
-from seedtopics.widgets.running import run_controls
-from seedtopics.widgets.seeds import seed_matches, seed_warnings
-from seedtopics.widgets.state import seed_index, workspace
+from seedtopics.widgets.common.projects import project_with_texts
+from seedtopics.widgets.common.run_status import run_controls
+from seedtopics.widgets.common.state import seed_index, workspace
+from seedtopics.widgets.data.files import SYNTHETIC_NOTE
+from seedtopics.widgets.topics.codebook_editor import codebook_editor, codebook_tools
+from seedtopics.widgets.topics.results import run_results
+from seedtopics.widgets.topics.seed_matches import seed_matches, seed_warnings
 from seedtopics.workspace.runs import is_outdated, list_runs
 
 st.title("Topics", anchor=False)

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import streamlit as st
 
-from seedtopics.widgets import tune_views
-from seedtopics.widgets.figures import choose_truth
-from seedtopics.widgets.grid import growing_grid
-from seedtopics.widgets.projects import latest_result
-from seedtopics.widgets.running import run_status
-from seedtopics.widgets.state import topic_colours, workspace
-from seedtopics.widgets.teaching import teaching_controls
-from seedtopics.widgets.tune_controls import sliders, threshold_controls
+from seedtopics.widgets.common.measures import choose_truth
+from seedtopics.widgets.common.projects import latest_result
+from seedtopics.widgets.common.run_status import run_status
+from seedtopics.widgets.common.state import topic_colours, workspace
+from seedtopics.widgets.common.teaching import teaching_controls
+from seedtopics.widgets.tune import views
+from seedtopics.widgets.tune.controls import sliders, threshold_controls
+from seedtopics.widgets.tune.grid import growing_grid
 from seedtopics.workspace.checks import list_checks
-from seedtopics.workspace.grids import GridStore
-from seedtopics.workspace.preview import Preview
-from seedtopics.workspace.tuning import load_draft
+from seedtopics.workspace.drafts import load_draft
+from seedtopics.workspace.jobs.tuning import GridStore
+from seedtopics.workspace.views.preview import Preview
 
 st.title("Tune", anchor=False)
 result, files = latest_result("There is no run to tune yet.")
@@ -47,14 +47,12 @@ with st.container():
 preview, colours = Preview(result, grid, draft, truth), topic_colours(run.project_id)
 column = None if topic is None else names.index(topic)
 with st.container():
-    (tune_views.measured_plots if preview.can_measure(column) else tune_views.unmeasured_plots)(
-        preview, column, colours
-    )
-tune_views.moves_and_backends(preview, column, colours)
+    (views.measured_plots if preview.can_measure(column) else views.unmeasured_plots)(preview, column, colours)
+views.moves_and_backends(preview, column, colours)
 st.subheader("Thresholds", anchor=False)
 with st.container():
     threshold_controls(preview, column)
-tune_views.by_topic(preview, colours)
+views.by_topic(preview, colours)
 if len(grid.rows) < len(result.texts):
     st.caption(f"Counts are of a sample of {len(grid.rows):,} of the {len(result.texts):,} texts.")
 st.subheader("Teach the tagger", anchor=False)

@@ -8,9 +8,11 @@ from hypothesis import settings
 
 from seedtopics import Codebook
 from seedtopics.cli import main
-from seedtopics.data.topic_labels import Label
 from seedtopics.folders import web_folder
+from seedtopics.naming.topic_labels import Label
 from seedtopics.study.design import Design, StudyTopic
+
+pytest_plugins = ["made_up_runs", "planted_topics"]
 
 # Workers that each took every core would spend their time waiting for each other.
 if "PYTEST_XDIST_WORKER" in os.environ:

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import psutil
 
-from seedtopics.workspace import jobs
-from seedtopics.workspace.database import Workspace
-from seedtopics.workspace.worker import run_job
+from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.worker import run_job
+from seedtopics.workspace.store.database import Workspace
 
 
 def work_until_killed(home):
     """Start the next job, and be killed with its second file written but not yet in place, or its only one."""
     workspace, replace = Workspace(home), Path.replace
-    job = jobs.take_next(workspace)
+    job = queue.take_next(workspace)
     whole = [None] * (job.kind != "explanation")
 
     def die_or_replace(scratch, path):

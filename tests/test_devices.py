@@ -9,19 +9,19 @@ import torch
 from random_models import ROBERTA_LARGE, random_sentences, save_encoder, save_entailment_model
 from torch.nn.functional import cosine_similarity
 
-from seedtopics.models.cache import Cache
-from seedtopics.models.encoder import Encoder
-from seedtopics.models.entailment import EntailmentModel
-from seedtopics.models.fine_tuning import fine_tune
-from seedtopics.models.hardware import CPU, Hardware, best_hardware
-from seedtopics.models.pooling import Pooling, inverse_document_frequencies
-from seedtopics.models.training import seeded
+from seedtopics.cache import Cache
+from seedtopics.pretrained.encoder import Encoder
+from seedtopics.pretrained.entailment import EntailmentModel
+from seedtopics.pretrained.fine_tuning import fine_tune
+from seedtopics.pretrained.hardware import CPU, Hardware, best_hardware
+from seedtopics.pretrained.pooling import Pooling, inverse_document_frequencies
+from seedtopics.pretrained.training import seeded
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.calibration import calibrate
-from seedtopics.tagging.correcting_vae import train_correcting_vae
-from seedtopics.tagging.paper_vae import train_paper_vae
-from seedtopics.tagging.stages import PRESETS
-from seedtopics.tagging.vae import Lesson
+from seedtopics.tagging.embedding.calibration import calibrate
+from seedtopics.tagging.presets import PRESETS
+from seedtopics.tagging.vae.loss import Lesson
+from seedtopics.tagging.vae.paper import train_paper_vae
+from seedtopics.tagging.vae.quick import train_correcting_vae
 
 SENTENCES = random_sentences(64)
 NO_CACHE = Cache(None)

@@ -4,15 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from seedtopics.data.codebook import Codebook, Topic
+    from seedtopics.codebook.topics import Codebook, Topic
     from seedtopics.errors import SeedtopicsError
     from seedtopics.tagging.tagger import Tagger
 
 __all__ = ["Codebook", "SeedtopicsError", "Tagger", "Topic"]
 
 _MODULES = {
-    "Codebook": "data.codebook",
-    "Topic": "data.codebook",
+    "Codebook": "codebook.topics",
+    "Topic": "codebook.topics",
     "SeedtopicsError": "errors",
     "Tagger": "tagging.tagger",
 }

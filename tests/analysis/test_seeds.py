@@ -1,10 +1,10 @@
 import numpy as np
 
 from seedtopics import Codebook, Topic
+from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.analysis.seeds import coinciding_topics, doubt_seeds, seed_records, suggest_seeds, words_of_missed_texts
-from seedtopics.analysis.truth import Truth
-from seedtopics.data.corpus import text_keys
-from seedtopics.data.seed_index import SeedIndex
+from seedtopics.codebook.seed_index import SeedIndex
+from seedtopics.text.corpus import text_keys
 
 
 def test_suggestions_are_new_words_of_the_topic_with_true_counts(codebook, reviews, sample, tags):

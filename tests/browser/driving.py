@@ -5,8 +5,8 @@ from contextlib import suppress
 from playwright.sync_api import TimeoutError, expect
 
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.projects import list_projects
+from seedtopics.workspace.store.database import Workspace
 
 ROW_HEIGHT = 35
 COLUMN_X = {"select": 16, "topic": 110, "seeds": 400}

@@ -19,11 +19,11 @@ from driving import (
 )
 from playwright.sync_api import expect
 
-from seedtopics.data.codebook_file import codebook_csv
-from seedtopics.workspace.database import Workspace
-from seedtopics.workspace.jobs import latest_job
+from seedtopics.codebook.file import codebook_csv
+from seedtopics.workspace.jobs.queue import latest_job
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.runs import list_runs
+from seedtopics.workspace.store.database import Workspace
 
 pytestmark = pytest.mark.browser
 
@@ -165,7 +165,7 @@ def test_uploads_are_read_afresh_and_bad_ones_explained(no_jobs, page, server):
     upload(page, "a.csv", b"comment\nAnother file altogether\n")
     expect(first_cell).to_have_text("Another file altogether")
 
-    exports = Path(__file__).parents[1] / "data" / "exports"
+    exports = Path(__file__).parents[1] / "tables" / "exports"
     for name, expected in json.loads((exports / "expected.json").read_bytes()).items():
         upload(page, "a.txt", b"In between")
         expect(first_cell).to_have_text("In between")

@@ -3,12 +3,12 @@ import pytest
 from driving import button, choose, download, go_to, saved_codebook, settle, upload
 from playwright.sync_api import expect
 
-from seedtopics.data.checks import TEACHING
+from seedtopics.checks.answers import TEACHING
 from seedtopics.workspace.checks import list_checks
-from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.files import change_file, list_files
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.runs import list_runs
+from seedtopics.workspace.store.database import Workspace
 
 pytestmark = pytest.mark.browser
 

@@ -3,7 +3,7 @@ import pytest
 from driving import button, create_project, download, go_to, saved_codebook, settle, upload
 from playwright.sync_api import expect
 
-from seedtopics.data.topic_terms import TopicTerms
+from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import ignore_progress
 
 pytestmark = pytest.mark.browser
@@ -14,7 +14,7 @@ def tiny_bart(tmp_path):
     """One that can write a short name, which the paper's learning rate would never teach a random one."""
     from random_models import save_small_bart
 
-    from seedtopics.labelling.bart_training import Recipe, train_bart
+    from seedtopics.naming.bart_training import Recipe, train_bart
 
     recipe = Recipe(str(save_small_bart(tmp_path / "random", ["museum", "cafe"])), epochs=20, learning_rate=3e-3)
     train_bart(

@@ -3,10 +3,10 @@ import pytest
 from driving import button, choose, download, go_to, saved_codebook, settle, upload
 from playwright.sync_api import expect
 
-from seedtopics.data.checks import TEACHING, named_check
+from seedtopics.checks.answers import TEACHING, named_check
 from seedtopics.workspace.checks import import_checks, list_checks
-from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.projects import list_projects, remember
+from seedtopics.workspace.store.database import Workspace
 
 pytestmark = pytest.mark.browser
 

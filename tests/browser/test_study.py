@@ -13,13 +13,14 @@ from driving import button, create_project, download, go_to, saved_codebook, set
 from playwright.sync_api import expect
 from waiting import wait_until
 
-from seedtopics.workspace import jobs, studies
-from seedtopics.workspace.database import Workspace
-from seedtopics.workspace.examples import open_sample
+from seedtopics.workspace import studies
+from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.worker import WorkerProcess
 from seedtopics.workspace.password import set_password
 from seedtopics.workspace.runs import TAG_JOB
+from seedtopics.workspace.starters import open_sample
+from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.surveys import visiting
-from seedtopics.workspace.worker import WorkerProcess
 
 pytestmark = pytest.mark.browser
 
@@ -179,7 +180,7 @@ def test_thirty_raters_lose_no_acknowledged_rating_when_the_server_is_killed_dur
         return failures
 
     def is_tagging():
-        return jobs.latest_job(workspace, study.project_id, TAG_JOB).state == "running"
+        return queue.latest_job(workspace, study.project_id, TAG_JOB).state == "running"
 
     try:
         with ThreadPoolExecutor(30) as pool:

@@ -4,9 +4,9 @@ import numpy as np
 import openpyxl
 import pytest
 
-from seedtopics.analysis.breakdowns import periods_for
-from seedtopics.analysis.sentiment import Sentiments
-from seedtopics.data.checks import TEACHING, Check
+from seedtopics.analysis.findings.breakdowns import periods_for
+from seedtopics.analysis.findings.sentiment import Sentiments
+from seedtopics.checks.answers import TEACHING, Check
 from seedtopics.report.document import report_html, report_sections, report_workbook, section_html
 from seedtopics.report.findings import Findings
 

@@ -2,7 +2,7 @@ from random import Random
 
 import numpy as np
 
-from seedtopics.data.topic_labels import Label
+from seedtopics.naming.topic_labels import Label
 from seedtopics.plots.counts import topic_bars
 from seedtopics.plots.maps import stage_maps
 from seedtopics.study.assignment import Dealer

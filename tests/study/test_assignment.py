@@ -5,7 +5,7 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seedtopics.data.topic_labels import Label
+from seedtopics.naming.topic_labels import Label
 from seedtopics.study.assignment import Dealer
 from seedtopics.study.design import Design, StudyTopic, rated_as
 

@@ -5,10 +5,9 @@ import pandas as pd
 import pytest
 
 from seedtopics import SeedtopicsError
-from seedtopics.data.export import write_table_bytes
-from seedtopics.data.topic_labels import Label, labels_table
-from seedtopics.data.topic_terms import TopicTerms
-from seedtopics.labelling.refitting import parse_weights, refit
+from seedtopics.naming.refitting import parse_weights, refit
+from seedtopics.naming.topic_labels import Label, labels_table
+from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.study.files import (
     RATING_COLUMNS,
     labels_frame,
@@ -19,6 +18,7 @@ from seedtopics.study.files import (
 )
 from seedtopics.study.results import best_labels, by_depth, with_intervals
 from seedtopics.study.scoring import MEASURES, screen
+from seedtopics.tables.export import write_table_bytes
 
 LABELS = [Label("1", 1, "ale", "a", False), Label("1", 2, "unrated", "a", True), Label("1", 3, "wine", "a", True)]
 

@@ -9,16 +9,16 @@ import torch
 from sklearn.metrics import roc_auc_score
 
 from seedtopics import Codebook, Tagger
-from seedtopics.data.corpus import Corpus, Sentences
-from seedtopics.models.cache import Cache
+from seedtopics.cache import Cache
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.attribution import explain
+from seedtopics.tagging.backends.corex import seeded_probabilities
+from seedtopics.tagging.explaining.attributions import explain
 from seedtopics.tagging.gradients import SentencePath
-from seedtopics.tagging.lexicon import seed_hits
-from seedtopics.tagging.seeded import seeded_probabilities
+from seedtopics.tagging.presets import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL, Stages
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.stages import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL, Stages
-from seedtopics.tagging.vae import LossWeights
+from seedtopics.tagging.similarity.lexicon import seed_hits
+from seedtopics.tagging.vae.loss import LossWeights
+from seedtopics.text.corpus import Corpus, Sentences
 
 TEXTS = 80
 NAMES = ["Price", "Staff", "Food and drink"]
@@ -147,8 +147,8 @@ import importlib, pkgutil, sys
 others = "alembic captum charset_normalizer corextopic distributed gensim pandas platformdirs plotly psutil pyarrow "
 others += "pydantic python_calamine sentencex sqlalchemy Stemmer stopwordsiso streamlit textblob xlsxwriter"
 sys.modules.update(dict.fromkeys(others.split()))
-for package in ("seedtopics.tagging", "seedtopics.models"):
-    for module in pkgutil.iter_modules(importlib.import_module(package).__path__, package + "."):
+for package in ("seedtopics.tagging", "seedtopics.pretrained"):
+    for module in pkgutil.walk_packages(importlib.import_module(package).__path__, package + "."):
         print(importlib.import_module(module.name).__name__)
 """
     imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)

@@ -7,9 +7,9 @@ import pytest
 import safetensors.torch
 
 from seedtopics import SeedtopicsError, Tagger
-from seedtopics.models.hub import model_folder
+from seedtopics.pretrained.hub import model_folder
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.stages import ENGLISH_ENCODER
+from seedtopics.tagging.presets import ENGLISH_ENCODER
 
 
 @pytest.fixture

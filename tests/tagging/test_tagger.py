@@ -5,13 +5,13 @@ from sklearn.base import clone
 from sklearn.metrics import f1_score
 
 from seedtopics import Codebook, SeedtopicsError, Tagger, Topic
-from seedtopics.data.corpus import Corpus
+from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
-from seedtopics.models.cache import Cache
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.gradients import SentencePath
 from seedtopics.tagging.pipeline import prepare, train
 from seedtopics.tagging.settings import Settings
+from seedtopics.text.corpus import Corpus
 
 OFF_TOPIC = [
     "The committee adjourned the hearing until the following quarter.",

@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 
 from seedtopics import Codebook
-from seedtopics.data.columns import ColumnRoles
-from seedtopics.data.tables import TableReader
+from seedtopics.tables.columns import ColumnRoles
+from seedtopics.tables.reader import TableReader
 from seedtopics.workspace.codebooks import save_codebook
-from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.files import add_file
 from seedtopics.workspace.projects import change_settings, create_project
+from seedtopics.workspace.store.database import Workspace
 
 REVIEWS = """text,labels
 The staff were rude.,service

@@ -4,26 +4,26 @@ import numpy as np
 import pytest
 
 from seedtopics import Codebook, Topic
-from seedtopics.analysis.estimates import MEASURES
-from seedtopics.data.checks import AUDIT, TEACHING, UNCHECKED, Check, named_check
-from seedtopics.workspace import grids, jobs
+from seedtopics.analysis.accuracy.estimates import MEASURES
+from seedtopics.checks.answers import AUDIT, TEACHING, UNCHECKED, Check, named_check
 from seedtopics.workspace.checks import add_check, import_checks, list_checks, undo_check
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
-from seedtopics.workspace.examples import open_sample
-from seedtopics.workspace.grids import GridStore, start_grid
-from seedtopics.workspace.preview import Preview
+from seedtopics.workspace.drafts import Draft, apply_draft, change_draft, load_draft
+from seedtopics.workspace.jobs import queue, tuning
+from seedtopics.workspace.jobs.tuning import GridStore, start_grid
+from seedtopics.workspace.jobs.worker import run_job
 from seedtopics.workspace.projects import delete_project
-from seedtopics.workspace.questions import next_row
-from seedtopics.workspace.results import load_result
 from seedtopics.workspace.runs import is_outdated, list_runs, start_run, start_teaching
-from seedtopics.workspace.tuning import Draft, apply_draft, change_draft, load_draft
-from seedtopics.workspace.worker import run_job
+from seedtopics.workspace.starters import open_sample
+from seedtopics.workspace.views.check_queue import next_row
+from seedtopics.workspace.views.preview import Preview
+from seedtopics.workspace.views.results import load_result
 
 
 def finish(workspace, project):
-    job = jobs.take_next(workspace)
+    job = queue.take_next(workspace)
     run_job(workspace, job)
-    assert jobs.latest_job(workspace, project.id, job.kind).state == "done"
+    assert queue.latest_job(workspace, project.id, job.kind).state == "done"
     return load_result(workspace, list_runs(workspace, project.id)[0])
 
 
@@ -32,7 +32,7 @@ def fit_next_point(workspace, project, run):
     start_grid(workspace, run)
     waiting = start_run(workspace, project.id)
     finish(workspace, project)
-    jobs.cancel(workspace, waiting.id)
+    queue.cancel(workspace, waiting.id)
     return GridStore(workspace, run).load()
 
 
@@ -110,7 +110,7 @@ def test_what_tune_shows_is_what_applying_gives(workspace, sample, teaches):
 
 
 def test_a_large_projects_grid_holds_a_sample_and_the_checked_texts(workspace, monkeypatch):
-    monkeypatch.setattr(grids, "MOST_TEXTS", 50)
+    monkeypatch.setattr(tuning, "MOST_TEXTS", 50)
     project = open_sample(workspace)
     result = finish(workspace, project)
     last = int(result.audit_order[-1])

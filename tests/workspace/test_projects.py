@@ -5,14 +5,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from seedtopics import Codebook, SeedtopicsError, Topic
-from seedtopics.data.seed_index import SeedIndex
+from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.tagging.advice import advise
 from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
-from seedtopics.workspace.database import Workspace
-from seedtopics.workspace.examples import open_sample, starter_codebooks
 from seedtopics.workspace.files import list_files, load_table, overlapping_file
 from seedtopics.workspace.projects import create_project, list_projects, rename_project
-from seedtopics.workspace.schema import Record
+from seedtopics.workspace.starters import open_sample, starter_codebooks
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Record
 
 
 def test_the_migrations_build_the_schema(workspace):

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from seedtopics import Codebook, SeedtopicsError
-from seedtopics.data.export import write_tables
-from seedtopics.data.topic_labels import Label, labels_table
+from seedtopics.naming.topic_labels import Label, labels_table
 from seedtopics.study.design import StudyTopic
 from seedtopics.study.files import labels_frame, ratings_table
 from seedtopics.study.results import best_labels
 from seedtopics.study.scoring import MEASURES, method_scores, screen
+from seedtopics.tables.export import write_tables
 from seedtopics.workspace import studies
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.password import set_password

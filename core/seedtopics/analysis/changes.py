@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seedtopics.data.codebook import Codebook, Topic
+from seedtopics.codebook.topics import Codebook, Topic
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from seedtopics.analysis.metrics import overall_scores, score_tags
+from seedtopics.analysis.accuracy.metrics import overall_scores, score_tags
 from seedtopics.analysis.tagged_file import NOT_TAGGED, tagged_scores, tagged_topics
-from seedtopics.data.cells import TAUGHT_COLUMN, TOPICS_COLUMN
-from seedtopics.data.columns import find_column, require_column
-from seedtopics.data.labels import label_matrix, label_values, match_labels
+from seedtopics.checks.label_column import label_matrix, label_values, match_labels
 from seedtopics.errors import SeedtopicsError
+from seedtopics.tables.cells import TAUGHT_COLUMN, TOPICS_COLUMN
+from seedtopics.tables.columns import find_column, require_column
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from seedtopics.data.corpus import BLANK_KEY
+from seedtopics.text.corpus import BLANK_KEY
 
 _CANDIDATES = 2000
 # In log-odds. Texts this near the cut-off are all about as doubtful, and chance keeps them varied.

@@ -6,13 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from seedtopics.analysis.associations import pairs
+from seedtopics.analysis.accuracy.truth import Truth
+from seedtopics.analysis.findings.associations import pairs
 from seedtopics.analysis.intervals import wilson
-from seedtopics.analysis.truth import Truth
-from seedtopics.data.codebook import Codebook, Topic
-from seedtopics.data.matching import covered_words, match_terms
-from seedtopics.data.seed_index import SeedIndex, SeedMatches
-from seedtopics.data.words import is_content_word, split_words, stem_words
+from seedtopics.codebook.matching import covered_words, match_terms
+from seedtopics.codebook.seed_index import SeedIndex, SeedMatches
+from seedtopics.codebook.topics import Codebook, Topic
+from seedtopics.text.words import is_content_word, split_words, stem_words
 
 _FEWEST_USES = 3
 # Shares of all sentences above which a seed is too broad; a stop word, such as "good", is so sooner.

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.shares import Audit, comparable_scores, corrected_shares
+from seedtopics.analysis.findings.shares import Audit, comparable_scores, corrected_shares
 from seedtopics.analysis.tagged_file import tagged_scores
-from seedtopics.data.cells import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN
-from seedtopics.data.checks import AUDIT, Check, in_queue
-from seedtopics.data.codebook import Codebook
-from seedtopics.data.columns import find_column, require_column
-from seedtopics.data.corpus import BLANK_KEY, text_keys
+from seedtopics.checks.answers import AUDIT, Check, in_queue
+from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
+from seedtopics.tables.cells import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN
+from seedtopics.tables.columns import find_column, require_column
+from seedtopics.text.corpus import BLANK_KEY, text_keys
 
 
 def share_table(

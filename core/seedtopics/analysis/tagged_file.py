@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from seedtopics.data.cells import SCORE_PREFIX
-from seedtopics.data.codebook import Codebook, Topic
+from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
+from seedtopics.tables.cells import SCORE_PREFIX
 
 NOT_TAGGED = "This file has no topics and score: columns; give the output of “tag” or “apply”."
 

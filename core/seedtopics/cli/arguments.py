@@ -5,10 +5,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
-from seedtopics.data.overrides import SEPARATORS
 from seedtopics.discovery.topics import INPUTS
-from seedtopics.labelling.labels import DATASETS
-from seedtopics.tagging.stages import PRESETS
+from seedtopics.naming.names import DATASETS
+from seedtopics.tables.overrides import SEPARATORS
+from seedtopics.tagging.presets import PRESETS
 
 _KINDS = "CSV, TSV, Excel, JSON Lines, one text a line, or Parquet: a file or a folder"
 

@@ -5,10 +5,11 @@ from dataclasses import fields
 from pathlib import Path
 
 from seedtopics.cli.terminal import note
-from seedtopics.data.columns import guess_text_column, require_column
-from seedtopics.data.overrides import Overrides
-from seedtopics.data.parquet import PARQUET_SUFFIXES
-from seedtopics.data.tables import (
+from seedtopics.errors import SeedtopicsError
+from seedtopics.tables.columns import guess_text_column, require_column
+from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES
+from seedtopics.tables.overrides import Overrides
+from seedtopics.tables.reader import (
     JSON_SUFFIXES,
     WORKBOOK_SUFFIXES,
     Table,
@@ -16,7 +17,6 @@ from seedtopics.data.tables import (
     applicable_overrides,
     open_table,
 )
-from seedtopics.errors import SeedtopicsError
 
 
 def open_texts(path: Path, options: Namespace, column: str | None = None) -> TableReader:

@@ -6,13 +6,13 @@ from argparse import Namespace
 from seedtopics.analysis.evaluation import evaluate_table
 from seedtopics.analysis.share_table import share_table
 from seedtopics.analysis.tagged_file import tagged_topics
+from seedtopics.checks.file import read_checks
 from seedtopics.cli.files import check_output, open_texts
 from seedtopics.cli.terminal import note
-from seedtopics.data.checks_file import read_checks
-from seedtopics.data.columns import require_column
-from seedtopics.data.export import write_tables
-from seedtopics.data.tables import Table
 from seedtopics.errors import SeedtopicsError
+from seedtopics.tables.columns import require_column
+from seedtopics.tables.export import write_tables
+from seedtopics.tables.reader import Table
 
 
 def evaluate(options: Namespace) -> None:

@@ -6,29 +6,29 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from seedtopics.cache import Cache
 from seedtopics.cli.files import check_output, open_texts, text_column
 from seedtopics.cli.terminal import note, progress_bars
-from seedtopics.data.export import write_tables
-from seedtopics.data.labelling_files import parse_candidates, parse_titles, parse_topics
-from seedtopics.data.reading_matter import ReadingMatter
-from seedtopics.data.tables import existing
-from seedtopics.data.topic_labels import labels_table
-from seedtopics.data.topic_terms import TopicTerms
 from seedtopics.discovery.topics import LEAST_COHERENCE, topics_table
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder
-from seedtopics.labelling.labels import top_labels
-from seedtopics.labelling.refitting import parse_weights
-from seedtopics.models.cache import Cache
+from seedtopics.naming.files import parse_candidates, parse_titles, parse_topics
+from seedtopics.naming.names import top_labels
+from seedtopics.naming.refitting import parse_weights
+from seedtopics.naming.topic_labels import labels_table
+from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import OnProgress
 from seedtopics.study.files import labels_frame, parse_labels, parse_ratings, scores_table
 from seedtopics.study.scoring import method_scores, screen
+from seedtopics.tables.export import write_tables
+from seedtopics.tables.reader import existing
 from seedtopics.tagging.settings import Settings
+from seedtopics.text.sample import ReadingMatter
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from seedtopics.labelling.labeller import Labeller
+    from seedtopics.naming.namer import Labeller
 
 
 def discover(options: Namespace) -> None:
@@ -69,7 +69,7 @@ def label(options: Namespace) -> None:
         matter, titles = _matter(options.texts, options, settings) if options.texts else None, _titles(options)
         weights = parse_weights(existing(options.ranker).read_bytes(), options.ranker.name) if options.ranker else None
 
-        from seedtopics.labelling.bart import Generator
+        from seedtopics.naming.bart import Generator
 
         with progress_bars() as bars:
             generator = Generator(options.model, bars) if options.model else None
@@ -92,7 +92,7 @@ def train_labeller(options: Namespace) -> None:
     matter, titles = _matter(options.texts, options, settings) if options.texts else None, _titles(options)
     dataset = options.dataset or ("all" if matter else "ng")
 
-    from seedtopics.labelling.bart_training import Recipe, train_bart
+    from seedtopics.naming.bart_training import Recipe, train_bart
 
     with progress_bars() as bars:
         targets = _labeller(topics, settings, matter, titles, bars).training_set(dataset, options.seed)
@@ -147,8 +147,8 @@ def _labeller(
     bars: OnProgress,
     weights: dict[str, float] | None = None,
 ) -> "Labeller":
-    from seedtopics.labelling.judge import Judge
-    from seedtopics.labelling.labeller import Labeller
+    from seedtopics.naming.judge import Judge
+    from seedtopics.naming.namer import Labeller
 
     judge = Judge(settings.encoder_used, settings.entailment_model_used, _cache(), bars)
     return Labeller(topics, judge, settings.language, matter, titles, weights)

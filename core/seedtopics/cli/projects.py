@@ -3,12 +3,12 @@
 from argparse import Namespace
 
 from seedtopics.cli.files import check_output
-from seedtopics.data.tables import existing
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder, writing
-from seedtopics.workspace.archives import read_archive, write_archive
-from seedtopics.workspace.database import Workspace
+from seedtopics.tables.reader import existing
 from seedtopics.workspace.projects import list_projects
+from seedtopics.workspace.store.archives import read_archive, write_archive
+from seedtopics.workspace.store.database import Workspace
 
 
 def export_project(options: Namespace) -> None:

@@ -9,25 +9,25 @@ from itertools import chain
 from pathlib import Path
 
 from seedtopics.analysis.seeds import doubt_seeds
+from seedtopics.cache import content_key
+from seedtopics.checks.answers import Check
+from seedtopics.checks.file import describe_strangers, read_checks
 from seedtopics.cli.files import check_output, open_texts, text_column
 from seedtopics.cli.terminal import note, progress_bars
-from seedtopics.data.checks import Check
-from seedtopics.data.checks_file import describe_strangers, read_checks
-from seedtopics.data.codebook import Codebook
-from seedtopics.data.corpus import BLANK_KEY, text_keys
-from seedtopics.data.export import check_fits_excel, write_tables
-from seedtopics.data.seed_index import SeedIndex
-from seedtopics.data.tables import Table, TableReader
+from seedtopics.codebook.seed_index import SeedIndex
+from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder
-from seedtopics.models.cache import content_key
+from seedtopics.tables.export import check_fits_excel, write_tables
+from seedtopics.tables.reader import Table, TableReader
 from seedtopics.tagging.advice import advise, sampling_note
-from seedtopics.tagging.bulk import BulkTagging, sample_texts
-from seedtopics.tagging.cluster import tag_on_cluster
+from seedtopics.tagging.bulk.cluster import tag_on_cluster
+from seedtopics.tagging.bulk.parts import BulkTagging, sample_texts
 from seedtopics.tagging.model_files import ModelFiles
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.settings_file import read_settings_file
 from seedtopics.tagging.tags import Tags
+from seedtopics.text.corpus import BLANK_KEY, text_keys
 
 # A larger file is never held whole: a model is fitted on a sample of its texts, and applied to all.
 MOST_HELD_ROWS, _MOST_HELD_BYTES = 200_000, 500 * 10**6

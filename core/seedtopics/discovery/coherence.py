@@ -6,7 +6,7 @@ import numpy as np
 from gensim.corpora import Dictionary
 from gensim.models import CoherenceModel
 
-from seedtopics.data.reading_matter import ReadingMatter
+from seedtopics.text.sample import ReadingMatter
 
 _TOP_TERMS = 20
 _MOST_TEXTS, _MOST_SENTENCES = 5000, 20_000

@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from seedtopics.data.reading_matter import ReadingMatter
-from seedtopics.data.topic_terms import TopicTerms, term_matrix, topic_shares, typical_texts
+from seedtopics.cache import Cache
 from seedtopics.discovery.coherence import coherences, passages
 from seedtopics.discovery.lda import Neighbourhoods, fit_texts
 from seedtopics.discovery.topics import LEAST_COHERENCE, MOST_TOPICS, Found, FoundTopic
 from seedtopics.discovery.vocabulary import FEWEST_WORDS, Vocabulary, content_words, subject_words
 from seedtopics.errors import SeedtopicsError
-from seedtopics.models.cache import Cache
+from seedtopics.naming.topic_terms import TopicTerms, term_matrix, topic_shares, typical_texts
 from seedtopics.progress import OnProgress, Progress
+from seedtopics.text.sample import ReadingMatter
 
 _COUNTS_TO_TRY = (5, 8, 10, 12, 15, 20, 30)
 _TRIAL_EFFORT = 0.2
@@ -77,7 +77,7 @@ def _prepare(
     if input == "texts" or not matter.texts or not (vocabulary := _enough(subject_words(matter))):
         raise SeedtopicsError("These texts have too few words to find topics in; add more, or check the text column.")
 
-    from seedtopics.models.encoder import load_encoder
+    from seedtopics.pretrained.encoder import load_encoder
 
     embeddings = load_encoder(encoder, on_progress).embed(vocabulary.words, cache, "Reading the words", on_progress)
     # These topics are subjects of sentences. In whole reviews, fabric words meet only as often as by chance.

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from seedtopics.data.topic_terms import TopicTerms
+from seedtopics.naming.topic_terms import TopicTerms
 
 if TYPE_CHECKING:
-    from seedtopics.data.tables import Table
+    from seedtopics.tables.reader import Table
 
 LEAST_COHERENCE = 0.3
 MOST_TOPICS = 100
@@ -43,7 +43,7 @@ class Found:
 
 
 def topics_table(topics: Sequence[FoundTopic], names: Mapping[str, str]) -> "Table":
-    from seedtopics.data.tables import table_of
+    from seedtopics.tables.reader import table_of
 
     rows = [
         (

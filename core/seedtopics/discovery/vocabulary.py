@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from seedtopics.data.reading_matter import ReadingMatter
-from seedtopics.data.words import is_content_word
+from seedtopics.text.sample import ReadingMatter
+from seedtopics.text.words import is_content_word
 
 # The paper's, for corpora of about 80,000 long posts.
 FEWEST_WORDS = 20

@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from seedtopics.analysis.breakdowns import Breakdown
+from seedtopics.analysis.findings.breakdowns import Breakdown
 from seedtopics.analysis.intervals import Interval
 from seedtopics.plots.by_topic import error_bars
 from seedtopics.plots.style import plain, short, standalone_layout, translucent

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from seedtopics.analysis.associations import Pairs
+from seedtopics.analysis.findings.associations import Pairs
 from seedtopics.analysis.intervals import Interval
 from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, NO_TOPIC_COLOUR, short, standalone_layout
 

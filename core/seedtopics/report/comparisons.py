@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.breakdowns import Breakdown
-from seedtopics.analysis.shares import FEWEST_CHECKS
+from seedtopics.analysis.findings.breakdowns import Breakdown
+from seedtopics.analysis.findings.shares import FEWEST_CHECKS
 from seedtopics.plots.breakdowns import group_panels, time_panels
 from seedtopics.plots.style import percent
 from seedtopics.report.findings import Findings

@@ -8,12 +8,12 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
-from seedtopics.data.export import workbook_bytes
 from seedtopics.folders import web_folder
 from seedtopics.report import comparisons, overall
 from seedtopics.report.findings import Findings
 from seedtopics.report.method import method_section
 from seedtopics.report.section import Section
+from seedtopics.tables.export import workbook_bytes
 
 # In pixels: what an A4 or Letter page has between its margins.
 _FIGURE_WIDTH = 700

@@ -7,18 +7,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seedtopics.analysis import breakdowns
-from seedtopics.analysis.associations import Pairs, RatingGaps, pairs, rating_gaps
-from seedtopics.analysis.breakdowns import Breakdown, Parts
+from seedtopics.analysis.findings import breakdowns
+from seedtopics.analysis.findings.associations import Pairs, RatingGaps, pairs, rating_gaps
+from seedtopics.analysis.findings.breakdowns import Breakdown, Parts
+from seedtopics.analysis.findings.quotes import typical
+from seedtopics.analysis.findings.sentiment import NEGATIVE, POSITIVE, Sentiments
+from seedtopics.analysis.findings.shares import (
+    FEWEST_CHECKS,
+    Audit,
+    audit_of_files,
+    comparable_scores,
+    corrected_shares,
+)
 from seedtopics.analysis.intervals import Interval
-from seedtopics.analysis.quotes import typical
-from seedtopics.analysis.sentiment import NEGATIVE, POSITIVE, Sentiments
-from seedtopics.analysis.shares import FEWEST_CHECKS, Audit, audit_of_files, comparable_scores, corrected_shares
-from seedtopics.data.checks import Check
-from seedtopics.data.clauses import split_clauses
+from seedtopics.checks.answers import Check
 from seedtopics.tagging.tags import Tags
-from seedtopics.workspace.browsing import Filters, Selection
-from seedtopics.workspace.facts import Facts
+from seedtopics.text.clauses import split_clauses
+from seedtopics.workspace.views.browsing import Filters, Selection
+from seedtopics.workspace.views.row_metadata import Facts
 
 _QUOTES, _CANDIDATES = 3, 500
 # In log-odds. A quote is one sentence of the text, so all of the text's clauses should agree with it.

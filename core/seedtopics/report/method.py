@@ -7,16 +7,16 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.estimates import Estimates
+from seedtopics.analysis.accuracy.estimates import Estimates
+from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES
 from seedtopics.analysis.intervals import Interval
-from seedtopics.analysis.truth import FEWEST_POSITIVES
-from seedtopics.data.checks import AUDIT, in_queue
-from seedtopics.data.words import LANGUAGES
+from seedtopics.checks.answers import AUDIT, in_queue
 from seedtopics.report.findings import Findings
 from seedtopics.report.overall import topic_cell
 from seedtopics.report.section import Cell, Grid, Section, interval_columns, listed, share_cell
-from seedtopics.tagging.stages import PRESETS
+from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.tags import THRESHOLD, threshold_vector
+from seedtopics.text.words import LANGUAGES
 
 _MEASURES = ("Precision", "Recall")
 

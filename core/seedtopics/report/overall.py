@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments
-from seedtopics.analysis.shares import FEWEST_CHECKS
+from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments
+from seedtopics.analysis.findings.shares import FEWEST_CHECKS
 from seedtopics.plots import by_topic
 from seedtopics.plots.style import percent
 from seedtopics.report.findings import Findings

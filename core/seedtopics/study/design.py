@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from seedtopics.data.topic_labels import Label
-from seedtopics.data.topic_terms import TopicTerms
 from seedtopics.errors import SeedtopicsError
+from seedtopics.naming.topic_labels import Label
+from seedtopics.naming.topic_terms import TopicTerms
 
 SHOWN_TERMS = 10
 PASSAGES = 2

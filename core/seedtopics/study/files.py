@@ -5,14 +5,14 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from seedtopics.data.cells import name_key
-from seedtopics.data.labelling_files import ID_NAMES, LABEL_NAMES, TERM_NAMES, parse_topics, read_columns, tidy_id
-from seedtopics.data.overrides import NO_OVERRIDES, Overrides
-from seedtopics.data.tables import Table, table_of
-from seedtopics.data.text_files import Source
-from seedtopics.data.topic_labels import Label
 from seedtopics.errors import SeedtopicsError
+from seedtopics.naming.files import ID_NAMES, LABEL_NAMES, TERM_NAMES, parse_topics, read_columns, tidy_id
+from seedtopics.naming.topic_labels import Label
 from seedtopics.study.design import PASSAGES, SCALE, StudyTopic, rated_as
+from seedtopics.tables.cells import name_key
+from seedtopics.tables.formats.text_files import Source
+from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
+from seedtopics.tables.reader import Table, table_of
 
 RATING_COLUMNS = ["rater", "topic_id", "label", "rating", "distractor"]
 _PASSAGE_COLUMNS = [f"passage{number + 1}" for number in range(PASSAGES)]

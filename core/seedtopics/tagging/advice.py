@@ -1,9 +1,9 @@
 """What is worth knowing before a run."""
 
-from seedtopics.data.codebook import Codebook
-from seedtopics.data.seed_index import SeedIndex
+from seedtopics.codebook.seed_index import SeedIndex
+from seedtopics.codebook.topics import Codebook
+from seedtopics.tagging.presets import MOST_SENTENCES, PRESETS
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.stages import MOST_SENTENCES, PRESETS
 
 # English prose is about a quarter these words; no other language comes near.
 _COMMON_ENGLISH = "the and to of it was for with but not very this that were great good my we you they".split()  # noqa: SIM905

@@ -1,7 +1,7 @@
 """About how long a first run takes, from the arithmetic that its stages do. Pages use this, so it needs no torch."""
 
+from seedtopics.tagging.presets import MOST_PAIRS, MOST_SENTENCES, PRESETS
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.stages import MOST_PAIRS, MOST_SENTENCES, PRESETS
 
 _TOKENS_A_WORD = 1.2
 _HYPOTHESIS_TOKENS = 9

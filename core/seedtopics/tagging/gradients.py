@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import torch
 
-from seedtopics.data.corpus import Sentences
-from seedtopics.data.words import WORD
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.lexicon import Evidence
 from seedtopics.tagging.model import Model
+from seedtopics.tagging.similarity.lexicon import Evidence
+from seedtopics.text.corpus import Sentences
+from seedtopics.text.words import WORD
 
 
 class SentencePath(torch.nn.Module):

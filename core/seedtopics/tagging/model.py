@@ -7,20 +7,20 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from seedtopics.data.checks import UNCHECKED, locate
-from seedtopics.data.codebook import Codebook
-from seedtopics.data.corpus import Corpus, Sentences
-from seedtopics.data.matching import is_bare, without_exclusions
-from seedtopics.data.words import WORD
-from seedtopics.models.cache import Cache
-from seedtopics.models.encoder import CHUNK_TEXTS
+from seedtopics.cache import Cache
+from seedtopics.checks.answers import UNCHECKED, locate
+from seedtopics.codebook.matching import is_bare, without_exclusions
+from seedtopics.codebook.topics import Codebook
+from seedtopics.pretrained.encoder import CHUNK_TEXTS
 from seedtopics.progress import OnProgress, Progress
-from seedtopics.tagging.embedding import Embedding
-from seedtopics.tagging.lexicon import Lexicon
+from seedtopics.tagging.embedding.encoding import Embedding
 from seedtopics.tagging.network import Network
 from seedtopics.tagging.reading import NOTHING_LEFT, Passage
 from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.similarity.lexicon import Lexicon
 from seedtopics.tagging.tags import Tags, moved_to_threshold, threshold_vector
+from seedtopics.text.corpus import Corpus, Sentences
+from seedtopics.text.words import WORD
 
 # A text's μ is its best sentence's, less this times log(sentences) when no other sentence agrees.
 # Without that, a long text would be tagged by chance; a clear mention still outweighs it.

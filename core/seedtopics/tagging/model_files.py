@@ -12,11 +12,11 @@ from typing import Any, Self
 
 from safetensors import SafetensorError
 
-from seedtopics.data.codebook import Codebook
-from seedtopics.data.limits import check_bytes, check_unpacked
+from seedtopics.cache import content_key
+from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
-from seedtopics.models.cache import content_key
+from seedtopics.tables.limits import check_bytes, check_unpacked
 from seedtopics.tagging.settings import Settings
 
 FORMAT_VERSION = 1

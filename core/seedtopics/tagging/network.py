@@ -3,16 +3,16 @@
 import torch
 from torch import nn
 
-from seedtopics.models.hardware import CPU
-from seedtopics.models.training import seeded
-from seedtopics.tagging.calibration import CALIBRATIONS, Calibration
-from seedtopics.tagging.correcting_vae import CorrectingEncoder
-from seedtopics.tagging.correction import Correction
-from seedtopics.tagging.lexicon import Evidence
-from seedtopics.tagging.paper_vae import PaperEncoder
+from seedtopics.pretrained.hardware import CPU
+from seedtopics.pretrained.training import seeded
+from seedtopics.tagging.embedding.calibration import CALIBRATIONS, Calibration
 from seedtopics.tagging.reading import Reading
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.similarity import Similarity
+from seedtopics.tagging.similarity.lexicon import Evidence
+from seedtopics.tagging.similarity.views import Similarity
+from seedtopics.tagging.teaching.correction import Correction
+from seedtopics.tagging.vae.paper import PaperEncoder
+from seedtopics.tagging.vae.quick import CorrectingEncoder
 
 _CERTAINTY = 0.98
 

@@ -4,30 +4,30 @@ from dataclasses import dataclass, replace
 
 import torch
 
-from seedtopics.data.cells import name_key
-from seedtopics.data.codebook import Codebook
-from seedtopics.data.corpus import Corpus, Sentences, fingerprint
+from seedtopics.cache import Cache
+from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
-from seedtopics.models.cache import Cache
-from seedtopics.models.encoder import Encoder
-from seedtopics.models.entailment import load_entailment_model
-from seedtopics.models.hardware import Hardware
-from seedtopics.models.training import seeded
+from seedtopics.pretrained.encoder import Encoder
+from seedtopics.pretrained.entailment import load_entailment_model
+from seedtopics.pretrained.hardware import Hardware
+from seedtopics.pretrained.training import seeded
 from seedtopics.progress import OnProgress, Progress
-from seedtopics.tagging.calibration import Calibration, calibrate
-from seedtopics.tagging.correcting_vae import train_correcting_vae
-from seedtopics.tagging.embedding import Embedding
-from seedtopics.tagging.lexicon import Evidence, Lexicon, word_counts
+from seedtopics.tables.cells import name_key
+from seedtopics.tagging.backends.corex import seeded_probabilities
+from seedtopics.tagging.backends.sampled_entailment import ask_about_all, ask_about_sample
+from seedtopics.tagging.embedding.calibration import Calibration, calibrate
+from seedtopics.tagging.embedding.encoding import Embedding
 from seedtopics.tagging.model import Model
 from seedtopics.tagging.network import Network, mix, weak_log_odds
-from seedtopics.tagging.paper_vae import train_paper_vae
-from seedtopics.tagging.seeded import seeded_probabilities
+from seedtopics.tagging.presets import MOST_SENTENCES
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.similarity import Similarity, nearness
-from seedtopics.tagging.stages import MOST_SENTENCES
+from seedtopics.tagging.similarity.lexicon import Evidence, Lexicon, word_counts
+from seedtopics.tagging.similarity.views import Similarity, nearness
 from seedtopics.tagging.tags import threshold_vector
-from seedtopics.tagging.vae import Lesson
-from seedtopics.tagging.verdicts import ask_about_all, ask_about_sample
+from seedtopics.tagging.vae.loss import Lesson
+from seedtopics.tagging.vae.paper import train_paper_vae
+from seedtopics.tagging.vae.quick import train_correcting_vae
+from seedtopics.text.corpus import Corpus, Sentences, fingerprint
 
 _CENTRE_WORDS = 512
 

@@ -7,13 +7,13 @@ from importlib.metadata import version
 import safetensors.torch
 import torch
 
-from seedtopics.data.codebook import Codebook
-from seedtopics.tagging.embedding import Embedding
-from seedtopics.tagging.lexicon import Lexicon
+from seedtopics.codebook.topics import Codebook
+from seedtopics.tagging.embedding.encoding import Embedding
 from seedtopics.tagging.model import CheckedTexts, Model
 from seedtopics.tagging.model_files import FORMAT_VERSION, ModelFiles, reading_model
 from seedtopics.tagging.network import Network
 from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.similarity.lexicon import Lexicon
 
 _EMBEDDING, _CHECKED = "embedding.", "checked."
 # Beyond any encoder. The network is built to the described size before the weights are compared with it.

@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, ClassVar, Self, TypeVar
 
-from seedtopics.data.words import check_language
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tagging.stages import PRESETS, Stages
+from seedtopics.tagging.presets import PRESETS, Stages
+from seedtopics.text.words import check_language
 
 Checked = TypeVar("Checked")
 

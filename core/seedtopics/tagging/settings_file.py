@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tagging.stages import Stages
+from seedtopics.tagging.presets import Stages
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:
     """Arguments for `Settings.checked`. Stage choices may stand under `stages`, or beside the other settings."""
-    from seedtopics.data.tables import existing
-    from seedtopics.data.text_files import TextFile
+    from seedtopics.tables.formats.text_files import TextFile
+    from seedtopics.tables.reader import existing
 
     existing(path)
     try:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from seedtopics.data.checks import Check
-from seedtopics.data.codebook import Codebook
-from seedtopics.data.corpus import Corpus
-from seedtopics.models.cache import Cache
+from seedtopics.cache import Cache
+from seedtopics.checks.answers import Check
+from seedtopics.codebook.topics import Codebook
 from seedtopics.progress import OnProgress
 from seedtopics.tagging.pipeline import prepare
 from seedtopics.tagging.reading import Passage
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.teaching import Teacher
+from seedtopics.tagging.teaching.teacher import Teacher
+from seedtopics.text.corpus import Corpus
 
 _BINS = 20
 

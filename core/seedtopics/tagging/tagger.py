@@ -8,12 +8,11 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from seedtopics.data.checks import Check, named_check
-from seedtopics.data.codebook import Codebook
-from seedtopics.data.corpus import Corpus
+from seedtopics.cache import Cache
+from seedtopics.checks.answers import Check, named_check
+from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder
-from seedtopics.models.cache import Cache
 from seedtopics.progress import OnProgress, Progress, ignore_progress
 from seedtopics.tagging.model import Model
 from seedtopics.tagging.model_files import ModelFiles
@@ -21,7 +20,8 @@ from seedtopics.tagging.pipeline import prepare
 from seedtopics.tagging.saving import load_model, model_files
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.tags import Tags
-from seedtopics.tagging.teaching import Teacher
+from seedtopics.tagging.teaching.teacher import Teacher
+from seedtopics.text.corpus import Corpus
 
 Checks = str | Path | Mapping[str, str | Sequence[str]] | Sequence[Check] | None
 
@@ -147,7 +147,7 @@ class Tagger(BaseEstimator):
 
 def _as_checks(checks: Checks, codebook: Codebook) -> Sequence[Check]:
     if isinstance(checks, str | Path):
-        from seedtopics.data.checks_file import read_checks
+        from seedtopics.checks.file import read_checks
 
         return read_checks(checks, codebook).checks
     if isinstance(checks, Mapping):

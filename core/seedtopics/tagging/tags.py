@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from safetensors.numpy import load, save
 
-from seedtopics.data.cells import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN, TOPICS_COLUMN, name_key
-from seedtopics.data.checks import UNCHECKED
-from seedtopics.data.codebook import Codebook
+from seedtopics.checks.answers import UNCHECKED
+from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
+from seedtopics.tables.cells import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN, TOPICS_COLUMN, name_key
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from seedtopics.data.tables import Table
+    from seedtopics.tables.reader import Table
 
 THRESHOLD = 0.5
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from sqlalchemy import Select, select
 
-from seedtopics.data.checks import Check, latest_by_queue
-from seedtopics.workspace.database import Workspace
+from seedtopics.checks.answers import Check, latest_by_queue
 from seedtopics.workspace.projects import require_project
-from seedtopics.workspace.schema import CheckEntry, CheckSet
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import CheckEntry, CheckSet
 
 
 def add_check(workspace: Workspace, project_id: str, check: Check) -> None:

@@ -5,11 +5,11 @@ from itertools import count
 
 from sqlalchemy import Select, select
 
-from seedtopics.data.codebook import Codebook
+from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
-from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.projects import require_project
-from seedtopics.workspace.schema import CodebookVersion
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import CodebookVersion
 
 
 def _newest_first(project_id: str) -> Select[CodebookVersion]:

@@ -9,25 +9,25 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import select
 
-from seedtopics.data.codebook import Codebook, Topic
-from seedtopics.data.reading_matter import ReadingMatter
+from seedtopics.cache import Cache, content_key
+from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.discovery.topics import FoundTopic
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
-from seedtopics.labelling.labels import label_key
-from seedtopics.models.cache import Cache, content_key
+from seedtopics.naming.names import label_key
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.settings import Settings
-from seedtopics.workspace import jobs
+from seedtopics.text.sample import ReadingMatter
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
-from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.files import list_files, load_texts, text_sources
+from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.projects import get_project, require_project
 from seedtopics.workspace.runs import get_run, load_tags
-from seedtopics.workspace.schema import Discovery, Job, Run
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Discovery, Job, Run
 
 if TYPE_CHECKING:
-    from seedtopics.labelling.labeller import Labeller
+    from seedtopics.naming.namer import Labeller
 
 DISCOVERY_JOB, TRAINING_JOB = "discovery", "labeller"
 
@@ -53,7 +53,7 @@ def start_discovery(
         "settings": {"language": chosen.language, **models},
         "ranker_weights": project.ranker_weights,
     }
-    return jobs.submit(workspace, project_id, DISCOVERY_JOB, inputs | {"count": count, "seed": seed, "input": input})
+    return queue.submit(workspace, project_id, DISCOVERY_JOB, inputs | {"count": count, "seed": seed, "input": input})
 
 
 def carry_out_discovery(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
@@ -74,13 +74,13 @@ def carry_out_discovery(workspace: Workspace, job: Job, on_progress: OnProgress)
 
 def start_training(workspace: Workspace, discovery: Discovery, dataset: str, base: str | None = None) -> Job:
     arguments = {"discovery_id": discovery.id, "dataset": dataset, "base": base}
-    return jobs.submit(workspace, discovery.project_id, TRAINING_JOB, arguments)
+    return queue.submit(workspace, discovery.project_id, TRAINING_JOB, arguments)
 
 
 def carry_out_training(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
     """Train BART-TL on the coherent topics, and keep the labels that it gives them."""
-    from seedtopics.labelling.bart import DESCRIPTION, Generator
-    from seedtopics.labelling.bart_training import Recipe, train_bart
+    from seedtopics.naming.bart import DESCRIPTION, Generator
+    from seedtopics.naming.bart_training import Recipe, train_bart
 
     with workspace.transaction() as session:
         discovery = session.get_one(Discovery, job.arguments["discovery_id"])
@@ -167,8 +167,8 @@ def _labeller(
     matter: ReadingMatter,
     on_progress: OnProgress,
 ) -> "Labeller":
-    from seedtopics.labelling.judge import Judge
-    from seedtopics.labelling.labeller import Labeller
+    from seedtopics.naming.judge import Judge
+    from seedtopics.naming.namer import Labeller
 
     settings, cache = Settings(**inputs["settings"]), Cache(workspace.cache_folder(project_id))
     judge = Judge(settings.encoder_used, settings.entailment_model_used, cache, on_progress)

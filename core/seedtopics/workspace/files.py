@@ -8,13 +8,13 @@ from typing import Any
 import pandas as pd
 from sqlalchemy import select, update
 
-from seedtopics.data.columns import ColumnRoles
-from seedtopics.data.corpus import BLANK_KEY, text_keys
-from seedtopics.data.tables import Table
 from seedtopics.folders import writing
-from seedtopics.workspace.database import Workspace
+from seedtopics.tables.columns import ColumnRoles
+from seedtopics.tables.reader import Table
+from seedtopics.text.corpus import BLANK_KEY, text_keys
 from seedtopics.workspace.projects import get_project, require_project
-from seedtopics.workspace.schema import DataFile, new_id
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import DataFile, new_id
 
 
 def table_path(workspace: Workspace, project_id: str, file_id: str) -> Path:

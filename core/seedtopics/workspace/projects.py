@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tagging.settings import Settings
-from seedtopics.workspace.database import Workspace
-from seedtopics.workspace.schema import CodebookVersion, Project, now
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import CodebookVersion, Project, now
 
 
 def list_projects(workspace: Workspace) -> list[Project]:

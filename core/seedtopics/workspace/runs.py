@@ -15,13 +15,13 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.model_files import ModelFiles
 from seedtopics.tagging.tags import Tags
-from seedtopics.workspace import jobs
 from seedtopics.workspace.checks import freeze_checks, frozen_checks
 from seedtopics.workspace.codebooks import current_codebook, get_codebook
-from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.files import list_files, load_texts, table_path, text_sources
+from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.projects import change_settings, get_project, require_project
-from seedtopics.workspace.schema import DataFile, Discovery, Job, Run, new_id
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import DataFile, Discovery, Job, Run, new_id
 
 if TYPE_CHECKING:
     from seedtopics.tagging.model import Model
@@ -35,13 +35,13 @@ def start_run(workspace: Workspace, project_id: str) -> Job:
     if not inputs["sources"] or not len(get_codebook(workspace, inputs["codebook_id"])):
         raise SeedtopicsError("A run needs texts and at least one topic; add them first.")
     check_set_id = freeze_checks(workspace, project_id) if get_project(workspace, project_id).teaches else None
-    return jobs.submit(workspace, project_id, TAG_JOB, inputs | {"check_set_id": check_set_id})
+    return queue.submit(workspace, project_id, TAG_JOB, inputs | {"check_set_id": check_set_id})
 
 
 def start_teaching(workspace: Workspace, project_id: str, teaches: bool = True) -> Job:
     """Queue a run that learns from the checks, as every later one will; or one that stops doing so."""
     if is_running(workspace, project_id):
-        raise jobs.AlreadyActiveError
+        raise queue.AlreadyActiveError
     with workspace.transaction() as session:
         require_project(session, project_id).teaches = teaches
     # Teaching sets the cut-offs anew, and thresholds chosen before it would move them twice.
@@ -59,11 +59,11 @@ def start_extending(workspace: Workspace, run: Run) -> Job:
     if not added:
         raise SeedtopicsError("This run has tagged every file already.")
     inputs = inputs_of(run) | {"sources": run.sources + added, "later_files": run.later_files + len(added)}
-    return jobs.submit(workspace, run.project_id, TAG_JOB, inputs | {"extends": run.id})
+    return queue.submit(workspace, run.project_id, TAG_JOB, inputs | {"extends": run.id})
 
 
 def is_running(workspace: Workspace, project_id: str) -> bool:
-    job = jobs.latest_job(workspace, project_id, TAG_JOB)
+    job = queue.latest_job(workspace, project_id, TAG_JOB)
     return job is not None and job.active
 
 

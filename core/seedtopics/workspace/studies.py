@@ -8,20 +8,20 @@ import pandas as pd
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
-from seedtopics.data.codebook import Codebook, Topic
-from seedtopics.data.reading_matter import ReadingMatter
-from seedtopics.data.topic_labels import Label
-from seedtopics.data.topic_terms import typical_texts
+from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
+from seedtopics.naming.topic_labels import Label
+from seedtopics.naming.topic_terms import typical_texts
 from seedtopics.study.design import PASSAGES, Design, StudyTopic
 from seedtopics.study.files import RATING_COLUMNS, ratings_frame
+from seedtopics.text.sample import ReadingMatter
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
-from seedtopics.workspace.database import Workspace
 from seedtopics.workspace.discoveries import codebook_id, unshared
 from seedtopics.workspace.files import list_files, load_texts, text_sources
 from seedtopics.workspace.password import HOW_TO_SET, stored_password
 from seedtopics.workspace.projects import get_project, require_project
-from seedtopics.workspace.schema import Answer, Discovery, Link, Rater, Study, new_id
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Answer, Discovery, Link, Rater, Study, new_id
 
 OWN_METHOD = "own"
 _SEEDS = 5

@@ -14,8 +14,8 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.study.assignment import Dealer, LabelKey
 from seedtopics.study.design import SCALE, rated_as
 from seedtopics.study.scoring import careless_raters
-from seedtopics.workspace.database import Workspace
-from seedtopics.workspace.schema import Answer, Link, Rater, Study, now
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Answer, Link, Rater, Study, now
 from seedtopics.workspace.studies import dealt_answers, given_ratings
 
 MOST_RATERS = 2000

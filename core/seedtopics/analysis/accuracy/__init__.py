@@ -1,0 +1,1 @@
+"""How right the tags are, against an audit or a label column."""

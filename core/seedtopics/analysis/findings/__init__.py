@@ -1,0 +1,1 @@
+"""What the tags say about the texts: the figures in a report."""

@@ -1,0 +1,1 @@
+"""What people say that texts are about: checks, their file, and a label column."""

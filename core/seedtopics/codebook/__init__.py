@@ -1,0 +1,1 @@
+"""The analyst's topics, their file, and finding their seeds in texts."""

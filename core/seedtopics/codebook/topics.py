@@ -1,0 +1,115 @@
+"""The analyst's topics."""
+
+import re
+import uuid
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, Self
+
+from seedtopics.errors import SeedtopicsError
+from seedtopics.tables.cells import name_key
+from seedtopics.tables.limits import MOST_TOPICS
+from seedtopics.text.words import split_words
+
+
+def split_phrases(phrases: str | Iterable[str]) -> tuple[str, ...]:
+    """Tidy a list of phrases, or a typed one with commas between them. Repeats are dropped."""
+    listed = re.split(r"[,;|\n，、]", phrases) if isinstance(phrases, str) else phrases  # noqa: RUF001
+    unique: dict[str, str] = {}
+    for phrase in listed:
+        tidy = " ".join(phrase.split()).strip('"“”')
+        if split_words(tidy):
+            unique.setdefault(tidy.casefold(), tidy)
+    return tuple(unique.values())
+
+
+@dataclass(frozen=True, init=False)
+class Topic:
+    """A name, seed words or phrases, and phrases that are no evidence. The id outlives renaming."""
+
+    name: str
+    seeds: tuple[str, ...]
+    exclude: tuple[str, ...]
+    id: str = field(compare=False)
+
+    def __init__(
+        self, name: str, seeds: str | Iterable[str] = (), exclude: str | Iterable[str] = (), id: str | None = None
+    ) -> None:
+        object.__setattr__(self, "name", " ".join(name.split()))
+        object.__setattr__(self, "seeds", split_phrases(seeds))
+        object.__setattr__(self, "exclude", split_phrases(exclude))
+        object.__setattr__(self, "id", id or uuid.uuid4().hex)
+        if not self.name:
+            raise SeedtopicsError(f"The topic with the seed words “{', '.join(self.seeds)}” has no name; give it one.")
+        if "|" in self.name:
+            raise SeedtopicsError(f"The topic “{self.name}” has a “|”, which separates topics in files; rename it.")
+        if not self.terms:
+            raise SeedtopicsError(f"The topic “{self.name}” has no word to go by; give it a seed word.")
+
+    @property
+    def name_terms(self) -> tuple[str, ...]:
+        """The things that the name lists: "Food and drink" stands for food and for drink."""
+        return split_phrases(re.sub(r" (and|or|&) |/", ",", self.name, flags=re.IGNORECASE))
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The seeds and the name, which counts as a seed."""
+        return split_phrases([*self.seeds, *self.name_terms])
+
+
+class Codebook:
+    """Topics in the analyst's order, from `Topic`s or a mapping of names to seed words."""
+
+    def __init__(self, topics: Iterable[Topic] | Mapping[str, str | Sequence[str]]) -> None:
+        given = (Topic(name, seeds) for name, seeds in topics.items()) if isinstance(topics, Mapping) else topics
+        self.topics = tuple(islice(given, MOST_TOPICS + 1))
+        if len(self.topics) > MOST_TOPICS:
+            raise SeedtopicsError(
+                f"There are more than the limit of {MOST_TOPICS} topics; merge some, or tag in turns."
+            )
+        seen: set[str] = set()
+        for topic in self.topics:
+            if name_key(topic.name) in seen:
+                raise SeedtopicsError(f"Two topics are called “{topic.name}”; merge them or rename one.")
+            seen.add(name_key(topic.name))
+
+    def __iter__(self) -> Iterator[Topic]:
+        return iter(self.topics)
+
+    def __len__(self) -> int:
+        return len(self.topics)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Codebook) and self.topics == other.topics
+
+    def __repr__(self) -> str:
+        return f"Codebook({list(self.topics)})"
+
+    @property
+    def names(self) -> list[str]:
+        return [topic.name for topic in self.topics]
+
+    @property
+    def ids(self) -> list[str]:
+        return [topic.id for topic in self.topics]
+
+    @classmethod
+    def read(cls, path: str | Path) -> Self:
+        """Read a table with the columns `topic`, `seed_words` and, optionally, `exclude`."""
+        from seedtopics.codebook.file import read_codebook
+
+        return cls(read_codebook(path))
+
+    def to_records(self) -> list[dict[str, Any]]:
+        return [asdict(topic) for topic in self.topics]
+
+    @classmethod
+    def from_records(cls, records: Iterable[Mapping[str, Any]]) -> Self:
+        return cls(Topic(**record) for record in records)
+
+    def with_ids_from(self, earlier: "Codebook") -> Self:
+        """This codebook, with each topic that `earlier` has under the same name keeping its id."""
+        ids = {name_key(topic.name): topic.id for topic in earlier}
+        return type(self)(replace(topic, id=ids.get(name_key(topic.name), topic.id)) for topic in self.topics)

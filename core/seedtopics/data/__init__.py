@@ -1,1 +1,0 @@
-"""Tables, the codebook, sentences and words."""

@@ -1,1 +1,0 @@
-"""Pretrained models: loading, device and precision, batching, the on-disk cache."""

@@ -1,0 +1,82 @@
+"""What pretrained models make of a label: the default ranker's features."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from seedtopics.cache import Cache, content_key
+from seedtopics.naming.rankers import SHOWN_TERMS, trigram_cosines
+from seedtopics.naming.topic_terms import TopicTerms
+from seedtopics.pretrained.encoder import load_encoder
+from seedtopics.pretrained.entailment import load_entailment_model
+from seedtopics.progress import OnProgress, Progress
+from seedtopics.text.words import split_words
+
+# Word pieces are numbered by frequency, after about this many control tokens and single characters.
+_FIRST_WORD_PIECE = 2000
+
+
+class Judge:
+    """Without an entailment model, as in other languages than English, that feature is left out."""
+
+    def __init__(self, encoder: str, entailment_model: str | None, cache: Cache, on_progress: OnProgress) -> None:
+        self._entailment = load_entailment_model(entailment_model, on_progress) if entailment_model else None
+        self._encoder, self._cache, self._on_progress = load_encoder(encoder, on_progress), cache, on_progress
+        self._vectors: dict[str, np.ndarray] = {}
+
+    def embed(self, phrases: Sequence[str]) -> np.ndarray:
+        """Unit vectors, of which each is worked out once."""
+        new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._vectors]
+        vectors = self._encoder.embed(new, self._cache, "Reading candidate names", self._on_progress).numpy()
+        self._vectors |= zip(new, vectors, strict=True)
+        return np.array([self._vectors[phrase] for phrase in phrases]).reshape(len(phrases), vectors.shape[1])
+
+    def prepare(self, topics: Sequence[TopicTerms], labels: Sequence[Sequence[str]]) -> None:
+        """Embed all that `quick_features` will need, which is quicker at once."""
+        self.embed(
+            [
+                phrase
+                for topic, candidates in zip(topics, labels, strict=True)
+                for phrase in (*_probes(topic), *candidates)
+            ]
+        )
+
+    def quick_features(self, topic: TopicTerms, labels: Sequence[str]) -> pd.DataFrame:
+        cosines = self.embed(labels) @ self.embed(_probes(topic)).T
+        pieces = self._encoder.tokenize(labels)["input_ids"]
+        features = {
+            "cosine to ten terms": cosines[:, 0],
+            "cosine to five terms": cosines[:, 1],
+            "cosine to the nearest term": cosines[:, 2:].max(axis=1),
+            "trigram cosine": trigram_cosines(topic, labels),
+            "rarity": np.log([max(_FIRST_WORD_PIECE, *ids) for ids in pieces]),
+            "words": [len(split_words(label)) for label in labels],
+            "letters": np.log([max(1, len(label)) for label in labels]),
+        }
+        return pd.DataFrame(features)
+
+    def features(self, topics: Sequence[TopicTerms], labels: Sequence[Sequence[str]]) -> list[pd.DataFrame]:
+        """For each topic, a row for each of its labels."""
+        self.prepare(topics, labels)
+        frames = [self.quick_features(topic, candidates) for topic, candidates in zip(topics, labels, strict=True)]
+        if (model := self._entailment) is None:
+            return frames
+        premises = [_probes(topic)[0] for topic, candidates in zip(topics, labels, strict=True) for _ in candidates]
+        hypotheses = [f"This text is about {label}." for candidates in labels for label in candidates]
+
+        def ask() -> dict[str, np.ndarray]:
+            def report(share: float) -> None:
+                self._on_progress(Progress("Ranking the names", round(share * len(premises)), len(premises)))
+
+            return {"log_odds": model.log_odds(premises, hypotheses, report)}
+
+        answers = self._cache.remember("ranking", content_key(model.identity, premises, hypotheses), ask)["log_odds"]
+        parts = np.split(answers, np.cumsum([len(candidates) for candidates in labels])[:-1])
+        return [frame.assign(entailment=verdicts) for frame, verdicts in zip(frames, parts, strict=True)]
+
+
+def _probes(topic: TopicTerms) -> list[str]:
+    """Its first ten terms as a list, its first five, and each of the ten."""
+    terms = topic.top(SHOWN_TERMS)
+    return [", ".join(terms), ", ".join(terms[:5]), *terms]

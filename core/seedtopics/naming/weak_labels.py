@@ -1,0 +1,67 @@
+"""BART-TL's other weak labelers: n-grams, groups of sentences, and noun phrases."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from seedtopics.naming.phrases import Phrases
+from seedtopics.naming.topic_terms import TopicTerms, term_matrix, topic_shares
+from seedtopics.text.corpus import fingerprint
+from seedtopics.text.sample import ReadingMatter
+
+INPUT_TERMS = 20
+_NGRAMS = 5
+_NGRAM_LENGTHS = {2: 0.1, 3: 0.6, 4: 0.3}
+_SENTENCE_GROUPS = 5
+_GROUP_CHARACTERS = 120
+_NOUN_PHRASES = 10
+_TOP_TEXTS = 1500
+# The paper asks for 25 uses. A corpus of under this many words gets that in proportion.
+_FEWEST_USES, _AT_WORDS = 25, 2_000_000
+
+
+def ngrams(topic: TopicTerms, seed: int) -> list[str]:
+    """Terms drawn by their probability. They need not stand together in any text."""
+    terms, weights = topic.top(INPUT_TERMS), topic.probabilities[:INPUT_TERMS] + 1e-12
+    random = np.random.default_rng([seed, fingerprint(" ".join(terms))])
+    lengths = random.choice(list(_NGRAM_LENGTHS), _NGRAMS, p=list(_NGRAM_LENGTHS.values()))
+    return [" ".join(random.choice(terms, min(n, len(terms)), False, weights / weights.sum())) for n in lengths]
+
+
+def sentence_groups(topics: Sequence[TopicTerms], matter: ReadingMatter) -> list[list[str]]:
+    """The sentences whose counts of the top ten terms are most like those terms' probabilities (COS10)."""
+    groups = []
+    for weights, inside in zip(term_matrix(topics, matter, 10).T, _in_top_texts(topics, matter).T, strict=True):
+        counts = matter.sentence_counts[:, np.flatnonzero(weights)].toarray()
+        likeness = inside * (counts @ weights[weights > 0]) / np.linalg.norm(counts, axis=1).clip(min=1)
+        finished: list[str] = []
+        group = ""
+        for row in np.argsort(-likeness, kind="stable")[: np.count_nonzero(likeness)]:
+            group = f"{group} {matter.sentences.texts[row]}".strip()
+            if len(group) >= _GROUP_CHARACTERS:
+                finished, group = [*finished, group], ""
+            if len(finished) == _SENTENCE_GROUPS:
+                break
+        groups.append(finished or [group] * bool(group))
+    return groups
+
+
+def typical_phrases(topics: Sequence[TopicTerms], matter: ReadingMatter, phrases: Phrases) -> list[list[str]]:
+    """Common phrases of two to four words from each topic's top texts, by the topic's probability given the phrase."""
+    fewest = np.clip(_FEWEST_USES * len(matter.sentences.word_ids) / _AT_WORDS, 2, _FEWEST_USES)
+    common = [row for row in np.flatnonzero(phrases.uses >= fewest) if " " in phrases.texts[row]]
+    sentences = phrases.sentences[common]
+    masses = sentences @ topic_shares(topics, matter, by_sentence=True)
+    chances = masses / (masses.sum(axis=1, keepdims=True) + 1) * (sentences @ _in_top_texts(topics, matter) > 0)
+    best = np.argsort(-chances, axis=0, kind="stable")[:_NOUN_PHRASES]
+    return [
+        [phrases.texts[common[row]] for row in rows if chance[row] > 0]
+        for rows, chance in zip(best.T, chances.T, strict=True)
+    ]
+
+
+def _in_top_texts(topics: Sequence[TopicTerms], matter: ReadingMatter) -> np.ndarray:
+    """(sentences, topics)."""
+    shares = topic_shares(topics, matter)
+    top = (shares > 0) & (shares >= np.sort(shares, axis=0)[-_TOP_TEXTS:][:1])
+    return (matter.corpus.mentions.T @ top > 0).astype(float)

@@ -1,0 +1,1 @@
+"""Pretrained models: downloading, device and precision, batching and training."""

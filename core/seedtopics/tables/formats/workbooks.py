@@ -1,0 +1,76 @@
+"""Excel and OpenDocument workbooks as rows of cells."""
+
+import zipfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from seedtopics.errors import SeedtopicsError
+from seedtopics.tables.cells import name_key, spell_value
+from seedtopics.tables.formats.text_files import Source, open_binary, size_of
+from seedtopics.tables.headers import SEARCHED_ROWS, Grid, Row
+from seedtopics.tables.limits import MOST_CELLS, check_bytes, check_table, check_unpacked
+
+
+def sheet_names(source: Source) -> list[str]:
+    with _opened(source) as workbook:
+        return workbook.sheet_names
+
+
+def read_workbook(source: Source, sheet: str | None, expected: Collection[str]) -> Grid:
+    """Unless a sheet is named, the one with the most expected columns, and then the most text.
+
+    Workbooks often open with a cover or a summary, or keep the codebook beside the texts.
+    """
+    keys = set(map(name_key, expected))
+
+    def merit(named_rows: tuple[str, list[Row]]) -> tuple[int, int]:
+        named = max((len(keys & set(map(name_key, row))) for row in named_rows[1][:SEARCHED_ROWS]), default=0)
+        return named, sum(len(cell) for row in named_rows[1] for cell in row)
+
+    with _opened(source) as workbook:
+        names = workbook.sheet_names if sheet is None else [_find_sheet(workbook.sheet_names, sheet)]
+        name, rows = max(((name, _rows(workbook, name)) for name in names), key=merit, default=("", []))
+    note = f"Read the sheet “{name}”, the likeliest of {len(names)}." if len(names) > 1 else None
+    return Grid(partial(iter, rows), note=note)
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[CalamineWorkbook]:
+    check_bytes(size_of(source))
+    try:
+        with open_binary(source) as file:
+            if zipfile.is_zipfile(file):
+                check_unpacked(zipfile.ZipFile(file))
+            file.seek(0)
+            yield CalamineWorkbook.from_filelike(file)
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
+        if "limit exceeded" in str(error):
+            raise SeedtopicsError(
+                f"a sheet spans more than the limit of {MOST_CELLS:,} cells; delete any stray cell far from the table"
+            ) from error
+        raise SeedtopicsError(
+            "it is not a readable workbook; open it in a spreadsheet program and save it without a password"
+        ) from error
+
+
+def _find_sheet(names: list[str], wanted: str) -> str:
+    spellings = {str(number): name for number, name in enumerate(names, start=1)} | {
+        name_key(name): name for name in names
+    }
+    if wanted not in names and name_key(wanted) not in spellings:
+        raise SeedtopicsError(f"it has no sheet “{wanted}”; choose one of {', '.join(f'“{name}”' for name in names)}")
+    return wanted if wanted in names else spellings[name_key(wanted)]
+
+
+def _rows(workbook: CalamineWorkbook, name: str) -> list[Row]:
+    """From the sheet's first row, without the empty columns on either side."""
+    sheet = workbook.get_sheet_by_name(name)
+    check_table(sheet.height, sheet.width)
+    if not sheet.height:
+        return []
+    rows = [list(map(spell_value, row)) if row.count("") < len(row) else [] for row in sheet.iter_rows()]
+    used = [column for column, cells in enumerate(zip(*filter(None, rows), strict=True)) if any(cells)]
+    return [row[used[0] : used[-1] + 1] for row in rows] if used else []

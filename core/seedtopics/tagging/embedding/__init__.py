@@ -1,0 +1,1 @@
+"""The first two stages: sentences as vectors, and their calibration."""

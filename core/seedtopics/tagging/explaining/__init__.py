@@ -1,0 +1,1 @@
+"""Looking into a fitted model: attributions, representations, and each topic's clauses."""

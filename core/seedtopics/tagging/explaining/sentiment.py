@@ -1,0 +1,74 @@
+"""What texts say about their topics: the tagger finds the clauses, and an entailment model judges them."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+
+from seedtopics.cache import Cache
+from seedtopics.pretrained.entailment import EntailmentModel
+from seedtopics.progress import OnProgress, Progress
+from seedtopics.tagging.backends.sampled_entailment import cached_log_odds
+from seedtopics.tagging.model import Model
+from seedtopics.text.clauses import join_pieces, split_clauses
+from seedtopics.text.corpus import Corpus, fingerprint
+from seedtopics.text.sentences import split_sentences
+
+_HYPOTHESES = ("This review is positive.", "This review is negative.")
+
+Clause = tuple[str, np.ndarray]
+
+
+def topic_clauses(model: Model, texts: Sequence[str], cache: Cache, on_progress: OnProgress) -> list[list[list[str]]]:
+    """For each text and each of the model's topics, the clauses that would be tagged with it, or else the nearest."""
+    language = model.settings.language
+    turns = [
+        [turn for sentence in split_sentences(text, language) for turn in split_clauses(sentence)] for text in texts
+    ]
+    pieces = sorted({piece for text in turns for turn in text for piece in turn})
+    positions = np.arange(len(pieces))
+
+    def report(progress: Progress) -> None:
+        on_progress(Progress("Finding each topic's clauses", progress.done, progress.total))
+
+    passages = model.read_all(Corpus(positions, language, pieces, positions, positions), cache, report)
+    means = torch.cat([torch.empty(0, len(model.codebook)), *map(model.sentence_means, passages)]).numpy()
+    by_piece = dict(zip(pieces, means, strict=True))
+    clauses = ([clause for turn in text for clause in _clauses(turn, by_piece)] for text in turns)
+    return [[_about(text_clauses, column) for column in range(len(model.codebook))] for text_clauses in clauses]
+
+
+def _clauses(pieces: list[str], means: dict[str, np.ndarray]) -> Iterator[Clause]:
+    """Pieces stay together until one brings other topics than those before it."""
+    kept, best = pieces[:1], means[pieces[0]]
+    for piece in pieces[1:]:
+        before, present = best >= 0, means[piece] >= 0
+        if before.any() and present.any() and (before != present).any():
+            yield join_pieces(kept), best
+            kept, best = [], means[piece]
+        kept, best = [*kept, piece], np.maximum(best, means[piece])
+    yield join_pieces(kept), best
+
+
+def _about(clauses: list[Clause], column: int) -> list[str]:
+    bar = min(0, max((means[column] for _, means in clauses), default=0))
+    return [text for text, means in clauses if means[column] >= bar]
+
+
+def polarities(
+    model: EntailmentModel, passages: Sequence[Sequence[str]], cache: Cache, on_progress: OnProgress
+) -> np.ndarray:
+    """For each list of clauses, the mean log-odds of being positive against being negative. No clauses give 0."""
+    premises = {fingerprint(clause): clause for passage in passages for clause in passage}
+    answers = []
+    for turn, hypothesis in enumerate(_HYPOTHESES):
+
+        def report(share: float, turn: int = turn) -> None:
+            on_progress(Progress("Reading sentiment", round((turn + share) * len(premises)), 2 * len(premises)))
+
+        answers.append(cached_log_odds(model, premises, hypothesis, cache, report))
+    positive, negative = answers
+    keys = ([fingerprint(clause) for clause in passage] for passage in passages)
+    return np.array(
+        [sum(positive[key] - negative[key] for key in passage) / max(1, 2 * len(passage)) for passage in keys]
+    )

@@ -1,0 +1,1 @@
+"""How near a sentence is to a topic, by its embedding and by its words."""

@@ -1,0 +1,1 @@
+"""The last stage: a VAE with a latent dimension for each topic."""

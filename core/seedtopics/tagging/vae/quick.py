@@ -1,0 +1,77 @@
+"""The quick presets' VAE: it sees the weak log-odds beside the embedding, and corrects them."""
+
+import math
+from functools import partial
+
+import torch
+from torch import nn
+
+from seedtopics.pretrained.hardware import Hardware
+from seedtopics.pretrained.training import Trainer, decay_groups, one_thread
+from seedtopics.progress import OnProgress, Progress
+from seedtopics.tagging.presets import Stages
+from seedtopics.tagging.vae.loss import Lesson, LossWeights, vae_loss
+
+_HIDDEN = 128
+_EPOCHS = 10
+_STEPS_AN_EPOCH = 20
+_BATCH = 256
+_LEARNING_RATE = 1.5e-2
+# Times α and the number of topics, so that the pull of μ towards 0 is the same with any codebook.
+# A stronger pull shrinks clear mentions too, and long texts lose their tags.
+_DIVERGENCE_SHARE = 0.005
+# With fewer topics or sentences than these, reconstruction counts for less. Otherwise it pays the VAE to make μ a
+# code for each sentence, and to let a rare topic's clear mentions go.
+_ENOUGH_TOPICS, _ENOUGH_SENTENCES = 4, 600
+
+
+class CorrectingEncoder(nn.Module):
+    """Corrects the weak log-odds with what the embedding shows. Untrained, it changes nothing."""
+
+    def __init__(self, topics: int, dimensions: int) -> None:
+        super().__init__()
+        self.hidden = nn.Sequential(nn.Linear(dimensions + topics, _HIDDEN), nn.LayerNorm(_HIDDEN), nn.PReLU())
+        self.output = nn.Linear(_HIDDEN, 2 * topics)
+        self.gain = nn.Parameter(torch.ones(topics))
+        nn.init.zeros_(self.output.weight)
+        nn.init.zeros_(self.output.bias)
+
+    def forward(self, embeddings: torch.Tensor, weak_log_odds: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        """μ and the log-variance, each (sentences, topics)."""
+        hidden = self.hidden(torch.cat([embeddings, weak_log_odds], dim=1))
+        correction, log_variance = self.output(hidden).chunk(2, dim=1)
+        return self.gain * weak_log_odds + correction, log_variance
+
+
+def positive_weight(gamma: float) -> float:
+    """The weight of the topic loss's positive half. A tag needs a target of about 1 / (1 + weight).
+
+    In the paper a low γ tags more through the noise of a weakly guided μ. This gives γ that effect on any file.
+    """
+    return 1 + 2 / (3 * math.sqrt(gamma))
+
+
+@one_thread()
+def train_correcting_vae(
+    lesson: Lesson, gamma: float, stages: Stages, hardware: Hardware, on_progress: OnProgress
+) -> nn.Module:
+    (count, topics), dimensions = lesson.targets.shape, lesson.embeddings.shape[1]
+    encoder = CorrectingEncoder(topics, dimensions)
+    decoder = nn.Sequential(nn.Linear(topics, _HIDDEN), nn.PReLU(), nn.Linear(_HIDDEN, dimensions))
+    both = nn.ModuleList([encoder, decoder]).to(hardware.device)
+    trainer = Trainer(decay_groups(both.parameters(), _LEARNING_RATE), hardware, _BATCH)
+    decay = torch.optim.lr_scheduler.LinearLR(trainer.optimiser, 1.0, 0.0, _EPOCHS * _STEPS_AN_EPOCH)
+    paper = LossWeights.of_paper(gamma, topics)
+    scale = max(1, _ENOUGH_TOPICS / topics) * max(1, _ENOUGH_SENTENCES / count)
+    weights = LossWeights(scale * paper.alpha * _DIVERGENCE_SHARE * topics, scale * paper.eta, positive_weight(gamma))
+
+    def mean_loss(weights: LossWeights, rows: torch.Tensor) -> torch.Tensor:
+        return vae_loss(encoder, decoder, lesson.part(rows, hardware.device), weights)
+
+    for epoch in range(_EPOCHS):
+        on_progress(Progress("Training the VAE", epoch, _EPOCHS))
+        current = weights.scheduled(epoch, _EPOCHS) if stages.schedule else weights
+        for rows in torch.randint(count, (_STEPS_AN_EPOCH, _BATCH)):
+            trainer.step(partial(mean_loss, current), rows)
+            decay.step()
+    return encoder.cpu().requires_grad_(False)

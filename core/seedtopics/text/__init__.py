@@ -1,0 +1,1 @@
+"""Texts as sentences, clauses and words."""

@@ -1,0 +1,134 @@
+"""Texts as distinct sentences and words, in an order that the rows' order does not affect."""
+
+import hashlib
+import unicodedata
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from seedtopics.tables.limits import check_text
+from seedtopics.text.sentences import split_sentences
+from seedtopics.text.words import WORD, normalise_word, stem_words
+
+if TYPE_CHECKING:
+    from scipy import sparse
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Sentences and their words. The arrays of words run through all sentences, one after another."""
+
+    texts: list[str]
+    language: str
+    vocabulary: list[str]
+    word_ids: np.ndarray
+    word_sentences: np.ndarray
+    before_hyphen: np.ndarray
+
+    @classmethod
+    def index(cls, texts: Sequence[str], language: str) -> Self:
+        vocabulary: dict[str, int] = {}
+        ids_as_written: dict[str, int] = {}
+        word_ids, before_hyphen, lengths = array("i"), array("b"), []
+        for text in texts:
+            before = len(word_ids)
+            for match in WORD.finditer(text):
+                word = match[0]
+                if word not in ids_as_written:
+                    ids_as_written[word] = vocabulary.setdefault(normalise_word(word), len(vocabulary))
+                word_ids.append(ids_as_written[word])
+                before_hyphen.append(text.startswith("-", match.end()))
+            lengths.append(len(word_ids) - before)
+        owners = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)
+        return cls(
+            list(texts), language, list(vocabulary), np.array(word_ids), owners, np.array(before_hyphen, dtype=bool)
+        )
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def presence(self, word_columns: np.ndarray, columns: int) -> "sparse.csr_matrix":
+        """(sentences, columns): 1 where the sentence has a word of that column."""
+        from scipy import sparse
+
+        ones = np.ones(len(word_columns), dtype=np.float32)
+        return sparse.csr_matrix((ones, (self.word_sentences, word_columns)), shape=(len(self), columns)).sign()
+
+    @cached_property
+    def stem_ids(self) -> dict[str, int]:
+        return {stem: index for index, stem in enumerate(dict.fromkeys(self._stems))}
+
+    @cached_property
+    def word_stems(self) -> np.ndarray:
+        """The stem id of every word."""
+        return np.array([self.stem_ids[stem] for stem in self._stems], dtype=np.int32)[self.word_ids]
+
+    @cached_property
+    def _stems(self) -> list[str]:
+        return stem_words(self.vocabulary, self.language)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Each mention is one sentence of one text; mentions run in the order of the texts.
+
+    The distinct sentences are sorted by a hash, so that any first part of them is a fair sample.
+    """
+
+    keys: np.ndarray
+    language: str
+    sentences: list[str]
+    mention_texts: np.ndarray
+    mention_sentences: np.ndarray
+
+    @classmethod
+    def from_texts(cls, texts: Iterable[str], language: str) -> Self:
+        texts = list(texts)
+        check_text(max(map(len, texts), default=0), "The input")
+        split = [split_sentences(text, language) for text in texts]
+        sentences = sorted({sentence for text in split for sentence in text}, key=fingerprint)
+        position = {sentence: index for index, sentence in enumerate(sentences)}
+        return cls(
+            keys=text_keys(texts),
+            language=language,
+            sentences=sentences,
+            mention_texts=np.repeat(np.arange(len(split)), [len(text) for text in split]),
+            mention_sentences=np.array([position[sentence] for text in split for sentence in text], dtype=np.int64),
+        )
+
+    @property
+    def size(self) -> int:
+        return len(self.keys)
+
+    @cached_property
+    def mentions(self) -> "sparse.csr_matrix":
+        """(texts, sentences): how often each text has each sentence."""
+        from scipy import sparse
+
+        places = self.mention_texts, self.mention_sentences
+        return sparse.csr_matrix((np.ones(len(places[0]), np.float32), places), (self.size, len(self.sentences)))
+
+
+def fingerprint(sentence: str) -> int:
+    """A 63-bit hash that is the same in every process."""
+    return int.from_bytes(hashlib.blake2b(sentence.encode(), digest_size=8).digest()) >> 1
+
+
+def text_key(text: str) -> int:
+    """What a text is known by, in any file: a spreadsheet may change its spacing and line ends."""
+    return fingerprint(unicodedata.normalize("NFC", " ".join(text.split())))
+
+
+def text_keys(texts: Iterable[str]) -> np.ndarray:
+    return np.fromiter(map(text_key, texts), dtype=np.int64)
+
+
+def is_blank(text: str) -> bool:
+    return not text.strip()
+
+
+BLANK_KEY = text_key("")

@@ -1,0 +1,45 @@
+"""Texts as discovery and labelling read them: a bounded sample. Markup is quoted, but gives no words."""
+
+import html
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from seedtopics.text.corpus import Corpus, Sentences, is_blank, text_key
+from seedtopics.text.word_kinds import WordKinds
+
+MOST_TEXTS = 20_000
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,500}>|https?://\S+|www\.\S+")
+
+
+class ReadingMatter:
+    """Neither the order of the texts nor repeats of one change anything. `total` counts the distinct ones."""
+
+    def __init__(self, texts: Iterable[str], language: str) -> None:
+        distinct = {text_key(text): text for text in texts if not is_blank(text)}
+        self.total, self.language = len(distinct), language
+        self.texts = [distinct[key] for key in sorted(distinct)[:MOST_TEXTS]]
+        self.corpus = Corpus.from_texts([_MARKUP.sub(" ", html.unescape(text)) for text in self.texts], language)
+        self.sentences = Sentences.index(self.corpus.sentences, language)
+
+    @cached_property
+    def kinds(self) -> WordKinds:
+        return WordKinds.of(self.sentences)
+
+    @cached_property
+    def usual_ids(self) -> dict[str, int]:
+        return dict(zip(self.sentences.vocabulary, self.kinds.usual_forms.tolist(), strict=True))
+
+    @cached_property
+    def sentence_counts(self) -> sparse.csr_matrix:
+        """(sentences, vocabulary), with each word counted under its usual form."""
+        words, shape = self.sentences, (len(self.sentences), len(self.sentences.vocabulary))
+        places = words.word_sentences, self.kinds.usual_forms[words.word_ids]
+        return sparse.csr_matrix((np.ones(len(words.word_ids)), places), shape)
+
+    @cached_property
+    def text_counts(self) -> sparse.csr_matrix:
+        return self.corpus.mentions @ self.sentence_counts

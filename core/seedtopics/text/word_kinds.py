@@ -1,0 +1,73 @@
+"""Which of a corpus's words name things, which describe them, and which are forms of one word."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from seedtopics.text.corpus import Sentences
+from seedtopics.text.words import is_content_word, parts_of_speech, stem_words
+
+_DETERMINERS = {"the", "a", "an", "my", "our", "their", "its", "your", "of"}
+_BEFORE_A_VERB = {"i", "we", "you", "they", "to", "will", "would", "not", "t", "really"}
+# Nouns and adjectives that fit any subject, and what is left of contractions.
+_EMPTY = {
+    "thing", "things", "lot", "lots", "bit", "way", "ways", "kind", "sort", "time", "times", "people", "something",
+    "anything", "nothing", "everything", "someone", "anyone", "everyone", "one", "ones", "right", "overall", "other",
+    "others", "same", "such", "own", "few", "several", "much", "little", "next", "last", "second", "able", "whole",
+    "thanks", "yes", "okay", "etc", "fact", "part", "didn", "don", "doesn", "wasn", "weren", "isn", "aren", "couldn",
+    "wouldn", "shouldn", "haven", "hasn", "hadn", "won", "cannot", "dont", "didnt", "while", "tad", "plus",
+}  # fmt: skip
+# TextBlob's polarity, from −1 to 1, past which an adjective, or a noun, is an opinion and no longer a subject.
+_OPINION, _STRONG_OPINION = 0.15, 0.5
+
+
+@dataclass(frozen=True)
+class WordKinds:
+    """One entry for each word of the vocabulary. `usual_forms` is the id of its commonest singular or plural."""
+
+    nouns: np.ndarray
+    adjectives: np.ndarray
+    usual_forms: np.ndarray
+
+    @classmethod
+    def of(cls, sentences: Sentences) -> Self:
+        """Outside English, every word but a stop word counts as a noun, and words with one stem as one."""
+        words, counts = sentences.vocabulary, np.bincount(sentences.word_ids, minlength=len(sentences.vocabulary))
+        stems = stem_words(words, sentences.language)
+        if sentences.language != "en":
+            nouns = np.array(is_content_word(words, sentences.language), dtype=bool)
+            return cls(nouns, np.zeros_like(nouns), _commonest(stems, counts))
+        parts = np.array(parts_of_speech(words), dtype=str)
+        usable = np.array([len(word) > 2 and word.isalpha() and word not in _EMPTY for word in words], dtype=bool)
+        # The lexicon has one part of speech a word, so the corpus settles "the fit" and "I love".
+        named, done = (
+            _uses_after(sentences, preceding) / counts.clip(min=1) for preceding in (_DETERMINERS, _BEFORE_A_VERB)
+        )
+        nouns = np.char.startswith(parts, "NN") & (done < 0.3 + named)
+        nouns |= np.isin(parts, ["VB", "VBP", "VBG"]) & (named > 0.12)
+        adjectives, opinions = parts == "JJ", _opinions(words)
+        plurals = [f"{stem} {word.removesuffix('ies').rstrip('esy')}" for stem, word in zip(stems, words, strict=True)]
+        return cls(
+            nouns & usable & (opinions < _STRONG_OPINION),
+            adjectives & usable & (opinions < _OPINION),
+            _commonest(plurals, counts),
+        )
+
+
+def _uses_after(sentences: Sentences, before: set[str]) -> np.ndarray:
+    is_before = np.array([word in before for word in sentences.vocabulary], dtype=bool)[sentences.word_ids[:-1]]
+    return np.bincount(sentences.word_ids[1:], is_before, len(sentences.vocabulary))
+
+
+def _opinions(words: list[str]) -> np.ndarray:
+    from textblob.en import sentiment
+
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        return np.array([abs(sentiment[word][None][0]) if word in sentiment else 0 for word in words], dtype=float)
+
+
+def _commonest(families: list[str], counts: np.ndarray) -> np.ndarray:
+    best = {families[id]: id for id in np.argsort(counts, kind="stable")}
+    return np.array([best[family] for family in families], dtype=np.int64)

@@ -1,0 +1,130 @@
+"""The Check page's parts: the queue, what the audit shows so far, teaching, and the checks file."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from seedtopics.analysis.accuracy.estimates import Estimates
+from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES, Truth
+from seedtopics.checks.answers import AUDIT, TEACHING, Check, in_queue, latest_by_queue
+from seedtopics.checks.file import checks_csv, describe_strangers, parse_checks
+from seedtopics.codebook.topics import Codebook
+from seedtopics.widgets.check.card import check_card
+from seedtopics.widgets.common.layout import counted, literal, showing_errors
+from seedtopics.widgets.common.measures import headline, means_over, topic_table
+from seedtopics.widgets.common.run_status import run_status
+from seedtopics.widgets.common.settings import remembered
+from seedtopics.widgets.common.state import topic_colours, workspace
+from seedtopics.widgets.common.teaching import teaching_controls
+from seedtopics.widgets.common.uploads import upload_table
+from seedtopics.workspace.checks import import_checks, list_checks
+from seedtopics.workspace.codebooks import current_codebook
+from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.store.schema import DataFile
+from seedtopics.workspace.views.results import RunResult
+
+_QUEUES = {
+    AUDIT: ("Random audit", "Random texts, which measure the tagger"),
+    TEACHING: ("Teaching", "Doubtful texts, which teach it most"),
+}
+
+
+@st.fragment
+def checking(result: RunResult, files: list[DataFile]) -> None:
+    project_id = result.run.project_id
+    checks, codebook = list_checks(workspace(), project_id), current_codebook(workspace(), project_id).codebook
+    queue, suggest = _choices(project_id)
+    left, right = st.columns([5, 3], gap="large")
+    with left:
+        check_card(result, files, codebook, checks, queue, suggest)
+    truth = result.audit_truth(checks)
+    estimates = result.estimates(truth)
+    with right:
+        _progress(truth, estimates, checks)
+        if suggest and queue == AUDIT and estimates.measurable.any():
+            st.caption("Accepting suggestions flatters these figures. For ones that you will report, hide them.")
+    st.subheader("Teach the tagger", anchor=False)
+    teaching_controls(result.run, checks)
+    with st.container():
+        run_status(project_id)
+    if len(truth):
+        st.subheader("The audit, by topic", anchor=False)
+        topic_table(result.tags.codebook, topic_colours(project_id), (estimates, truth), {})
+    _file_tools(result, codebook, checks)
+
+
+def _choices(project_id: str) -> tuple[str, bool]:
+    project = get_project(workspace(), project_id)
+    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+        queue = st.radio(
+            "Queue",
+            list(_QUEUES),
+            format_func=lambda queue: _QUEUES[queue][0],
+            captions=[caption for _, caption in _QUEUES.values()],
+            horizontal=True,
+            label_visibility="collapsed",
+            **remembered(project, "queue", AUDIT),
+        )
+        suggest = st.toggle(
+            "Show the tagger's suggestions",
+            help="People tend to accept what is suggested. An audit without suggestions is slower, and fairer.",
+            **remembered(project, "suggest", True),
+        )
+    return queue, suggest
+
+
+def _progress(truth: Truth, estimates: Estimates, checks: list[Check]) -> None:
+    audit = in_queue(checks, AUDIT)
+    teaching = sum(bool(check.answers) for check in in_queue(checks, TEACHING))
+    st.markdown(f"**{len(truth):,} audited** · {teaching:,} for teaching")
+    if estimates.measurable.any():
+        headline(estimates, None)
+        more = max(10, round(len(truth) * (estimates.growth_to_halve() - 1), -1))
+        st.caption(
+            f"{means_over(estimates)}, with 95% intervals. "
+            f"F1's is {100 * estimates.overall('F1').width:.0f} points wide; "
+            f"about {more:,.0f} more audit checks would halve that."
+        )
+    else:
+        st.caption(
+            f"Precision and recall appear once the audit has {FEWEST_POSITIVES} texts of one topic. "
+            "A hundred checks give a first picture."
+        )
+    if skipped := sum(not check.answers for check in audit):
+        st.caption(f"Skipped in the audit: {skipped:,}. Skipping the hard texts makes the tagger look better.")
+    if elsewhere := len(audit) - skipped - len(truth):
+        st.caption(f"Not counted, since this run lacks their text or topics: {counted(elsewhere, 'audit check')}.")
+
+
+def _file_tools(result: RunResult, codebook: Codebook, checks: list[Check]) -> None:
+    with st.container(horizontal=True):
+        if st.button("Import checks", icon=":material/upload:"):
+            _import(result, codebook)
+        store, project_id = workspace(), result.run.project_id
+        st.download_button(
+            "Export checks",
+            lambda: checks_csv(latest_by_queue(list_checks(store, project_id)), codebook),
+            "checks.csv",
+            "text/csv",
+            icon=":material/download:",
+            on_click="ignore",
+            disabled=not any(check.answers for check in checks),
+        )
+
+
+@st.dialog("Import checks", width="large")
+def _import(result: RunResult, codebook: Codebook) -> None:
+    upload = upload_table("A table with the columns text and labels. Join a text's topics with |.", "checks")
+    if not upload:
+        return
+    with showing_errors():
+        read = parse_checks(upload.data, upload.name, codebook, upload.overrides)
+        for note in [*read.notes, *describe_strangers(read.checks, result.tags.keys)]:
+            st.warning(literal(note))
+        audit, teaching = (len(in_queue(read.checks, queue)) for queue in _QUEUES)
+        st.write(f"It has {counted(audit, 'audit check')} and {counted(teaching, 'teaching check')}.")
+        picked = audit and st.checkbox("These texts were not picked at random, so use them for teaching only")
+        if st.button("Add these checks", type="primary"):
+            given = [replace(check, queue=TEACHING) for check in read.checks] if picked else read.checks
+            import_checks(workspace(), result.run.project_id, given)
+            st.rerun()

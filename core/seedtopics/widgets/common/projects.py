@@ -1,0 +1,137 @@
+"""Choosing, creating, renaming, moving and deleting projects."""
+
+import io
+import re
+from typing import Literal
+
+import streamlit as st
+
+from seedtopics.widgets.common.layout import DATA_PAGE, TOPICS_PAGE, first_go_to, literal, showing_errors
+from seedtopics.widgets.common.state import forget_texts, keep_worker_running, run_result, workspace
+from seedtopics.workspace import projects
+from seedtopics.workspace.files import list_files
+from seedtopics.workspace.jobs.upkeep import is_disk_nearly_full
+from seedtopics.workspace.runs import is_outdated, is_running, list_runs
+from seedtopics.workspace.starters import open_sample
+from seedtopics.workspace.store.archives import read_archive, write_archive
+from seedtopics.workspace.store.schema import DataFile, Project
+from seedtopics.workspace.views.results import RunResult
+
+
+def current_project() -> Project | None:
+    """This tab's project: the one it chose, else the one in its address, else the one opened last."""
+    known = projects.list_projects(workspace())
+    wanted = st.session_state.get("project_id") or st.query_params.get("project")
+    return next((project for project in known if project.id == wanted), known[0] if known else None)
+
+
+def project_with_texts(missing: str) -> tuple[Project, list[DataFile]]:
+    """For a page that needs texts. Without any, the page ends with a link to the step that comes first."""
+    project = current_project()
+    files = list_files(workspace(), project.id) if project else []
+    if project is None or not files:
+        first_go_to(DATA_PAGE, "Go to Data", f"{missing} Add texts on the Data page first.")
+    return project, files
+
+
+def latest_result(missing: str) -> tuple[RunResult, list[DataFile]]:
+    """Likewise, for a page that needs a run."""
+    project, files = project_with_texts(missing)
+    if not (runs := list_runs(workspace(), project.id)):
+        first_go_to(TOPICS_PAGE, "Go to Topics", f"{missing} Tag the texts on the Topics page first.")
+    if is_outdated(workspace(), runs[0]) and not is_running(workspace(), project.id):
+        st.caption("This is the last run. The topics, settings or texts have changed since; Topics can tag them again.")
+    else:
+        st.empty()
+    return run_result(runs[0]), files
+
+
+def choose_project(project_id: str) -> None:
+    st.session_state["project_id"] = project_id
+    projects.mark_opened(workspace(), project_id)
+
+
+def project_sidebar() -> None:
+    keep_worker_running()
+    project = current_project()
+    if project is None:
+        return
+    st.session_state["project_id"] = project.id
+    if st.query_params.get("project") != project.id:
+        st.query_params["project"] = project.id
+    names = {each.id: each.name for each in projects.list_projects(workspace())}
+    ids = sorted(names, key=lambda id: names[id].casefold())
+    with st.sidebar:
+        chosen = st.selectbox("Project", ids, index=ids.index(project.id), format_func=names.__getitem__)
+        if chosen != project.id:
+            choose_project(chosen)
+            st.rerun()
+        with st.container(gap=None):
+            if st.button("New project", icon=":material/add:", type="tertiary"):
+                st.dialog("New project")(new_project_form)()
+            if st.button("Rename", icon=":material/edit:", type="tertiary"):
+                _rename(project)
+            if st.button("Export or import", icon=":material/swap_vert:", type="tertiary"):
+                _move(project)
+            if st.button("Delete project", icon=":material/delete:", type="tertiary"):
+                _delete(project)
+            sample_button("tertiary")
+        st.caption("Your texts stay on this machine.")
+        if is_disk_nearly_full(workspace()):
+            st.error("The disk is full, or nearly. Until you free some space, nothing new can be saved.")
+
+
+def new_project_form() -> None:
+    with st.form("new project", border=False):
+        name = st.text_input("Project name", placeholder="Spring survey", max_chars=80)
+        if st.form_submit_button("Create project", type="primary"):
+            with showing_errors():
+                choose_project(projects.create_project(workspace(), name).id)
+                st.switch_page(DATA_PAGE)
+
+
+def sample_button(kind: Literal["secondary", "tertiary"]) -> None:
+    if st.button("Open the sample", icon=":material/museum:", type=kind):
+        choose_project(open_sample(workspace()).id)
+        st.switch_page(TOPICS_PAGE)
+
+
+@st.dialog("Export or import a project")
+def _move(project: Project) -> None:
+    store = workspace()
+
+    def archive() -> bytes:
+        write_archive(store, project.id, file := io.BytesIO())
+        return file.getvalue()
+
+    st.markdown(literal(f"One file holds all of “{project.name}”: its texts, topics, checks, runs and ratings."))
+    name = "-".join(re.findall(r"\w+", project.name)) or "project"
+    st.download_button("Export this project", archive, f"{name}.zip", icon=":material/download:", on_click="ignore")
+    import_form()
+
+
+def import_form() -> None:
+    upload = st.file_uploader("A project that was exported, to add beside any others", "zip")
+    if upload and st.button("Import it", type="primary"):
+        with showing_errors(), st.spinner("Importing…"):
+            choose_project(read_archive(workspace(), upload, upload.name).id)
+            st.switch_page(DATA_PAGE)
+
+
+@st.dialog("Rename project")
+def _rename(project: Project) -> None:
+    with st.form("rename", border=False):
+        name = st.text_input("Project name", project.name, max_chars=80)
+        if st.form_submit_button("Save", type="primary"):
+            with showing_errors():
+                projects.rename_project(workspace(), project.id, name)
+                st.rerun()
+
+
+@st.dialog("Delete project")
+def _delete(project: Project) -> None:
+    st.markdown(literal(f"This removes “{project.name}” with its texts, codebooks, runs and cached data, for good."))
+    if st.button("Delete for good", type="primary"):
+        projects.delete_project(workspace(), project.id)
+        forget_texts()
+        st.switch_page(DATA_PAGE)

@@ -1,0 +1,100 @@
+"""What the server holds between reruns: the workspace, its worker, and results read from disk."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from seedtopics.analysis.accuracy.grid import Grid
+from seedtopics.analysis.accuracy.truth import Truth
+from seedtopics.checks.answers import Check, merge_checks
+from seedtopics.codebook.seed_index import SeedIndex
+from seedtopics.folders import home_folder
+from seedtopics.plots.style import topic_colour
+from seedtopics.tables.reader import Table
+from seedtopics.workspace.checks import frozen_checks
+from seedtopics.workspace.files import load_table, load_texts, text_sources
+from seedtopics.workspace.jobs.tuning import GridStore
+from seedtopics.workspace.jobs.worker import WorkerProcess
+from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import DataFile, Project, Run
+from seedtopics.workspace.views.results import RunResult, load_result
+from seedtopics.workspace.views.row_metadata import Facts
+
+
+@st.cache_resource(show_spinner=False)
+def _open(home: Path) -> tuple[Workspace, WorkerProcess]:
+    return Workspace(home), WorkerProcess(home)
+
+
+def workspace() -> Workspace:
+    return _open(home_folder())[0]
+
+
+def keep_worker_running() -> None:
+    _open(home_folder())[1].keep_running()
+
+
+def topic_colours(project_id: str) -> dict[str, str]:
+    """By topic id. Read afresh, since an edit earlier in this rerun may have added a topic."""
+    return {id: topic_colour(place) for id, place in get_project(workspace(), project_id).colours.items()}
+
+
+@st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={DataFile: lambda file: file.id})
+def stored_table(file: DataFile) -> Table:
+    return load_table(workspace(), file)
+
+
+@st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={Run: lambda run: run.id})
+def run_result(run: Run) -> RunResult:
+    return load_result(workspace(), run)
+
+
+@st.cache_resource(max_entries=50, show_spinner=False, hash_funcs={Run: lambda run: run.check_set_id})
+def taught_checks(run: Run) -> list[Check]:
+    return merge_checks(frozen_checks(workspace(), run.check_set_id))
+
+
+def label_truth(result: RunResult, files: list[DataFile]) -> Truth:
+    meanings = [(file.id, file.roles.labels, file.label_topics, file.blank_label_is_no_topic) for file in files]
+    return _label_truth(result.run.id, meanings, result, files)
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _label_truth(run_id: str, meanings: object, _result: RunResult, _files: list[DataFile]) -> Truth:
+    return _result.label_truth(_files)
+
+
+def run_facts(result: RunResult, files: list[DataFile]) -> Facts:
+    columns = [(file.id, file.roles_json, file.label_topics, file.blank_label_is_no_topic) for file in files]
+    return _run_facts(result.run.id, columns, result, files)
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _run_facts(run_id: str, columns: object, _result: RunResult, _files: list[DataFile]) -> Facts:
+    return Facts(_result, _files)
+
+
+def stored_grid(store: GridStore, finished_job: int | None) -> Grid | None:
+    """It is read again when a point is added, and after a job, which may have replaced a damaged one."""
+    return _stored_grid((store.name, store.gammas, store.omegas, store.stored(), finished_job), store)
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _stored_grid(version: object, _store: GridStore) -> Grid | None:
+    return _store.load()
+
+
+def seed_index(project: Project, files: list[DataFile]) -> SeedIndex:
+    return _seed_index(project.id, text_sources(files), project.settings.language)
+
+
+@st.cache_resource(max_entries=2, show_spinner="Indexing the texts' words…")
+def _seed_index(project_id: str, sources: list[list[str]], language: str) -> SeedIndex:
+    return SeedIndex(load_texts(workspace(), project_id, sources), language)
+
+
+def forget_texts() -> None:
+    """After a deletion, let go of the copies in memory too."""
+    for cached in (stored_table, run_result, taught_checks, _label_truth, _run_facts, _stored_grid, _seed_index):
+        cached.clear()

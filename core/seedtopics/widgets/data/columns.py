@@ -1,0 +1,112 @@
+"""Previewing a table, and choosing which of its columns play which part."""
+
+import pandas as pd
+import streamlit as st
+
+from seedtopics.checks.label_column import label_values, match_labels
+from seedtopics.codebook.topics import Codebook
+from seedtopics.tables.columns import ColumnRoles
+from seedtopics.tables.dates import day_comes_first, doubtful_date
+from seedtopics.tables.reader import Table
+from seedtopics.text.corpus import is_blank
+from seedtopics.widgets.common.layout import counted, literal
+from seedtopics.widgets.common.state import workspace
+from seedtopics.workspace.files import change_file
+from seedtopics.workspace.store.schema import DataFile
+
+_PREVIEW_ROWS = 50
+_MOST_LABELS = 60
+_OPTIONAL = {"date": "Date", "rating": "Rating", "group": "Group", "labels": "Labels"}
+_HELP = {
+    "group": "What you will want to compare: a site, a product, a region.",
+    "labels": "Topics that somebody has already given the texts. They measure the tagger, which never reads them.",
+}
+
+
+def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRoles:
+    """Show the table under a choice of columns, and return the choice."""
+    columns = list(table.frame.columns)
+    text_box, *boxes = st.columns([3, 2, 2, 2, 2])
+    text = text_box.selectbox("Text column", columns, columns.index(roles.text), key=f"text {key}")
+    optional = {
+        role: box.selectbox(
+            label,
+            columns,
+            None,
+            placeholder="Optional",
+            help=_HELP.get(role),
+            key=_starting_at(f"{role} {key}", getattr(roles, role)),
+        )
+        for box, (role, label) in zip(boxes, _OPTIONAL.items(), strict=True)
+    }
+    shown = table.frame.head(_PREVIEW_ROWS)
+    st.container(key=f"preview {key}").dataframe(
+        shown[[text, *(column for column in columns if column != text)]],
+        hide_index=True,
+        height=min(283, 38 + 35 * len(shown)),
+        column_config={text: st.column_config.TextColumn(width=None if len(columns) == 1 else 560)},
+    )
+    rows, blank = len(table.frame), sum(map(is_blank, table.frame[text]))
+    summary = f"{counted(rows, 'row')}: {rows - blank:,} with a text, {blank:,} blank."
+    if blank:
+        summary += " Blank rows stay in your download, and are left out of every share."
+    st.caption(literal(" ".join([summary, *table.notes])))
+    day_first = _day_first(table.frame[date], roles.day_first, f"{date} {key}") if (date := optional["date"]) else None
+    return ColumnRoles(text=text, **optional, day_first=day_first)
+
+
+def _day_first(cells: pd.Series, answer: bool | None, key: str) -> bool | None:
+    """Asked only where the dates themselves don't tell."""
+    if day_comes_first(cells) is not None:
+        return None
+    orders = {True: "Day first", False: "Month first"}
+    question = literal(f"In dates like “{doubtful_date(cells)}”, does the day or the month come first?")
+    place = None if answer is None else list(orders).index(answer)
+    return st.radio(question, list(orders), place, orders.__getitem__, horizontal=True, key=f"day first {key}")
+
+
+def label_matching(file: DataFile, cells: pd.Series, codebook: Codebook) -> None:
+    """Let the analyst say which topic each label stands for, and what a blank one means."""
+    meanings = {False: "Not labelled: leave the text out", True: "Labelled, and about none of the topics"}
+    blank_is_no_topic = st.radio(
+        "A blank label means",
+        list(meanings),
+        index=int(file.blank_label_is_no_topic),
+        format_func=meanings.__getitem__,
+        horizontal=True,
+        key=f"blank {file.id}",
+    )
+    if blank_is_no_topic != file.blank_label_is_no_topic:
+        change_file(workspace(), file.id, blank_label_is_no_topic=blank_is_no_topic)
+
+    values = label_values(cells, codebook)
+    if len(values) > _MOST_LABELS:
+        st.warning(f"This column has {len(values):,} different labels, so only those that name a topic are used.")
+        return
+    if not len(codebook):
+        st.caption(f"Found {counted(len(values), 'label')}. Once you have topics, you can match the two here.")
+        return
+    matched = match_labels(values, codebook, file.label_topics)
+    names = dict(zip(codebook.ids, codebook.names, strict=True))
+    found = sum(topic is not None for topic in matched.values())
+    with st.expander(f"Labels matched to topics: {found} of {len(values)}", key=f"labels open {file.id}"):
+        boxes = st.columns(4)
+        for position, (value, topic) in enumerate(matched.items()):
+            chosen = boxes[position % 4].selectbox(
+                literal(value),
+                list(names),
+                None,
+                format_func=names.__getitem__,
+                placeholder="Ignored",
+                key=_starting_at(f"label {file.id} {value} {topic}", topic),
+            )
+            if chosen != topic:
+                change_file(workspace(), file.id, label_topics=file.label_topics | {value: chosen})
+                st.rerun()
+
+
+def _starting_at(key: str, value: str | None) -> str:
+    """A select box can be cleared only if it has no default, so its first value goes in through its key."""
+    # Assigned every time: only that reaches a box that has been away and is drawn anew.
+    st.session_state[key] = st.session_state.get(key, value)
+    return key

@@ -1,0 +1,1 @@
+"""The Discover page's parts."""

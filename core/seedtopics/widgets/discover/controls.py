@@ -1,0 +1,101 @@
+"""The Discover page's controls: looking for topics, and training BART-TL on them."""
+
+import streamlit as st
+
+from seedtopics.discovery.topics import INPUTS, MOST_TOPICS
+from seedtopics.naming.files import parse_titles
+from seedtopics.naming.names import DATASETS
+from seedtopics.tables.reader import SUFFIXES
+from seedtopics.widgets.common.layout import literal, showing_errors
+from seedtopics.widgets.common.state import run_result, workspace
+from seedtopics.widgets.common.waiting import job_progress
+from seedtopics.workspace import discoveries
+from seedtopics.workspace.discoveries import DISCOVERY_JOB, TRAINING_JOB
+from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.runs import list_runs
+from seedtopics.workspace.store.schema import Discovery, Job, Project
+
+_INPUTS = dict(
+    zip(INPUTS, ("Chosen by the texts' length", "Whole texts, as in the paper", "Words' neighbourhoods"), strict=True)
+)
+_DATASETS = dict(
+    zip(DATASETS, ("All weak labels (-all)", "Retrieved names and n-grams (-ng)", "Retrieved names only"), strict=True)
+)
+
+
+def discovery_controls(project: Project) -> None:
+    job, runs = queue.latest_job(workspace(), project.id, DISCOVERY_JOB), list_runs(workspace(), project.id)
+    untagged = int(run_result(runs[0]).without_topic.sum()) if runs else 0
+    scopes = ["All texts", *[f"The {untagged:,} with no topic"] * bool(untagged)]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        scope = st.selectbox("Look in", scopes, width=230)
+        count = st.number_input("How many topics", 1, MOST_TOPICS, None, placeholder="Suggest", width=170)
+        clicked = st.button("Find topics", type="primary", icon=":material/search:", disabled=bool(job and job.active))
+        with st.popover("Advanced", icon=":material/tune:"):
+            seed = st.number_input(
+                "Random seed", 0, 2**32 - 1, 0, help="The same seed gives the same topics and names."
+            )
+            input = st.selectbox("What LDA reads", INPUTS, format_func=_INPUTS.__getitem__)
+            _titles(project)
+    with st.container():
+        if clicked:
+            with showing_errors():
+                discoveries.start_discovery(
+                    workspace(), project.id, count, None if scope == scopes[0] else runs[0], seed, input
+                )
+                st.rerun()
+        _status(job, "")
+
+
+def _titles(project: Project) -> None:
+    path, key = discoveries.titles_path(workspace(), project.id), f"titles {project.id}"
+
+    def store() -> None:
+        if upload := st.session_state[key]:
+            with showing_errors():
+                discoveries.save_titles(workspace(), project.id, parse_titles(upload.getvalue(), upload.name))
+
+    if path.is_file():
+        st.button("Stop using the titles file", on_click=path.unlink, args=[True])
+    else:
+        st.file_uploader(
+            "More candidate names, one a row, such as Wikipedia's titles", SUFFIXES, key=key, on_change=store
+        )
+
+
+def training_controls(discovery: Discovery) -> None:
+    if discovery.inputs["settings"]["language"] != "en":
+        st.caption("BART-TL, which writes names of its own, reads English only.")
+        return
+    job = queue.latest_job(workspace(), discovery.project_id, TRAINING_JOB)
+    stopped = (
+        job.arguments
+        if job and job.state in ("cancelled", "failed") and job.arguments["discovery_id"] == discovery.id
+        else {}
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = "Resume BART-TL" if stopped else "Train BART-TL"
+        clicked = st.button(label, icon=":material/school:", disabled=bool(job and job.active))
+        with st.popover("Training", icon=":material/tune:"):
+            first = DATASETS.index(stopped.get("dataset", DATASETS[0]))
+            dataset = st.selectbox("Training set", DATASETS, first, _DATASETS.__getitem__)
+            base = st.text_input(
+                "Model to start from", stopped.get("base") or "", placeholder="A Hugging Face name or a folder"
+            )
+        st.caption(
+            "Optional: BART-TL learns from the topics below to write more names for them. It downloads 560 MB once "
+            "(more with a GPU), and takes some minutes. You can go on working meanwhile."
+        )
+    with st.container():
+        if clicked:
+            with showing_errors():
+                discoveries.start_training(workspace(), discovery, dataset, base.strip() or None)
+                st.rerun()
+        _status(job if stopped or (job and job.active) else None, "Its names will join the others.")
+
+
+def _status(job: Job | None, about: str) -> None:
+    if job and job.active:
+        job_progress(job.id, about)
+    elif job and job.error:
+        st.error(literal(job.error))

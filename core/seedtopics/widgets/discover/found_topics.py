@@ -1,0 +1,125 @@
+"""Discovered topics, each with its terms, typical texts and ranked names."""
+
+import html
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from seedtopics.codebook.topics import Codebook
+from seedtopics.discovery.topics import LEAST_COHERENCE, FoundTopic, topics_table
+from seedtopics.naming.names import DEFAULT, is_generated, top_labels
+from seedtopics.naming.topic_labels import Label, labels_table
+from seedtopics.tables.cells import name_key
+from seedtopics.tables.export import write_table_bytes
+from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, literal, local_time, showing_errors
+from seedtopics.widgets.common.state import workspace
+from seedtopics.workspace.codebooks import current_codebook
+from seedtopics.workspace.discoveries import add_to_codebook, codebook_id, unshared
+from seedtopics.workspace.store.schema import Discovery
+
+_SHOWN_TERMS = 12
+_OFFERED = 6
+
+
+def choose_discovery(known: Sequence[Discovery]) -> Discovery:
+    """`known` has the latest first."""
+    if len(known) == 1:
+        return known[0]
+    names = {
+        f"{len(known) - place}. {counted(len(discovery.found.topics), 'topic')} in "
+        f"{'the texts with no topic' if discovery.inputs['untagged_in'] else 'all texts'}, "
+        f"{local_time(discovery.created_at)}": discovery
+        for place, discovery in enumerate(known)
+    }
+    return names[st.selectbox("Search", list(names), width=460)]
+
+
+def found_topics(discovery: Discovery) -> None:
+    found, labels = discovery.found, discovery.labels
+    codebook = current_codebook(workspace(), discovery.project_id).codebook
+    kept, aside = found.kept, found.aside
+    tried = ", ".join(f"{mean:.2f} with {count} topics" for count, mean in found.tried)
+    meaning = "Coherence, from 0 to 1, is how well a topic's terms go together in the texts."
+    st.caption(literal(" ".join([*found.notes, meaning])), help=f"Mean coherence: {tried}." if tried else None)
+    for topic in kept:
+        _card(discovery, topic, labels, codebook)
+    if aside:
+        st.subheader("Set aside", anchor=False)
+        st.caption(
+            f"Their terms seldom occur together: coherence (C\\_V) is under {LEAST_COHERENCE:.2f}. In short texts that "
+            "also befalls words that stand in for each other, so read them before you pass them over."
+        )
+    for topic in aside:
+        _card(discovery, topic, labels, codebook)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        tables = {"Topics": lambda: topics_table(kept, top_labels(labels)), "Labels": lambda: labels_table(labels)}
+        for name, table in tables.items():
+            data = write_table_bytes(table(), ".csv")
+            st.download_button(
+                f"{name} (CSV)", data, f"{name.lower()}.csv", icon=":material/download:", on_click="ignore"
+            )
+        if len(codebook):
+            st.page_link(
+                TOPICS_PAGE, label=f"Next: tag with {counted(len(codebook), 'topic')}", icon=":material/arrow_forward:"
+            )
+
+
+def _card(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebook: Codebook) -> None:
+    topic_names, key = [label for label in labels if label.topic_id == topic.id], f"{discovery.id} {topic.id}"
+    with st.container(border=True, key=f"found {key}", gap="xsmall"):
+        left, right = st.columns([5, 3], gap="large")
+        coherence = "unavailable" if topic.coherence is None else f"{topic.coherence:.2f}"
+        terms = "".join(f'<span class="seed">{html.escape(term)}</span>' for term in topic.terms[:_SHOWN_TERMS])
+        examples = "".join(f'<p class="example">“{html.escape(text)}”</p>' for text in topic.examples[:2])
+        name = html.escape(top_labels(topic_names).get(topic.id, ""))
+        left.html(
+            f'<div class="found"><h3>{name}</h3><p class="example">The main topic of {topic.size:.0%} of the texts · '
+            f"coherence {coherence}</p><p>{terms}</p>{examples}</div>"
+        )
+        with right:
+            _adding(discovery, topic, topic_names, codebook, key)
+        box = st.expander("Names by method", key=f"methods {key}", on_change="rerun", type="compact")
+        if box.open:
+            box.dataframe(_by_method(topic_names), placeholder="")
+            note = "These are phrases from the texts or the titles file, in the order of three rankers."
+            if any(map(is_generated, topic_names)):
+                note = "Only bart-tl generates names. A new one is in neither its training set nor NETL's top ten."
+            box.caption(note)
+
+
+def _adding(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebook: Codebook, key: str) -> None:
+    """It offers the default ranker's best names, and its best of each BART-TL model's."""
+    if added := next((known for known in codebook if known.id == codebook_id(discovery, topic)), None):
+        st.success(literal(f"In your topics as “{added.name}”."), icon=":material/check:")
+        st.caption(literal(f"Seed words: {', '.join(added.seeds) or 'only its name'}"))
+        return
+    offered: dict[str, str] = {}
+    for label in labels:
+        if label.method.endswith(DEFAULT) and label.rank <= _OFFERED:
+            offered.setdefault(label.label, f"{label.label} (generated)" if is_generated(label) else label.label)
+    name = st.selectbox(
+        "Choose a name, or type one",
+        list(offered),
+        format_func=lambda name: offered.get(name, name),
+        key=f"name {key}",
+        accept_new_options=True,
+    )
+    is_taken = name_key(name or "") in map(name_key, codebook.names)
+    if st.button("Add to my topics", f"add {key}", icon=":material/add:", disabled=is_taken or not name):
+        with showing_errors():
+            add_to_codebook(workspace(), discovery, topic, name or "")
+            st.rerun()
+    seeds = unshared(topic.distinctive, codebook)
+    notes = ["You have a topic of this name; choose or type another."] * is_taken
+    notes.append(f"Seed words: {', '.join(seeds) or 'none'}.")
+    if shared := [term for term in topic.distinctive if term not in seeds]:
+        notes.append(f"Left out, since your topics have them: {', '.join(shared)}.")
+    st.caption(literal(" ".join(notes)))
+
+
+def _by_method(labels: list[Label]) -> pd.DataFrame:
+    columns: dict[str, dict[int, str]] = {}
+    for label in labels:
+        columns.setdefault(label.method, {})[label.rank] = label.label + " (new)" * bool(label.new)
+    return pd.DataFrame(columns)

@@ -1,0 +1,129 @@
+"""Why a text has its score: its words, shaded by Integrated Gradients, and the parts that are not words."""
+
+import html
+
+import streamlit as st
+
+from seedtopics.codebook.topics import Codebook
+from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, translucent
+from seedtopics.tagging.explaining.explanation import ExplainedSentence, Explanation, to_score
+from seedtopics.tagging.tags import THRESHOLD
+from seedtopics.text.words import WORD
+from seedtopics.widgets.common.layout import literal, showing_errors
+from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.common.waiting import wait_for
+from seedtopics.workspace.jobs.model_requests import MOST_EXPLAINED_CHARACTERS, explanation_request
+from seedtopics.workspace.store.schema import Run
+from seedtopics.workspace.views.results import RunResult
+
+_PARTS = {
+    "start": "The starting point, before any word",
+    "seed": "Exact match with a seed",
+    "words": "The best sentence’s words, as shaded",
+    "rule": "Rule: a sentence of only seeds and numbers has just its seeds’ topics",
+    "exclusion": "Rule: nothing is left without the excluded phrases",
+    "others": "The text’s other sentences",
+    "threshold": "The topic’s threshold",
+    "remainder": "Not accounted for",
+}
+_OTHER_TOPICS = 8
+_SMALLEST_PART = 0.005
+_DARKEST = 0.65
+# In log-odds. Without a floor, a text that no word moves would get strong shades too.
+_LEAST_FULL_SHADE = 2.0
+
+
+@st.dialog("Why this score?", width="large")
+def explain_row(result: RunResult, row: int, column: int) -> None:
+    tags = result.tags
+    name = st.selectbox("Explain the topic", tags.codebook.names, column, key=f"explained {row} {column}", width=300)
+    _explanation(result.run, result.texts[row], tags.codebook, name)
+    if tags.taught[row]:
+        st.caption(
+            f"This text taught the model that is explained here. Its score in the table, "
+            f"{tags.scores[row, tags.codebook.names.index(name)]:.2f}, is from a model that did not see it, "
+            "and its tags are your check."
+        )
+    if len(result.texts[row]) > MOST_EXPLAINED_CHARACTERS:
+        st.caption(f"Only the first {MOST_EXPLAINED_CHARACTERS:,} characters are explained.")
+
+
+def explain_typed(result: RunResult) -> None:
+    codebook = result.tags.codebook
+    with st.form("typed", border=False):
+        text = st.text_area("Type or paste a text", max_chars=MOST_EXPLAINED_CHARACTERS)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            name = st.selectbox("Explain the topic", codebook.names, None, placeholder="The highest scoring", width=300)
+            st.form_submit_button("Explain", type="primary")
+    if text.strip():
+        _explanation(result.run, text, codebook, name)
+
+
+def _explanation(run: Run, text: str, codebook: Codebook, name: str | None) -> None:
+    names = dict(zip(codebook.ids, codebook.names, strict=True))
+    with showing_errors():
+        id = next((id for id in names if names[id] == name), None)
+        explanation = Explanation.from_json(wait_for(explanation_request(workspace(), run, text, id))["json"].tobytes())
+        verdict = "enough for a tag" if round(explanation.score, 4) >= THRESHOLD else "too little for a tag"
+        st.markdown(f"**{literal(names[explanation.topic_id])} scores {explanation.score:.2f}**, which is {verdict}.")
+        others = sorted(names.keys() - {explanation.topic_id}, key=lambda id: -explanation.scores[id])[:_OTHER_TOPICS]
+        st.caption(literal(" · ".join(f"{names[id]} {explanation.scores[id]:.2f}" for id in others)))
+        words, parts = st.columns([3, 2], gap="large")
+        words.html(_shaded(explanation))
+        parts.html(_parts(explanation))
+        if not explanation.converged:
+            st.warning("The gradients did not add up to the change in the score, so take the shading as a rough guide.")
+        notes = [
+            f"Integrated Gradients through this run's own model ({run.settings.preset}, {run.settings.encoder_used})."
+        ]
+        if any(sentence.is_cut for sentence in explanation.sentences):
+            notes.append("The topic's excluded phrases are cut out, as they were for the model.")
+        if any(sentence.words is None for sentence in explanation.sentences):
+            notes.append("Sentences in grey score too low to matter, and are not shaded.")
+        st.caption(literal(" ".join(notes)))
+
+
+def _shaded(explanation: Explanation) -> str:
+    full = max(
+        [_LEAST_FULL_SHADE, *(abs(value) for sentence in explanation.sentences for value in sentence.words or ())]
+    )
+    several = len(explanation.sentences) > 1
+    sentences = (
+        f'<span class="sentence">{_sentence(sentence, full)}'
+        + f"<small>{'best: ' * (place == explanation.best)}{to_score(sentence.log_odds):.2f}</small>" * several
+        + "</span> "
+        for place, sentence in enumerate(explanation.sentences)
+    )
+    legend = " ".join(_word(f"{share * full:+.1f}", share * full, full) for share in (-1, -0.5, 0.5, 1))
+    return (
+        f'<p class="shaded" dir="auto">{"".join(sentences)}</p>'
+        f'<p class="shades">Against the topic {legend} for it, in log-odds. Hover over a word for its figure.</p>'
+    )
+
+
+def _sentence(sentence: ExplainedSentence, full: float) -> str:
+    if sentence.words is None:
+        return f'<span class="unexplained">{html.escape(sentence.text)}</span>'
+    between, words = map(html.escape, WORD.split(sentence.text)), WORD.findall(sentence.text)
+    shaded = [_word(word, value, full) for word, value in zip(words, sentence.words, strict=True)]
+    return "".join(gap + word for gap, word in zip(between, [*shaded, ""], strict=True))
+
+
+def _word(word: str, value: float, full: float) -> str:
+    colour = translucent(FOR_COLOUR if value > 0 else AGAINST_COLOUR, round(_DARKEST * abs(value) / full, 3))
+    kind = "word against" if value < -0.1 * full else "word"
+    return f'<span class="{kind}" style="background:{colour}" title="{value:+.2f}">{html.escape(word)}</span>'
+
+
+def _parts(explanation: Explanation) -> str:
+    seeds = ", ".join(f"“{seed}”" for seed in explanation.seeds)
+    labels = _PARTS | {"seed": f"{_PARTS['seed']}: {seeds}"}
+    rows = "".join(
+        f"<tr><td>{html.escape(label)}</td><td>{value:+.2f}</td></tr>"
+        for part, label in labels.items()
+        if abs(value := explanation.parts.get(part, 0)) >= _SMALLEST_PART
+    )
+    total = f"<td><b>{sum(explanation.parts.values()):+.2f}</b></td>"
+    total = f"<tr><th>In all, for a score of {explanation.score:.2f} (a tag needs a total of 0)</th>{total}</tr>"
+    head = "<thead><tr><th>What makes up the score</th><th>Log-odds</th></tr></thead>"
+    return f'<table class="topics parts">{head}<tbody>{rows}{total}</tbody></table>'

@@ -1,0 +1,1 @@
+"""The Label study page's parts."""

@@ -1,0 +1,40 @@
+"""Choosing among a project's studies."""
+
+import streamlit as st
+
+from seedtopics.widgets.common.layout import literal
+from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.study.drafts import new_study_form, show_study
+from seedtopics.workspace.store.schema import Project, Study
+from seedtopics.workspace.studies import delete_study
+
+
+def choose_study(project: Project, known: list[Study]) -> Study:
+    """`known` has the latest first."""
+    names = {str(study.id): f"{len(known) - place}. {study.name} ({study.state})" for place, study in enumerate(known)}
+    key = f"study {project.id}"
+    wanted = project.preferences.get("study")
+    st.session_state[key] = wanted if wanted in names else next(iter(names))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox(
+            "Study",
+            names,
+            format_func=names.__getitem__,
+            key=key,
+            on_change=lambda: show_study(project, st.session_state[key]),
+            width=460,
+        )
+        study = known[list(names).index(chosen)]
+        if st.button("New study", icon=":material/add:", type="tertiary"):
+            st.dialog("New study", width="large")(new_study_form)(project)
+        if st.button("Delete study", icon=":material/delete:", type="tertiary"):
+            _delete(study)
+    return study
+
+
+@st.dialog("Delete study")
+def _delete(study: Study) -> None:
+    st.markdown(literal(f"This removes “{study.name}” with its links and all its ratings, for good."))
+    if st.button("Delete for good", type="primary"):
+        delete_study(workspace(), study.id)
+        st.rerun()

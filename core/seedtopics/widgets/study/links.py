@@ -1,0 +1,101 @@
+"""Inviting raters to an open study, and how far they have got."""
+
+import re
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from seedtopics.server.gate import is_loopback
+from seedtopics.server.survey import link_path
+from seedtopics.widgets.common.access import has_password, password_form
+from seedtopics.widgets.common.layout import counted, literal, showing_errors
+from seedtopics.widgets.common.settings import remembered
+from seedtopics.widgets.common.state import workspace
+from seedtopics.workspace import studies
+from seedtopics.workspace.store.schema import Link, Project, Study
+from seedtopics.workspace.surveys import coverage
+
+
+def study_progress(study: Study) -> None:
+    dealer = coverage(workspace(), study)
+    labels, done = len(dealer.labels), len(dealer.labels) - dealer.lacking
+    links = studies.list_links(workspace(), study.id)
+    progress = f"{counted(sum(ratings for _, _, ratings in links), 'rating')} so far. "
+    progress += f"{done:,} of {counted(labels, 'label')} have two ratings from careful raters."
+    if study.state == "open" and done < labels:
+        progress += f" The rest need {counted(dealer.surveys_needed(), 'more rater')}."
+    st.progress(done / labels, progress)
+    with st.container(horizontal=True):
+        if study.state == "open":
+            analysts_link = next(link for link, _, _ in links if link.kind == "analyst")
+            st.link_button("Rate labels yourself", link_path(analysts_link), icon=":material/rate_review:")
+            st.button("Refresh", icon=":material/refresh:")
+            st.button(
+                "Close the study", icon=":material/lock:", on_click=studies.close_study, args=[workspace(), study.id]
+            )
+        else:
+            st.button(
+                "Open it again", icon=":material/lock_open:", on_click=studies.open_study, args=[workspace(), study.id]
+            )
+
+
+def invitations(project: Project, study: Study) -> None:
+    if study.state != "open":
+        st.write("The study is closed, so its links take no more answers.")
+    elif not has_password():
+        st.write("A rater link needs an analyst password, which keeps raters out of every other page.")
+        password_form()
+    else:
+        _new_links(study)
+    links = [row for row in studies.list_links(workspace(), study.id) if row[0].kind != "analyst"]
+    address = _raters_address(project) if links else ""
+    for link, raters, ratings in links:
+        _link_row(link, address, f"{counted(raters, 'rater')}, " * (link.kind == "shared") + counted(ratings, "rating"))
+
+
+def _new_links(study: Study) -> None:
+    shared, personal = st.columns(2, gap="large")
+    with shared, showing_errors():
+        st.write("**One link for everybody.** Each browser that opens it counts as a rater.")
+        if st.button("Make a link to share", type="primary", icon=":material/link:"):
+            studies.make_link(workspace(), study.id)
+    with personal, showing_errors(), st.form("personal links", clear_on_submit=True, border=False):
+        st.write("**Or one for each rater,** which works on any of their devices.")
+        names = st.text_input("Raters' names, with commas between them")
+        if st.form_submit_button("Make personal links"):
+            for name in filter(str.strip, re.split("[,;]", names)):
+                studies.make_link(workspace(), study.id, name)
+
+
+def _raters_address(project: Project) -> str:
+    here = urlsplit(st.context.url or "")
+    typed = st.text_input(
+        "The address at which raters reach this app",
+        placeholder=f"{here.scheme}://{here.netloc}",
+        width=460,
+        **remembered(project, "raters_address", ""),
+    ).strip()
+    try:
+        there = urlsplit(typed if "://" in typed else f"http://{typed}") if typed else here
+    except ValueError:
+        there = here
+    if is_loopback(there.hostname):
+        st.warning(
+            "With this address, the links work on this machine only. For others, start the app with "
+            "`seedtopics app --host 0.0.0.0`, and type this machine's name and port above. "
+            "Outside a network that you trust, put it behind HTTPS as `docs/label-study.md` shows."
+        )
+    return f"{there.scheme}://{there.netloc}"
+
+
+def _link_row(link: Link, address: str, use: str) -> None:
+    who, where, revoke = st.columns([3, 8, 1.4], vertical_alignment="center")
+    who.markdown(f"**{literal(link.name or 'Shared link')}**  \n:gray[{use}]")
+    if link.revoked:
+        where.caption("Revoked. Its ratings stay.")
+        return
+    where.code(address + link_path(link), None, wrap_lines=True)
+    with revoke.popover("Revoke", type="tertiary"):
+        st.button(
+            "Stop this link for good", f"revoke {link.id}", on_click=studies.revoke_link, args=[workspace(), link.id]
+        )

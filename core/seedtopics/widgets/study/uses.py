@@ -1,0 +1,91 @@
+"""Putting a study's ratings to use: the best names for the codebook, and new weights for the supervised ranker."""
+
+import json
+from dataclasses import asdict
+
+import streamlit as st
+
+from seedtopics.naming.candidates import usable_titles
+from seedtopics.naming.refitting import Refit, refit
+from seedtopics.study.files import labels_frame
+from seedtopics.study.results import best_labels
+from seedtopics.study.scoring import Screened
+from seedtopics.tables.cells import name_key
+from seedtopics.widgets.common.layout import counted, literal, showing_errors
+from seedtopics.widgets.common.state import workspace
+from seedtopics.workspace.codebooks import current_codebook
+from seedtopics.workspace.discoveries import load_titles, use_ranker
+from seedtopics.workspace.store.schema import Project, Study
+from seedtopics.workspace.studies import adopt_name
+
+_SHOWN_TERMS = 8
+
+
+def best_names(study: Study, screened: Screened) -> None:
+    best = best_labels(labels_frame(study.design.asked_labels), screened.kept)
+    if best.empty:
+        st.info("No label has a rating from a careful rater yet. Results says how many raters were dropped, and why.")
+        return
+    names = {topic.id: topic.name for topic in current_codebook(workspace(), study.project_id).codebook}
+    st.caption(
+        "Each topic's labels, the best rated first; those with a single rating come last. "
+        "Adopting one renames the topic in your codebook, or adds the topic there."
+    )
+    for id, topic in study.design.asked_topics.items():
+        if id not in best.index:
+            continue
+        rated = {
+            label: f"{label} · {rating:.1f} of 3, from {counted(ratings, 'rating')}"
+            for label, rating, ratings in best.loc[[id]].to_numpy()
+        }
+        terms, choice, action = st.columns([4, 5, 3], vertical_alignment="center")
+        terms.markdown(literal(", ".join(topic.top(_SHOWN_TERMS))))
+        label = choice.selectbox(
+            literal(f"Name for topic {id}"), list(rated), format_func=rated.__getitem__, label_visibility="collapsed"
+        )
+        current = names.get(topic.codebook_id)
+        if name_key(current or "") == name_key(label):
+            action.markdown(":material/check: In your topics")
+        elif name_key(label) in map(name_key, names.values()):
+            action.caption("Another topic has this name; choose a runner-up.")
+        elif action.button(literal(f"Use in place of “{current}”") if current else "Add to my topics", f"adopt {id}"):
+            with showing_errors():
+                adopt_name(workspace(), study.project_id, topic, label)
+                st.rerun()
+
+
+def ranker_refit(project: Project, study: Study, screened: Screened) -> None:
+    st.write(
+        "NETL's supervised ranker weighs four features of a label. These ratings can fit its weights anew, "
+        "for the supervised methods in this project's later searches. The default ranker stays as it is."
+    )
+    key = f"refit {study.id} {len(screened.kept)}"
+    if st.button("Refit the ranker"):
+        with showing_errors(), st.spinner("Fitting…"):
+            rated = screened.kept.groupby(["topic_id", "key"]).agg(
+                label=("label", "first"), mean=("rating", "mean"), n=("rating", "size")
+            )
+            page_ranks = usable_titles(load_titles(workspace(), project.id))
+            st.session_state[key] = asdict(
+                refit(study.design.topics, rated.loc[screened.means.index].reset_index(), page_ranks)
+            )
+    if key in st.session_state:
+        _offer(project, Refit(**st.session_state[key]))
+    if project.ranker_weights:
+        st.success("This project uses refitted weights.", icon=":material/check:")
+        st.button("Go back to the shipped weights", on_click=use_ranker, args=[workspace(), project.id, None])
+
+
+def _offer(project: Project, fitted: Refit) -> None:
+    gain = fitted.refitted_rating - fitted.shipped_rating
+    st.write(
+        f"Over {fitted.topics} topics, the top label is rated **{fitted.shipped_rating:.2f}** with the shipped "
+        f"weights, and **{fitted.refitted_rating:.2f}** with weights fitted on the other topics. "
+        f"The difference of {gain:+.2f} has a standard error of {fitted.standard_error:.2f}"
+        + (", so the refit is better." if gain > 2 * fitted.standard_error else ", so it shows no sure gain.")
+    )
+    with st.container(horizontal=True):
+        if project.ranker_weights != fitted.weights:
+            st.button("Use these weights", on_click=use_ranker, args=[workspace(), project.id, fitted.weights])
+        data = json.dumps(fitted.weights, indent=2)
+        st.download_button("Weights (JSON)", data, "ranker.json", icon=":material/download:", on_click="ignore")

@@ -1,0 +1,1 @@
+"""The Topics page's parts."""

@@ -1,0 +1,151 @@
+"""The editable table of topics, with import, export, starters and history."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import pandas as pd
+import streamlit as st
+
+from seedtopics.analysis.changes import describe_edits
+from seedtopics.codebook.file import codebook_csv, codebook_frame, parse_codebook
+from seedtopics.codebook.topics import Codebook, Topic
+from seedtopics.errors import SeedtopicsError
+from seedtopics.widgets.common.layout import literal, local_time, showing_errors
+from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.common.uploads import upload_table
+from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
+from seedtopics.workspace.starters import starter_codebooks
+from seedtopics.workspace.store.schema import CodebookVersion, new_id
+
+_COLUMNS = {
+    "id": None,
+    "topic": st.column_config.TextColumn("Topic", width=170, help="The name counts as a seed word too."),
+    "seed_words": st.column_config.TextColumn(
+        "Seed words", width=430, help="Words or phrases, with commas between them. Endings and case don't matter."
+    ),
+    "exclude": st.column_config.TextColumn(
+        "Phrases to exclude", width=250, help="Phrases to ignore for this topic: “service charge” is not about Service."
+    ),
+}
+_BLANK_ROWS = 3
+
+
+@dataclass
+class _Draft:
+    """The editor tracks edits against the frame that it was first given, so that frame must never change."""
+
+    key: str
+    frame: pd.DataFrame
+    saved: CodebookVersion
+
+
+def codebook_editor(project_id: str) -> CodebookVersion | None:
+    """Edits are saved as they are made. Returns the codebook, or None while the table can't be saved."""
+    draft = _draft(project_id)
+    rows = st.data_editor(
+        draft.frame,
+        key=draft.key,
+        num_rows="dynamic",
+        hide_index=True,
+        column_config=_COLUMNS,
+        placeholder="",
+        height="content",
+    )
+    try:
+        edited = _from_rows(rows, draft)
+        draft.saved = save_codebook(workspace(), project_id, edited, based_on=draft.saved.id)
+    except SeedtopicsError as error:
+        st.warning(literal(str(error)))
+        st.button("Show the saved topics", on_click=reload_editor, args=[project_id])
+        return None
+    return draft.saved
+
+
+def _draft(project_id: str) -> _Draft:
+    draft: _Draft | None = st.session_state.get(f"draft {project_id}")
+    # Leaving the page drops the editor's own state, and its edits with it.
+    if draft is None or draft.key not in st.session_state:
+        version = current_codebook(workspace(), project_id)
+        frame = codebook_frame(version.codebook).assign(id=version.codebook.ids)
+        if frame.empty:
+            frame = frame.reindex(range(_BLANK_ROWS)).astype("str").fillna("")
+        draft = st.session_state[f"draft {project_id}"] = _Draft(f"editor {new_id()}", frame, version)
+    return draft
+
+
+def reload_editor(project_id: str) -> None:
+    st.session_state.pop(f"draft {project_id}", None)
+
+
+def _from_rows(rows: pd.DataFrame, draft: _Draft) -> Codebook:
+    """Rows added in the editor have no id of their own, and take the one that they were last saved with."""
+    filled = [
+        row for row in rows.fillna("").to_dict("records") if (row["topic"] + row["seed_words"] + row["exclude"]).strip()
+    ]
+    topics = [Topic(row["topic"], row["seed_words"], row["exclude"], row["id"]) for row in filled]
+    added = {topic.name: topic.id for topic in draft.saved.codebook if topic.id not in set(draft.frame["id"])}
+    renamed = iter([id for name, id in added.items() if name not in {topic.name for topic in topics}])
+    return Codebook(
+        topic if row["id"] else replace(topic, id=added.get(topic.name) or next(renamed, topic.id))
+        for row, topic in zip(filled, topics, strict=True)
+    )
+
+
+def codebook_tools(project_id: str) -> None:
+    current = current_codebook(workspace(), project_id)
+    codebook = current.codebook
+    with st.container(horizontal=True):
+        if st.button("Starter codebooks", icon=":material/library_books:"):
+            _starters(current)
+        if st.button("Import", icon=":material/upload:"):
+            _import(current)
+        st.download_button(
+            "Export",
+            codebook_csv(codebook),
+            "codebook.csv",
+            "text/csv",
+            icon=":material/download:",
+            on_click="ignore",
+            disabled=not len(codebook),
+        )
+        if st.button("Earlier versions", icon=":material/history:"):
+            _history(current)
+
+
+@st.dialog("Starter codebooks", width="large")
+def _starters(current: CodebookVersion) -> None:
+    starters = starter_codebooks()
+    choice = st.radio("What are your texts about?", list(starters), horizontal=True)
+    _offer(current, starters[choice].with_ids_from(current.codebook), "Use these topics")
+
+
+@st.dialog("Import a codebook", width="large")
+def _import(current: CodebookVersion) -> None:
+    if upload := upload_table("A table with the columns topic, seed\\_words and, if you like, exclude", "codebook"):
+        with showing_errors():
+            _offer(current, parse_codebook(*upload).with_ids_from(current.codebook), "Use these topics")
+
+
+@st.dialog("Earlier versions", width="large")
+def _history(current: CodebookVersion) -> None:
+    past = reversed(codebook_history(workspace(), current.project_id)[1:])
+    earlier = {}
+    for number, (before, version) in enumerate(pairwise(past), start=1):
+        edits = "; ".join(describe_edits(before.codebook, version.codebook)) or "reordered"
+        if version.topics:
+            earlier[f"{number}. {local_time(version.created_at)}: {edits[:120]}"] = version
+    if not earlier:
+        st.write("There is no earlier version yet. Every edit makes one.")
+        return
+    choice = st.selectbox("Version, and the edit that made it", list(reversed(earlier)))
+    _offer(current, earlier[choice].codebook, "Restore this version")
+
+
+def _offer(current: CodebookVersion, codebook: Codebook, action: str) -> None:
+    st.dataframe(codebook_frame(codebook), hide_index=True, column_config=_COLUMNS)
+    st.caption("These replace your topics, which you can get back under Earlier versions.")
+    if st.button(action, type="primary"):
+        with showing_errors():
+            save_codebook(workspace(), current.project_id, codebook, based_on=current.id)
+            reload_editor(current.project_id)
+            st.rerun()

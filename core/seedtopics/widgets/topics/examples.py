@@ -1,0 +1,96 @@
+"""Example texts from a run, with the evidence marked."""
+
+import html
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from seedtopics.analysis.changes import TopicChange
+from seedtopics.checks.answers import Check
+from seedtopics.codebook.topics import Topic
+from seedtopics.plots.style import NO_TOPIC_COLOUR
+from seedtopics.widgets.common.layout import chip
+from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.common.teaching import correct_tags
+from seedtopics.workspace.checks import list_checks
+from seedtopics.workspace.store.schema import DataFile
+from seedtopics.workspace.views.check_queue import answers_about
+from seedtopics.workspace.views.results import RunResult
+
+_SHOWN = 20
+_CONTEXT_CHARACTERS = 140
+
+
+def example_texts(
+    result: RunResult, changes: list[TopicChange], files: list[DataFile], colours: dict[str, str]
+) -> None:
+    codebook = result.tags.codebook
+    names = {**dict(zip(codebook.ids, codebook.names, strict=True)), "": "No topic"}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        topic_id = st.selectbox(
+            "Example texts", list(names), format_func=names.__getitem__, key=f"examples {result.run.project_id}"
+        )
+        if topic_id:
+            column = codebook.ids.index(topic_id)
+            selections = _selections(result, column, next((c for c in changes if c.topic.id == topic_id), None))
+            rows = selections[st.selectbox("Which", list(selections), width=170)]
+        else:
+            column, rows = None, np.flatnonzero(result.without_topic)
+    with st.container(height=max(320, 38 * len(codebook) - 20), border=False, gap="xsmall"):
+        if len(rows):
+            checks = list_checks(workspace(), result.run.project_id)
+            for row in rows[:_SHOWN]:
+                _example(result, int(row), column, files, colours, checks)
+        else:
+            st.caption("There are none.")
+
+
+def _selections(result: RunResult, column: int, change: TopicChange | None) -> dict[str, np.ndarray]:
+    ranked = np.argsort(-result.tags.scores[:, column], kind="stable")
+    tagged = result.tags.tagged[ranked, column]
+    selections = {
+        # A fair sample comes first: the surest texts flatter any tagger.
+        "A random few": np.random.default_rng(0).permutation(np.flatnonzero(result.tags.tagged[:, column])),
+        "Surest": ranked[tagged],
+        "Only just tagged": ranked[tagged][::-1],
+        "Nearly tagged": ranked[~tagged & (result.tags.best_sentences[ranked, column] >= 0)],
+    }
+    return selections | ({"Gained": change.gained, "Lost": change.lost} if change else {})
+
+
+def _example(
+    result: RunResult, row: int, column: int | None, files: list[DataFile], colours: dict[str, str], checks: list[Check]
+) -> None:
+    tags = result.tags
+    answers = answers_about(checks, int(tags.keys[row]))
+    topics = [topic for topic, has in zip(tags.codebook, tags.tagged[row], strict=True) if answers.get(topic.id, has)]
+    facts = ["checked"] if answers else []
+    facts += [] if column is None else [f"score {tags.scores[row, column]:.2f}"]
+    facts += [f"{name}: {value}" for name, value in result.context(row, files).items()]
+    text, action = st.columns([7, 1], gap="xsmall")
+    text.html(quote(result, row, column, colours, topics, facts))
+    if action.button("Fix", type="tertiary", icon=":material/edit:", key=f"fix {row}"):
+        known = [id for id, yes in answers.items() if yes and id not in tags.codebook.ids]
+        correct_tags(result.run.project_id, result.texts[row], [*(topic.id for topic in topics), *known])
+
+
+def quote(
+    result: RunResult, row: int, column: int | None, colours: dict[str, str], topics: Sequence[Topic], facts: list[str]
+) -> str:
+    """HTML for a text, with its best sentence for one topic marked, and topics and facts below."""
+    tags, text = result.tags, " ".join(result.texts[row].split())
+    evidence = "" if column is None else tags.best_sentence(row, column)
+    colour = NO_TOPIC_COLOUR if column is None else colours[tags.codebook.ids[column]]
+    chips = "".join(chip(topic.name, colours[topic.id]) for topic in topics)
+    footer = f"<footer>{chips} {html.escape(' · '.join(facts))}</footer>"
+    return f'<div class="quote" style="--topic:{colour}">{_excerpt(text, evidence)}{footer}</div>'
+
+
+def _excerpt(text: str, evidence: str) -> str:
+    before, marked, after = text.partition(evidence) if evidence else ("", "", text)
+    if len(before) > _CONTEXT_CHARACTERS:
+        before = "…" + before[-_CONTEXT_CHARACTERS:]
+    if len(after) > 2 * _CONTEXT_CHARACTERS:
+        after = after[: 2 * _CONTEXT_CHARACTERS] + "…"
+    return f"{html.escape(before)}<mark>{html.escape(marked)}</mark>{html.escape(after)}"

@@ -1,0 +1,104 @@
+"""Every run so far, and any two compared."""
+
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from seedtopics.analysis.accuracy.estimates import Estimates
+from seedtopics.analysis.accuracy.truth import Truth
+from seedtopics.analysis.changes import compare_tags, describe_edits
+from seedtopics.cache import content_key
+from seedtopics.checks.answers import locate
+from seedtopics.tagging.tags import THRESHOLD
+from seedtopics.widgets.common.layout import counted, literal, local_time
+from seedtopics.widgets.common.settings import STAGE_WORDS
+from seedtopics.widgets.common.state import taught_checks, workspace
+from seedtopics.workspace.codebooks import get_codebook
+from seedtopics.workspace.runs import load_tags
+from seedtopics.workspace.store.schema import Run
+
+_SETTING_NAMES = {"gamma": "γ", "omega": "ω", "entailment_model": "entailment model"}
+
+
+def run_history(runs: list[Run], truth: Truth) -> None:
+    """`runs` has the latest first."""
+    box = st.expander(f"History: {counted(len(runs), 'run')}", key=f"history {runs[0].project_id}", on_change="rerun")
+    if not box.open:
+        return
+    numbered = dict(zip(range(len(runs), 0, -1), runs, strict=True))
+    with box:
+        st.dataframe(pd.DataFrame([_summary(number, run, truth) for number, run in numbered.items()]), hide_index=True)
+        if len(truth):
+            st.caption(f"F1 is on the same {counted(len(truth), 'text')} for every run, with its 95% interval.")
+        if len(runs) > 1:
+            with st.container(horizontal=True):
+                before, after = (
+                    numbered[st.selectbox(label, list(numbered), index, "Run {}".format, width=160)]
+                    for label, index in (("Compare", 1), ("with", 0))
+                )
+            _compare(before, after, truth)
+
+
+def describe_differences(before: Run, after: Run) -> list[str]:
+    """A phrase for each edit to the topics, settings, texts or teaching."""
+    old_topics, new_topics = (get_codebook(workspace(), run.codebook_id) for run in (before, after))
+    old, new = asdict(before.settings), asdict(after.settings)
+    # A new preset brings its own models and stages, which need no list.
+    same_preset = old["preset"] == new["preset"]
+    names = ["preset", "gamma", "omega", "seed", "language", *(["encoder", "entailment_model"] if same_preset else [])]
+    changes = [(_SETTING_NAMES.get(name, name), old[name], new[name]) for name in names]
+    for name, (label, words) in STAGE_WORDS.items() if same_preset else ():
+        was, now = (getattr(run.settings.stages_used, name) for run in (before, after))
+        changes.append((label, words.get(was, was), words.get(now, now)))
+    for topic in new_topics:
+        was, now = ((settings["thresholds"] or {}).get(topic.id, THRESHOLD) for settings in (old, new))
+        changes.append((f"{topic.name} threshold", was, now))
+    edits = describe_edits(old_topics, new_topics)
+    edits += [f"{name} from {was} to {now}" for name, was, now in changes if was != now and None not in (was, now)]
+    if before.check_set_id != after.check_set_id:
+        edits.append(f"taught with {counted(len(taught_checks(after)), 'text')}, not {len(taught_checks(before)):,}")
+    return edits + ["other texts"] * (before.sources != after.sources)
+
+
+def _summary(number: int, run: Run, truth: Truth) -> dict[str, object]:
+    settings, codebook = run.settings, get_codebook(workspace(), run.codebook_id)
+    row: dict[str, object] = {"Run": number, "When": local_time(run.created_at)}
+    if len(truth):
+        estimates = _estimates(run, truth)
+        f1, measured = estimates.overall("F1"), estimates.measurable.sum()
+        row["F1"] = f"{f1.value:.1%} ({100 * f1.low:.0f} to {100 * f1.high:.0f})" if measured else "too few checks"
+        row["Topics measured"] = f"{measured} of {len(codebook)}"
+    return row | {
+        "Settings": f"{settings.preset.capitalize()}, γ {settings.gamma:g}, ω {settings.omega_used:g}"
+        + ", own thresholds" * bool(settings.thresholds),
+        "Taught with": len(taught_checks(run)),
+        "Codebook": "; ".join(f"{topic.name} ({', '.join(topic.seeds)})" for topic in codebook),
+    }
+
+
+def _compare(before: Run, after: Run, truth: Truth) -> None:
+    st.caption(literal(f"Differences: {'; '.join(describe_differences(before, after)) or 'none'}."))
+    old, new = (load_tags(workspace(), run) for run in (before, after))
+    places = locate(new.keys, old.keys)
+    changes = compare_tags(old.codebook, old.tagged[places[places >= 0]], new.codebook, new.tagged[places >= 0])
+    table = pd.DataFrame(
+        [(change.topic.name, len(change.gained), len(change.lost)) for change in changes],
+        columns=["Topic", "Texts gained", "Texts lost"],
+    )
+    for name, run, tags in (("F1 before", before, old), ("F1 after", after, new)) if len(truth) else ():
+        estimates = _estimates(run, truth)
+        f1 = np.where(estimates.measurable, estimates.by_topic("F1").value, np.nan)
+        table[name] = pd.Series(f1, tags.codebook.ids).reindex([change.topic.id for change in changes]).to_numpy()
+    percent = st.column_config.NumberColumn(format="percent", step=0.01)
+    st.dataframe(table, hide_index=True, column_config={"F1 before": percent, "F1 after": percent}, placeholder="–")
+
+
+@st.cache_resource(
+    max_entries=200, show_spinner=False, hash_funcs={Run: lambda run: run.id, Truth: lambda t: content_key(vars(t))}
+)
+def _estimates(run: Run, truth: Truth) -> Estimates:
+    tags = load_tags(workspace(), run)
+    truth, rows = truth.about(tags.codebook.ids).within(tags.keys)
+    return Estimates.of(truth, tags.predicted[rows])

@@ -1,0 +1,139 @@
+"""The latest run: counts, examples, what changed, agreement with labels, and downloads."""
+
+from pathlib import Path
+
+import pandas as pd
+import streamlit as st
+
+from seedtopics.analysis.accuracy.metrics import macro_average
+from seedtopics.analysis.changes import TopicChange, compare_tags
+from seedtopics.analysis.seeds import coinciding_topics
+from seedtopics.codebook.seed_index import SeedIndex
+from seedtopics.codebook.topics import Codebook
+from seedtopics.plots.counts import topic_bars
+from seedtopics.tables.export import check_fits_excel, write_table_bytes
+from seedtopics.widgets.common.layout import counted, literal, local_time, showing_errors
+from seedtopics.widgets.common.state import label_truth, run_result, topic_colours, workspace
+from seedtopics.widgets.topics.examples import example_texts
+from seedtopics.widgets.topics.history import describe_differences, run_history
+from seedtopics.widgets.topics.seed_help import seed_help
+from seedtopics.workspace.checks import list_checks
+from seedtopics.workspace.runs import model_archive
+from seedtopics.workspace.store.schema import DataFile, Run
+from seedtopics.workspace.views.results import RunResult
+
+
+def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | None, index: SeedIndex) -> None:
+    """`codebook` is the present one, or None while it can't be saved."""
+    result = run_result(runs[0])
+    previous = run_result(runs[1]) if len(runs) > 1 and runs[1].sources == runs[0].sources else None
+    changes = []
+    if previous:
+        changes = compare_tags(previous.tags.codebook, previous.tags.tagged, result.tags.codebook, result.tags.tagged)
+    colours = topic_colours(result.run.project_id)
+
+    left, right = st.columns(2, gap="large")
+    with left:
+        _counts(result, colours)
+    with right:
+        example_texts(result, changes, files, colours)
+    with st.container():
+        if coinciding := coinciding_topics(result.tags.codebook, result.tags.tagged):
+            st.warning("  \n".join(map(literal, coinciding)), icon=":material/join:")
+        if previous:
+            _changes(previous, result, changes)
+        _against_labels(result, files)
+    truth = max(
+        result.audit_truth(list_checks(workspace(), result.run.project_id)), label_truth(result, files), key=len
+    )
+    run_history(runs, truth)
+    with st.container():
+        if codebook:
+            seed_help(result, codebook, index, truth)
+    _downloads(result, files)
+
+
+def _counts(result: RunResult, colours: dict[str, str]) -> None:
+    codebook, settings = result.tags.codebook, result.run.settings
+    blank = int(result.blank.sum())
+    total = len(result.texts) - blank
+    counts = result.tags.tagged.sum(axis=0).tolist()
+    figure = topic_bars(
+        codebook.names, counts, [colours[id] for id in codebook.ids], int(result.without_topic.sum()), total
+    )
+    st.plotly_chart(figure, config={"displayModeBar": False})
+    left_out = f", leaving out {blank:,} blank" if blank else ""
+    st.caption(
+        f"Shares of {counted(total, 'text')}{left_out}. A text can have several topics. These count the model's tags, "
+        f"mistakes included.  \n{settings.preset.capitalize()}, γ {settings.gamma:g}, ω {settings.omega_used:g} · "
+        f"{local_time(result.run.created_at)} · took {result.run.seconds:.0f} s"
+    )
+
+
+def _changes(previous: RunResult, result: RunResult, changes: list[TopicChange]) -> None:
+    st.subheader("What the last edit changed", anchor=False)
+    edits = describe_differences(previous.run, result.run)
+    st.caption(literal(f"Since the run before: {'; '.join(edits) or 'no edit'}."))
+    moved = [(c.topic.name, len(c.gained), len(c.lost)) for c in changes if len(c.gained) or len(c.lost)]
+    if not moved:
+        st.write("Every text has the same tags as before.")
+        return
+    moved.sort(key=lambda row: -row[1] - row[2])
+    st.dataframe(pd.DataFrame(moved, columns=["Topic", "Texts gained", "Texts lost"]), hide_index=True, width=560)
+    st.caption("To read them, choose Gained or Lost beside Example texts.")
+
+
+def _against_labels(result: RunResult, files: list[DataFile]) -> None:
+    if (measured := result.against_labels(files)) is None:
+        return
+    scores, texts = measured
+    with st.expander(
+        f"Against the label column: mean F1 {macro_average(scores)['f1']:.0%} on {counted(texts, 'text')}"
+    ):
+        shares = {
+            name: st.column_config.NumberColumn(name.capitalize(), format="percent", step=0.01)
+            for name in ("precision", "recall", "f1")
+        }
+        names = {"topic": "Topic", "labelled": "Texts labelled", "tagged": "Texts tagged"}
+        st.dataframe(scores, hide_index=True, column_config={**shares, **names}, placeholder="no labels")
+        st.caption(
+            "Precision is the share of tags that the labels agree with; recall is the share of labels that were "
+            "tagged. The tagger never reads the labels, but seeds tuned against this table will flatter it."
+        )
+        if any(file.synthetic for file in files):
+            st.caption("The sample's topics are model-labelled, so these figures say little about real reviews.")
+
+
+def _downloads(result: RunResult, files: list[DataFile]) -> None:
+    st.subheader("Download", anchor=False)
+    names = {file.id: file.name for file in files if file.id in result.tables}
+    file_id = next(iter(names))
+    if len(names) > 1:
+        labels = {id: f"{number}. {name}" for number, (id, name) in enumerate(names.items(), start=1)}
+        file_id = st.selectbox("File", list(names), format_func=labels.__getitem__, width=420)
+    evidence = st.checkbox("Include the sentence that earned each tag")
+    store = workspace()
+
+    def table_button(label: str, suffix: str) -> None:
+        st.download_button(
+            label,
+            lambda: write_table_bytes(result.tagged_table(file_id, evidence), suffix),
+            f"{Path(names[file_id]).stem}-tagged{suffix}",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+
+    with st.container(horizontal=True):
+        table_button("Tagged table (CSV)", ".csv")
+        with showing_errors():
+            check_fits_excel(result.tables[file_id])
+            table_button("Tagged table (Excel)", ".xlsx")
+        table_button("Tagged table (Parquet)", ".parquet")
+        st.download_button(
+            "Model",
+            lambda: model_archive(store, result.run),
+            "model.zip",
+            icon=":material/download:",
+            on_click="ignore",
+            help="For `seedtopics apply`. It holds the texts' vocabulary, but none of the texts.",
+        )

@@ -1,0 +1,1 @@
+"""Work in the background: the queue, the worker, and each kind of job."""

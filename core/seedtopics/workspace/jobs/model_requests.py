@@ -1,0 +1,96 @@
+"""The requests that need a run's model: an explanation, a map, and sentiment."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from seedtopics.analysis.findings.sentiment import mentions_to_read
+from seedtopics.analysis.projections import project
+from seedtopics.cache import Arrays
+from seedtopics.progress import OnProgress, Progress
+from seedtopics.tagging.presets import SMALL_ENTAILMENT_MODEL
+from seedtopics.text.corpus import Corpus
+from seedtopics.workspace.files import load_texts
+from seedtopics.workspace.jobs.requests import Request
+from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.runs import run_model
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Run
+from seedtopics.workspace.views.results import RunResult, load_result
+
+EXPLANATION_JOB, MAP_JOB, SENTIMENT_JOB = "explanation", "map", "sentiment"
+MOST_MAPPED = 2000
+MOST_EXPLAINED_CHARACTERS = 50_000
+
+
+def explanation_request(workspace: Workspace, run: Run, text: str, topic_id: str | None) -> Request:
+    return Request(workspace, run, EXPLANATION_JOB, {"text": text[:MOST_EXPLAINED_CHARACTERS], "topic_id": topic_id})
+
+
+def explain_text(request: Request, on_progress: OnProgress) -> Arrays:
+    from seedtopics.pretrained.hardware import best_hardware
+    from seedtopics.pretrained.training import seeded
+    from seedtopics.tagging.explaining.attributions import explain
+
+    # This may run in the middle of a fit, whose random numbers it must leave alone.
+    with seeded(0, best_hardware()):
+        model = run_model(request.workspace, request.run, on_progress)
+        explanation = explain(model, **request.arguments, on_progress=on_progress)
+    return {"json": np.frombuffer(explanation.to_json().encode(), dtype=np.uint8)}
+
+
+@dataclass(frozen=True)
+class TextMap:
+    """`places` is (stages, rows, 2)."""
+
+    rows: np.ndarray
+    places: np.ndarray
+
+
+def rows_to_map(result: RunResult, wanted: np.ndarray) -> np.ndarray:
+    """A random sample of the wanted rows that have a word."""
+    order = result.audit_order
+    return np.sort(order[(wanted & (result.tags.best_sentences[:, 0] >= 0))[order]][:MOST_MAPPED])
+
+
+def map_request(workspace: Workspace, run: Run, rows: np.ndarray) -> Request:
+    return Request(workspace, run, MAP_JOB, {"rows": rows.tolist()})
+
+
+def draw_map(request: Request, on_progress: OnProgress) -> Arrays:
+    from seedtopics.tagging.explaining.representations import stage_vectors
+
+    run, rows = request.run, np.array(request.arguments["rows"])
+    texts = load_texts(request.workspace, run.project_id, run.sources)
+    corpus = Corpus.from_texts((texts[row] for row in rows), run.settings.language)
+
+    def report(progress: Progress) -> None:
+        on_progress(Progress("Reading the texts", progress.done, progress.total))
+
+    stages = stage_vectors(run_model(request.workspace, run, on_progress), corpus, request.cache, report)
+    places = []
+    for done, vectors in enumerate(stages):
+        on_progress(Progress("Laying out the maps", done, len(stages)))
+        places.append(project(vectors))
+    return {"rows": rows, "places": np.array(places, dtype=np.float32)}
+
+
+def sentiment_request(workspace: Workspace, run: Run, most: int) -> Request | None:
+    """For at most this many texts of each topic. None if no model is known to read their language."""
+    chosen = get_project(workspace, run.project_id).settings.entailment_model
+    name = chosen or (SMALL_ENTAILMENT_MODEL if run.settings.language == "en" else None)
+    return Request(workspace, run, SENTIMENT_JOB, {"most": most, "model": name}) if name else None
+
+
+def read_sentiment(request: Request, on_progress: OnProgress) -> Arrays:
+    from seedtopics.pretrained.entailment import load_entailment_model
+    from seedtopics.tagging.explaining.sentiment import polarities, topic_clauses
+
+    judge = load_entailment_model(request.arguments["model"], on_progress)
+    result, model = load_result(request.workspace, request.run), run_model(request.workspace, request.run, on_progress)
+    rows, columns = mentions_to_read(result.tags.tagged, result.audit_order, request.arguments["most"])
+    distinct, places = np.unique(rows, return_inverse=True)
+    clauses = topic_clauses(model, [result.texts[row] for row in distinct], request.cache, on_progress)
+    in_model = [model.codebook.ids.index(id) for id in result.tags.codebook.ids]
+    passages = [clauses[place][in_model[column]] for place, column in zip(places, columns, strict=True)]
+    return {"rows": rows, "columns": columns, "polarities": polarities(judge, passages, request.cache, on_progress)}

@@ -1,0 +1,63 @@
+"""Things that the worker works out from a run when a page asks, and keeps in the project's cache."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import delete, select
+
+from seedtopics.cache import Arrays, Cache, content_key
+from seedtopics.progress import OnProgress
+from seedtopics.workspace.projects import require_project
+from seedtopics.workspace.runs import get_run
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Job, Run
+
+
+@dataclass(frozen=True)
+class Request:
+    """`kind` is that of its job. `arguments` must come back from JSON as they went in."""
+
+    workspace: Workspace
+    run: Run
+    kind: str
+    arguments: dict[str, Any]
+
+    @property
+    def cache(self) -> Cache:
+        return Cache(self.workspace.cache_folder(self.run.project_id))
+
+    @property
+    def key(self) -> str:
+        return content_key(self.run.id, self.arguments)
+
+    def answer(self) -> Arrays | None:
+        return self.cache.get(self.kind, self.key)
+
+    def job(self, again: bool = False) -> Job:
+        """Its job, which is queued if there is none. One that failed or was cancelled stays so, unless `again`."""
+        project_id, arguments = self.run.project_id, {"run_id": self.run.id, **self.arguments}
+        with self.workspace.transaction() as session:
+            require_project(session, project_id)
+            others = session.scalars(select(Job).filter_by(project_id=project_id, kind=self.kind)).all()
+            job = next((job for job in others if job.arguments == arguments), None)
+            if job and not job.active and (again or job.state == "done"):
+                session.delete(job)
+                job = None
+            if job is None:
+                session.add(job := Job(project_id=project_id, kind=self.kind, arguments=arguments))
+        return job
+
+
+def answering(compute: Callable[[Request, OnProgress], Arrays]) -> Callable[[Workspace, Job, OnProgress], None]:
+    """The job handler for one kind of request."""
+
+    def handle(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
+        arguments = dict(job.arguments)
+        request = Request(workspace, get_run(workspace, arguments.pop("run_id")), job.kind, arguments)
+        request.cache.remember(job.kind, request.key, lambda: compute(request, on_progress))
+        # The arguments may hold a user's text, and are of no more use.
+        with workspace.transaction() as session:
+            session.execute(delete(Job).filter_by(id=job.id))
+
+    return handle

@@ -1,0 +1,43 @@
+"""Keeping a home folder in order: what killed processes left behind, and the caches' size."""
+
+import shutil
+import time
+
+from sqlalchemy import select
+
+from seedtopics.cache import cache_cap, trim
+from seedtopics.folders import remove_abandoned
+from seedtopics.workspace.jobs.queue import fail_abandoned
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Project, Run
+
+# An import that is younger than this may still be under way.
+_SECONDS_TO_FINISH = 3600
+_NEARLY_FULL_BYTES = 100 * 10**6
+
+
+def recover(workspace: Workspace) -> None:
+    """For a worker that has just started, and so is the only one that writes runs."""
+    remove_abandoned(workspace.home)
+    with workspace.transaction() as session:
+        known = set(session.scalars(select(Run.id)))
+        projects = list(session.scalars(select(Project.id)))
+    # A project's folder that the database lacks is left alone: it may be the only copy of somebody's work.
+    for folder in map(workspace.project_folder, projects):
+        for path in list(folder.glob("runs/*")):
+            if path.name not in known:
+                shutil.rmtree(path, ignore_errors=True)
+    for path in list(workspace.home.glob("importing/*")):
+        if path.stat().st_mtime < time.time() - _SECONDS_TO_FINISH:
+            shutil.rmtree(path, ignore_errors=True)
+    fail_abandoned(workspace)
+
+
+def trim_caches(workspace: Workspace) -> None:
+    """The projects' and the commands' caches share one cap."""
+    folders = [workspace.home / "cache", *workspace.home.glob("projects/*/cache")]
+    trim((path for folder in folders for path in folder.rglob("*.safetensors")), cache_cap())
+
+
+def is_disk_nearly_full(workspace: Workspace) -> bool:
+    return shutil.disk_usage(workspace.home).free < _NEARLY_FULL_BYTES

@@ -1,0 +1,145 @@
+"""The process that runs every kind of job, one at a time, and keeps the models loaded between them."""
+
+import importlib
+import logging
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import psutil
+from filelock import FileLock
+
+from seedtopics.errors import SeedtopicsError, describe_os_error
+from seedtopics.progress import OnProgress
+from seedtopics.workspace.discoveries import DISCOVERY_JOB, TRAINING_JOB, carry_out_discovery, carry_out_training
+from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.machine import measure_machine
+from seedtopics.workspace.jobs.model_requests import (
+    EXPLANATION_JOB,
+    MAP_JOB,
+    SENTIMENT_JOB,
+    draw_map,
+    explain_text,
+    read_sentiment,
+)
+from seedtopics.workspace.jobs.requests import answering
+from seedtopics.workspace.jobs.tuning import GRID_JOB, fill_grid
+from seedtopics.workspace.jobs.upkeep import recover, trim_caches
+from seedtopics.workspace.projects import remove_leftovers
+from seedtopics.workspace.runs import TAG_JOB, carry_out_run
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Job
+
+HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {
+    TAG_JOB: carry_out_run,
+    GRID_JOB: fill_grid,
+    EXPLANATION_JOB: answering(explain_text),
+    MAP_JOB: answering(draw_map),
+    SENTIMENT_JOB: answering(read_sentiment),
+    DISCOVERY_JOB: carry_out_discovery,
+    TRAINING_JOB: carry_out_training,
+}
+# Somebody is waiting for an explanation, so any job pauses for one. The two slowest pause for all quicker kinds.
+_QUICK = [kind for kind in HANDLERS if kind not in (SENTIMENT_JOB, TRAINING_JOB)]
+_PAUSES_FOR = {EXPLANATION_JOB: [], SENTIMENT_JOB: _QUICK, TRAINING_JOB: [*_QUICK, SENTIMENT_JOB]}
+_MODULE = "seedtopics.workspace.jobs.worker"
+_IDLE_SECONDS = 0.1
+_SECONDS_BETWEEN_TRIES = 1
+
+Result = TypeVar("Result")
+
+
+class WorkerProcess:
+    """The server's handle on its worker."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._lock = threading.Lock()
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def keep_running(self) -> None:
+        with self._lock:
+            if self.process is None or self.process.poll() is not None:
+                command = [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "seedtopics.workspace.jobs.worker",
+                    str(self._home),
+                    str(os.getpid()),
+                ]
+                with (self._home / "worker.log").open("ab") as log:
+                    self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+
+
+def run_job(workspace: Workspace, job: Job) -> None:
+    """Carry out a job, and record how it ended."""
+
+    def meanwhile() -> None:
+        while urgent := queue.take_next(workspace, _PAUSES_FOR.get(job.kind, [EXPLANATION_JOB])):
+            run_job(workspace, urgent)
+
+    state, error = "failed", None
+    try:
+        HANDLERS[job.kind](workspace, job, queue.JobReporter(workspace, job.id, meanwhile=meanwhile))
+        state = "done"
+    except queue.CancelledError:
+        state = "cancelled"
+    except SeedtopicsError as problem:
+        error = str(problem)
+    except OSError as problem:
+        error = describe_os_error(problem)
+    except MemoryError:
+        error = (
+            "The run ran out of memory; close other programs, or choose a smaller preset. Finished stages are reused."
+        )
+    except Exception as problem:
+        logging.exception("Job %s failed", job.id)
+        error = f"The run failed with an unexpected {type(problem).__name__}; see {workspace.home / 'worker.log'}."
+    _when_there_is_room(partial(queue.finish, workspace, job.id, state, error))
+    remove_leftovers(workspace, job.project_id)
+
+
+def _when_there_is_room(write: Callable[[], Result]) -> Result:
+    """On a full disk, not even a failure can be recorded. The pages say that it is full meanwhile."""
+    while True:
+        try:
+            return write()
+        except OSError:
+            time.sleep(_SECONDS_BETWEEN_TRIES)
+
+
+def _serve(home: Path) -> None:
+    workspace = Workspace(home)
+    # With two servers on one home, the second's worker waits here as a standby.
+    with FileLock(home / "worker.lock"):
+        _when_there_is_room(partial(recover, workspace))
+        # Torch loads while the analyst is still choosing a file.
+        importlib.import_module("seedtopics.tagging.tagger")
+        _when_there_is_room(partial(measure_machine, home))
+        while True:
+            if job := _when_there_is_room(partial(queue.take_next, workspace)):
+                run_job(workspace, job)
+                trim_caches(workspace)
+            else:
+                time.sleep(_IDLE_SECONDS)
+
+
+def _exit_with(server: int) -> None:
+    try:
+        process = psutil.Process(server)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_IDLE_SECONDS)
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_exit_with, args=[int(sys.argv[2])], daemon=True).start()
+    _serve(Path(sys.argv[1]))

@@ -1,0 +1,43 @@
+"""What ships in assets/: the sample project and the starter codebooks."""
+
+from seedtopics.checks.label_column import match_labels
+from seedtopics.codebook.topics import Codebook
+from seedtopics.folders import web_folder
+from seedtopics.tables.columns import ColumnRoles
+from seedtopics.tables.reader import open_table
+from seedtopics.workspace.codebooks import save_codebook
+from seedtopics.workspace.files import add_file, change_file, list_files
+from seedtopics.workspace.projects import change_settings, create_project, list_projects
+from seedtopics.workspace.runs import start_run
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Project
+
+SAMPLE_NAME = "Sample: visitor reviews"
+
+
+def starter_codebooks() -> dict[str, Codebook]:
+    paths = sorted((web_folder() / "assets" / "codebooks").glob("*.csv"))
+    return {path.stem.replace("_", " ").capitalize(): Codebook.read(path) for path in paths}
+
+
+def open_sample(workspace: Workspace) -> Project:
+    """The sample project. The first time, it is created and its run is queued."""
+    for project in list_projects(workspace):
+        if project.name == SAMPLE_NAME:
+            if list_files(workspace, project.id):
+                return project
+            return _fill(workspace, project)
+    return _fill(workspace, create_project(workspace, SAMPLE_NAME))
+
+
+def _fill(workspace: Workspace, project: Project) -> Project:
+    folder = web_folder() / "assets" / "sample"
+    codebook = Codebook.read(folder / "codebook.csv")
+    roles = ColumnRoles(text="review", date="date", rating="rating", group="site", labels="labels")
+    file = add_file(workspace, project.id, "reviews.csv", open_table(folder / "reviews.csv").read(), roles)
+    label_topics = match_labels(codebook.names, codebook, {})
+    change_file(workspace, file.id, synthetic=True, blank_label_is_no_topic=True, label_topics=label_topics)
+    save_codebook(workspace, project.id, codebook)
+    change_settings(workspace, project.id, preset="fast")
+    start_run(workspace, project.id)
+    return project

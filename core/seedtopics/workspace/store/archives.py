@@ -1,0 +1,156 @@
+"""A project as one zip, to take to another machine.
+
+An archive is untrusted. Its members are only looked up by name, and are written anew under ids that are made here.
+"""
+
+import json
+import shutil
+import zipfile
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from safetensors.numpy import load
+from sqlalchemy import Select, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from seedtopics.codebook.topics import Codebook
+from seedtopics.errors import SeedtopicsError
+from seedtopics.tables.limits import check_unpacked
+from seedtopics.tables.reader import TableReader
+from seedtopics.tagging.model_files import DAMAGE, DESCRIPTION, WEIGHTS, ModelFiles, check_version, unpack
+from seedtopics.tagging.tags import Tags
+from seedtopics.workspace.projects import require_project, unused_name
+from seedtopics.workspace.store.archive_rows import FORMAT_VERSION, TABLES, dump_row, load_row
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Answer, Link, Project, Rater, Record, Study, new_id
+
+_INDEX, _TITLES = "project.json", "titles.json"
+_RUN_FILES = ("tags.safetensors", f"model/{DESCRIPTION}", f"model/{WEIGHTS}")
+
+Rows = dict[str, list[dict[str, Any]]]
+
+
+def write_archive(workspace: Workspace, project_id: str, file: BinaryIO) -> None:
+    """Everything but the cache, the jobs and the links' tokens."""
+    with workspace.transaction() as session:
+        require_project(session, project_id)
+        records = {table.__tablename__: session.scalars(_project_rows(table, project_id)).all() for table in TABLES}
+    rows, folder = (
+        {name: list(map(dump_row, found)) for name, found in records.items()},
+        workspace.project_folder(project_id),
+    )
+    members = [f"files/{file['id']}.parquet" for file in rows["files"]] + [_TITLES] * (folder / _TITLES).is_file()
+    members += [f"runs/{run['id']}/{name}" for run in rows["runs"] for name in _RUN_FILES]
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(_INDEX, json.dumps({"format_version": FORMAT_VERSION, **rows}))
+        for name in members:
+            archive.write(folder / name, name)
+
+
+def _project_rows(table: type[Record], project_id: str) -> Select[Any]:
+    query, owners = select(table).order_by(table.__table__.c.id), [Answer, Rater, Link, Study]
+    for owner in owners[owners.index(table) + 1 :] if table in owners else []:
+        query = query.join(owner)
+    return query.filter_by(**{"id" if table is Project else "project_id": project_id})
+
+
+def read_archive(workspace: Workspace, file: BinaryIO, name: str) -> Project:
+    """Add its project, whole or not at all. Open studies come closed, and every link gets a new token."""
+    staging = workspace.home / "importing" / new_id()
+    try:
+        with zipfile.ZipFile(file) as archive:
+            check_unpacked(archive)
+            if DESCRIPTION in archive.namelist():
+                raise SeedtopicsError("it is a saved model, not a project; use it with “seedtopics apply”")
+            index = json.loads(unpack(archive, _INDEX))
+            check_version(index["format_version"], FORMAT_VERSION)
+            rows = {
+                table.__tablename__: [load_row(table, row) for row in index[table.__tablename__]] for table in TABLES
+            }
+            ids = {row["id"]: new_id() for table in ("projects", "files", "runs") for row in rows[table]}
+            _check_whole(rows)
+            _stage(archive, rows, ids, staging)
+        with workspace.transaction() as session:
+            project = _insert(session, rows, ids)
+            staging = _moved(staging, workspace.project_folder(project.id))
+    except BaseException as error:
+        shutil.rmtree(staging, ignore_errors=True)
+        if isinstance(error, SeedtopicsError):
+            raise SeedtopicsError(f"Cannot import “{name}”: {str(error).rstrip('.')}.") from error
+        if isinstance(error, (*DAMAGE, IntegrityError, OverflowError)):
+            raise SeedtopicsError(f"“{name}” is not a project's archive, or is damaged; export it again.") from error
+        raise
+    return project
+
+
+def _moved(folder: Path, to: Path) -> Path:
+    to.parent.mkdir(exist_ok=True)
+    return folder.rename(to)
+
+
+def _check_whole(rows: Rows) -> None:
+    """What the pages take for granted, beyond each value's type and what the ids refer to."""
+    (project,) = rows["projects"]
+    topics = {id for version in rows["codebooks"] for id in Codebook.from_records(version["topics"]).ids}
+    opened = {study["id"] for study in rows["studies"] if study["state"] != "draft"}
+    rated_by_analyst = {link["study_id"] for link in rows["links"] if link["kind"] == "analyst"}
+    _require(bool(rows["codebooks"]) and topics <= project["colours"].keys() and opened <= rated_by_analyst)
+
+
+def _stage(archive: zipfile.ZipFile, rows: Rows, ids: dict[str, str], folder: Path) -> None:
+    (folder / "files").mkdir(parents=True)
+    sizes: dict[tuple[str, str], int] = {}
+    for row in rows["files"]:
+        frame = TableReader(unpack(archive, f"files/{row['id']}.parquet"), "a table.parquet").read().frame
+        named = {name for name in row["roles_json"].values() if isinstance(name, str)}
+        _require(frame.shape == (row["rows"], len(row["headers"])) and named <= set(frame.columns))
+        frame.to_parquet(folder / "files" / f"{ids[row['id']]}.parquet", index=False)
+        sizes |= {(row["id"], column): len(frame) for column in frame.columns}
+    codebooks = {version["id"]: Codebook.from_records(version["topics"]) for version in rows["codebooks"]}
+    for row in rows["runs"]:
+        tagged, described, weights = (unpack(archive, f"runs/{row['id']}/{name}") for name in _RUN_FILES)
+        tags = Tags.from_arrays(load(tagged), codebooks[row["codebook_id"]])
+        _require(tags.is_whole(sum(sizes[id, column] for id, column in row["sources"])))
+        tags.save(folder / "runs" / ids[row["id"]] / _RUN_FILES[0])
+        ModelFiles.checked(described, weights, "").write(folder / "runs" / ids[row["id"]] / "model")
+    if _TITLES in archive.namelist():
+        titles = {title: float(rank) for title, rank in json.loads(unpack(archive, _TITLES)).items()}
+        (folder / _TITLES).write_text(json.dumps(titles), encoding="utf-8")
+
+
+def _insert(session: Session, rows: Rows, ids: dict[str, str]) -> Project:
+    """Every reference is looked up among the archive's own rows, so none can reach another project's."""
+    renumbered: dict[str, dict[Any, Any]] = defaultdict(lambda: {None: None})
+    for table in TABLES:
+        references = {key.parent.name: renumbered[key.column.table.name] for key in table.__table__.foreign_keys}
+        records: dict[Any, Any] = {}
+        for row in rows[table.__tablename__]:
+            values = row | {name: new[row[name]] for name, new in references.items()} | {"id": ids.get(row["id"])}
+            _require(row["id"] not in records)
+            records[row["id"]] = table(**values | _changed(session, table, row, ids))
+        session.add_all(records.values())
+        session.flush()
+        renumbered[table.__tablename__] |= {id: record.id for id, record in records.items()}
+    return session.get_one(Project, ids[rows["projects"][0]["id"]])
+
+
+def _changed(session: Session, table: type[Record], row: dict[str, Any], ids: dict[str, str]) -> dict[str, Any]:
+    def sources(row: dict[str, Any]) -> dict[str, Any]:
+        return {"sources": [[ids[id], column] for id, column in row["sources"]]}
+
+    if table is Project:
+        return {"name": unused_name(session, row["name"])}
+    if inputs := row.get("inputs"):
+        return {
+            "inputs": inputs | sources(inputs) | {"untagged_in": inputs["untagged_in"] and ids[inputs["untagged_in"]]}
+        }
+    if row.get("state") == "open":
+        return {"state": "closed"}
+    return sources(row) if "sources" in row else {}
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise ValueError("the archive's parts disagree")

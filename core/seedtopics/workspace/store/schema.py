@@ -1,0 +1,259 @@
+"""The database's tables. A change here needs a migration."""
+
+import json
+import secrets
+import uuid
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, ForeignKey, MetaData
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+from seedtopics.codebook.topics import Codebook
+from seedtopics.discovery.topics import Found, FoundTopic
+from seedtopics.naming.topic_labels import Label
+from seedtopics.study.design import Design, StudyTopic
+from seedtopics.tables.columns import ColumnRoles
+from seedtopics.tagging.settings import Settings
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def new_token() -> str:
+    """In hexadecimal, since mail programs drop a closing hyphen from a link."""
+    return secrets.token_hex(16)
+
+
+def now() -> datetime:
+    """UTC, without a zone, since SQLite keeps none."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+class Record(DeclarativeBase):
+    # SQLite migrations can alter only constraints that have names.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+        }
+    )
+    type_annotation_map: ClassVar = {dict[str, Any]: JSON, list[Any]: JSON}
+
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class InProject:
+    project_id: Mapped[str] = mapped_column(ForeignKey("projects.id", ondelete="CASCADE"), index=True)
+
+
+class WithSettings:
+    settings_json: Mapped[dict[str, Any]]
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**self.settings_json)
+
+
+class Project(WithSettings, Record):
+    """`colours` maps every topic id that the project has had to its place in the palette.
+
+    While `teaches` is on, each run learns from the checks. `preferences` is what the pages remember.
+    `ranker_weights` are the supervised label ranker's, if a study has refitted them.
+    """
+
+    __tablename__ = "projects"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    name: Mapped[str]
+    opened_at: Mapped[datetime] = mapped_column(default=now)
+    colours: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    teaches: Mapped[bool] = mapped_column(default=False)
+    preferences: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    ranker_weights: Mapped[dict[str, Any] | None]
+
+
+class DataFile(InProject, Record):
+    """An uploaded table. Its cells are in a Parquet file, and never change."""
+
+    __tablename__ = "files"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    rows: Mapped[int]
+    headers: Mapped[list[Any]]
+    notes: Mapped[list[Any]]
+    roles_json: Mapped[dict[str, Any]]
+    label_topics: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    blank_label_is_no_topic: Mapped[bool] = mapped_column(default=False)
+    synthetic: Mapped[bool] = mapped_column(default=False)
+
+    @property
+    def roles(self) -> ColumnRoles:
+        return ColumnRoles(**self.roles_json)
+
+
+class CodebookVersion(InProject, Record):
+    """Every edit adds one; the latest is the project's codebook."""
+
+    __tablename__ = "codebooks"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    topics: Mapped[list[Any]]
+
+    @property
+    def codebook(self) -> Codebook:
+        return Codebook.from_records(self.topics)
+
+
+class CheckEntry(InProject, Record):
+    """One answer about one text. `answers` maps topic ids to yes or no, and is empty for a skip."""
+
+    __tablename__ = "checks"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    text: Mapped[str]
+    answers: Mapped[dict[str, Any]]
+    queue: Mapped[str]
+    imported: Mapped[bool] = mapped_column(default=False)
+
+
+class CheckSet(InProject, Record):
+    """The checks as they were when a run was taught with them."""
+
+    __tablename__ = "check_sets"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    checks: Mapped[list[Any]]
+
+
+class Run(InProject, WithSettings, Record):
+    """A finished tagging. `sources` lists [file id, text column], in the order of the tags' rows.
+
+    The last `later_files` of them were tagged by the model, which was fitted on the others.
+    """
+
+    __tablename__ = "runs"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    codebook_id: Mapped[int] = mapped_column(ForeignKey("codebooks.id"))
+    check_set_id: Mapped[int | None] = mapped_column(ForeignKey("check_sets.id"))
+    sources: Mapped[list[Any]]
+    seconds: Mapped[float]
+    later_files: Mapped[int] = mapped_column(default=0, server_default="0")
+
+    @property
+    def fitted_sources(self) -> list[Any]:
+        return self.sources[: len(self.sources) - (self.later_files or 0)]
+
+
+class Discovery(InProject, Record):
+    """Topics that were found, and their labels. `inputs` are its job's arguments."""
+
+    __tablename__ = "discoveries"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    inputs: Mapped[dict[str, Any]]
+    found_json: Mapped[dict[str, Any]]
+    labels_json: Mapped[list[Any]]
+
+    @property
+    def found(self) -> Found:
+        stored = self.found_json
+        return Found([FoundTopic(**topic) for topic in stored["topics"]], stored["notes"], stored["tried"])
+
+    @property
+    def labels(self) -> list[Label]:
+        return [Label(**name) for name in self.labels_json]
+
+
+class Study(InProject, Record):
+    """`state` is draft, open or closed. Only a draft's design can change."""
+
+    __tablename__ = "studies"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    state: Mapped[str] = mapped_column(default="draft")
+    design_json: Mapped[dict[str, Any]]
+
+    @property
+    def design(self) -> Design:
+        return _design(json.dumps(self.design_json))
+
+
+@lru_cache(maxsize=8)
+def _design(stored: str) -> Design:
+    """Every answer to a survey needs it, and it works out which labels are asked only once."""
+    record = json.loads(stored)
+    topics, labels = [StudyTopic(**topic) for topic in record["topics"]], [Label(**label) for label in record["labels"]]
+    return Design(**record | {"topics": topics, "labels": labels})
+
+
+class Link(Record):
+    """A way into a study. `kind` is shared, personal (for the rater in `name`) or analyst."""
+
+    __tablename__ = "links"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[int] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), index=True)
+    token: Mapped[str] = mapped_column(default=new_token, index=True, unique=True)
+    kind: Mapped[str]
+    name: Mapped[str] = mapped_column(default="")
+    revoked: Mapped[bool] = mapped_column(default=False)
+
+
+class Rater(Record):
+    """`device` is the cookie that tells apart the raters of a shared link."""
+
+    __tablename__ = "raters"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    link_id: Mapped[int] = mapped_column(ForeignKey("links.id", ondelete="CASCADE"), index=True)
+    device: Mapped[str]
+
+
+class Answer(Record):
+    """A label that was dealt to a rater, and its rating once it has one. They are shown in the order of their ids."""
+
+    __tablename__ = "answers"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    rater_id: Mapped[int] = mapped_column(ForeignKey("raters.id", ondelete="CASCADE"), index=True)
+    question: Mapped[int]
+    topic_id: Mapped[str]
+    label: Mapped[str]
+    distractor: Mapped[bool]
+    rating: Mapped[int | None]
+
+
+class Job(InProject, Record):
+    """`state` goes from queued to running, then to done, failed or cancelled."""
+
+    __tablename__ = "jobs"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    arguments: Mapped[dict[str, Any]]
+    state: Mapped[str] = mapped_column(default="queued")
+    step: Mapped[str] = mapped_column(default="Waiting to start")
+    fraction: Mapped[float] = mapped_column(default=0.0)
+    seconds_left: Mapped[float | None]
+    cancel_requested: Mapped[bool] = mapped_column(default=False)
+    error: Mapped[str | None]
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("queued", "running")

@@ -1,0 +1,108 @@
+"""A run's tags, together with the rows and labels that they belong to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from seedtopics.analysis.accuracy.estimates import Estimates
+from seedtopics.analysis.accuracy.metrics import score_tags
+from seedtopics.analysis.accuracy.truth import Truth, audit_truth
+from seedtopics.analysis.queues import audit_order, doubtful_rows
+from seedtopics.checks.answers import UNCHECKED, Check
+from seedtopics.checks.label_column import label_matrix, label_values, match_labels
+from seedtopics.tables.reader import Table
+from seedtopics.tagging.tags import Tags
+from seedtopics.text.corpus import is_blank
+from seedtopics.workspace.files import list_files, load_table
+from seedtopics.workspace.runs import load_tags
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import DataFile, Run
+
+
+@dataclass(frozen=True)
+class RunResult:
+    """`tables` are by file id, in the order of the tags' rows."""
+
+    run: Run
+    tags: Tags
+    tables: dict[str, Table]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [text for file_id, column in self.run.sources for text in self.tables[file_id].frame[column]]
+
+    @cached_property
+    def blank(self) -> np.ndarray:
+        return np.array([is_blank(text) for text in self.texts])
+
+    @cached_property
+    def without_topic(self) -> np.ndarray:
+        """Blank texts are counted apart, not here."""
+        return ~self.tags.tagged.any(axis=1) & ~self.blank
+
+    def tagged_table(self, file_id: str, evidence: bool) -> Table:
+        return self.tags.rows(dict(self._file_rows())[file_id]).beside(self.tables[file_id], evidence)
+
+    def context(self, row: int, files: list[DataFile]) -> dict[str, str]:
+        """A text's date, rating and group, where it has them."""
+        file_id, rows = next((id, rows) for id, rows in self._file_rows() if row < rows.stop)
+        roles = next(file.roles for file in files if file.id == file_id)
+        cells = self.tables[file_id].frame.iloc[row - rows.start]
+        return {column: cells[column] for column in (roles.date, roles.rating, roles.group) if column and cells[column]}
+
+    def against_labels(self, files: list[DataFile]) -> tuple[pd.DataFrame, int] | None:
+        """Scores on the labelled texts and how many those are, or None if no label names a topic."""
+        labels, labelled = self._labels(files)
+        if not labels[labelled].any():
+            return None
+        scores = score_tags(labels[labelled], self.tags.predicted[labelled], self.tags.codebook.names)
+        return scores, int(labelled.sum())
+
+    def label_truth(self, files: list[DataFile]) -> Truth:
+        """A topic that no label stands for is unchecked, not absent."""
+        labels, labelled = self._labels(files)
+        labels = labels[labelled]
+        answers = np.where(labels.any(axis=0), labels, UNCHECKED).astype(np.int8)
+        truth = Truth(self.tags.keys[labelled], self.tags.codebook.ids, answers, np.ones(len(labels)))
+        return truth.only((answers != UNCHECKED).any(axis=1))
+
+    def audit_truth(self, checks: Sequence[Check]) -> Truth:
+        return audit_truth(checks, self.tags.codebook.ids, self.tags.keys[~self.blank])
+
+    def estimates(self, truth: Truth) -> Estimates:
+        truth, rows = truth.within(self.tags.keys)
+        return Estimates.of(truth, self.tags.predicted[rows])
+
+    @cached_property
+    def audit_order(self) -> np.ndarray:
+        return audit_order(self.tags.keys)
+
+    @cached_property
+    def doubtful_rows(self) -> np.ndarray:
+        return doubtful_rows(self.tags.scores, self.tags.keys)
+
+    def _labels(self, files: list[DataFile]) -> tuple[np.ndarray, np.ndarray]:
+        codebook, file_rows = self.tags.codebook, dict(self._file_rows())
+        labels = np.zeros_like(self.tags.tagged)
+        labelled = np.zeros(len(labels), dtype=bool)
+        for file in files:
+            if file.id in file_rows and file.roles.labels:
+                cells = list(self.tables[file.id].frame[file.roles.labels])
+                matched = match_labels(label_values(cells, codebook), codebook, file.label_topics)
+                labels[file_rows[file.id]] = label_matrix(cells, codebook, matched)
+                labelled[file_rows[file.id]] = [file.blank_label_is_no_topic or not is_blank(cell) for cell in cells]
+        return labels, labelled & ~self.blank
+
+    def _file_rows(self) -> Iterator[tuple[str, slice]]:
+        start = 0
+        for file_id, table in self.tables.items():
+            yield file_id, slice(start, start := start + len(table.frame))
+
+
+def load_result(workspace: Workspace, run: Run) -> RunResult:
+    files = {file.id: file for file in list_files(workspace, run.project_id)}
+    tables = {file_id: load_table(workspace, files[file_id]) for file_id, _ in run.sources}
+    return RunResult(run, load_tags(workspace, run), tables)

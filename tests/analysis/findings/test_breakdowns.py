@@ -1,0 +1,88 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import ttest_ind
+
+from seedtopics.analysis.findings.associations import pairs, rating_gaps
+from seedtopics.analysis.findings.breakdowns import (
+    MOST_GROUPS,
+    Parts,
+    break_down,
+    by_group,
+    by_period,
+    periods_for,
+    trends,
+)
+from seedtopics.analysis.findings.quotes import typical
+from seedtopics.analysis.findings.shares import Audit
+from seedtopics.analysis.projections import project
+
+
+def days(*written):
+    return np.array(written, dtype="datetime64[D]")
+
+
+def test_only_a_part_with_enough_checks_of_its_own_is_corrected():
+    parts, everyone = Parts(["big", "small"], np.arange(400) // 300), np.ones(400, dtype=bool)
+    rows = np.r_[:40, 300:310]
+    audit = Audit(rows, (rows % 2)[:, None], np.ones(50), np.ones(50))
+    tagged = (np.arange(400) % 10 == 0)[:, None]
+    found = break_down(parts, tagged, np.zeros((400, 1)), audit, everyone)
+    assert (found.texts.tolist(), found.checks.tolist()) == ([300, 100], [[40], [10]])
+    np.testing.assert_allclose([found.counted.value[:, 0], found.corrected.value[:, 0]], [[0.1, 0.1], [0.5, np.nan]])
+    partly = np.arange(400) != 200
+    assert np.isnan(break_down(parts, tagged, np.zeros((400, 1)), audit, partly).corrected.value).all()
+
+
+def test_groups_ignore_case_and_keep_every_text():
+    cells = pd.Series(["North", "north ", "North", "10", "9", "", "left out"], dtype="str")
+    parts = by_group(cells, np.arange(7) < 6)
+    assert (parts.names, parts.codes.tolist()) == (["9", "10", "North", "(blank)"], [2, 2, 2, 1, 0, 3, -1])
+    many = by_group(pd.Series([f"shop {n}" for n in range(40)], dtype="str"), np.ones(40, dtype=bool))
+    assert (len(many.names), many.names[-1], many.codes.min()) == (MOST_GROUPS, "(29 others)", 0)
+
+
+def test_periods_keep_gaps_and_fit_the_dates():
+    parts = by_period(days("2025-01-31", "NaT", "2025-03-01"), "month", np.ones(3, dtype=bool))
+    assert (parts.names, parts.codes.tolist()) == (["Jan 2025", "Feb 2025", "Mar 2025"], [0, -1, 2])
+    year = days("2025-01-01") + np.arange(365)
+    assert [periods_for(np.repeat(year, copies))[0] for copies in (1, 5)] == ["quarter", "month"]
+    assert periods_for(days("2025-01-01", "2025-02-01").repeat(500)) == ["month"]
+    assert periods_for(days("2025-01-01", "NaT")) == []
+
+
+def test_a_trend_is_found_and_seldom_imagined():
+    random, time = np.random.default_rng(0), np.linspace(0, 1, 2000)
+    dates = days("2025-01-01") + (364 * time).astype(int)
+    change, direction = trends(dates, random.random((2000, 2)) < np.c_[0.1 + 0.2 * time, 0.5 - 0.3 * time])
+    assert direction.tolist() == [1, -1]
+    assert (change.low < [0.2, -0.3]).all()
+    assert (change.high > [0.2, -0.3]).all()
+    assert np.mean([trends(dates, random.random((2000, 10)) < 0.2)[1].any() for _ in range(200)]) < 0.09
+
+
+def test_rating_gaps_are_welchs():
+    random = np.random.default_rng(0)
+    tagged = np.c_[np.arange(80) < 20, np.arange(80) < 3]
+    stars = np.r_[random.integers(1, 6, 79), np.nan] - tagged[:, 0]
+    gap, expected = rating_gaps(stars, tagged).gap, ttest_ind(stars[:20], stars[20:79], equal_var=False)
+    np.testing.assert_allclose([gap.low[0], gap.high[0]], expected.confidence_interval())
+    assert np.isnan(gap.value[1])
+
+
+def test_pairs_are_compared_with_chance():
+    found = pairs(np.array([[1, 1, 0], [1, 1, 0], [0, 0, 0], [0, 0, 0]], dtype=bool))
+    np.testing.assert_array_equal(found.lift[0], [2, 2, np.nan])
+
+
+def test_quotes_are_typical_and_not_repeated():
+    usual, other = "The waiter was slow and the service was poor.", "Our waiter was very slow to bring us the menu."
+    passages = ["Slow.", "Zebras juggle quietly beneath purple chandeliers tonight.", usual, usual, other]
+    assert [passages[place] for place in typical(passages, 2)] == [usual, other]
+    assert typical(["", "!"], 2) == []
+
+
+@pytest.mark.parametrize(("points", "distinct", "width"), [(30, 30, 384), (3, 3, 8), (1, 1, 8), (50, 1, 8), (9, 9, 1)])
+def test_a_map_copes_with_few_or_equal_points(points, distinct, width):
+    places = project(np.resize(np.random.default_rng(0).normal(size=(distinct, width)), (points, width)))
+    assert (places.shape, np.isfinite(places).all(), len(np.unique(places, axis=0))) == ((points, 2), True, distinct)

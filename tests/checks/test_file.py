@@ -1,0 +1,74 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from seedtopics import Codebook, SeedtopicsError, Topic
+from seedtopics.checks.answers import AUDIT, TEACHING, Check, latest_by_queue, merge_checks
+from seedtopics.checks.file import checks_csv, parse_checks
+
+CODEBOOK = Codebook([Topic("Price", id="p"), Topic("Food, drink", id="f")])
+
+
+def read(text, encoding="utf-8"):
+    return parse_checks(text.encode(encoding), "checks.csv", CODEBOOK)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'text,labels\nToo dear.,Price\nThe café was dear.,"Food, drink|Price"\nNone,\n',
+        "Text;Labels\r\nToo dear.;price\r\n;\r\nThe café was dear.;PRICE | food, drink\r\nNone;\r\n",
+        "Checked in May\n\nlabels\ttext\tQueue\nPrice\tToo dear.\tAudit\n"
+        "Price;Food, drink\tThe café was dear.\t\n\tNone\t\n",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+def test_a_file_reads_the_same_however_it_was_saved(text, encoding):
+    assert read(text, encoding).checks == [
+        Check("Too dear.", {"p": True, "f": False}),
+        Check("The café was dear.", {"p": True, "f": True}),
+        Check("None", {"p": False, "f": False}),
+    ]
+
+
+def test_a_topic_outside_checked_topics_is_unchecked_not_absent():
+    assert read("text,labels,queue,checked_topics\nIt rained.,,teaching,Price\n").checks == [
+        Check("It rained.", {"p": False}, TEACHING)
+    ]
+
+
+def test_what_was_not_understood_is_said():
+    notes = read("text,labels\nToo dear.,Price|Weather\nToo  dear.,\n,Price\n").notes
+    assert [note.split(": ")[-1] for note in notes] == ["1.", "1.", "Weather."]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("text,tags\nToo dear.,Price\n", "no column “labels”"),
+        ("text,labels\nToo dear.,Cost\n", "No label in “checks.csv” is the name of a topic"),
+        ("text,labels,queue\nToo dear.,Price,random\n", "“random” in “checks.csv” is not a queue"),
+    ],
+)
+def test_a_bad_file_is_explained(text, message):
+    with pytest.raises(SeedtopicsError, match=message):
+        read(text)
+
+
+checks = st.builds(
+    Check,
+    st.sampled_from(["=1+1", '-"so so", really', "Two\nlines.", "None", "007", "服务 很好"]),
+    st.dictionaries(st.sampled_from("pf"), st.booleans(), min_size=1),
+    st.sampled_from([AUDIT, TEACHING]),
+)
+
+
+@given(st.lists(checks, min_size=1, max_size=8))
+def test_checks_survive_a_round_trip(given):
+    exported = latest_by_queue(given)
+    assert parse_checks(checks_csv(exported, CODEBOOK), "checks.csv", CODEBOOK).checks == exported
+
+
+def test_the_later_answer_stands_whatever_the_spacing():
+    merged = merge_checks([Check("Too dear.", {"p": False, "f": True}), Check(" Too\r\ndear. ", {"p": True})])
+    assert [check.answers for check in merged] == [{"p": True, "f": True}]

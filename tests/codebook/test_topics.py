@@ -1,0 +1,72 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from seedtopics import Codebook, SeedtopicsError, Topic
+from seedtopics.checks.label_column import label_matrix, label_values, match_labels, split_labels
+from seedtopics.codebook.file import codebook_csv, parse_codebook
+
+CLEAN = Codebook({"Food": ["sushi", "ramen"], "Service": ["waiter", "customer service"]})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'topic,seed_words\nFood,"sushi, ramen"\nService,"waiter, customer service"\n',
+        "Topic;Seed Words\nFood;sushi,ramen\n;\nService;waiter, customer service,\n",
+        "My topics\n\ntopic,seed_words\nFood,sushi,ramen\nService,waiter, customer service\n",
+        "topic,seed_words,\nFood,sushi,ramen\nService,waiter,customer service\n",
+        'seed_words,TOPIC,notes\n"sushi; ramen; Sushi", Food ,x\n"waiter\ncustomer  service",Service,\n',
+    ],
+)
+def test_codebooks_as_people_type_them(text):
+    assert parse_codebook(text.encode(), "codebook.csv") == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("label,words\nFood,sushi\n", "no column “topic”"),
+        ("topic,seed_words\nFood,sushi\nfood,ramen\n", "Two topics are called “food”"),
+        ("topic,seed_words\n,sushi\n", "“sushi” has no name"),
+        ("topic,seed_words\nFood|Drink,sushi\n", "rename it"),
+        ("topic,seed_words\n???,\n", "give it a seed word"),
+    ],
+)
+def test_a_bad_codebook_says_what_to_mend(text, cause):
+    with pytest.raises(SeedtopicsError, match=cause):
+        parse_codebook(text.encode(), "codebook.csv")
+
+
+def test_the_name_counts_as_a_seed():
+    assert Topic("Food and drink", "cake, food").terms == ("cake", "food", "drink")
+
+
+phrases = st.lists(st.text("abß服=-' ", max_size=8), max_size=3)
+
+
+@given(st.sampled_from(["=Größe", "服务", "Food, drink", 'The "view"']), phrases, phrases)
+def test_export_then_import_changes_nothing(name, seeds, exclude):
+    codebook = Codebook([Topic(name, seeds, exclude)])
+    assert parse_codebook(codebook_csv(codebook), "codebook.csv") == codebook
+
+
+def test_an_imported_topic_keeps_the_id_of_its_namesake():
+    imported = Codebook({"Price": "bill", "service": "staff"}).with_ids_from(CLEAN)
+    assert imported.ids[1] == CLEAN.ids[1]
+    assert imported.ids[0] not in CLEAN.ids
+
+
+def test_labels_split_at_commas_except_inside_a_name():
+    assert split_labels("Food, drink; price | Staff,Noise", ["food, drink"]) == [
+        "Food, drink",
+        "price",
+        "Staff",
+        "Noise",
+    ]
+
+
+def test_labels_match_by_name_unless_the_analyst_chose():
+    cells = ["FOOD|waiters", "", "service|other"]
+    matched = match_labels(label_values(cells, CLEAN), CLEAN, {"waiters": CLEAN.ids[1], "service": None})
+    assert label_matrix(cells, CLEAN, matched).tolist() == [[True, True], [False, False], [False, False]]

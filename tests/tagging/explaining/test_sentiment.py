@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments, mentions_to_read
+from seedtopics.cache import Cache
+from seedtopics.pretrained.entailment import load_entailment_model
+from seedtopics.progress import ignore_progress
+from seedtopics.tagging.explaining.sentiment import polarities, topic_clauses
+from seedtopics.tagging.presets import SMALL_ENTAILMENT_MODEL
+from seedtopics.text.clauses import split_clauses
+from seedtopics.text.words import split_words
+
+
+@pytest.mark.parametrize(
+    ("text", "food", "staff"),
+    [
+        ("The cake in the cafe was delicious but the staff were rude.", POSITIVE, NEGATIVE),
+        ("Awful coffee, wonderful staff", NEGATIVE, POSITIVE),
+        ("The food and staff were dreadful.", NEGATIVE, NEGATIVE),
+        ("We had lunch at noon. The staff were so kind.", NEUTRAL, POSITIVE),
+    ],
+)
+def test_each_topic_gets_its_own_verdict(tagger, text, food, staff):
+    model, judge = tagger.model_, load_entailment_model(SMALL_ENTAILMENT_MODEL)
+    (clauses,) = topic_clauses(model, [text], Cache(None), ignore_progress)
+    passages = [clauses[model.codebook.names.index(name)] for name in ("Food and drink", "Staff")]
+    read = Sentiments(np.zeros(2, int), np.arange(2), polarities(judge, passages, Cache(None), ignore_progress))
+    assert read.verdicts.tolist() == [food, staff]
+
+
+@given(st.lists(st.sampled_from(["food", "the", "but", "and", "with", ", ", "; ", " - ", "…", "?", " "])).map(" ".join))
+def test_clauses_lose_no_word(sentence):
+    assert split_words(" ".join(piece for turn in split_clauses(sentence) for piece in turn)) == split_words(sentence)
+
+
+def test_each_topic_is_sampled_in_the_given_order():
+    tagged = np.array([[1, 0], [1, 1], [1, 0], [1, 0]], dtype=bool)
+    assert np.transpose(mentions_to_read(tagged, np.array([3, 0, 1, 2]), 2)).tolist() == [[3, 0], [0, 0], [1, 1]]

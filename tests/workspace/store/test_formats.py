@@ -1,0 +1,144 @@
+"""What was stored with an earlier format opens whole, here or on another machine."""
+
+import io
+import json
+import shutil
+import zipfile
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from seedtopics import SeedtopicsError, Tagger
+from seedtopics.workspace import discoveries, studies
+from seedtopics.workspace.checks import frozen_checks, list_checks
+from seedtopics.workspace.codebooks import codebook_history
+from seedtopics.workspace.files import list_files
+from seedtopics.workspace.password import stored_password
+from seedtopics.workspace.projects import list_projects
+from seedtopics.workspace.runs import is_outdated, list_runs, run_folder
+from seedtopics.workspace.store.archives import read_archive, write_archive
+from seedtopics.workspace.views.results import load_result
+
+
+def assert_whole(workspace, project):
+    (file,), (run,) = list_files(workspace, project.id), list_runs(workspace, project.id)
+    assert (file.name, file.headers, file.roles.date) == ("spring.csv", ["id", "date", "text"], "date")
+    names = [version.codebook.names for version in codebook_history(workspace, project.id)]
+    assert [listed[:2] for listed in names] == [["Staff", "Price"], ["Staff", "Price"], []]
+    checks = list_checks(workspace, project.id)
+    assert [list(check.answers.values()) for check in checks] == [[True, False], [False, False]]
+    assert frozen_checks(workspace, run.check_set_id) == checks
+
+    result = load_result(workspace, run)
+    frame = result.tagged_table(file.id, evidence=False).frame
+    assert list(frame[0][:2]) == ["000", "001"]
+    assert list(frame[3][:5]) == ["Staff", "Price", "", "Staff|Price", "Staff"]
+    model = Tagger.load(run_folder(workspace, run) / "model")
+    np.testing.assert_allclose(model.predict_proba(result.texts), result.tags.scores, atol=0.02)
+
+    (discovery,), (study,) = (
+        discoveries.list_discoveries(workspace, project.id),
+        studies.list_studies(workspace, project.id),
+    )
+    adopted = discoveries.codebook_id(discovery, discovery.found.topics[0])
+    assert adopted == codebook_history(workspace, project.id)[0].codebook.ids[2] == study.design.topics[0].codebook_id
+    assert (discovery.inputs["sources"], study.design.labels) == (run.sources, discovery.labels)
+    assert discoveries.load_titles(workspace, project.id) == {"Customer service": 0.5}
+    ratings = studies.load_ratings(workspace, study.id)
+    assert ratings.groupby("rater")["rating"].agg(list).to_dict() == {"rater 1": [0, 1, 2], "analyst": [0, 1, 2]}
+    assert (is_outdated(workspace, run), project.teaches) == (True, True)
+    return study
+
+
+def test_a_stored_workspace_opens_whole(stored):
+    assert assert_whole(stored, *list_projects(stored)).state == "open"
+    assert stored_password(stored.home).matches("a long phrase")
+
+
+def test_a_saved_model_is_not_taken_for_a_damaged_archive(workspace, release, tmp_path):
+    shutil.make_archive(tmp_path / "model", "zip", release / "model")
+    with pytest.raises(SeedtopicsError, match="a saved model, not a project"):
+        read_archive(workspace, io.BytesIO((tmp_path / "model.zip").read_bytes()), "model.zip")
+
+
+def test_a_stored_model_gives_its_tags(release):
+    tagged = Tagger.load(release / "model").predict(["The waiter was unfriendly.", "Much too expensive.", "It snowed."])
+    assert tagged.tolist() == [[True, False], [False, True], [False, False]]
+
+
+def test_a_stored_archive_opens_whole_beside_another_project(workspace, project, release, run):
+    assert "Added “Spring survey”" in run("import-project", release / "project.zip", "--home", workspace.home)[1]
+    assert_whole(workspace, next(other for other in list_projects(workspace) if other.id != project.id))
+    assert run("export-project", "spring", "--out", "new.zip")[0] == 0
+    assert "Added “Spring (2)”" in run("import-project", "new.zip")[1]
+    assert "which has “Spring" in run("export-project", "Autumn", "--out", "new.zip")[2]
+
+
+def test_a_copy_is_whole_and_has_links_of_its_own(stored):
+    (original,) = list_projects(stored)
+    write_archive(stored, original.id, file := io.BytesIO())
+    copy = read_archive(stored, file, "p.zip")
+    tokens = [
+        {link.token for link, _, _ in studies.list_links(stored, study.id)}
+        for study in (assert_whole(stored, original), assert_whole(stored, copy))
+    ]
+    assert (copy.name, studies.list_studies(stored, copy.id)[0].state) == ("Spring survey (2)", "closed")
+    assert not tokens[0] & tokens[1]
+    assert not any(token.encode() in zipfile.ZipFile(file).read("project.json") for token in tokens[0])
+
+
+def edited(release, edit, added=()):
+    with zipfile.ZipFile(release / "project.zip") as archive, zipfile.ZipFile(file := io.BytesIO(), "w") as new:
+        members = {name: archive.read(name) for name in archive.namelist()} | dict(added)
+        edit(index := json.loads(members.pop("project.json")))
+        for name, data in (members | {"project.json": json.dumps(index)}).items():
+            new.writestr(name, data)
+    return file
+
+
+def test_nothing_is_written_where_an_archive_says(workspace, release, tmp_path):
+    def climb(index):
+        index["files"].append(index["files"][0] | {"id": "../../../../escaped"})
+
+    with zipfile.ZipFile(release / "project.zip") as archive:
+        table = archive.read(next(name for name in archive.namelist() if name.endswith(".parquet")))
+    added = {"files/../../../../escaped.parquet": table, "../escaped": b"", str(tmp_path / "escaped"): b""}
+    project = read_archive(workspace, edited(release, climb, added), "p.zip")
+    assert (len(list_files(workspace, project.id)), list(tmp_path.parent.rglob("escaped*"))) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda index: index.update(format_version=2), "format version 2"),
+        (lambda index: index["files"][0].update(rows=3), "damaged"),
+        (lambda index: index["checks"][0].update(project_id="another"), "damaged"),
+        (lambda index: index["answers"][0].update(rating=9), "damaged"),
+        (lambda index: index["runs"][0].update(codebook_id=index["codebooks"][0]["id"]), "damaged"),
+        (lambda index: index["projects"][0]["settings_json"].update(preset="<b>"), "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_archive_adds_nothing(workspace, release, edit, cause):
+    with pytest.raises(SeedtopicsError, match=cause):
+        read_archive(workspace, edited(release, edit), "p.zip")
+    assert (list_projects(workspace), list(workspace.home.glob("*/*"))) == ([], [])
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.randoms(use_true_random=False), st.sampled_from([None, "", "x", -1, 2**70, [], {}, [[]], True]))
+def test_any_wrong_value_is_imported_or_plainly_refused(workspace, release, random, value):
+    def edit(node):
+        key = random.choice(list(node) if isinstance(node, dict) else range(len(node)))
+        if isinstance(node[key], dict | list) and node[key] and random.random() < 0.9:
+            edit(node[key])
+        else:
+            node[key] = value
+
+    before = len(list_projects(workspace))
+    try:
+        read_archive(workspace, edited(release, edit), "p.zip")
+    except SeedtopicsError:
+        before -= 1
+    assert len(list_projects(workspace)) == len(list(workspace.home.glob("projects/*"))) == before + 1

@@ -1,0 +1,55 @@
+from datetime import date
+
+import pytest
+
+from seedtopics.checks.answers import TEACHING, Check
+from seedtopics.tables.export import write_table_bytes
+from seedtopics.workspace.views.browsing import NO_TOPIC, Filters, Selection
+
+SCORES = {"Food": [0.9, 0.6, 0.4, 0.0, 0.1], "Staff": [0.2, 0.8, 0.1, 0.0, 0.7]}
+TABLE = {
+    "text": ["Iced  CAFÉ (big)", "Rude service, cold tea", "It rained", " ", "=Staff were kind"],
+    "date": ["01/02/2025", "13/02/2025", "soon", "", "01/03/2025"],
+    "rating": ["5 stars", "1", "", "", "4,5"],
+    "group": ["North", "north", "South", "North", ""],
+}
+
+
+@pytest.mark.parametrize(
+    ("filters", "rows"),
+    [
+        ({}, [0, 1, 2, 4]),
+        ({"topics": ["Food"]}, [0, 1]),
+        ({"topics": ["Food", "Staff"]}, [1]),
+        ({"topics": [NO_TOPIC]}, [2]),
+        ({"topics": ["Food"], "missed": True, "scores": (0.3, 0.5)}, [2]),
+        ({"scores": (0.7, 0.8)}, [1, 4]),
+        ({"words": "ice"}, [0]),
+        ({"words": '"iced café" (big'}, [0]),
+        ({"words": "tea rude"}, [1]),
+        ({"words": 'rain, tea kind, "service, cold",'}, [1, 2]),
+        ({"words": ".* \\ [ ~ & # 😀"}, []),
+        ({"groups": ["North"]}, [0, 1]),
+        ({"stars": (4.5, 5)}, [0, 4]),
+        ({"dates": (date(2025, 2, 2), date(2025, 3, 1))}, [1, 4]),
+    ],
+)
+def test_filters(facts_of, filters, rows):
+    assert Selection(facts_of(SCORES, TABLE), [], Filters(**filters)).rows("As in the file").tolist() == rows
+
+
+def test_a_correction_counts_at_once_and_is_in_the_download(facts_of):
+    checks = [Check(TABLE["text"][4], {"Food": True}, TEACHING), Check(TABLE["text"][0], {"Food": False})]
+    selection = Selection(facts_of(SCORES, TABLE), checks, Filters(["Food"]))
+    lines = write_table_bytes(selection.table(selection.rows("Lowest score")), ".csv").decode().splitlines()
+    assert lines[1:] == [
+        "'=Staff were kind,Food|Staff,1,Food,0.1,'=Staff were kind,2025-03-01,4.5,",
+        '"Rude service, cold tea",Food|Staff,0,Food,0.6,"Rude service, cold tea",2025-02-13,1.0,North',
+    ]
+
+
+def test_dates_that_cannot_be_read_are_named(facts_of):
+    assert facts_of(SCORES, TABLE).notes == ["Cells left out as no date, such as “soon”: 1."]
+    unclear = TABLE | {"date": ["01/02/2025"] * 5}
+    assert "if the day comes first" in facts_of(SCORES, unclear).notes[0]
+    assert facts_of(SCORES, unclear, day_first=False).dates[0] == date(2025, 1, 2)
