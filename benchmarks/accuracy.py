@@ -7,12 +7,11 @@ from tagging_sets import Case, argument_parser, cases
 from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
 from seedtopics.progress import ignore_progress
+from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.model import pool_sentences
-from seedtopics.tagging.network import mix
 from seedtopics.tagging.pipeline import prepare, train
 from seedtopics.tagging.presets import MOST_SENTENCES
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.tags import THRESHOLD
 from seedtopics.tagging.vae.quick import positive_weight
 
 
@@ -30,8 +29,11 @@ def measure(case: Case, preset: str, stages: dict[str, str], cache: Cache) -> di
 
     # The backends see only the fitted sample, so they have no figure on larger sets.
     if len(case.corpus.sentences) <= MOST_SENTENCES:
-        targets = mix(guidance.zero_shot, guidance.seeded, settings.omega_used)
-        row |= {"CorEx": f1_of(guidance.seeded, 1.0), "without VAE": f1_of(targets, positive_weight(settings.gamma))}
+        targets = guidance.targets(settings.omega_used)
+        row |= {
+            "CorEx": f1_of(guidance.seeded_targets, 1.0),
+            "without VAE": f1_of(targets, positive_weight(settings.gamma)),
+        }
     return row | {preset: case.f1(tags.tagged)}
 
 

@@ -1,4 +1,4 @@
-"""Fit the weights in tagging/similarity.py on the sets' train rows, and score them with each set left out in turn."""
+"""Fit a zero-shot backend's weights on the sets' train rows, and score them with each set left out in turn."""
 
 import math
 from dataclasses import dataclass
@@ -16,7 +16,6 @@ from seedtopics.tagging.model import POOLING_SOFTNESS
 from seedtopics.tagging.network import mix
 from seedtopics.tagging.pipeline import prepare
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.similarity.views import WEIGHTS
 from seedtopics.tagging.vae.quick import positive_weight
 
 _STEPS = 80
@@ -70,13 +69,13 @@ def _f1(labels: torch.Tensor, tagged: torch.Tensor) -> torch.Tensor:
     return 200 * ((tagged * labels).sum(dim=1) / (tagged + labels).sum(dim=1).clamp(min=1))[:, labelled].mean(dim=1)
 
 
-def fit(trials: list[Trial], shares: torch.Tensor) -> torch.Tensor:
+def fit(trials: list[Trial], shares: torch.Tensor, view_names: list[str]) -> torch.Tensor:
     """One row of weights for each fold, given how much each trial counts in it: (trials, folds)."""
     # Views are strongly correlated, so the steps are taken on whitened ones.
     moments = torch.stack([(flat := trial.views.flatten(0, 1)).T @ flat / len(flat) for trial in trials]).mean(dim=0)
     whitening = torch.linalg.cholesky(moments + 1e-4 * torch.eye(len(moments))).inverse()
     start = torch.zeros(len(moments))
-    start[[list(WEIGHTS).index(name) for name in ("constant", "usage", "probe")]] = torch.tensor([-4.0, 3.0, 3.0])
+    start[[view_names.index(name) for name in ("constant", "usage", "probe")]] = torch.tensor([-4.0, 3.0, 3.0])
     step = torch.zeros(shares.shape[1], len(moments), requires_grad=True)
     optimiser = torch.optim.Adam([step], lr=0.1)
     decay = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, _STEPS)
@@ -109,19 +108,20 @@ def main() -> None:
         case.require_whole_fit()
         settings = Settings.checked(preset=arguments.preset, language=case.corpus.language)
         guidance = prepare(case.corpus, case.codebook, settings, Cache(home_folder() / "cache"), ignore_progress)
-        views = torch.stack(list(guidance.similarity.views(guidance.evidence).values()), dim=2)
-        train.append(Trial.of(case, views, guidance.seeded, ~case.is_test))
-        test.append(Trial.of(case, views, guidance.seeded, case.is_test))
+        views = guidance.features.views
+        train.append(Trial.of(case, views, guidance.seeded_targets, ~case.is_test))
+        test.append(Trial.of(case, views, guidance.seeded_targets, case.is_test))
+    view_names = guidance.zero_shot.view_names
     same = dict(pair.split("=") for pair in arguments.same)
     groups = [same.get(case.name, case.name) for case in found]
     shares = fold_shares(found, groups)
-    weights = dict(zip(shares, fit(train, torch.tensor(shares.to_numpy()).float()), strict=True))
+    weights = dict(zip(shares, fit(train, torch.tensor(shares.to_numpy()).float(), view_names), strict=True))
     rows = [
         (case.name, case.kind, trial.keywords, trial.f1(weights["all"]), trial.f1(weights[group]))
         for case, group, trial in zip(found, groups, test, strict=True)
     ]
     print(pd.DataFrame(rows, columns=["set", "codebook", "keywords", "fitted", "left out"]).round(1).to_string())
-    print(pd.Series(weights["all"].numpy(), list(WEIGHTS)).round(1).to_string())
+    print(pd.Series(weights["all"].numpy(), view_names).round(1).to_string())
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Time and peak memory of each step in the app, in Chromium, on a number of reviews and on ten times as many."""
 
 import argparse
-import shutil
 import socket
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import pandas as pd
 import psutil
+from chromium import NO_ANIMATION, launch_chromium
 from playwright.sync_api import Locator, Page, expect, sync_playwright
 from scale import write_enlarged
 
@@ -23,12 +23,6 @@ from seedtopics.workspace.projects import change_settings, create_project, remem
 from seedtopics.workspace.store.database import Workspace
 
 _PATIENCE_MS = 3 * 3600 * 1000
-# A moving spinner takes a core from the work that it waits for.
-_NO_ANIMATION = """
-const still = new CSSStyleSheet();
-still.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition-duration: 0s !important; }");
-document.adoptedStyleSheets = [still];
-"""
 
 
 class Steps:
@@ -118,10 +112,9 @@ def measure(file: Path, codebook: Codebook, home: Path) -> pd.DataFrame:
         while not any(connection.status == "LISTEN" for connection in server.net_connections()):
             time.sleep(0.1)
         with sync_playwright() as playwright:
-            options = ["--disable-background-networking", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=options).new_page()
+            page = launch_chromium(playwright).new_page()
             page.set_default_timeout(_PATIENCE_MS)
-            page.add_init_script(_NO_ANIMATION)
+            page.add_init_script(NO_ANIMATION)
             page.goto(f"http://127.0.0.1:{port}")
             while not (home / "machine.json").exists():
                 page.wait_for_timeout(200)

@@ -14,14 +14,13 @@ from seedtopics.analysis.accuracy.metrics import overall_scores
 from seedtopics.cache import Cache
 from seedtopics.cli.terminal import progress_bars
 from seedtopics.folders import home_folder
-from seedtopics.pretrained.training import seeded
+from seedtopics.pretrained.training import random_seed
 from seedtopics.progress import OnProgress, ignore_progress
+from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.model import pool_sentences
-from seedtopics.tagging.network import mix
 from seedtopics.tagging.pipeline import Guidance, prepare
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.tags import THRESHOLD
-from seedtopics.tagging.vae.loss import Lesson
+from seedtopics.tagging.vae.loss import TrainingData
 from seedtopics.tagging.vae.paper import train_paper_vae
 
 Choices = dict[str, Any]
@@ -79,17 +78,16 @@ class Experiment:
 
     def _targets(self, backend: str) -> torch.Tensor:
         omega, seeded_backend = BACKENDS[backend]
-        guidance = self._guidance({"seeded": seeded_backend})
-        return mix(guidance.zero_shot, guidance.seeded, omega)
+        return self._guidance({"seeded": seeded_backend}).targets(omega)
 
     def _trained(self, choices: Choices, targets: torch.Tensor, rows: np.ndarray) -> list[dict[str, float]]:
         guidance, results = self._guidance(choices), []
-        embeddings, unused = guidance.calibrated, torch.zeros_like(targets)
-        lesson = Lesson(embeddings[rows], unused[rows], targets[rows])
+        embeddings, unused = guidance.features.calibrated, torch.zeros_like(targets)
+        data = TrainingData(embeddings[rows], unused[rows], targets[rows])
         stages, hardware = guidance.settings.stages_used, guidance.hardware.for_small_networks
         for seed in range(self.seeds):
-            with seeded(seed, hardware):
-                encoder = train_paper_vae(lesson, self.settings.gamma, stages, hardware, ignore_progress)
+            with random_seed(seed, hardware):
+                encoder = train_paper_vae(data, self.settings.gamma, stages, hardware, ignore_progress)
             results.append(self._metrics(encoder(embeddings, unused)[0]))
         return results
 

@@ -15,7 +15,7 @@ from transformers import (
 
 from seedtopics.pretrained.hardware import CPU
 from seedtopics.pretrained.hub import saving
-from seedtopics.pretrained.training import seeded
+from seedtopics.pretrained.training import random_seed
 
 WORDS = [f"w{number}" for number in range(2000)]
 _CONTROLS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
@@ -57,7 +57,7 @@ def save_small_bart(folder: Path, words: list[str]) -> Path:
 
 
 def _save(folder: Path, model_class: Any, config: transformers.PreTrainedConfig, words: list[str]) -> Path:
-    with saving(), seeded(0, CPU):
+    with saving(), random_seed(0, CPU):
         model_class.from_config(config).save_pretrained(folder)
         vocabulary = {token: id for id, token in enumerate([*_CONTROLS, *words])}
         BertTokenizer(vocabulary, model_max_length=500).save_pretrained(folder)

@@ -16,8 +16,8 @@ from seedtopics.naming.judge import Judge
 from seedtopics.naming.names import DEFAULT, SUPERVISED
 from seedtopics.naming.rankers import WEIGHTS_FILE, supervised_features
 from seedtopics.naming.refitting import fit_to, held_out, top_ratings
+from seedtopics.pretrained.defaults import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.presets import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
 
 _SHUFFLES = 10
 

@@ -10,10 +10,10 @@ from seedtopics import Tagger
 from seedtopics.analysis.findings.sentiment import NEUTRAL, Sentiments
 from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
+from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
 from seedtopics.pretrained.entailment import load_entailment_model
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.explaining.sentiment import polarities, topic_clauses
-from seedtopics.tagging.presets import SMALL_ENTAILMENT_MODEL
 
 CODEBOOK = {
     "food": "dish, meal, delicious, flavour, portion, dessert",
@@ -45,7 +45,7 @@ def main() -> None:
     for name, polarity in read.items():
         right, neutral = (
             np.sign(polarity) == labels[rows, columns],
-            Sentiments(rows, columns, polarity).verdicts == NEUTRAL,
+            Sentiments(rows, columns, polarity).sentiments == NEUTRAL,
         )
         print(
             f"{name}: {right.mean():.1%} right, and {right[disagree].mean():.1%} where they disagree; "

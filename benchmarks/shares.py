@@ -12,9 +12,9 @@ from seedtopics.cache import Cache
 from seedtopics.checks.answers import Check
 from seedtopics.folders import home_folder
 from seedtopics.progress import ignore_progress
+from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.pipeline import prepare
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.tags import THRESHOLD
 from seedtopics.tagging.teaching.teacher import Teacher
 
 

@@ -21,7 +21,7 @@ from seedtopics.pretrained.pooling import Pooling
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.embedding.calibration import calibrate
 from seedtopics.tagging.presets import PRESETS
-from seedtopics.tagging.vae.loss import Lesson
+from seedtopics.tagging.vae.loss import TrainingData
 from seedtopics.tagging.vae.paper import train_paper_vae
 
 
@@ -31,7 +31,7 @@ def time_stages(folder: Path, hardware: Hardware, count: int) -> dict[str, float
     encoder = Encoder(folder / "encoder", hardware).adapted(Pooling(all_layers=True), {})
     entailment = EntailmentModel(folder / "entailment", hardware)
     vectors = encoder.embed(sentences, cache)
-    lesson = Lesson(torch.randn(count, encoder.shape[1]), torch.zeros(count, 4), torch.rand(count, 4))
+    data = TrainingData(torch.randn(count, encoder.shape[1]), torch.zeros(count, 4), torch.rand(count, 4))
     tokens, epochs = encoder.tokenize(sentences), stages.fine_tuning_epochs
     work: dict[str, Callable[[], object]] = {
         "Fine-tuning": lambda: fine_tune(encoder, tokens, epochs, 0, ignore_progress),
@@ -40,7 +40,7 @@ def time_stages(folder: Path, hardware: Hardware, count: int) -> dict[str, float
         "Entailment": lambda: entailment.log_odds(
             sentences, ["w1 w2 w3 w4 w5 w6"] * len(sentences), lambda share: None
         ),
-        "VAE": lambda: train_paper_vae(lesson, 1, stages, hardware.for_small_networks, ignore_progress),
+        "VAE": lambda: train_paper_vae(data, 1, stages, hardware.for_small_networks, ignore_progress),
     }
     seconds = {}
     for name, stage in work.items():

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from seedtopics.widgets.common.discoveries import choose_discovery
 from seedtopics.widgets.common.projects import project_with_texts
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.discover.controls import discovery_controls, training_controls
-from seedtopics.widgets.discover.found_topics import choose_discovery, found_topics
+from seedtopics.widgets.discover.found_topics import found_topics
 from seedtopics.workspace.discoveries import list_discoveries
 
 st.title("Discover", anchor=False)

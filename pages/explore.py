@@ -4,7 +4,7 @@ import streamlit as st
 
 from seedtopics.widgets.common.layout import counted, literal
 from seedtopics.widgets.common.projects import latest_result
-from seedtopics.widgets.common.state import run_facts, workspace
+from seedtopics.widgets.common.state import row_metadata, workspace
 from seedtopics.widgets.explore.explanation import explain_typed
 from seedtopics.widgets.explore.filters import choose_filters
 from seedtopics.widgets.explore.text_map import text_map
@@ -14,10 +14,10 @@ from seedtopics.workspace.views.browsing import ORDERS, Selection
 
 st.title("Explore", anchor=False)
 result, files = latest_result("There are no tagged texts to explore yet.")
-facts = run_facts(result, files)
-selection = Selection(facts, list_checks(workspace(), result.run.project_id), choose_filters(facts))
+metadata = row_metadata(result, files)
+selection = Selection(metadata, list_checks(workspace(), result.run.project_id), choose_filters(metadata))
 with st.container():
-    for note in facts.notes:
+    for note in metadata.notes:
         st.caption(literal(note))
 
 texts, maps, typed = st.tabs(["Texts", "Map", "Try a text"], key="explore view", on_change="rerun")

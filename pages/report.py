@@ -3,19 +3,20 @@
 import streamlit as st
 
 from seedtopics.report.document import report_sections
-from seedtopics.widgets.common.layout import CHECK_PAGE
+from seedtopics.widgets.common.layout import CHECK_PAGE, title_with_glossary
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.run_status import later_files
-from seedtopics.widgets.common.state import run_facts, workspace
+from seedtopics.widgets.common.state import row_metadata, workspace
 from seedtopics.widgets.report.sections import choose_findings, downloads, show_section
 from seedtopics.workspace.projects import get_project
 
 heading, buttons = st.columns([3, 2], vertical_alignment="bottom")
-heading.title("Report", anchor=False)
+with heading:
+    title_with_glossary("Report")
 result, files = latest_result("There is nothing to report yet.")
 with st.container():
     later_files(result.run)
-findings = choose_findings(run_facts(result, files))
+findings = choose_findings(row_metadata(result, files))
 shares, *others = report_sections(findings)
 with buttons:
     downloads(get_project(workspace(), result.run.project_id).name, [shares, *others])

@@ -2,16 +2,17 @@
 
 import streamlit as st
 
+from seedtopics.widgets.common.layout import title_with_glossary
 from seedtopics.widgets.common.projects import project_with_texts
-from seedtopics.widgets.common.run_status import run_controls
 from seedtopics.widgets.common.state import seed_index, workspace
 from seedtopics.widgets.data.files import SYNTHETIC_NOTE
 from seedtopics.widgets.topics.codebook_editor import codebook_editor, codebook_tools
 from seedtopics.widgets.topics.results import run_results
+from seedtopics.widgets.topics.run_controls import run_controls
 from seedtopics.widgets.topics.seed_matches import seed_matches, seed_warnings
 from seedtopics.workspace.runs import is_outdated, list_runs
 
-st.title("Topics", anchor=False)
+title_with_glossary("Topics")
 project, files = project_with_texts("There is nothing to tag yet.")
 runs = list_runs(workspace(), project.id)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from seedtopics.widgets.common.layout import title_with_glossary
 from seedtopics.widgets.common.measures import choose_truth
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.run_status import run_status
@@ -17,7 +18,7 @@ from seedtopics.workspace.drafts import load_draft
 from seedtopics.workspace.jobs.tuning import GridStore
 from seedtopics.workspace.views.preview import Preview
 
-st.title("Tune", anchor=False)
+title_with_glossary("Tune")
 result, files = latest_result("There is no run to tune yet.")
 run, names = result.run, result.tags.codebook.names
 store, draft, checks = (

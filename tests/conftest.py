@@ -9,7 +9,7 @@ from hypothesis import settings
 from seedtopics import Codebook
 from seedtopics.cli import main
 from seedtopics.folders import web_folder
-from seedtopics.naming.topic_labels import Label
+from seedtopics.naming.names import TopicName
 from seedtopics.study.design import Design, StudyTopic
 
 pytest_plugins = ["made_up_runs", "planted_topics"]
@@ -18,8 +18,8 @@ pytest_plugins = ["made_up_runs", "planted_topics"]
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["OMP_NUM_THREADS"] = "1"
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
-settings.load_profile("seeded")
+settings.register_profile("repeatable", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("repeatable")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -70,7 +70,7 @@ def design():
         for n in range(12)
     ]
     labels = [
-        Label(
+        TopicName(
             topic.id, rank, f"{method} {topic.id} {rank}" if rank > 1 else f"shared {topic.id}", method, rank % 2 == 0
         )
         for topic in topics

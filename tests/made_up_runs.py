@@ -15,12 +15,12 @@ from seedtopics.tagging.tags import Tags
 from seedtopics.text.corpus import text_keys
 from seedtopics.workspace.store.schema import DataFile, Run
 from seedtopics.workspace.views.results import RunResult
-from seedtopics.workspace.views.row_metadata import Facts
+from seedtopics.workspace.views.row_metadata import RowMetadata
 
 
 @pytest.fixture
-def facts_of():
-    def facts(scores, *tables, **roles):
+def made_up_run():
+    def metadata(scores, *tables, **roles):
         """`scores` are by topic name, which is also the id. Each table is a file, with its columns named as roles."""
         frames = {f"file{number}.csv": pd.DataFrame(table).astype("str") for number, table in enumerate(tables)}
         files = [
@@ -37,6 +37,8 @@ def facts_of():
         tags = Tags(Codebook(Topic(name, "seed", id=name) for name in scores), text_keys(texts), matrix, best, texts)
         sources = [[name, "text"] for name in frames]
         run = Run(sources=sources, settings_json=asdict(Settings()), created_at=datetime(2025, 1, 1), later_files=0)
-        return Facts(RunResult(run, tags, {name: Table(frame, list(frame)) for name, frame in frames.items()}), files)
+        return RowMetadata(
+            RunResult(run, tags, {name: Table(frame, list(frame)) for name, frame in frames.items()}), files
+        )
 
-    return facts
+    return metadata

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from seedtopics.naming.topic_terms import TopicTerms
-from seedtopics.text.sample import ReadingMatter
+from seedtopics.text.sample import TextSample
 
 SUBJECTS = {
     "wine list": "wine bottle glass beer cocktail vodka whisky cider",
@@ -31,8 +31,8 @@ def planted():
 
 
 @pytest.fixture(scope="session")
-def matter(planted):
-    return ReadingMatter(planted, "en")
+def text_sample(planted):
+    return TextSample(planted, "en")
 
 
 @pytest.fixture(scope="session")

@@ -15,13 +15,13 @@ from seedtopics.pretrained.entailment import EntailmentModel
 from seedtopics.pretrained.fine_tuning import fine_tune
 from seedtopics.pretrained.hardware import CPU, Hardware, best_hardware
 from seedtopics.pretrained.pooling import Pooling, inverse_document_frequencies
-from seedtopics.pretrained.training import seeded
+from seedtopics.pretrained.training import random_seed
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.embedding.calibration import calibrate
 from seedtopics.tagging.presets import PRESETS
-from seedtopics.tagging.vae.loss import Lesson
+from seedtopics.tagging.vae.loss import TrainingData
 from seedtopics.tagging.vae.paper import train_paper_vae
-from seedtopics.tagging.vae.quick import train_correcting_vae
+from seedtopics.tagging.vae.quick import train_quick_vae
 
 SENTENCES = random_sentences(64)
 NO_CACHE = Cache(None)
@@ -97,18 +97,16 @@ def test_entailment(hardware, real_size, tmp_path):
     assert np.corrcoef(found, expected)[0, 1] > 0.9
 
 
-@pytest.mark.parametrize("train", [train_paper_vae, train_correcting_vae])
+@pytest.mark.parametrize("train", [train_paper_vae, train_quick_vae])
 def test_the_vae(train, hardware, real_size):
     if train is train_paper_vae and not real_size and not torch.cpu._is_avx512_bf16_supported():
         pytest.skip("this CPU would take minutes to emulate bfloat16")
 
     def means(hardware):
-        with seeded(0, hardware):
+        with random_seed(0, hardware):
             embeddings = torch.randn(512, 768 if real_size else 32)
-            lesson = Lesson(embeddings, embeddings[:, :4], (3 * embeddings[:, :4]).sigmoid())
-            return train(lesson, 1, PRESETS["paper"].stages, hardware, ignore_progress)(embeddings, embeddings[:, :4])[
-                0
-            ]
+            data = TrainingData(embeddings, embeddings[:, :4], (3 * embeddings[:, :4]).sigmoid())
+            return train(data, 1, PRESETS["paper"].stages, hardware, ignore_progress)(embeddings, embeddings[:, :4])[0]
 
     assert np.corrcoef(means(hardware).flatten(), means(CPU).flatten())[0, 1] > 0.98
 

@@ -12,7 +12,7 @@ from seedtopics.folders import web_folder
 USE_THE_WHEEL = """
 from streamlit.testing.v1 import AppTest
 from seedtopics.folders import web_folder
-from seedtopics.workspace.examples import starter_codebooks
+from seedtopics.workspace.starters import starter_codebooks
 script = f"import runpy; runpy.run_path({str(web_folder() / 'app.py')!r})['main']()"
 app = AppTest.from_string(script, default_timeout=120).run()
 print(web_folder(), app.title[0].value, len(app.exception), len(starter_codebooks()), sep="\\n")
@@ -25,6 +25,7 @@ def test_the_wheel_carries_the_whole_app(tmp_path):
         archive.extractall(tmp_path / "site")
     web = tmp_path / "site" / "seedtopics" / "web"
     assert (web / ".streamlit" / "config.toml").is_file()
+    assert (web / "docs" / "glossary.md").is_file()
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "SEEDTOPICS_HOME": str(tmp_path / "home")}
     done = subprocess.run(
         [sys.executable, "-c", USE_THE_WHEEL], cwd=tmp_path, env=environment, capture_output=True, text=True

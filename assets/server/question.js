@@ -49,7 +49,7 @@ addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault
 
 document.addEventListener("keydown", (event) => {
   if (!/^[0-3]$/.test(event.key) || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const label = event.target.closest("fieldset") ?? labels.find((own) => !own.querySelector(":checked"));
+  const label = event.target.closest("fieldset") ?? labels.find((open) => !open.querySelector(":checked"));
   if (!label) return;
   label.querySelectorAll("input")[event.key].click();
   const next = labels[labels.indexOf(label) + 1];

@@ -6,15 +6,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from seedtopics.codebook.topics import Codebook, Topic
     from seedtopics.errors import SeedtopicsError
+    from seedtopics.progress import Progress
     from seedtopics.tagging.tagger import Tagger
+    from seedtopics.tagging.tags import Tags
 
-__all__ = ["Codebook", "SeedtopicsError", "Tagger", "Topic"]
+__all__ = ["Codebook", "Progress", "SeedtopicsError", "Tagger", "Tags", "Topic"]
 
 _MODULES = {
     "Codebook": "codebook.topics",
     "Topic": "codebook.topics",
     "SeedtopicsError": "errors",
+    "Progress": "progress",
     "Tagger": "tagging.tagger",
+    "Tags": "tagging.tags",
 }
 
 

@@ -1,7 +1,5 @@
 """Arrays on disk, keyed by the content of what they were computed from."""
 
-import hashlib
-import json
 import math
 import os
 from collections.abc import Callable, Iterable
@@ -14,6 +12,7 @@ from safetensors.numpy import load, save
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
+from seedtopics.hashing import content_hash
 
 Arrays = dict[str, np.ndarray]
 
@@ -21,17 +20,13 @@ Arrays = dict[str, np.ndarray]
 _VERSION = 1
 _DEFAULT_GIGABYTES = "5"
 # A folder that the user chose may hold files that are not ours.
-_OWN_FILES = f"**/{'[0-9a-f]' * 32}.safetensors"
+_CACHED_FILES = f"**/{'[0-9a-f]' * 32}.safetensors"
 _TRIMS_A_FILL = 50
 
 
 def content_key(*inputs: object) -> str:
-    """A hash of arrays and of anything that JSON can hold."""
-
-    def digest(array: np.ndarray) -> object:
-        return [array.shape, str(array.dtype), hashlib.sha256(np.ascontiguousarray(array).data).hexdigest()]
-
-    return hashlib.sha256(json.dumps([_VERSION, inputs], default=digest, sort_keys=True).encode()).hexdigest()[:32]
+    """For what can be computed again. It changes with the cache's version, so nothing lasting may be named by it."""
+    return content_hash(_VERSION, inputs)
 
 
 def cache_cap() -> float:
@@ -88,7 +83,7 @@ class Cache:
             self._added_since_trim += scratch.write_bytes(save({**contiguous, "checksum": checksum}))
         if self._added_since_trim > self._most_bytes / _TRIMS_A_FILL:
             self._added_since_trim = 0
-            trim(self._folder.glob(_OWN_FILES), self._most_bytes)
+            trim(self._folder.glob(_CACHED_FILES), self._most_bytes)
 
     def stored_keys(self, stage: str) -> list[str]:
         return sorted(path.stem for path in (self._folder / stage).glob("*.safetensors")) if self._folder else []

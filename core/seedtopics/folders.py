@@ -3,10 +3,15 @@
 import glob
 import os
 import re
+import shutil
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+UNFINISHED = "unfinished"
+_SECONDS_TO_RESUME = 30 * 24 * 3600
 
 
 def home_folder() -> Path:
@@ -37,6 +42,20 @@ def writing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def unfinished_folder(owner: Path, name: str) -> Path:
+    """For work that a stop interrupts and the next try takes up. It lies outside the caches, which are trimmed.
+
+    Whatever else the owner has left there untouched for a month is taken to be given up, and goes.
+    """
+    for other in list(owner.glob(f"{UNFINISHED}/*")):
+        # Another process may be finishing with it.
+        with suppress(OSError):
+            touched = max(path.stat().st_mtime for path in [other, *other.rglob("*")])
+            if other.name != name and touched < time.time() - _SECONDS_TO_RESUME:
+                shutil.rmtree(other)
+    return owner / UNFINISHED / name
 
 
 def remove_abandoned(folder: Path, pattern: str = "**/.*") -> None:

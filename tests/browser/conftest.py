@@ -1,5 +1,4 @@
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -8,16 +7,11 @@ import urllib.request
 
 import psutil
 import pytest
+from chromium import NO_ANIMATION, find_chromium, launch_chromium
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_MS = 300_000
-# A moving spinner takes a core from the work that it waits for.
-NO_ANIMATION = """
-const still = new CSSStyleSheet();
-still.replaceSync("*, ::before, ::after { animation-duration: 0s !important; transition-duration: 0s !important; }");
-document.adoptedStyleSheets = [still];
-"""
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -54,13 +48,10 @@ class Server:
 
 @pytest.fixture(scope="session")
 def browser():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if path is None:
+    if find_chromium() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH.")
     with sync_playwright() as playwright:
-        # Without a graphics card, WebGL is emulated for the map, and must not be for the rest of the page.
-        options = ["--disable-background-networking", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
-        yield playwright.chromium.launch(executable_path=path, args=options)
+        yield launch_chromium(playwright)
 
 
 @pytest.fixture

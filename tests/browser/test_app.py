@@ -19,7 +19,6 @@ from driving import (
 )
 from playwright.sync_api import expect
 
-from seedtopics.codebook.file import codebook_csv
 from seedtopics.workspace.jobs.queue import latest_job
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.runs import list_runs
@@ -116,7 +115,7 @@ def test_the_sample_from_one_click_to_deletion_and_back_from_its_archive(page, s
     button(page, "Earlier versions").click()
     button(page, "Restore this version").click()
     expect(page.get_by_text("have changed since this run")).to_be_visible()
-    assert download(page, "Export").read_bytes() == codebook_csv(original)
+    assert download(page, "Export").read_bytes() == original.to_csv()
 
     page.get_by_text("Balanced", exact=True).click()
     settle(page)

@@ -45,6 +45,9 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(page, serv
     go_to(page, "Tune")
     expect(page.get_by_text("Tags against γ")).to_be_visible()
     expect(page.get_by_text("Precision", exact=True)).to_have_count(0)
+    button(page, "Glossary").click()
+    expect(page.get_by_text("Of the tags given, the share that are right")).to_be_visible()
+    page.keyboard.press("Escape")
     page.get_by_role("link", name="Check some texts").click()
 
     expect(page.locator(".card .text")).not_to_be_empty()

@@ -15,9 +15,9 @@ from waiting import wait_until
 
 from seedtopics.workspace import studies
 from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.tagging import TAG_JOB
 from seedtopics.workspace.jobs.worker import WorkerProcess
 from seedtopics.workspace.password import set_password
-from seedtopics.workspace.runs import TAG_JOB
 from seedtopics.workspace.starters import open_sample
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.surveys import visiting

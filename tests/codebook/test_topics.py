@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from seedtopics import Codebook, SeedtopicsError, Topic
 from seedtopics.checks.label_column import label_matrix, label_values, match_labels, split_labels
-from seedtopics.codebook.file import codebook_csv, parse_codebook
 
 CLEAN = Codebook({"Food": ["sushi", "ramen"], "Service": ["waiter", "customer service"]})
 
@@ -20,7 +19,7 @@ CLEAN = Codebook({"Food": ["sushi", "ramen"], "Service": ["waiter", "customer se
     ],
 )
 def test_codebooks_as_people_type_them(text):
-    assert parse_codebook(text.encode(), "codebook.csv") == CLEAN
+    assert Codebook.parse(text.encode(), "codebook.csv") == CLEAN
 
 
 @pytest.mark.parametrize(
@@ -35,7 +34,7 @@ def test_codebooks_as_people_type_them(text):
 )
 def test_a_bad_codebook_says_what_to_mend(text, cause):
     with pytest.raises(SeedtopicsError, match=cause):
-        parse_codebook(text.encode(), "codebook.csv")
+        Codebook.parse(text.encode(), "codebook.csv")
 
 
 def test_the_name_counts_as_a_seed():
@@ -48,7 +47,7 @@ phrases = st.lists(st.text("abß服=-' ", max_size=8), max_size=3)
 @given(st.sampled_from(["=Größe", "服务", "Food, drink", 'The "view"']), phrases, phrases)
 def test_export_then_import_changes_nothing(name, seeds, exclude):
     codebook = Codebook([Topic(name, seeds, exclude)])
-    assert parse_codebook(codebook_csv(codebook), "codebook.csv") == codebook
+    assert Codebook.parse(codebook.to_csv(), "codebook.csv") == codebook
 
 
 def test_an_imported_topic_keeps_the_id_of_its_namesake():

@@ -10,13 +10,13 @@ from seedtopics.discovery import lda
 from seedtopics.discovery.coherence import coherences, passages
 from seedtopics.discovery.pipeline import discover
 from seedtopics.discovery.vocabulary import content_words, subject_words
+from seedtopics.pretrained.defaults import ENGLISH_ENCODER
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.presets import ENGLISH_ENCODER
-from seedtopics.text.sample import ReadingMatter
+from seedtopics.text.sample import TextSample
 
 
 def found_in(texts, count, input="auto", language="en"):
-    return discover(ReadingMatter(texts, language), count, 0, input, ENGLISH_ENCODER, Cache(None), ignore_progress)
+    return discover(TextSample(texts, language), count, 0, input, ENGLISH_ENCODER, Cache(None), ignore_progress)
 
 
 @pytest.mark.parametrize("input", ["neighbourhoods", "texts"])
@@ -37,17 +37,17 @@ def test_planted_topics_are_found_whatever_the_order_of_the_rows(planted, subjec
     assert found_in([*planted[::-1], planted[0], ""], 3, input) == found
 
 
-def test_markup_numbers_and_opinions_are_no_terms(matter):
-    assert not {"br", "href", "http", "org", "12", "the"} & set(content_words(matter).words)
-    assert not {"great", "loved", "were"} & set(subject_words(matter).words)
-    plurals = ReadingMatter(["The dresses and berries.", "A dress, two dresses, a berry, an organ, an organism."], "en")
+def test_markup_numbers_and_opinions_are_no_terms(text_sample):
+    assert not {"br", "href", "http", "org", "12", "the"} & set(content_words(text_sample).words)
+    assert not {"great", "loved", "were"} & set(subject_words(text_sample).words)
+    plurals = TextSample(["The dresses and berries.", "A dress, two dresses, a berry, an organ, an organism."], "en")
     assert len(subject_words(plurals).words) == 4
 
 
-def test_coherence_is_a_number_or_unavailable(matter, topics):
+def test_coherence_is_a_number_or_unavailable(text_sample, topics):
     mixed = [topic.terms[place] for topic in topics for place in range(3)]
     listed = [[*topics[0].terms, "unseen"], mixed, ["wine", "unseen"], ["unseen"]]
-    good, bad, *unavailable = coherences(listed, passages(matter, content_words(matter).words, by_sentence=False))
+    good, bad, *unavailable = coherences(listed, passages(text_sample, content_words(text_sample).words, by_sentence=False))
     assert good > bad
     assert np.isnan(unavailable).all()
 

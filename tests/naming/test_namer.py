@@ -9,15 +9,15 @@ from seedtopics.cache import Cache
 from seedtopics.naming.candidates import topic_direction, usable_titles
 from seedtopics.naming.files import parse_titles, parse_topics
 from seedtopics.naming.judge import Judge
-from seedtopics.naming.namer import Labeller
-from seedtopics.naming.names import is_generated, label_key, rankings, top_labels
+from seedtopics.naming.namer import Namer
+from seedtopics.naming.names import is_generated, name_stems, rankings, top_names
 from seedtopics.naming.phrases import noun_phrases
 from seedtopics.naming.rankers import fit_weights, supervised_features, trigram_cosines
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.naming.weak_labels import ngrams
+from seedtopics.pretrained.defaults import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.presets import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
-from seedtopics.text.sample import ReadingMatter
+from seedtopics.text.sample import TextSample
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,7 @@ def judge():
 
 def test_noun_phrases_stop_at_opinions_verbs_and_punctuation():
     texts = ["I love the great wine list, staff too.", "The wine lists and fish & chips.", "A wine list."]
-    phrases = noun_phrases(ReadingMatter(texts, "en"))
+    phrases = noun_phrases(TextSample(texts, "en"))
     uses = dict(zip(phrases.texts, phrases.uses, strict=True))
     assert (uses["wine list"], uses["fish and chips"]) == (3, 1)
     assert not {"great wine list", "list staff", "love", "wine lists"} & set(uses)
@@ -68,47 +68,47 @@ def test_weights_are_fitted_within_topics():
 def test_no_two_topics_share_a_name_and_no_ranking_repeats_itself(wishes):
     by_topic = {str(id): [(label, -place) for place, label in enumerate(wished)] for id, wished in enumerate(wishes)}
     labels = rankings(by_topic, "default", "en")
-    assert len(set(map(label_key, top_labels(labels).values()))) == len(wishes)
-    assert len({(name.topic_id, label_key(name.label)) for name in labels}) == len(labels)
+    assert len(set(map(name_stems, top_names(labels).values()))) == len(wishes)
+    assert len({(name.topic_id, name_stems(name.label)) for name in labels}) == len(labels)
 
 
 def test_a_name_goes_to_the_topic_that_it_fits_better_unless_that_is_set_aside():
     by_topic = {"a": [("bar", 1.0), ("pub", 0.5)], "b": [("bars", 2.0), ("inn", 0.1)]}
-    assert top_labels(rankings(by_topic, "default", "en")) == {"a": "pub", "b": "bars"}
-    assert top_labels(rankings(by_topic, "default", "en", last=["b"])) == {"a": "bar", "b": "inn"}
+    assert top_names(rankings(by_topic, "default", "en")) == {"a": "pub", "b": "bars"}
+    assert top_names(rankings(by_topic, "default", "en", last=["b"])) == {"a": "bar", "b": "inn"}
 
 
 def test_topics_get_names_from_titles_or_from_their_terms_alone(judge, topics):
     titles = dict.fromkeys(
         ["Alcoholic drink", "Public transport", "Volcano", *(f"Star {n}" for n in range(100))], np.nan
     )
-    default = [name for name in Labeller(topics, judge, titles=titles).retrieved() if name.method == "default"]
+    default = [name for name in Namer(topics, judge, titles=titles).retrieved() if name.method == "default"]
     assert {("wine list", "alcoholic drink"), ("car park", "public transport")} <= {
         (name.topic_id, name.label) for name in default
     }
     assert "volcano" not in {name.label for name in default if name.rank <= 3}
-    assert "wine" in top_labels(Labeller(topics, judge).retrieved())["wine list"]
+    assert "wine" in top_names(Namer(topics, judge).retrieved())["wine list"]
 
 
-def test_each_training_set_adds_its_weak_labels(judge, topics, matter):
-    labeller = Labeller(topics, judge, matter=matter)
-    baseline, ng, full = (labeller.training_set(name, 0)[0] for name in ("baseline", "ng", "all"))
+def test_each_training_set_adds_its_weak_labels(judge, topics, text_sample):
+    namer = Namer(topics, judge, sample=text_sample)
+    baseline, ng, full = (namer.training_set(name, 0)[0] for name in ("baseline", "ng", "all"))
     assert ng == baseline + ngrams(topics[0], 0) == full[: len(ng)]
     assert all(2 <= len(set(ngram.split()) & set(topics[0].terms)) == len(ngram.split()) <= 4 for ngram in ng[-5:])
     sentences, phrases = full[len(ng) :][:5], full[len(ng) + 5 :]
     assert all(len(sentence) >= 120 and "waiter" not in sentence for sentence in sentences)
     assert phrases == ["wine list"]
     with pytest.raises(SeedtopicsError, match="--texts"):
-        Labeller(topics, judge).training_set("all", 0)
+        Namer(topics, judge).training_set("all", 0)
 
 
 def test_a_generated_label_is_new_only_if_it_is_known_to_be(judge, topics):
-    labeller, beams = (
-        Labeller(topics[:1], judge),
+    namer, beams = (
+        Namer(topics[:1], judge),
         [[("bar menus", -1.0), ("nightlife", -2.0), ("bottle and wine", -3.0)]],
     )
     for trained_on, expected in ((["bar menu"], [False, True, False]), (None, [None, None, False])):
-        labels = labeller.generated(beams, "bart-tl-ng", trained_on)
+        labels = namer.generated(beams, "bart-tl-ng", trained_on)
         assert [name.new for name in labels if name.method == "bart-tl-ng"] == expected
         assert len({name.method for name in labels if is_generated(name)}) == 4
 

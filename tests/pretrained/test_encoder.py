@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from seedtopics import SeedtopicsError
 from seedtopics.cache import Cache
 from seedtopics.pretrained.batching import length_sorted_batches
+from seedtopics.pretrained.defaults import ENGLISH_ENCODER
 from seedtopics.pretrained.encoder import Encoder, load_encoder
 from seedtopics.pretrained.entailment import load_entailment_model
 from seedtopics.pretrained.hardware import Hardware, best_hardware
 from seedtopics.pretrained.hub import model_folder
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.presets import ENGLISH_ENCODER
 
 NO_CACHE = Cache(None)
 TEXTS = ["The waiter was rude to all of us for the whole evening.", "Cheap.", "Rude staff"]

@@ -15,7 +15,7 @@ FILES = {"config.json": b"{}", "model.safetensors": bytes(25_000_000), "pytorch_
 FETCH = """
 import json, os, sys
 from seedtopics import SeedtopicsError
-from seedtopics.models.hub import model_folder
+from seedtopics.pretrained.hub import model_folder
 seen = []
 try:
     folder = model_folder("maker/model", lambda p: seen.append([p.step, p.done / p.total]), "older" in sys.argv)

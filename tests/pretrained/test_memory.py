@@ -6,7 +6,7 @@ import torch
 from seedtopics import SeedtopicsError
 from seedtopics.pretrained.batching import ShrinkingBatches
 from seedtopics.pretrained.hardware import CPU
-from seedtopics.pretrained.training import Trainer, decay_groups, seeded
+from seedtopics.pretrained.training import Trainer, decay_groups, random_seed
 
 
 def within(limit, rows):
@@ -23,7 +23,7 @@ def test_inference_shrinks_its_batch_and_loses_no_row(limit):
 
 def test_a_batch_taken_in_parts_has_the_gradient_of_the_whole():
     def gradient(limit):
-        with seeded(0, CPU):
+        with random_seed(0, CPU):
             layer, inputs = torch.nn.Linear(4, 1), torch.randn(11, 4)
         trainer = Trainer(decay_groups(layer.parameters(), 0.1), CPU, 16)
         trainer.step(lambda rows: layer(inputs[within(limit, rows)]).square().mean(), torch.arange(11))

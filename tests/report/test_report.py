@@ -27,9 +27,9 @@ def audit(rows):
     return [Check(TABLE["text"][row], {"Price": bool(PRICE[row]), "Rain": False}) for row in rows]
 
 
-def sections_of(facts, checks=(), sentiments=None):
-    colours, period = ["#2f6fae"] * len(facts.result.tags.codebook), next(iter(periods_for(facts.dates)), None)
-    findings = Findings(facts, colours, checks, 0, facts.comparable_columns[:1], period, sentiments, "judge")
+def sections_of(metadata, checks=(), sentiments=None):
+    colours, period = ["#2f6fae"] * len(metadata.result.tags.codebook), next(iter(periods_for(metadata.dates)), None)
+    findings = Findings(metadata, colours, checks, 0, metadata.comparable_columns[:1], period, sentiments, "judge")
     return {section.title: section for section in report_sections(findings)}
 
 
@@ -37,10 +37,10 @@ def words(section):
     return "".join(section_html(section))
 
 
-def test_the_headline_is_corrected_with_its_mood_and_trend(facts_of):
+def test_the_headline_is_corrected_with_its_mood_and_trend(made_up_run):
     rows = np.flatnonzero(TAGGED)
     sentiments = Sentiments(rows, np.ones_like(rows), np.where(rows % 100 == 0, 4.0, -4.0))
-    sections = sections_of(facts_of(SCORES, TABLE), audit(ROWS[ROWS % 50 < 10]), sentiments)
+    sections = sections_of(made_up_run(SCORES, TABLE), audit(ROWS[ROWS % 50 < 10]), sentiments)
     topic, finding, counted = sections["What the texts mention"].tables[0].rows[0]
     assert (topic.text, counted.text) == ("Price", "15%")
     assert finding.text == "30% mention it (25 to 35), mostly negatively, and rising"
@@ -53,17 +53,17 @@ def test_the_headline_is_corrected_with_its_mood_and_trend(facts_of):
 
 
 @pytest.mark.parametrize("checks", [[], audit(range(4)), [Check(c.text, c.answers, TEACHING) for c in audit(ROWS)]])
-def test_without_an_audit_nothing_is_claimed(facts_of, checks):
-    sections = sections_of(facts_of(SCORES, TABLE), checks)
+def test_without_an_audit_nothing_is_claimed(made_up_run, checks):
+    sections = sections_of(made_up_run(SCORES, TABLE), checks)
     assert "uncorrected" in sections["What the texts mention"].warnings[0]
     assert "15% are tagged with it" in words(sections["What the texts mention"])
     assert "have not been measured" in words(sections["Method"])
     assert sections["What the texts mention"].sheets["Shares"].filter(like="Corrected").isna().all(axis=None)
 
 
-def test_a_later_file_is_not_passed_off_as_audited(facts_of):
+def test_a_later_file_is_not_passed_off_as_audited(made_up_run):
     halves = ({name: cells[part] for name, cells in TABLE.items()} for part in (slice(500), slice(500, None)))
-    sections = sections_of(facts_of(SCORES, *halves), audit(range(100)))
+    sections = sections_of(made_up_run(SCORES, *halves), audit(range(100)))
     shares = words(sections["What the texts mention"])
     assert "500 texts in “file0.csv”" in shares
     assert "does not cover “file1.csv”" in shares
@@ -72,10 +72,10 @@ def test_a_later_file_is_not_passed_off_as_audited(facts_of):
     np.testing.assert_allclose(by_file[["Counted share", "Corrected share"]], [[0.1, 0.2], [0.2, np.nan]])
 
 
-def test_users_text_stays_text_in_both_exports(facts_of):
+def test_users_text_stays_text_in_both_exports(made_up_run):
     hostile = "=1+1 </script><img src=x onerror=alert(1)> $x$"
     table = TABLE | {"text": [f"{hostile} {row}" for row in ROWS], "group": np.where(ROWS < 500, hostile, "007")}
-    sections = list(sections_of(facts_of({hostile: SCORES["Price"], "Rain": SCORES["Rain"]}, table)).values())
+    sections = list(sections_of(made_up_run({hostile: SCORES["Price"], "Rain": SCORES["Rain"]}, table)).values())
     page = report_html(hostile, sections).decode()
     assert "<img src=x" not in page
     assert "&lt;img src=x onerror" in page
@@ -86,9 +86,9 @@ def test_users_text_stays_text_in_both_exports(facts_of):
 
 
 @pytest.mark.parametrize(("rows", "score", "topics"), [(1, 1.0, 1), (3, 0.0, 2), (40, 1.0, 2), (40, 0.0, 40)])
-def test_tiny_empty_and_full_results_are_reported(facts_of, rows, score, topics):
+def test_tiny_empty_and_full_results_are_reported(made_up_run, rows, score, topics):
     table = {name: cells[:rows] for name, cells in TABLE.items()}
-    sections = sections_of(facts_of({f"t{n}": np.full(rows, score) for n in range(topics)}, table))
+    sections = sections_of(made_up_run({f"t{n}": np.full(rows, score) for n in range(topics)}, table))
     assert f"{score:.0%} are tagged with it" in words(sections["What the texts mention"])
     assert not any("nan" in words(section) for section in sections.values())
     assert openpyxl.load_workbook(io.BytesIO(report_workbook(list(sections.values()))))["Shares"].max_row == topics + 1

@@ -2,7 +2,7 @@ from random import Random
 
 import numpy as np
 
-from seedtopics.naming.topic_labels import Label
+from seedtopics.naming.names import TopicName
 from seedtopics.plots.counts import topic_bars
 from seedtopics.plots.maps import stage_maps
 from seedtopics.study.assignment import Dealer
@@ -11,9 +11,9 @@ from seedtopics.study.design import Design, StudyTopic
 COUNTS = {"small": 50, "middle": 100, "large": 150}
 
 
-def test_topics_entered_smallest_first_keep_their_names_in_chart_map_export_and_survey(facts_of):
+def test_topics_entered_smallest_first_keep_their_names_in_chart_map_export_and_survey(made_up_run):
     owners, names = np.repeat(list(COUNTS), list(COUNTS.values())), list(COUNTS)
-    result = facts_of({name: (owners == name) * 0.9 for name in names}, {"text": owners}).result
+    result = made_up_run({name: (owners == name) * 0.9 for name in names}, {"text": owners}).result
     tags, colours = result.tags, ["#111111", "#222222", "#333333"]
 
     exported = result.tagged_table("file0.csv", evidence=False).frame
@@ -30,7 +30,7 @@ def test_topics_entered_smallest_first_keep_their_names_in_chart_map_export_and_
     ]
     assert [trace.marker.color for trace in series] == colours
 
-    labels = [Label(name, 1, f"{name} label", "m") for name in reversed(names)]
+    labels = [TopicName(name, 1, f"{name} label", "m") for name in reversed(names)]
     design = Design([StudyTopic(name, [name]) for name in names], labels, ["m"])
     asked = [slot for slots in Dealer(design, {}).deal(Random(0)) for slot in slots if not slot.distractor]
     assert {design.asked_topics[slot.topic_id].terms[0]: slot.label for slot in asked} == {

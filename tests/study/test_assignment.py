@@ -5,7 +5,7 @@ from random import Random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seedtopics.naming.topic_labels import Label
+from seedtopics.naming.names import TopicName
 from seedtopics.study.assignment import Dealer
 from seedtopics.study.design import Design, StudyTopic, rated_as
 
@@ -58,7 +58,7 @@ def test_one_rater_is_dealt_every_label_once(design, depth, questions, width):
 
 def test_spellings_of_a_label_are_rated_once_and_a_distractor_is_never_a_label_or_term():
     words = ["the", "and", "of", "with", "which", "but", "because", "those", "whose", "than"]
-    labels = [Label("1", 1, "Wine.", "a"), Label("1", 1, " wine", "b"), Label("1", 2, "Into", "b")]
+    labels = [TopicName("1", 1, "Wine.", "a"), TopicName("1", 1, " wine", "b"), TopicName("1", 2, "Into", "b")]
     (slots,) = Dealer(Design([StudyTopic("1", words)], labels, ["a", "b"]), {}).deal(Random(0))
     assert sorted(slot[1:] for slot in slots) == [("Into", False), ("Wine.", False), ("was", True)]
 

@@ -5,22 +5,26 @@ import pandas as pd
 import pytest
 
 from seedtopics import SeedtopicsError
+from seedtopics.naming.names import TopicName, names_table
 from seedtopics.naming.refitting import parse_weights, refit
-from seedtopics.naming.topic_labels import Label, labels_table
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.study.files import (
     RATING_COLUMNS,
-    labels_frame,
-    parse_labels,
+    names_frame,
+    parse_names,
     parse_study_topics,
     ratings_frame,
     study_topics_table,
 )
-from seedtopics.study.results import best_labels, by_depth, with_intervals
+from seedtopics.study.results import best_rated, by_depth, with_intervals
 from seedtopics.study.scoring import MEASURES, screen
 from seedtopics.tables.export import write_table_bytes
 
-LABELS = [Label("1", 1, "ale", "a", False), Label("1", 2, "unrated", "a", True), Label("1", 3, "wine", "a", True)]
+LABELS = [
+    TopicName("1", 1, "ale", "a", False),
+    TopicName("1", 2, "unrated", "a", True),
+    TopicName("1", 3, "wine", "a", True),
+]
 
 
 def screened(ratings):
@@ -31,7 +35,7 @@ def screened(ratings):
 
 
 def test_the_papers_figures_match_ones_worked_out_on_paper():
-    curves = by_depth(labels_frame(LABELS), screened({"ale": [1, 1], "wine": [3, 2]}).means).set_index("k")
+    curves = by_depth(names_frame(LABELS), screened({"ale": [1, 1], "wine": [3, 2]}).means).set_index("k")
     np.testing.assert_allclose(curves["rating"], [1, 1.75, 1.75])
     np.testing.assert_allclose(curves["new"], [0, 1 / 2, 2 / 3])
     np.testing.assert_allclose(curves["new_rating"], [np.nan, 2.5, 2.5])
@@ -42,7 +46,7 @@ def test_the_papers_figures_match_ones_worked_out_on_paper():
     [({"ale": [1, 1], "wine": [3]}, "ale"), ({"ale": [1], "wine": [3]}, "wine"), ({"wine": [2], "ale": [2]}, "ale")],
 )
 def test_the_best_name_needs_two_ratings_if_any_has_them(ratings, best):
-    assert best_labels(labels_frame(LABELS), screened(ratings).kept)["label"].iloc[0] == best
+    assert best_rated(names_frame(LABELS), screened(ratings).kept)["label"].iloc[0] == best
 
 
 def test_intervals_cover_the_true_mean_and_need_five_topics():
@@ -54,7 +58,7 @@ def test_intervals_cover_the_true_mean_and_need_five_topics():
 
 
 def test_a_studys_files_read_back_as_they_were(design):
-    assert parse_labels(write_table_bytes(labels_table(design.labels), ".csv"), "l.csv") == design.labels
+    assert parse_names(write_table_bytes(names_table(design.labels), ".csv"), "l.csv") == design.labels
     assert parse_study_topics(write_table_bytes(study_topics_table(design.topics), ".xlsx"), "t.xlsx") == design.topics
 
 

@@ -14,9 +14,8 @@ from hypothesis import strategies as st
 
 from seedtopics import Codebook, SeedtopicsError
 from seedtopics.checks.file import parse_checks
-from seedtopics.codebook.file import parse_codebook
 from seedtopics.naming.files import parse_candidates, parse_titles, parse_topics
-from seedtopics.study.files import parse_labels, parse_ratings, parse_study_topics
+from seedtopics.study.files import parse_names, parse_ratings, parse_study_topics
 from seedtopics.tables.dates import day_comes_first, read_dates
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.tables.numbers import read_stars
@@ -49,13 +48,13 @@ PIECES = [
 ]
 CELLS = st.lists(st.sampled_from(PIECES), max_size=3).map("".join)
 READERS = {
-    "topic,seed_words,exclude": parse_codebook,
+    "topic,seed_words,exclude": Codebook.parse,
     "text,labels,queue,checked_topics": partial(parse_checks, codebook=Codebook({"Food": "cake", "a": "b"})),
     "topic_id,terms,weights": parse_topics,
     "topic_id,terms,subject,passage1": parse_study_topics,
     "topic_id,label": partial(parse_candidates, topic_ids={"1", "a"}),
     "title,pagerank": parse_titles,
-    "topic_id,rank,label,method,new": parse_labels,
+    "topic_id,rank,label,method,new": parse_names,
     "rater,topic_id,label,rating,distractor": parse_ratings,
 }
 OVERRIDES = st.builds(

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from seedtopics import SeedtopicsError
-from seedtopics.codebook.file import parse_codebook
+from seedtopics.codebook.topics import Codebook
 from seedtopics.tables.formats.workbooks import sheet_names
 from seedtopics.tables.overrides import Overrides
 from seedtopics.tables.reader import TableReader
@@ -30,7 +30,7 @@ def workbook():
 
 def test_a_sheet_is_chosen_by_its_columns_its_name_or_its_number(workbook):
     assert sheet_names(workbook) == ["Our topics", "Answers", "Empty"]
-    assert parse_codebook(workbook, "b.xlsx").names == ["Food"]
+    assert Codebook.parse(workbook, "b.xlsx").names == ["Food"]
     assert read(workbook, "b.xlsx") == read(workbook, "b.xlsx", header_row=3)
     assert read(workbook, "b.xlsx")[0] == ["Q1"]
     assert read(workbook, "b.xlsx", sheet="OUR TOPICS")[1] == read(workbook, "b.xlsx", sheet="1")[1] == ["Food", "cake"]

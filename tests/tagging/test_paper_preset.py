@@ -10,11 +10,10 @@ from sklearn.metrics import roc_auc_score
 
 from seedtopics import Codebook, Tagger
 from seedtopics.cache import Cache
+from seedtopics.pretrained.defaults import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.backends.corex import seeded_probabilities
-from seedtopics.tagging.explaining.attributions import explain
-from seedtopics.tagging.gradients import SentencePath
-from seedtopics.tagging.presets import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL, Stages
+from seedtopics.tagging.backends.seed_matrix import seeded_probabilities
+from seedtopics.tagging.explaining.attributions import SentencePath, explain
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.similarity.lexicon import seed_hits
 from seedtopics.tagging.vae.loss import LossWeights
@@ -74,7 +73,7 @@ def test_ablations_change_the_scores_and_still_beat_chance(paper, fitted, sample
 @pytest.mark.parametrize("backend", ["corex", "guided_lda"])
 def test_a_seeded_backend_gives_each_topic_its_own_seeds_sentences(backend, codebook, reviews):
     sentences = Sentences.index(Corpus.from_texts(reviews, "en").sentences, "en")
-    probabilities = seeded_probabilities(sentences, codebook, Stages(seeded=backend), 0, Cache(None))
+    probabilities = seeded_probabilities(sentences, codebook, backend, "content", 0, Cache(None))
     by_seeds_and_topic = seed_hits(sentences, codebook).T @ probabilities
     assert by_seeds_and_topic.argmax(dim=1).tolist() == list(range(len(codebook)))
 

@@ -7,9 +7,9 @@ import pytest
 import safetensors.torch
 
 from seedtopics import SeedtopicsError, Tagger
+from seedtopics.pretrained.defaults import ENGLISH_ENCODER
 from seedtopics.pretrained.hub import model_folder
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.presets import ENGLISH_ENCODER
 
 
 @pytest.fixture
@@ -72,7 +72,17 @@ def test_a_zip_of_the_folder_opens_and_one_that_unpacks_too_far_does_not(saved, 
 
 
 @pytest.mark.parametrize(
-    "change", [{"embedding_shape": [1, 10**6]}, {"settings": None}, {"column_ids": []}, {"codebook": [1]}, {"words": 1}]
+    "change",
+    [
+        {"embedding_shape": [1, 10**6]},
+        {"settings": None},
+        {"column_ids": []},
+        {"codebook": [1]},
+        {"words": 1},
+        {"views": ["unknown"] * 9},
+        {"pooling_softness": 0},
+        {"format_version": 0},
+    ],
 )
 def test_a_description_that_does_not_fit_the_weights_is_refused(saved, change):
     description = json.loads((saved / "model.json").read_text(encoding="utf-8"))

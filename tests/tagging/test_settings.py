@@ -1,8 +1,7 @@
 import pytest
 
 from seedtopics import SeedtopicsError
-from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.settings_file import read_settings_file
+from seedtopics.tagging.settings import Settings, read_settings_file
 
 
 def read(tmp_path, data):

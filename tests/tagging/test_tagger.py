@@ -4,11 +4,11 @@ import torch
 from sklearn.base import clone
 from sklearn.metrics import f1_score
 
-from seedtopics import Codebook, SeedtopicsError, Tagger, Topic
+from seedtopics import Codebook, Progress, SeedtopicsError, Tagger, Tags, Topic
 from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.gradients import SentencePath
+from seedtopics.tagging.explaining.attributions import SentencePath
 from seedtopics.tagging.pipeline import prepare, train
 from seedtopics.tagging.settings import Settings
 from seedtopics.text.corpus import Corpus
@@ -194,6 +194,12 @@ def test_gradients_run_through_the_model_that_tags(tagger):
     score.backward()
     by_word = path.word_tokens @ (embeddings.grad * embeddings)[0].sum(dim=1).float().cpu()
     assert sentence.split()[by_word.argmax()] == "sandwiches"
+
+
+def test_what_the_api_hands_out_is_exported(tags):
+    steps = []
+    Tagger({"Food": "cake"}, "fast", on_progress=steps.append).fit(["Dry cake."])
+    assert (type(tags), set(map(type, steps))) == (Tags, {Progress})
 
 
 def test_scikit_learn_can_clone_it(tagger):

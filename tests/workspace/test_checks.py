@@ -8,12 +8,13 @@ from seedtopics.analysis.accuracy.estimates import MEASURES
 from seedtopics.checks.answers import AUDIT, TEACHING, UNCHECKED, Check, named_check
 from seedtopics.workspace.checks import add_check, import_checks, list_checks, undo_check
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
-from seedtopics.workspace.drafts import Draft, apply_draft, change_draft, load_draft
+from seedtopics.workspace.drafts import Draft, change_draft, load_draft
 from seedtopics.workspace.jobs import queue, tuning
-from seedtopics.workspace.jobs.tuning import GridStore, start_grid
+from seedtopics.workspace.jobs.tagging import start_run, start_teaching
+from seedtopics.workspace.jobs.tuning import GridStore, apply_draft, start_grid
 from seedtopics.workspace.jobs.worker import run_job
 from seedtopics.workspace.projects import delete_project
-from seedtopics.workspace.runs import is_outdated, list_runs, start_run, start_teaching
+from seedtopics.workspace.runs import is_outdated, list_runs
 from seedtopics.workspace.starters import open_sample
 from seedtopics.workspace.views.check_queue import next_row
 from seedtopics.workspace.views.preview import Preview

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from seedtopics import Codebook, SeedtopicsError
-from seedtopics.naming.topic_labels import Label, labels_table
+from seedtopics.naming.names import TopicName, names_table
 from seedtopics.study.design import StudyTopic
-from seedtopics.study.files import labels_frame, ratings_table
-from seedtopics.study.results import best_labels
+from seedtopics.study.files import names_frame, ratings_table
+from seedtopics.study.results import best_rated
 from seedtopics.study.scoring import MEASURES, method_scores, screen
 from seedtopics.tables.export import write_tables
 from seedtopics.workspace import studies
@@ -108,21 +108,21 @@ def test_a_careless_raters_labels_are_dealt_again_and_the_export_scores_the_same
         take_survey(workspace, link.token, str(rater), carefully)
     assert (needed, coverage(workspace, study).lacking) == (14, 0)
 
-    ratings, labels = studies.load_ratings(workspace, study.id), labels_frame(study.design.asked_labels)
+    ratings, labels = studies.load_ratings(workspace, study.id), names_frame(study.design.asked_labels)
     screened = screen(ratings)
     assert (screened.raters, screened.dropped_raters, screened.dropped_labels, screened.alpha) == (15, 1, 0, 1)
     scores = method_scores(labels, screened.means)
     np.testing.assert_allclose(scores[["top1", "top3"]], [[3, 7 / 3], [3, 5 / 3], [3, 1]])
-    assert best_labels(labels, screened.kept)["label"]["4"].iloc[0] == "shared 4"
+    assert best_rated(labels, screened.kept)["label"]["4"].iloc[0] == "shared 4"
     write_tables([ratings_table(ratings)], tmp_path / "ratings.csv")
-    write_tables([labels_table(study.design.asked_labels)], tmp_path / "labels.csv")
+    write_tables([names_table(study.design.asked_labels)], tmp_path / "labels.csv")
     run("score-labels", "labels.csv", "--ratings", "ratings.csv", "--out", "scores.csv")
     np.testing.assert_allclose(pd.read_csv("scores.csv")[MEASURES], scores[MEASURES], atol=1e-6)
 
 
 def test_imported_topics_get_passages_and_an_adopted_name_stays_with_its_topic(workspace, project):
     topics = [StudyTopic("7", ["staff", "rude"]), StudyTopic("2", ["rained", "waiter"], passages=["Given."])]
-    labels = [Label("2", 1, "weather", "mine"), Label("7", 1, "manners", "mine")]
+    labels = [TopicName("2", 1, "weather", "mine"), TopicName("7", 1, "manners", "mine")]
     with pytest.raises(SeedtopicsError, match="“7”, which the topics file lacks"):
         studies.imported_design(workspace, project.id, topics[1:], labels, False)
     manners, weather = studies.imported_design(workspace, project.id, topics, labels, True).topics

@@ -12,7 +12,7 @@ from seedtopics.analysis.intervals import wilson
 from seedtopics.codebook.matching import covered_words, match_terms
 from seedtopics.codebook.seed_index import SeedIndex, SeedMatches
 from seedtopics.codebook.topics import Codebook, Topic
-from seedtopics.text.words import is_content_word, split_words, stem_words
+from seedtopics.text.words import best_words, is_content_word, split_words, stem_words
 
 _FEWEST_USES = 3
 # Shares of all sentences above which a seed is too broad; a stop word, such as "good", is so sooner.
@@ -43,7 +43,7 @@ def suggest_seeds(
     # A word is offered to one topic only.
     merit *= merit == merit.max(axis=1, keepdims=True)
     return {
-        id: [index.stem_matches(stem, earned[:, column]) for stem in _best(merit[:, column], count)]
+        id: [index.stem_matches(stem, earned[:, column]) for stem in best_words(merit[:, column], count)]
         for column, id in enumerate(codebook.ids)
     }
 
@@ -63,7 +63,7 @@ def words_of_missed_texts(
     in_missed, in_others = (index.stems_in(keys) for keys in (missed, without))
     merit = (in_missed >= 2) * in_missed * wilson(in_missed, in_missed + in_others).low
     merit *= _could_be_seeds(index, codebook) & (in_missed * len(without) > 2 * in_others * len(missed))
-    return [(index.stem_words[stem], int(in_missed[stem])) for stem in _best(merit, count)]
+    return [(index.stem_words[stem], int(in_missed[stem])) for stem in best_words(merit, count)]
 
 
 def doubt_seeds(index: SeedIndex, codebook: Codebook) -> list[str]:
@@ -112,7 +112,3 @@ def _could_be_seeds(index: SeedIndex, codebook: Codebook) -> np.ndarray:
     single = (term for topic in codebook for term in (*topic.terms, *topic.exclude) if len(split_words(term)) == 1)
     usable[sentences.word_stems[covered_words(sentences, single)]] = False
     return usable
-
-
-def _best(merit: np.ndarray, count: int) -> list[int]:
-    return [int(stem) for stem in np.argsort(-merit, kind="stable")[:count] if merit[stem] > 0]

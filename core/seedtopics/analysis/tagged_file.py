@@ -1,11 +1,21 @@
-"""Reading the topics and scores of a tagged table."""
+"""A tagged file, read back: measured against a label column, or with its shares corrected by checks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from seedtopics.analysis.accuracy.metrics import overall_scores, score_tags
+from seedtopics.analysis.findings.shares import Audit, comparable_scores, corrected_shares
+from seedtopics.checks.answers import AUDIT, Check, in_queue
+from seedtopics.checks.label_column import label_matrix, label_values, match_labels
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tables.cells import SCORE_PREFIX
+from seedtopics.tables.columns import find_column, require_column
+from seedtopics.tables.numbers import read_numbers
+from seedtopics.tables.tagged import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN, THRESHOLD, TOPICS_COLUMN
+from seedtopics.text.corpus import BLANK_KEY, text_keys
 
 NOT_TAGGED = "This file has no topics and score: columns; give the output of “tag” or “apply”."
 
@@ -27,8 +37,85 @@ def _score_columns(frame: pd.DataFrame) -> list[str]:
 
 
 def _numbers(cells: pd.Series) -> np.ndarray:
-    """A spreadsheet may have saved the scores with decimal commas."""
-    numbers = pd.to_numeric(cells.str.strip().str.replace(",", ".").replace("", "0"), errors="coerce")
+    numbers = read_numbers(cells.str.strip().replace("", "0"))
     if not (valid := numbers.between(0, 1)).all():
         raise SeedtopicsError(f"“{cells[~valid].iloc[0]}” in “{cells.name}” is not a score; tag the file again.")
     return np.asarray(numbers, dtype=float)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: pd.DataFrame
+    overall: dict[str, float]
+    rows: int
+    notes: list[str]
+
+
+def evaluate_table(frame: pd.DataFrame, labels_column: str, skip_blank: bool) -> Evaluation:
+    """Rows that taught the tagger are left out, and so are unlabelled ones if a blank means that."""
+    codebook, tags_column = tagged_topics(frame), find_column(frame, [TOPICS_COLUMN])
+    if tags_column is None:
+        raise SeedtopicsError(NOT_TAGGED)
+    column = require_column(frame, labels_column)
+    if column == tags_column:
+        raise SeedtopicsError(
+            f"“{column}” holds the tagger's own guesses; name the column of labels "
+            f"(an input column called {TOPICS_COLUMN} is now “original {TOPICS_COLUMN}”)."
+        )
+    if taught := find_column(frame, [TAUGHT_COLUMN]):
+        frame = frame[read_numbers(frame[taught]) != 1]
+        if frame.empty:
+            raise SeedtopicsError("Every row taught the tagger, so none can measure it; leave some out of --checks.")
+    if skip_blank:
+        frame = frame[frame[column].str.strip() != ""]
+
+    names, labels, tags = codebook.names, list(frame[column]), list(frame[tags_column])
+    matched = match_labels(label_values(labels, codebook), codebook, {})
+    if not any(matched.values()):
+        raise SeedtopicsError(f"No label in “{column}” is the name of a topic; the topics are {', '.join(names)}.")
+    tagged = label_matrix(tags, codebook, match_labels(names, codebook, {}))
+    truth = label_matrix(labels, codebook, matched)
+    scores = score_tags(truth, tagged, names)
+    overall = overall_scores(truth, tagged, tagged_scores(frame))
+
+    notes = []
+    if unknown := [value for value, topic in matched.items() if topic is None]:
+        notes.append(f"Ignored labels that name no topic: {', '.join(unknown[:20])}.")
+    if unlabelled := list(scores["topic"][scores["labelled"] == 0]):
+        notes.append(f"Left out of the averages, since no row is labelled with them: {', '.join(unlabelled)}.")
+    return Evaluation(scores, overall, len(frame), notes)
+
+
+def share_table(
+    frame: pd.DataFrame, codebook: Codebook, checks: Sequence[Check], text_column: str | None
+) -> tuple[pd.DataFrame, list[str]]:
+    """The shares and notes on them. They rest on the scores, since a taught row's `topics` only repeat its check."""
+    checked = [check.key for check in in_queue(checks, AUDIT)]
+    if not checked:
+        raise SeedtopicsError("Every check is for teaching, and only a random audit can correct shares; add one.")
+    input_columns = [
+        column for column in frame.columns if not column.lower().startswith((SCORE_PREFIX, EVIDENCE_PREFIX))
+    ]
+    candidates = [require_column(frame, text_column)] if text_column else input_columns or list(frame.columns)
+    column, keys = max(
+        ((column, text_keys(frame[column])) for column in candidates), key=lambda pair: np.isin(checked, pair[1]).sum()
+    )
+    population, scores = keys != BLANK_KEY, tagged_scores(frame)
+    found = int(np.isin(checked, keys).sum())
+    if not found:
+        where = f"the column “{column}”" if text_column else "the tagged file"
+        raise SeedtopicsError(f"No audited text is in {where}; give checks of a random sample of its own texts.")
+    audit, taught = Audit.of(checks, codebook.ids, keys, population), find_column(frame, [TAUGHT_COLUMN]) is not None
+    share, low, high = corrected_shares(comparable_scores(scores, taught), population, audit)
+
+    notes = [f"Shares of the {population.sum():,} texts in “{column}”, corrected by {found:,} audit checks."]
+    if blank := int((~population).sum()):
+        notes.append(f"Blank texts left out: {blank:,}.")
+    if strangers := len(checked) - found:
+        notes.append(f"Audit checks left out because their text is not in the file: {strangers:,}.")
+    if unchecked := [name for name, count in zip(codebook.names, audit.checks, strict=True) if not count]:
+        notes.append(
+            f"Uncorrected, with an interval of 0 to 1, since no check looked for them: {', '.join(unchecked)}."
+        )
+    share = np.where(np.isnan(share), (scores[population] >= THRESHOLD).mean(axis=0), share)
+    return pd.DataFrame({"topic": codebook.names, "share": share, "low": low, "high": high}).round(4), notes

@@ -12,14 +12,15 @@ from seedtopics.checks.label_column import label_matrix, label_values, match_lab
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.cells import name_key
-from seedtopics.tables.columns import TEXT_NAMES, find_column
+from seedtopics.tables.columns import TEXT_NAMES
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.tables.formats.text_files import Source
+from seedtopics.tables.named_columns import read_columns
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
-from seedtopics.tables.reader import TableReader, existing, table_of
+from seedtopics.tables.reader import existing, table_of
 from seedtopics.text.corpus import is_blank
 
-_LABEL_NAMES = ("labels", "label")
+_LABEL_HEADERS = ("labels", "label")
 _QUEUE, _CHECKED = "queue", "checked_topics"
 
 
@@ -36,17 +37,11 @@ def read_checks(path: str | Path, codebook: Codebook) -> ChecksFile:
 
 
 def parse_checks(source: Source, name: str, codebook: Codebook, overrides: Overrides = NO_OVERRIDES) -> ChecksFile:
-    table = TableReader(source, name, (*_LABEL_NAMES, _QUEUE, _CHECKED), _LABEL_NAMES, overrides).read()
-    text, labels = find_column(table.frame, TEXT_NAMES), find_column(table.frame, _LABEL_NAMES)
-    if text is None or labels is None:
-        raise SeedtopicsError(
-            f"The checks file “{name}” has no column “{'text' if text is None else 'labels'}”; "
-            "give it a header row with text and labels."
-        )
-    frame = table.frame[~table.frame[text].map(is_blank)]
+    table = read_columns(source, name, [TEXT_NAMES, _LABEL_HEADERS], [[_QUEUE], [_CHECKED]], overrides, ["labels"])
+    frame = table.frame[~table.frame["text"].map(is_blank)]
     if frame.empty:
-        raise SeedtopicsError(f"The column “{text}” of “{name}” is empty; put each checked text beside its labels.")
-    given, listed = list(frame[labels]), _optional(frame, _CHECKED)
+        raise SeedtopicsError(f"The column of texts in “{name}” is empty; put each checked text beside its labels.")
+    given, listed = list(frame["labels"]), list(frame[_CHECKED])
     matched = match_labels(label_values(given + listed, codebook), codebook, {})
     if matched and not any(matched.values()):
         raise SeedtopicsError(f"No label in “{name}” is the name of a topic; use {', '.join(codebook.names)}.")
@@ -54,7 +49,7 @@ def parse_checks(source: Source, name: str, codebook: Codebook, overrides: Overr
     asked = present | label_matrix(listed, codebook, matched) | [[is_blank(cell)] for cell in listed]
     checks = [
         Check(text, {id: bool(yes) for id, yes, was in zip(codebook.ids, has, seen, strict=True) if was}, queue)
-        for text, has, seen, queue in zip(frame[text], present, asked, _queues(frame, name), strict=True)
+        for text, has, seen, queue in zip(frame["text"], present, asked, _queues(frame[_QUEUE], name), strict=True)
     ]
     notes = [*table.notes, *_disagreements(checks)]
     if blank := len(table.frame) - len(frame):
@@ -82,13 +77,7 @@ def describe_strangers(checks: Sequence[Check], keys: np.ndarray) -> list[str]:
     return [f"{strangers:,} of the {len(checked):,} checked texts are not among those tagged; they can only teach."]
 
 
-def _optional(frame: pd.DataFrame, name: str) -> list[str]:
-    column = find_column(frame, [name])
-    return list(frame[column]) if column else [""] * len(frame)
-
-
-def _queues(frame: pd.DataFrame, name: str) -> list[str]:
-    cells = _optional(frame, _QUEUE)
+def _queues(cells: pd.Series, name: str) -> list[str]:
     for cell in cells:
         if name_key(cell) not in ("", AUDIT, TEACHING):
             raise SeedtopicsError(f"“{cell}” in “{name}” is not a queue; write {AUDIT} or {TEACHING}.")

@@ -3,9 +3,7 @@
 import math
 from argparse import Namespace
 
-from seedtopics.analysis.evaluation import evaluate_table
-from seedtopics.analysis.share_table import share_table
-from seedtopics.analysis.tagged_file import tagged_topics
+from seedtopics.analysis.tagged_file import evaluate_table, share_table, tagged_topics
 from seedtopics.checks.file import read_checks
 from seedtopics.cli.files import check_output, open_texts
 from seedtopics.cli.terminal import note

@@ -13,36 +13,35 @@ from seedtopics.discovery.topics import LEAST_COHERENCE, topics_table
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder
 from seedtopics.naming.files import parse_candidates, parse_titles, parse_topics
-from seedtopics.naming.names import top_labels
+from seedtopics.naming.names import names_table, top_names
 from seedtopics.naming.refitting import parse_weights
-from seedtopics.naming.topic_labels import labels_table
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import OnProgress
-from seedtopics.study.files import labels_frame, parse_labels, parse_ratings, scores_table
+from seedtopics.study.files import names_frame, parse_names, parse_ratings, scores_table
 from seedtopics.study.scoring import method_scores, screen
 from seedtopics.tables.export import write_tables
 from seedtopics.tables.reader import existing
 from seedtopics.tagging.settings import Settings
-from seedtopics.text.sample import ReadingMatter
+from seedtopics.text.sample import TextSample
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from seedtopics.naming.namer import Labeller
+    from seedtopics.naming.namer import Namer
 
 
 def discover(options: Namespace) -> None:
     check_output(options.out, *filter(None, [options.file, options.titles]))
     settings, titles = _settings(options), _titles(options)
-    matter = _matter(options.file, options, settings)
+    sample = _sample(options.file, options, settings)
 
     from seedtopics.discovery.pipeline import discover
 
     with progress_bars() as bars:
-        found = discover(matter, options.topics, options.seed, options.input, settings.encoder_used, _cache(), bars)
+        found = discover(sample, options.topics, options.seed, options.input, settings.encoder_used, _cache(), bars)
         kept, aside = found.kept, found.aside
-        labeller = _labeller(found.topics, settings, matter, titles, bars)
-        names = top_labels(labeller.retrieved({topic.id for topic in aside}))
+        namer = _namer(found.topics, settings, sample, titles, bars)
+        names = top_names(namer.retrieved({topic.id for topic in aside}))
     for message in found.notes:
         note(message)
     for topic in aside:
@@ -64,20 +63,20 @@ def label(options: Namespace) -> None:
         if options.texts or options.titles or options.model or options.ranker:
             note("With --candidates, only those are ranked: --texts, --titles, --model and --ranker are not used.")
         with progress_bars() as bars:
-            labels = _labeller(topics, settings, None, {}, bars).ranked_verbatim(given)
+            labels = _namer(topics, settings, None, {}, bars).ranked_verbatim(given)
     else:
-        matter, titles = _matter(options.texts, options, settings) if options.texts else None, _titles(options)
+        sample, titles = _sample(options.texts, options, settings) if options.texts else None, _titles(options)
         weights = parse_weights(existing(options.ranker).read_bytes(), options.ranker.name) if options.ranker else None
 
         from seedtopics.naming.bart import Generator
 
         with progress_bars() as bars:
             generator = Generator(options.model, bars) if options.model else None
-            labeller = _labeller(topics, settings, matter, titles, bars, weights)
-            labels = labeller.retrieved()
+            namer = _namer(topics, settings, sample, titles, bars, weights)
+            labels = namer.retrieved()
             if generator:
-                labels += labeller.generated(generator.generate(topics, bars), generator.method, generator.trained_on)
-    write_tables([labels_table(labels)], options.out)
+                labels += namer.generated(generator.generate(topics, bars), generator.method, generator.trained_on)
+    write_tables([names_table(labels)], options.out)
     print(
         f"Wrote {len(labels):,} labels to {options.out}, by {', '.join(dict.fromkeys(name.method for name in labels))}."
     )
@@ -89,13 +88,13 @@ def train_labeller(options: Namespace) -> None:
     if options.model and options.out.resolve() == Path(options.model).expanduser().resolve():
         raise SeedtopicsError(f"“{options.out}” is also the model to start from; give --out another folder.")
     settings, topics = _settings(options), parse_topics(existing(options.topics), options.topics.name)
-    matter, titles = _matter(options.texts, options, settings) if options.texts else None, _titles(options)
-    dataset = options.dataset or ("all" if matter else "ng")
+    sample, titles = _sample(options.texts, options, settings) if options.texts else None, _titles(options)
+    dataset = options.dataset or ("all" if sample else "ng")
 
     from seedtopics.naming.bart_training import Recipe, train_bart
 
     with progress_bars() as bars:
-        targets = _labeller(topics, settings, matter, titles, bars).training_set(dataset, options.seed)
+        targets = _namer(topics, settings, sample, titles, bars).training_set(dataset, options.seed)
         recipe = Recipe(options.model, dataset, options.epochs, options.learning_rate, options.seed)
         train_bart(topics, targets, recipe, options.out, bars)
     print(
@@ -105,7 +104,7 @@ def train_labeller(options: Namespace) -> None:
 
 def score_labels(options: Namespace) -> None:
     check_output(options.out, options.labels, options.ratings)
-    labels = labels_frame(parse_labels(existing(options.labels), options.labels.name))
+    labels = names_frame(parse_names(existing(options.labels), options.labels.name))
     screened = screen(parse_ratings(existing(options.ratings), options.ratings.name))
     scores = method_scores(labels, screened.means)
     write_tables([scores_table(scores)], options.out)
@@ -131,24 +130,24 @@ def _titles(options: Namespace) -> dict[str, float]:
     return parse_titles(existing(options.titles), options.titles.name) if options.titles else {}
 
 
-def _matter(path: Path, options: Namespace, settings: Settings) -> ReadingMatter:
+def _sample(path: Path, options: Namespace, settings: Settings) -> TextSample:
     table = open_texts(path, options).read()
     texts = table.frame[text_column(table, options.text_column)]
     for message in table.notes:
         note(message)
-    return ReadingMatter(texts, settings.language)
+    return TextSample(texts, settings.language)
 
 
-def _labeller(
+def _namer(
     topics: "Sequence[TopicTerms]",
     settings: Settings,
-    matter: ReadingMatter | None,
+    sample: TextSample | None,
     titles: dict[str, float],
     bars: OnProgress,
     weights: dict[str, float] | None = None,
-) -> "Labeller":
+) -> "Namer":
     from seedtopics.naming.judge import Judge
-    from seedtopics.naming.namer import Labeller
+    from seedtopics.naming.namer import Namer
 
     judge = Judge(settings.encoder_used, settings.entailment_model_used, _cache(), bars)
-    return Labeller(topics, judge, settings.language, matter, titles, weights)
+    return Namer(topics, judge, settings.language, sample, titles, weights)

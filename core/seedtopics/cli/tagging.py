@@ -9,7 +9,6 @@ from itertools import chain
 from pathlib import Path
 
 from seedtopics.analysis.seeds import doubt_seeds
-from seedtopics.cache import content_key
 from seedtopics.checks.answers import Check
 from seedtopics.checks.file import describe_strangers, read_checks
 from seedtopics.cli.files import check_output, open_texts, text_column
@@ -17,15 +16,15 @@ from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
-from seedtopics.folders import home_folder
+from seedtopics.folders import home_folder, unfinished_folder
+from seedtopics.hashing import content_hash
 from seedtopics.tables.export import check_fits_excel, write_tables
 from seedtopics.tables.reader import Table, TableReader
 from seedtopics.tagging.advice import advise, sampling_note
 from seedtopics.tagging.bulk.cluster import tag_on_cluster
 from seedtopics.tagging.bulk.parts import BulkTagging, sample_texts
-from seedtopics.tagging.model_files import ModelFiles
-from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.settings_file import read_settings_file
+from seedtopics.tagging.saving import ModelFiles
+from seedtopics.tagging.settings import Settings, read_settings_file
 from seedtopics.tagging.tags import Tags
 from seedtopics.text.corpus import BLANK_KEY, text_keys
 
@@ -66,7 +65,6 @@ def tag(options: Namespace) -> None:
         note(message)
     checks = _checks(options.checks, codebook, chain.from_iterable(given.texts())) if options.checks else None
 
-    from seedtopics.tagging.saving import model_files
     from seedtopics.tagging.tagger import Tagger
 
     with progress_bars() as on_progress:
@@ -80,7 +78,7 @@ def tag(options: Namespace) -> None:
     if table:
         _write([(table, tags)], options)
     else:
-        _apply(model_files(tagger.model_, codebook), given, options)
+        _apply(ModelFiles.of(tagger.model_, codebook), given, options)
 
 
 def apply(options: Namespace) -> None:
@@ -92,7 +90,7 @@ def apply(options: Namespace) -> None:
 
 
 def _apply(files: ModelFiles, given: _Input, options: Namespace, cluster: str | None = None) -> None:
-    folder = home_folder() / "cache" / "unfinished" / content_key(str(options.out.resolve()))
+    folder = unfinished_folder(home_folder(), content_hash(str(options.out.resolve())))
     bulk = BulkTagging(files, given.reader, given.column, options.evidence, folder)
     tag_parts = partial(tag_on_cluster, cluster, files, options.evidence) if cluster else bulk.here
     with progress_bars() as on_progress:

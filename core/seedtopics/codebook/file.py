@@ -1,50 +1,35 @@
-"""The codebook as a table, and as a file."""
+"""The columns of a codebook file. Each holds one of `Topic`'s fields."""
 
-import re
-from pathlib import Path
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import pandas as pd
 
-from seedtopics.codebook.topics import Codebook, Topic
-from seedtopics.errors import SeedtopicsError
-from seedtopics.tables.columns import find_column
-from seedtopics.tables.export import write_table_bytes
 from seedtopics.tables.formats.text_files import Source
-from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
-from seedtopics.tables.reader import Table, TableReader, existing
+from seedtopics.tables.named_columns import read_columns
+from seedtopics.tables.overrides import Overrides
 
-_TOPIC_NAMES = ("topic", "topics", "topic name", "name")
-_SEED_NAMES = ("seed_words", "seed word", "seeds", "keywords")
-_EXCLUDE_NAMES = ("exclude", "exclusions")
+# By field. The first two are needed.
+HEADERS = {
+    "name": ("topic", "topics", "topic name", "name"),
+    "seeds": ("seed_words", "seed word", "seeds", "keywords"),
+    "exclude": ("exclude", "exclusions"),
+}
 
 
-def read_codebook(path: str | Path) -> Codebook:
-    return parse_codebook(existing(path), Path(path).name)
-
-
-def parse_codebook(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> Codebook:
-    frame = TableReader(source, name, (*_TOPIC_NAMES, *_SEED_NAMES), _SEED_NAMES, overrides).read().frame
-    names, seeds = find_column(frame, _TOPIC_NAMES), find_column(frame, _SEED_NAMES)
-    if names is None or seeds is None:
-        raise SeedtopicsError(
-            f"The codebook “{name}” has no column “{'topic' if names is None else 'seed_words'}”; "
-            "give it a header row with topic and seed_words."
-        )
-    exclude = find_column(frame, _EXCLUDE_NAMES)
-    # A list typed without quotation marks spreads over columns that have no header.
-    position = list(frame.columns).index(seeds)
-    spread = [seeds, *(c for c in frame.columns[position:] if re.fullmatch(r"column \d+", c))]
-    return Codebook(
-        Topic(row[names], ",".join(row[column] for column in spread), row[exclude] if exclude else ())
-        for row in frame.to_dict("records")
+def read_fields(source: Source, name: str, overrides: Overrides) -> list[dict[str, str]]:
+    """Each row's cells, by field."""
+    topic, seeds, *optional = HEADERS.values()
+    return fields_of(
+        read_columns(source, name, [topic, seeds], optional, overrides, [seeds[0]], spreads=seeds[0]).frame
     )
 
 
-def codebook_frame(codebook: Codebook) -> pd.DataFrame:
-    rows = [(topic.name, ", ".join(topic.seeds), ", ".join(topic.exclude)) for topic in codebook]
-    return pd.DataFrame(rows, columns=["topic", "seed_words", "exclude"], dtype="str")
+def fields_of(frame: pd.DataFrame) -> list[dict[str, str]]:
+    return [{field: row[headers[0]] for field, headers in HEADERS.items()} for row in frame.to_dict("records")]
 
 
-def codebook_csv(codebook: Codebook) -> bytes:
-    frame = codebook_frame(codebook)
-    return write_table_bytes(Table(frame, list(frame.columns)), ".csv")
+def frame_of(records: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    cells = ([record[field] for field in HEADERS] for record in records)
+    rows = [[cell if isinstance(cell, str) else ", ".join(cell) for cell in row] for row in cells]
+    return pd.DataFrame(rows, columns=[headers[0] for headers in HEADERS.values()], dtype="str")

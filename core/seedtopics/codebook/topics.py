@@ -4,14 +4,20 @@ import re
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.cells import name_key
 from seedtopics.tables.limits import MOST_TOPICS
+from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
 from seedtopics.text.words import split_words
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from pydantic import TypeAdapter
 
 
 def split_phrases(phrases: str | Iterable[str]) -> tuple[str, ...]:
@@ -27,12 +33,17 @@ def split_phrases(phrases: str | Iterable[str]) -> tuple[str, ...]:
 
 @dataclass(frozen=True, init=False)
 class Topic:
-    """A name, seed words or phrases, and phrases that are no evidence. The id outlives renaming."""
+    """A name, seed words or phrases, and phrases that are no evidence. The id outlives renaming.
+
+    These fields are what the database, saved models and archives hold. A new one needs a default, for older records.
+    """
+
+    __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid"}
 
     name: str
-    seeds: tuple[str, ...]
-    exclude: tuple[str, ...]
-    id: str = field(compare=False)
+    seeds: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    id: str = field(default="", compare=False)
 
     def __init__(
         self, name: str, seeds: str | Iterable[str] = (), exclude: str | Iterable[str] = (), id: str | None = None
@@ -98,18 +109,46 @@ class Codebook:
     @classmethod
     def read(cls, path: str | Path) -> Self:
         """Read a table with the columns `topic`, `seed_words` and, optionally, `exclude`."""
-        from seedtopics.codebook.file import read_codebook
+        from seedtopics.tables.reader import existing
 
-        return cls(read_codebook(path))
+        return cls.parse(existing(path), Path(path).name)
+
+    @classmethod
+    def parse(cls, source: bytes | Path, name: str, overrides: Overrides = NO_OVERRIDES) -> Self:
+        """The same from an upload, whose file has this name."""
+        from seedtopics.codebook.file import read_fields
+
+        return cls(Topic(**fields) for fields in read_fields(source, name, overrides))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """With the columns of a codebook file."""
+        from seedtopics.codebook.file import frame_of
+
+        return frame_of(self.to_records())
+
+    def to_csv(self) -> bytes:
+        from seedtopics.tables.export import write_table_bytes
+        from seedtopics.tables.reader import Table
+
+        frame = self.to_frame()
+        return write_table_bytes(Table(frame, list(frame.columns)), ".csv")
 
     def to_records(self) -> list[dict[str, Any]]:
         return [asdict(topic) for topic in self.topics]
 
     @classmethod
     def from_records(cls, records: Iterable[Mapping[str, Any]]) -> Self:
-        return cls(Topic(**record) for record in records)
+        """A record with a field that `Topic` lacks, or of the wrong type, raises a `ValueError`."""
+        return cls(Topic(**vars(checked)) for checked in _records_type().validate_python(list(records)))
 
     def with_ids_from(self, earlier: "Codebook") -> Self:
         """This codebook, with each topic that `earlier` has under the same name keeping its id."""
         ids = {name_key(topic.name): topic.id for topic in earlier}
         return type(self)(replace(topic, id=ids.get(name_key(topic.name), topic.id)) for topic in self.topics)
+
+
+@cache
+def _records_type() -> "TypeAdapter[list[Topic]]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(list[Topic])

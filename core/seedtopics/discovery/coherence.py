@@ -6,16 +6,16 @@ import numpy as np
 from gensim.corpora import Dictionary
 from gensim.models import CoherenceModel
 
-from seedtopics.text.sample import ReadingMatter
+from seedtopics.text.sample import TextSample
 
 _TOP_TERMS = 20
 _MOST_TEXTS, _MOST_SENTENCES = 5000, 20_000
 
 
-def passages(matter: ReadingMatter, vocabulary: Sequence[str], by_sentence: bool) -> list[list[str]]:
+def passages(sample: TextSample, vocabulary: Sequence[str], by_sentence: bool) -> list[list[str]]:
     """A sample of the texts or sentences, as their words that are in the vocabulary."""
-    sentences, corpus, kept = matter.sentences, matter.corpus, set(vocabulary)
-    words = np.array(sentences.vocabulary, dtype=object)[matter.kinds.usual_forms[sentences.word_ids]]
+    sentences, corpus, kept = sample.sentences, sample.corpus, set(vocabulary)
+    words = np.array(sentences.vocabulary, dtype=object)[sample.kinds.usual_forms[sentences.word_ids]]
     split = np.split(words, np.searchsorted(sentences.word_sentences, np.arange(1, len(sentences))))
     found = [[word for word in sentence if word in kept] for sentence in split]
     if by_sentence:

@@ -13,7 +13,8 @@ from seedtopics.discovery.vocabulary import FEWEST_WORDS, Vocabulary, content_wo
 from seedtopics.errors import SeedtopicsError
 from seedtopics.naming.topic_terms import TopicTerms, term_matrix, topic_shares, typical_texts
 from seedtopics.progress import OnProgress, Progress
-from seedtopics.text.sample import ReadingMatter
+from seedtopics.text.sample import TextSample
+from seedtopics.text.words import best_words
 
 _COUNTS_TO_TRY = (5, 8, 10, 12, 15, 20, 30)
 _TRIAL_EFFORT = 0.2
@@ -28,15 +29,15 @@ _EXAMPLES = 3
 
 
 def discover(
-    matter: ReadingMatter, count: int | None, seed: int, input: str, encoder: str, cache: Cache, on_progress: OnProgress
+    sample: TextSample, count: int | None, seed: int, input: str, encoder: str, cache: Cache, on_progress: OnProgress
 ) -> Found:
     """Without a `count`, coherence suggests one. `input` is one of `topics.INPUTS`."""
     if count is not None and not 1 <= count <= MOST_TOPICS:
         raise SeedtopicsError(f"Cannot look for {count} topics; choose a number from 1 to {MOST_TOPICS}.")
     if not 0 <= seed < 2**32:
         raise SeedtopicsError(f"The seed {seed} is out of range; choose one from 0 to {2**32 - 1}.")
-    vocabulary, fit, reference = _prepare(matter, input, encoder, cache, on_progress)
-    notes = [f"Read a random {len(matter.texts):,} of the {matter.total:,} texts."] * (matter.total > len(matter.texts))
+    vocabulary, fit, reference = _prepare(sample, input, encoder, cache, on_progress)
+    notes = [f"Read a random {len(sample.texts):,} of the {sample.total:,} texts."] * (sample.total > len(sample.texts))
 
     def fit_topics(count: int, effort: float, step: str, done: int, total: int) -> list[TopicTerms]:
         def report(share: float) -> None:
@@ -59,7 +60,7 @@ def discover(
         notes.append(f"Coherence suggests {count} topics.")
     topics = fit_topics(min(count, len(vocabulary.words) // _WORDS_A_TOPIC), 1, "Finding topics", 0, 1)
     on_progress(Progress("Measuring coherence", 0, 1))
-    found = _described(topics, coherences([topic.terms for topic in topics], reference), matter)
+    found = _described(topics, coherences([topic.terms for topic in topics], reference), sample)
     if len(found) < count:
         notes.append(f"These texts have words enough for {len(found)} of the {count} topics that were asked for.")
     if all((topic.coherence or 0) < LEAST_COHERENCE for topic in found):
@@ -68,20 +69,20 @@ def discover(
 
 
 def _prepare(
-    matter: ReadingMatter, input: str, encoder: str, cache: Cache, on_progress: OnProgress
+    sample: TextSample, input: str, encoder: str, cache: Cache, on_progress: OnProgress
 ) -> tuple[Vocabulary, Callable[..., np.ndarray], list[list[str]]]:
     """The words, a way to fit topics to them, and the passages that coherence is measured on."""
-    vocabulary = _enough(content_words(matter)) if input != "neighbourhoods" and matter.texts else None
+    vocabulary = _enough(content_words(sample)) if input != "neighbourhoods" and sample.texts else None
     if vocabulary and (input == "texts" or _are_long(vocabulary)):
-        return vocabulary, partial(fit_texts, vocabulary), passages(matter, vocabulary.words, by_sentence=False)
-    if input == "texts" or not matter.texts or not (vocabulary := _enough(subject_words(matter))):
+        return vocabulary, partial(fit_texts, vocabulary), passages(sample, vocabulary.words, by_sentence=False)
+    if input == "texts" or not sample.texts or not (vocabulary := _enough(subject_words(sample))):
         raise SeedtopicsError("These texts have too few words to find topics in; add more, or check the text column.")
 
     from seedtopics.pretrained.encoder import load_encoder
 
     embeddings = load_encoder(encoder, on_progress).embed(vocabulary.words, cache, "Reading the words", on_progress)
     # These topics are subjects of sentences. In whole reviews, fabric words meet only as often as by chance.
-    reference = passages(matter, vocabulary.words, by_sentence=True)
+    reference = passages(sample, vocabulary.words, by_sentence=True)
     return vocabulary, Neighbourhoods(vocabulary, embeddings.numpy()).fit, reference
 
 
@@ -111,12 +112,12 @@ def _mean_coherences(trials: list[list[TopicTerms]], reference: list[list[str]])
     return [round(float(trial.mean()), 3) for trial in np.split(np.nan_to_num(found), ends)]
 
 
-def _described(topics: list[TopicTerms], coherence: np.ndarray, matter: ReadingMatter) -> list[FoundTopic]:
-    shares, terms = topic_shares(topics, matter), term_matrix(topics, matter)
+def _described(topics: list[TopicTerms], coherence: np.ndarray, sample: TextSample) -> list[FoundTopic]:
+    shares, terms = topic_shares(topics, sample), term_matrix(topics, sample)
     sizes = np.bincount(shares.argmax(axis=1)[shares.any(axis=1)], minlength=len(topics)) / len(shares)
     merit = terms * (terms / terms.sum(axis=1, keepdims=True).clip(min=1e-12)) ** 3
     coherent = np.nan_to_num(coherence).round(3) >= LEAST_COHERENCE
-    examples = typical_texts(topics, matter, _EXAMPLES)
+    examples = typical_texts(topics, sample, _EXAMPLES)
     return [
         FoundTopic(
             str(number),
@@ -125,12 +126,8 @@ def _described(topics: list[TopicTerms], coherence: np.ndarray, matter: ReadingM
             coherence=None if np.isnan(coherence[column]) else round(float(coherence[column]), 3),
             size=float(sizes[column]),
             examples=examples[column],
-            distinctive=[matter.sentences.vocabulary[id] for id in _highest(merit[:, column], _SEEDS)],
+            distinctive=[sample.sentences.vocabulary[id] for id in best_words(merit[:, column], _SEEDS)],
             set_aside=bool(coherent.any() and not coherent[column]),
         )
         for number, column in enumerate(np.lexsort((-sizes, ~coherent)), start=1)
     ]
-
-
-def _highest(merit: np.ndarray, count: int) -> list[int]:
-    return [int(place) for place in np.argsort(-merit, kind="stable")[:count] if merit[place] > 0]

@@ -15,6 +15,7 @@ from seedtopics.naming.weak_labels import INPUT_TERMS
 from seedtopics.pretrained.hardware import best_hardware
 from seedtopics.pretrained.hub import loading, model_folder
 from seedtopics.progress import OnProgress, Progress
+from seedtopics.versions import check_version
 
 FORMAT_VERSION = 1
 DESCRIPTION = "labeller.json"
@@ -88,10 +89,9 @@ class Generator:
 def _described(path: Path) -> tuple[str, list[str]]:
     try:
         description = json.loads(path.read_bytes())
-        version, dataset, labels = description["format_version"], description["dataset"], description["labels"]
-        is_newer = version > FORMAT_VERSION
+        check_version(description["format_version"], FORMAT_VERSION)
+        return f"bart-tl-{description['dataset']}", description["labels"]
+    except SeedtopicsError as error:
+        raise SeedtopicsError(f"Cannot open the labeller “{path.parent}”: {error}.") from error
     except (ValueError, KeyError, TypeError) as error:
         raise SeedtopicsError(f"The labeller “{path.parent}” is damaged; train or copy it again.") from error
-    if is_newer:
-        raise SeedtopicsError(f"The labeller “{path.parent}” has format version {version}; upgrade seedtopics.")
-    return f"bart-tl-{dataset}", labels

@@ -23,7 +23,7 @@ from seedtopics.naming.bart import DESCRIPTION, FORMAT_VERSION, bart_folder, loa
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.pretrained.hardware import best_hardware
 from seedtopics.pretrained.hub import folder_identity, saving
-from seedtopics.pretrained.training import Trainer, decay_groups, seeded
+from seedtopics.pretrained.training import Trainer, decay_groups, random_seed
 from seedtopics.progress import OnProgress, Progress
 
 _CHECKPOINT = "checkpoint.safetensors"
@@ -60,7 +60,7 @@ def train_bart(
     base = recipe.base or f"facebook/bart-{'base' if hardware.device.type == 'cpu' else 'large'}"
     source = bart_folder(base, on_progress)
     on_progress(Progress("Loading BART", 0, 1))
-    with seeded(recipe.seed, hardware):
+    with random_seed(recipe.seed, hardware):
         tokenizer, model = load_bart(source, torch.float32, dropout=_DROPOUT, attention_dropout=_DROPOUT)
     model.to(hardware.device).train()
     # A few thousand labels have little to teach the table of word pieces, and freezing it saves time.
@@ -86,7 +86,7 @@ def train_bart(
             raise
         for group in trainer.optimiser.param_groups:
             group["lr"] = recipe.learning_rate * rates.lr_lambdas[0](step)
-        with seeded(recipe.seed + step, hardware):
+        with random_seed(recipe.seed + step, hardware):
             trainer.step(mean_loss, torch.from_numpy(batches[step]))
         if time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
             checkpoint.save(step + 1)

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from seedtopics.naming.names import label_key
+from seedtopics.naming.names import name_stems
 from seedtopics.naming.phrases import MOST_WORDS, Phrases
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.text.words import parts_of_speech, split_words
@@ -47,7 +47,7 @@ def term_candidates(topic: TopicTerms, language: str, paired: bool) -> list[str]
         return terms
     nouns = [term for term, part in zip(terms, parts_of_speech(terms), strict=True) if part.startswith("NN")]
     pairs = combinations([term for term in nouns if " " not in term][: _PAIRED_TERMS * paired], 2)
-    return [*(nouns or terms), *(f"{a} and {b}" for a, b in pairs if label_key(a) != label_key(b))]
+    return [*(nouns or terms), *(f"{a} and {b}" for a, b in pairs if name_stems(a) != name_stems(b))]
 
 
 def topic_direction(topic: TopicTerms, embed: Embed) -> np.ndarray:

@@ -1,54 +1,34 @@
-"""The files that labelling reads: topics, candidates and titles."""
+"""The files that naming reads: topics, candidates and titles."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.naming.topic_terms import TopicTerms
+from seedtopics.tables.cells import tidy_id
 from seedtopics.tables.columns import find_column
 from seedtopics.tables.formats.text_files import Source
+from seedtopics.tables.named_columns import read_columns
+from seedtopics.tables.numbers import read_numbers
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
 from seedtopics.tables.reader import TableReader
 from seedtopics.text.words import WORD
 
-ID_NAMES = ("topic_id", "id", "topic")
-LABEL_NAMES = ("label", "labels", "candidate")
-TERM_NAMES = ("terms", "words", "top terms", "keywords")
-_WEIGHT_NAMES = ("weights", "probabilities")
-_RANK_NAMES = ("pagerank", "log10_pagerank")
+ID_HEADERS = ("topic_id", "id", "topic")
+NAME_HEADERS = ("label", "labels", "candidate")
+TERM_HEADERS = ("terms", "words", "top terms", "keywords")
+_WEIGHT_HEADERS = ("weights", "probabilities")
+_RANK_HEADERS = ("pagerank", "log10_pagerank")
 _AS_GENSIM_PRINTS = re.compile(r'(\d*\.\d+)\*"([^"]+)"')
-
-
-def read_columns(
-    source: Source,
-    name: str,
-    needed: Sequence[Sequence[str]],
-    optional: Sequence[Sequence[str]] = (),
-    overrides: Overrides = NO_OVERRIDES,
-) -> pd.DataFrame:
-    """Each column is given as the names that it may have, and comes back under the first. A missing one is blank."""
-    expected = [spelling for names in (*needed, *optional) for spelling in names]
-    frame = TableReader(source, name, expected, TERM_NAMES, overrides).read().frame
-    found = {names[0]: find_column(frame, names) for names in (*needed, *optional)}
-    if missing := [names[0] for names in needed if found[names[0]] is None]:
-        wanted = ", ".join(names[0] for names in needed)
-        raise SeedtopicsError(f"“{name}” has no column “{missing[0]}”; give it a header row with {wanted}.")
-    return pd.DataFrame({role: frame[column] if column else "" for role, column in found.items()})
-
-
-def tidy_id(cell: str) -> str:
-    """A spreadsheet may write 7 as 7.0."""
-    return re.sub(r"^(\d+)\.0$", r"\1", cell.strip())
 
 
 def parse_topics(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> list[TopicTerms]:
     topics: dict[str, TopicTerms] = {}
-    for id, listed, weights in read_columns(
-        source, name, [ID_NAMES, TERM_NAMES], [_WEIGHT_NAMES], overrides
-    ).to_numpy():
+    table = read_columns(source, name, [ID_HEADERS, TERM_HEADERS], [_WEIGHT_HEADERS], overrides, lists=["terms"])
+    for id, listed, weights in table.frame.to_numpy():
         if printed := _AS_GENSIM_PRINTS.findall(listed):
             weights, listed = (", ".join(parts) for parts in zip(*printed, strict=True))
         id, terms = tidy_id(id), _split_terms(listed)
@@ -71,7 +51,7 @@ def _weights(cell: str, count: int, whose: str) -> list[float] | None:
         return None
     pieces = re.split(r",?\s+|[;|]\s*", cell.strip().strip("[]"))
     pieces = pieces if len(pieces) == count else cell.strip().strip("[]").split(",")
-    weights = pd.to_numeric(pd.Series(pieces).str.replace(",", "."), errors="coerce")
+    weights = read_numbers(pd.Series(pieces))
     if len(weights) != count or not weights.between(0, 1e300).all() or not weights.sum() > 0:
         raise SeedtopicsError(
             f"Cannot read the weights of {whose}; give a number of 0 or more for each of its {count} terms."
@@ -82,7 +62,7 @@ def _weights(cell: str, count: int, whose: str) -> list[float] | None:
 def parse_candidates(source: Source, name: str, topic_ids: Collection[str]) -> dict[str, list[str]]:
     """By topic id, as they were written. A repeated row counts once."""
     given: dict[str, list[str]] = {}
-    for id, label in read_columns(source, name, [ID_NAMES, LABEL_NAMES]).to_numpy():
+    for id, label in read_columns(source, name, [ID_HEADERS, NAME_HEADERS]).frame.to_numpy():
         id, label = tidy_id(id), label.strip()
         if id not in topic_ids:
             raise SeedtopicsError(
@@ -97,13 +77,11 @@ def parse_candidates(source: Source, name: str, topic_ids: Collection[str]) -> d
 
 def parse_titles(source: Source, name: str) -> dict[str, float]:
     """Each title's PageRank, or NaN. Only the order of PageRanks matters, so they may be logarithms."""
-    frame = TableReader(source, name, ("title", "titles", *_RANK_NAMES)).read().frame
-    titles, ranks = find_column(frame, ("title", "titles")) or frame.columns[0], find_column(frame, _RANK_NAMES)
+    frame = TableReader(source, name, ("title", "titles", *_RANK_HEADERS)).read().frame
+    titles, ranks = find_column(frame, ("title", "titles")) or frame.columns[0], find_column(frame, _RANK_HEADERS)
     if not any(character.isalpha() for title in frame[titles] for character in title):
         raise SeedtopicsError(
             f"“{name}” has no titles in “{titles}”; give it a column called title, with one in each row."
         )
-    numbers = (
-        pd.to_numeric(frame[ranks].str.replace(",", "."), errors="coerce") if ranks else np.full(len(frame), np.nan)
-    )
+    numbers = read_numbers(frame[ranks]) if ranks else np.full(len(frame), np.nan)
     return dict(zip(frame[titles], map(float, numbers), strict=True))

@@ -8,6 +8,7 @@ import pandas as pd
 from seedtopics.cache import Cache, content_key
 from seedtopics.naming.rankers import SHOWN_TERMS, trigram_cosines
 from seedtopics.naming.topic_terms import TopicTerms
+from seedtopics.pretrained.defaults import ABOUT
 from seedtopics.pretrained.encoder import load_encoder
 from seedtopics.pretrained.entailment import load_entailment_model
 from seedtopics.progress import OnProgress, Progress
@@ -63,7 +64,7 @@ class Judge:
         if (model := self._entailment) is None:
             return frames
         premises = [_probes(topic)[0] for topic, candidates in zip(topics, labels, strict=True) for _ in candidates]
-        hypotheses = [f"This text is about {label}." for candidates in labels for label in candidates]
+        hypotheses = [ABOUT.format(label) for candidates in labels for label in candidates]
 
         def ask() -> dict[str, np.ndarray]:
             def report(share: float) -> None:

@@ -17,16 +17,16 @@ from seedtopics.naming.names import (
     TOP,
     UNSUPERVISED,
     Scored,
+    TopicName,
     best_first,
-    label_key,
+    name_stems,
     rankings,
     without_near_duplicates,
 )
 from seedtopics.naming.phrases import Phrases, noun_phrases
 from seedtopics.naming.rankers import shipped_weights, supervised_features, trigram_cosines, weighted
-from seedtopics.naming.topic_labels import Label
 from seedtopics.naming.topic_terms import TopicTerms
-from seedtopics.text.sample import ReadingMatter
+from seedtopics.text.sample import TextSample
 
 # How many of a topic's candidates the entailment model is asked about.
 _SHORTLIST = 15
@@ -36,7 +36,7 @@ _FAMILIARITY = 0.025
 _USES_OF_ANOTHER_NAME = 10
 
 
-class Labeller:
+class Namer:
     """`titles` maps each title to its PageRank, or NaN. `supervised_weights` take the place of the shipped ones."""
 
     def __init__(
@@ -44,11 +44,11 @@ class Labeller:
         topics: Sequence[TopicTerms],
         judge: Judge,
         language: str = "en",
-        matter: ReadingMatter | None = None,
+        sample: TextSample | None = None,
         titles: Mapping[str, float] | None = None,
         supervised_weights: Mapping[str, float] | None = None,
     ) -> None:
-        self.topics, self._judge, self._language, self._matter = topics, judge, language, matter
+        self.topics, self._judge, self._language, self._sample = topics, judge, language, sample
         self._titles = candidates.usable_titles(titles or {})
         self._weights = {**shipped_weights(), **({SUPERVISED: supervised_weights} if supervised_weights else {})}
 
@@ -71,7 +71,7 @@ class Labeller:
             for topic, more in zip(self.topics, from_terms, strict=True)
         ]
 
-    def retrieved(self, set_aside: Collection[str] = ()) -> list[Label]:
+    def retrieved(self, set_aside: Collection[str] = ()) -> list[TopicName]:
         """The top ten by each ranker, the default first. A topic that is set aside takes no other's name."""
         return [
             label
@@ -79,12 +79,12 @@ class Labeller:
             for label in rankings(self._scored(ranker, self.candidates), method, self._language, set_aside)
         ]
 
-    def ranked_verbatim(self, given: Mapping[str, Sequence[str]]) -> list[Label]:
+    def ranked_verbatim(self, given: Mapping[str, Sequence[str]]) -> list[TopicName]:
         """Exactly these labels, by topic id, in the default ranker's order."""
         topics = [topic for topic in self.topics if given.get(topic.id)]
         frames = self._judge.features(topics, [[label.lower() for label in given[topic.id]] for topic in topics])
         return [
-            Label(topic.id, rank, label, DEFAULT, None)
+            TopicName(topic.id, rank, label, DEFAULT, None)
             for topic, frame in zip(topics, frames, strict=True)
             for rank, (label, _) in enumerate(best_first(given[topic.id], weighted(frame, self._weights[DEFAULT])), 1)
         ]
@@ -95,15 +95,15 @@ class Labeller:
         if dataset != "baseline":
             parts.append([weak_labels.ngrams(topic, seed) for topic in self.topics])
         if dataset == "all":
-            if self._matter is None or self._phrases is None:
+            if self._sample is None or self._phrases is None:
                 raise SeedtopicsError(
                     "The training set “all” has sentences from the texts; give --texts, or choose ng."
                 )
-            parts.append(weak_labels.sentence_groups(self.topics, self._matter))
-            parts.append(weak_labels.typical_phrases(self.topics, self._matter, self._phrases))
+            parts.append(weak_labels.sentence_groups(self.topics, self._sample))
+            parts.append(weak_labels.typical_phrases(self.topics, self._sample, self._phrases))
         return [[label for part in topic_parts for label in part] for topic_parts in zip(*parts, strict=True)]
 
-    def generated(self, beams: Sequence[Scored], method: str, trained_on: Collection[str] | None) -> list[Label]:
+    def generated(self, beams: Sequence[Scored], method: str, trained_on: Collection[str] | None) -> list[TopicName]:
         """Each topic's ten likeliest outputs in the beam's order, and in each ranker's."""
         texts = [without_near_duplicates([label for label, _ in outputs], self._language)[:TOP] for outputs in beams]
         labels = rankings(
@@ -116,9 +116,9 @@ class Labeller:
             for ranker in (UNSUPERVISED, SUPERVISED)
             for label in rankings(self._scored(ranker, self.candidates), ranker, self._language)
         ]
-        known = {label_key(label) for label in (*netl, *(trained_on or ()))}
+        known = {name_stems(label) for label in (*netl, *(trained_on or ()))}
         unseen = None if trained_on is None else True
-        return [replace(name, new=False if label_key(name.label) in known else unseen) for name in labels]
+        return [replace(name, new=False if name_stems(name.label) in known else unseen) for name in labels]
 
     def _scored(self, ranker: str, labels: Sequence[Sequence[str]]) -> dict[str, Scored]:
         pairs = [(topic, offered) for topic, offered in zip(self.topics, labels, strict=True) if offered]
@@ -146,4 +146,4 @@ class Labeller:
 
     @cached_property
     def _phrases(self) -> Phrases | None:
-        return noun_phrases(self._matter) if self._matter else None
+        return noun_phrases(self._sample) if self._sample else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from seedtopics.text.sample import ReadingMatter
+from seedtopics.text.sample import TextSample
 from seedtopics.text.words import WORD, normalise_word
 
 MOST_WORDS = 4
@@ -26,23 +26,23 @@ class Phrases:
         return self.sentences.getnnz(axis=1)
 
 
-def noun_phrases(matter: ReadingMatter) -> Phrases:
+def noun_phrases(sample: TextSample) -> Phrases:
     """A noun with any nouns and plain adjectives before it, or two nouns joined by "and" or "of".
 
     Singular and plural are one phrase, spelt in the commoner way.
     """
-    vocabulary, kinds = matter.sentences.vocabulary, matter.kinds
+    vocabulary, kinds = sample.sentences.vocabulary, sample.kinds
     nouns, adjectives = ({vocabulary[id] for id in np.flatnonzero(kind)} for kind in (kinds.nouns, kinds.adjectives))
     places: dict[tuple[int, ...], list[int]] = defaultdict(list)
     spellings: dict[tuple[int, ...], Counter[str]] = defaultdict(Counter)
-    for row, sentence in enumerate(matter.sentences.texts):
+    for row, sentence in enumerate(sample.sentences.texts):
         for words in _in_sentence(sentence, nouns, adjectives):
-            key = tuple(matter.usual_ids.get(word, -1) for word in words)
+            key = tuple(sample.usual_ids.get(word, -1) for word in words)
             places[key].append(row)
             spellings[key][" ".join(words)] += 1
     keys = sorted(places, key=lambda key: -len(places[key]))
     rows, starts = [row for key in keys for row in places[key]], np.cumsum([0, *(len(places[key]) for key in keys)])
-    matrix = sparse.csr_matrix((np.ones(len(rows)), rows, starts), (len(keys), len(matter.sentences)))
+    matrix = sparse.csr_matrix((np.ones(len(rows)), rows, starts), (len(keys), len(sample.sentences)))
     matrix.sum_duplicates()
     return Phrases([spellings[key].most_common(1)[0][0] for key in keys], matrix.sign())
 

@@ -9,7 +9,7 @@ import numpy as np
 from seedtopics.text.words import normalise_word
 
 if TYPE_CHECKING:
-    from seedtopics.text.sample import ReadingMatter
+    from seedtopics.text.sample import TextSample
 
 # A text's topics are shares of its words plus this many, so that three telling words don't outrank a paragraph.
 _PADDING = 6
@@ -35,29 +35,29 @@ class TopicTerms:
         return [term.replace("_", " ") for term in self.terms[:count]]
 
 
-def term_matrix(topics: Sequence[TopicTerms], matter: "ReadingMatter", most: int | None = None) -> np.ndarray:
+def term_matrix(topics: Sequence[TopicTerms], sample: "TextSample", most: int | None = None) -> np.ndarray:
     """(vocabulary, topics): the probabilities of each topic's first terms."""
-    matrix = np.zeros((len(matter.sentences.vocabulary), len(topics)))
+    matrix = np.zeros((len(sample.sentences.vocabulary), len(topics)))
     for column, topic in enumerate(topics):
         for term, probability in zip(topic.terms[:most], topic.probabilities, strict=False):
-            if (row := matter.usual_ids.get(normalise_word(term))) is not None:
+            if (row := sample.usual_ids.get(normalise_word(term))) is not None:
                 matrix[row, column] += probability
     return matrix
 
 
-def topic_shares(topics: Sequence[TopicTerms], matter: "ReadingMatter", by_sentence: bool = False) -> np.ndarray:
+def topic_shares(topics: Sequence[TopicTerms], sample: "TextSample", by_sentence: bool = False) -> np.ndarray:
     """(texts or sentences, topics). Each term is shared among the topics that have it."""
-    terms, counts = term_matrix(topics, matter), matter.sentence_counts if by_sentence else matter.text_counts
+    terms, counts = term_matrix(topics, sample), sample.sentence_counts if by_sentence else sample.text_counts
     found = counts @ (terms / terms.sum(axis=1, keepdims=True).clip(min=1e-12))
     return found / (found.sum(axis=1, keepdims=True) + _PADDING)
 
 
-def typical_texts(topics: Sequence[TopicTerms], matter: "ReadingMatter", count: int) -> list[list[str]]:
+def typical_texts(topics: Sequence[TopicTerms], sample: "TextSample", count: int) -> list[list[str]]:
     """For each topic, texts that are mostly about it and have several of its chief terms. Long ones are cut."""
-    chief = matter.text_counts.sign() @ np.sqrt(term_matrix(topics, matter))
-    merits = topic_shares(topics, matter) * chief / np.sqrt(matter.text_counts.getnnz(axis=1) + 20)[:, None]
+    chief = sample.text_counts.sign() @ np.sqrt(term_matrix(topics, sample))
+    merits = topic_shares(topics, sample) * chief / np.sqrt(sample.text_counts.getnnz(axis=1) + 20)[:, None]
     return [
-        [_cut(matter.texts[row]) for row in np.argsort(-merit, kind="stable")[:count] if merit[row] > 0]
+        [_cut(sample.texts[row]) for row in np.argsort(-merit, kind="stable")[:count] if merit[row] > 0]
         for merit in merits.T
     ]
 

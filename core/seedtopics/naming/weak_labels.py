@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from seedtopics.hashing import fingerprint
 from seedtopics.naming.phrases import Phrases
 from seedtopics.naming.topic_terms import TopicTerms, term_matrix, topic_shares
-from seedtopics.text.corpus import fingerprint
-from seedtopics.text.sample import ReadingMatter
+from seedtopics.text.sample import TextSample
 
 INPUT_TERMS = 20
 _NGRAMS = 5
@@ -28,16 +28,16 @@ def ngrams(topic: TopicTerms, seed: int) -> list[str]:
     return [" ".join(random.choice(terms, min(n, len(terms)), False, weights / weights.sum())) for n in lengths]
 
 
-def sentence_groups(topics: Sequence[TopicTerms], matter: ReadingMatter) -> list[list[str]]:
+def sentence_groups(topics: Sequence[TopicTerms], sample: TextSample) -> list[list[str]]:
     """The sentences whose counts of the top ten terms are most like those terms' probabilities (COS10)."""
     groups = []
-    for weights, inside in zip(term_matrix(topics, matter, 10).T, _in_top_texts(topics, matter).T, strict=True):
-        counts = matter.sentence_counts[:, np.flatnonzero(weights)].toarray()
+    for weights, inside in zip(term_matrix(topics, sample, 10).T, _in_top_texts(topics, sample).T, strict=True):
+        counts = sample.sentence_counts[:, np.flatnonzero(weights)].toarray()
         likeness = inside * (counts @ weights[weights > 0]) / np.linalg.norm(counts, axis=1).clip(min=1)
         finished: list[str] = []
         group = ""
         for row in np.argsort(-likeness, kind="stable")[: np.count_nonzero(likeness)]:
-            group = f"{group} {matter.sentences.texts[row]}".strip()
+            group = f"{group} {sample.sentences.texts[row]}".strip()
             if len(group) >= _GROUP_CHARACTERS:
                 finished, group = [*finished, group], ""
             if len(finished) == _SENTENCE_GROUPS:
@@ -46,13 +46,13 @@ def sentence_groups(topics: Sequence[TopicTerms], matter: ReadingMatter) -> list
     return groups
 
 
-def typical_phrases(topics: Sequence[TopicTerms], matter: ReadingMatter, phrases: Phrases) -> list[list[str]]:
+def typical_phrases(topics: Sequence[TopicTerms], sample: TextSample, phrases: Phrases) -> list[list[str]]:
     """Common phrases of two to four words from each topic's top texts, by the topic's probability given the phrase."""
-    fewest = np.clip(_FEWEST_USES * len(matter.sentences.word_ids) / _AT_WORDS, 2, _FEWEST_USES)
+    fewest = np.clip(_FEWEST_USES * len(sample.sentences.word_ids) / _AT_WORDS, 2, _FEWEST_USES)
     common = [row for row in np.flatnonzero(phrases.uses >= fewest) if " " in phrases.texts[row]]
     sentences = phrases.sentences[common]
-    masses = sentences @ topic_shares(topics, matter, by_sentence=True)
-    chances = masses / (masses.sum(axis=1, keepdims=True) + 1) * (sentences @ _in_top_texts(topics, matter) > 0)
+    masses = sentences @ topic_shares(topics, sample, by_sentence=True)
+    chances = masses / (masses.sum(axis=1, keepdims=True) + 1) * (sentences @ _in_top_texts(topics, sample) > 0)
     best = np.argsort(-chances, axis=0, kind="stable")[:_NOUN_PHRASES]
     return [
         [phrases.texts[common[row]] for row in rows if chance[row] > 0]
@@ -60,8 +60,8 @@ def typical_phrases(topics: Sequence[TopicTerms], matter: ReadingMatter, phrases
     ]
 
 
-def _in_top_texts(topics: Sequence[TopicTerms], matter: ReadingMatter) -> np.ndarray:
+def _in_top_texts(topics: Sequence[TopicTerms], sample: TextSample) -> np.ndarray:
     """(sentences, topics)."""
-    shares = topic_shares(topics, matter)
+    shares = topic_shares(topics, sample)
     top = (shares > 0) & (shares >= np.sort(shares, axis=0)[-_TOP_TEXTS:][:1])
-    return (matter.corpus.mentions.T @ top > 0).astype(float)
+    return (sample.corpus.mentions.T @ top > 0).astype(float)

@@ -11,7 +11,7 @@ from plotly.subplots import make_subplots
 from seedtopics.analysis.findings.breakdowns import Breakdown
 from seedtopics.analysis.intervals import Interval
 from seedtopics.plots.by_topic import error_bars
-from seedtopics.plots.style import plain, short, standalone_layout, translucent
+from seedtopics.plots.style import percent, plain, points_range, short, standalone_layout, translucent
 
 _COLUMNS = 3
 _GAP = 70
@@ -69,7 +69,7 @@ def _series(breakdown: Breakdown, column: int, colour: str, corrected: bool) -> 
         "showlegend": column == 0 and not np.isnan(shares.value).all(),
         "marker": {"color": colour, "size": 8} if corrected else {"color": colour, "size": 6, "symbol": "circle-open"},
         "hovertext": [
-            f"{plain(name)}: {value:.0%} ({100 * low:.0f} to {100 * high:.0f}) of {texts:,} texts"
+            f"{plain(name)}: {plain(percent(value))} ({points_range(low, high)}) of {texts:,} texts"
             for name, texts, value, low, high in zip(breakdown.names, breakdown.texts, *shares, strict=True)
         ],
         "hoverinfo": "text",

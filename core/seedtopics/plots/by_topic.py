@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from seedtopics.analysis.findings.associations import Pairs
 from seedtopics.analysis.intervals import Interval
-from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, NO_TOPIC_COLOUR, short, standalone_layout
+from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, NO_TOPIC_COLOUR, percent, plain, short, standalone_layout
 
 _NAME_LENGTH = 28
 
@@ -52,7 +52,7 @@ def pair_map(names: Sequence[str], pairs: Pairs) -> go.Figure:
         z=excess,
         zmin=-2,
         zmax=2,
-        text=[["" if np.isnan(cell) else f"{cell:.0%}" for cell in row] for row in share],
+        text=[["" if np.isnan(cell) else plain(percent(cell)) for cell in row] for row in share],
         texttemplate="%{text}",
         customdata=pairs.both,
         hovertemplate="%{customdata:,} texts have both<extra></extra>",

@@ -40,6 +40,11 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
+def points_range(low: float, high: float) -> str:
+    """The ends of a share's interval, such as "27 to 35"."""
+    return f"{100 * low:.0f} to {100 * high:.0f}"
+
+
 def translucent(colour: str, opacity: float) -> str:
     return f"rgba({', '.join(str(channel) for channel in bytes.fromhex(colour[1:]))}, {opacity})"
 

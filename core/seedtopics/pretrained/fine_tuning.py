@@ -13,7 +13,7 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.pretrained.batching import Tokens, pad_batch
 from seedtopics.pretrained.encoder import Encoder
 from seedtopics.pretrained.hub import loading
-from seedtopics.pretrained.training import Trainer, decay_groups, seeded
+from seedtopics.pretrained.training import Trainer, decay_groups, random_seed
 from seedtopics.progress import OnProgress, Progress
 
 _BATCH = 32
@@ -25,7 +25,7 @@ _NOT_MASKED = -100
 
 def fine_tune(encoder: Encoder, tokens: Tokens, epochs: int, seed: int, on_progress: OnProgress) -> nn.Module:
     """A tuned copy of the encoder's model. Each epoch unfreezes more of it, from the top down."""
-    with seeded(seed, encoder.hardware):
+    with random_seed(seed, encoder.hardware):
         model = _load_with_head(encoder)
         blocks = blocks_from_bottom(model)
         trainer = Trainer(layerwise_groups(blocks), encoder.hardware, _BATCH)

@@ -12,7 +12,7 @@ from seedtopics.pretrained.hardware import Hardware
 
 
 @contextmanager
-def seeded(seed: int, hardware: Hardware) -> Iterator[None]:
+def random_seed(seed: int, hardware: Hardware) -> Iterator[None]:
     """Seed torch's generators for the block, and leave the caller's as they were."""
     on_gpu = hardware.device.type != "cpu"
     with torch.random.fork_rng([hardware.device] if on_gpu else [], device_type=hardware.device.type):

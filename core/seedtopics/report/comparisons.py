@@ -11,7 +11,7 @@ from seedtopics.plots.breakdowns import group_panels, time_panels
 from seedtopics.plots.style import percent
 from seedtopics.report.findings import Findings
 from seedtopics.report.overall import in_order
-from seedtopics.report.section import Cell, Grid, Section, interval_columns, listed, share_cell
+from seedtopics.report.section import Cell, ReportTable, Section, interval_columns, listed, share_cell
 
 # More would not fit across a printed page.
 _TOPICS_A_TABLE = 5
@@ -42,7 +42,7 @@ def time_section(findings: Findings) -> Section | None:
         "Over time",
         lead or ["No topic shows a steady rise or fall beyond chance."],
         figure=time_panels(breakdown, *in_order(findings)),
-        details=_grids(findings, breakdown, findings.period.capitalize()),
+        details=_tables(findings, breakdown, findings.period.capitalize()),
         notes=[_what_is_corrected(breakdown, findings.period), *notes],
         sheets={"Over time": _sheet(findings, breakdown, "Period"), "Trends": pd.DataFrame(sheet).iloc[findings.order]},
     )
@@ -59,7 +59,7 @@ def group_sections(findings: Findings) -> list[Section]:
             _contrasts(findings, breakdown)
             or ["These groups are too alike, or too small, for any two to be told apart on a topic."],
             figure=group_panels(breakdown, *in_order(findings)),
-            details=_grids(findings, breakdown, name),
+            details=_tables(findings, breakdown, name),
             notes=[_what_is_corrected(breakdown, "group")],
             sheets={"Groups": sheet},
         )
@@ -103,8 +103,8 @@ def _what_is_corrected(breakdown: Breakdown, noun: str) -> str:
     return f"The audit {which}: each needs {FEWEST_CHECKS} checks of its own. {counts}"
 
 
-def _grids(findings: Findings, breakdown: Breakdown, heading: str) -> list[Grid]:
-    names, grids = in_order(findings)[0], []
+def _tables(findings: Findings, breakdown: Breakdown, heading: str) -> list[ReportTable]:
+    names, tables = in_order(findings)[0], []
     for start in range(0, len(names), _TOPICS_A_TABLE):
         columns = range(start, min(len(names), start + _TOPICS_A_TABLE))
         rows = [
@@ -115,8 +115,8 @@ def _grids(findings: Findings, breakdown: Breakdown, heading: str) -> list[Grid]
             ]
             for part, name in enumerate(breakdown.names)
         ]
-        grids.append(Grid([heading, "Texts", *(names[column] for column in columns)], rows))
-    return grids
+        tables.append(ReportTable([heading, "Texts", *(names[column] for column in columns)], rows))
+    return tables
 
 
 def _cell(breakdown: Breakdown, part: int, column: int) -> Cell:

@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import date
-from functools import cache
 
 import pandas as pd
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
-from seedtopics.folders import web_folder
 from seedtopics.report import comparisons, overall
 from seedtopics.report.findings import Findings
 from seedtopics.report.method import method_section
 from seedtopics.report.section import Section
 from seedtopics.tables.export import workbook_bytes
+from seedtopics.templates import templates
 
 # In pixels: what an A4 or Letter page has between its margins.
 _FIGURE_WIDTH = 700
@@ -36,7 +34,7 @@ def report_sections(findings: Findings) -> list[Section]:
 
 def section_html(section: Section) -> tuple[str, str]:
     """What stands above a section's figure, and what stands below it."""
-    macros = vars(_templates().get_template("section.html").module)
+    macros = vars(templates("report").get_template("section.html").module)
     return str(macros["above"](section)), str(macros["below"](section))
 
 
@@ -46,7 +44,7 @@ def report_html(title: str, sections: Sequence[Section]) -> bytes:
     figures = [
         section.figure and section.figure.to_html(default_width=_FIGURE_WIDTH, **options) for section in sections
     ]
-    page = _templates().get_template("report.html")
+    page = templates("report").get_template("report.html")
     return page.render(
         title=title, sections=sections, figures=figures, plotly=get_plotlyjs(), day=date.today()
     ).encode()
@@ -60,9 +58,3 @@ def report_workbook(sections: Sequence[Section]) -> bytes:
     return workbook_bytes(
         sheets, [header for header in columns if "share" in header or header.startswith(("Precision", "Recall"))]
     )
-
-
-@cache
-def _templates() -> Environment:
-    loader = FileSystemLoader(web_folder() / "assets" / "report")
-    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)

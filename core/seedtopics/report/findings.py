@@ -24,7 +24,7 @@ from seedtopics.checks.answers import Check
 from seedtopics.tagging.tags import Tags
 from seedtopics.text.clauses import split_clauses
 from seedtopics.workspace.views.browsing import Filters, Selection
-from seedtopics.workspace.views.row_metadata import Facts
+from seedtopics.workspace.views.row_metadata import RowMetadata
 
 _QUOTES, _CANDIDATES = 3, 500
 # In log-odds. A quote is one sentence of the text, so all of the text's clauses should agree with it.
@@ -33,14 +33,14 @@ _OUTSPOKEN = 2.5
 
 class Quote(NamedTuple):
     text: str
-    verdict: int | None
+    sentiment: int | None
 
 
 @dataclass(frozen=True)
 class Findings:
     """Arrays by topic are in the codebook's order. `taught_with` counts the texts that the run learnt from."""
 
-    facts: Facts
+    metadata: RowMetadata
     colours: Sequence[str]
     checks: Sequence[Check]
     taught_with: int
@@ -51,7 +51,7 @@ class Findings:
 
     @property
     def tags(self) -> Tags:
-        return self.facts.result.tags
+        return self.metadata.result.tags
 
     @property
     def names(self) -> list[str]:
@@ -59,7 +59,7 @@ class Findings:
 
     @cached_property
     def population(self) -> np.ndarray:
-        return ~self.facts.result.blank
+        return ~self.metadata.result.blank
 
     @property
     def audit(self) -> Audit:
@@ -95,21 +95,21 @@ class Findings:
 
     @cached_property
     def groups(self) -> dict[str, Breakdown]:
-        parts = {name: breakdowns.by_group(self.facts.column(name), self.population) for name in self.compare_by}
-        if len(files := self.facts.files) > 1:
+        parts = {name: breakdowns.by_group(self.metadata.column(name), self.population) for name in self.compare_by}
+        if len(files := self.metadata.files) > 1:
             names = [f"{number}. {file.name}" for number, file in enumerate(files, start=1)]
-            parts["uploaded file"] = Parts(names, np.where(self.population, self.facts.file_numbers, -1))
+            parts["uploaded file"] = Parts(names, np.where(self.population, self.metadata.file_numbers, -1))
         return {name: self._break_down(division) for name, division in parts.items()}
 
     @cached_property
     def periods(self) -> Breakdown | None:
         if self.period is None:
             return None
-        return self._break_down(breakdowns.by_period(self.facts.dates, self.period, self.population))
+        return self._break_down(breakdowns.by_period(self.metadata.dates, self.period, self.population))
 
     @cached_property
     def trends(self) -> tuple[Interval, np.ndarray]:
-        return breakdowns.trends(self.facts.dates[self.population], self.tags.tagged[self.population])
+        return breakdowns.trends(self.metadata.dates[self.population], self.tags.tagged[self.population])
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -118,22 +118,22 @@ class Findings:
 
     @cached_property
     def ratings(self) -> RatingGaps:
-        return rating_gaps(self.facts.stars[self.population], self.tags.tagged[self.population])
+        return rating_gaps(self.metadata.stars[self.population], self.tags.tagged[self.population])
 
     @cached_property
     def quotes(self) -> list[list[Quote]]:
         """From the surer half of each topic's tags, less any that a check has taken back."""
-        tags, order, chosen = self.tags, self.facts.result.audit_order, []
-        standing = tags.tagged & Selection(self.facts, self.checks, Filters()).tagged
+        tags, order, chosen = self.tags, self.metadata.result.audit_order, []
+        standing = tags.tagged & Selection(self.metadata, self.checks, Filters()).tagged
         for column, has_topic in enumerate(standing.T):
             sure = has_topic & (
                 tags.scores[:, column] >= np.median(tags.scores[has_topic, column] if has_topic.any() else 0)
             )
-            chosen.append(self._by_verdict(column, sure) or self._typical(order[sure[order]], column, _QUOTES, None))
+            chosen.append(self._by_sentiment(column, sure) or self._typical(order[sure[order]], column, _QUOTES, None))
         return chosen
 
-    def _by_verdict(self, column: int, sure: np.ndarray) -> list[Quote]:
-        """The commoner verdict gets most of the quotes."""
+    def _by_sentiment(self, column: int, sure: np.ndarray) -> list[Quote]:
+        """The commoner sentiment gets most of the quotes."""
         if (read := self.sentiments) is None:
             return []
         mentions = (read.columns == column) & sure[read.rows]
@@ -142,15 +142,16 @@ class Findings:
             len(split_clauses(self.tags.best_sentence(row, column))) == 1 for row in read.rows[mentions]
         ]
         rows = {
-            verdict: read.rows[mentions & (verdict * read.polarities >= _OUTSPOKEN)] for verdict in (NEGATIVE, POSITIVE)
+            sentiment: read.rows[mentions & (sentiment * read.polarities >= _OUTSPOKEN)]
+            for sentiment in (NEGATIVE, POSITIVE)
         }
-        rarer, commoner = sorted(rows, key=lambda verdict: read.counts(verdict, len(self.names))[column])
+        rarer, commoner = sorted(rows, key=lambda sentiment: read.counts(sentiment, len(self.names))[column])
         last = self._typical(rows[rarer], column, 1, rarer)
         return self._typical(rows[commoner], column, _QUOTES - len(last), commoner) + last
 
-    def _typical(self, rows: np.ndarray, column: int, count: int, verdict: int | None) -> list[Quote]:
+    def _typical(self, rows: np.ndarray, column: int, count: int, sentiment: int | None) -> list[Quote]:
         sentences = [self.tags.best_sentence(row, column) for row in rows[:_CANDIDATES]]
-        return [Quote(sentences[place], verdict) for place in typical(sentences, count)]
+        return [Quote(sentences[place], sentiment) for place in typical(sentences, count)]
 
     @cached_property
     def _scores(self) -> np.ndarray:
@@ -159,7 +160,7 @@ class Findings:
     @cached_property
     def _audited(self) -> tuple[Audit, np.ndarray]:
         tags = self.tags
-        return audit_of_files(self.checks, tags.codebook.ids, tags.keys, self.population, self.facts.file_numbers)
+        return audit_of_files(self.checks, tags.codebook.ids, tags.keys, self.population, self.metadata.file_numbers)
 
     def _break_down(self, parts: Parts) -> Breakdown:
         return breakdowns.break_down(parts, self.tags.tagged, self._scores, *self._audited)

@@ -13,19 +13,20 @@ from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import AUDIT, in_queue
 from seedtopics.report.findings import Findings
 from seedtopics.report.overall import topic_cell
-from seedtopics.report.section import Cell, Grid, Section, interval_columns, listed, share_cell
+from seedtopics.report.section import Cell, ReportTable, Section, interval_columns, listed, share_cell
+from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.presets import PRESETS
-from seedtopics.tagging.tags import THRESHOLD, threshold_vector
+from seedtopics.tagging.tags import threshold_vector
 from seedtopics.text.words import LANGUAGES
 
 _MEASURES = ("Precision", "Recall")
 
 
 def method_section(findings: Findings) -> Section:
-    result, codebook = findings.facts.result, findings.tags.codebook
+    result, codebook = findings.metadata.result, findings.tags.codebook
     truth, source = result.audit_truth(findings.checks), "audited"
     if not truth.measurable.any():
-        truth, source = result.label_truth(findings.facts.files), "labelled"
+        truth, source = result.label_truth(findings.metadata.files), "labelled"
     estimates = result.estimates(truth)
     measured = {name: Interval(*np.where(truth.measurable, estimates.by_topic(name), np.nan)) for name in _MEASURES}
     measured = measured if truth.measurable.any() else {}
@@ -55,17 +56,17 @@ def method_section(findings: Findings) -> Section:
     return Section(
         "Method",
         lead,
-        tables=[Grid(["Topic", "Seed words", *measured], rows)],
-        notes=findings.facts.notes,
+        tables=[ReportTable(["Topic", "Seed words", *measured], rows)],
+        notes=findings.metadata.notes,
         sheets={
             "Codebook": pd.DataFrame(sheet).iloc[findings.order],
-            "Method": pd.DataFrame({"Method": [*lead, *findings.facts.notes]}),
+            "Method": pd.DataFrame({"Method": [*lead, *findings.metadata.notes]}),
         },
     )
 
 
 def _tagging(findings: Findings) -> Iterator[str]:
-    run, files = findings.facts.result.run, findings.facts.files
+    run, files = findings.metadata.result.run, findings.metadata.files
     settings, names = run.settings, [f"“{file.name}”" for file in files]
     yield (
         f"The {findings.population.sum():,} {LANGUAGES[settings.language]} texts in {listed(names)} were tagged on "

@@ -11,9 +11,9 @@ from seedtopics.analysis.findings.shares import FEWEST_CHECKS
 from seedtopics.plots import by_topic
 from seedtopics.plots.style import percent
 from seedtopics.report.findings import Findings
-from seedtopics.report.section import Cell, Grid, Section, interval_columns, listed, share_cell
+from seedtopics.report.section import Cell, ReportTable, Section, interval_columns, listed, share_cell
 
-VERDICTS = {NEGATIVE: "Negative", NEUTRAL: "Neutral or mixed", POSITIVE: "Positive"}
+SENTIMENT_NAMES = {NEGATIVE: "Negative", NEUTRAL: "Neutral or mixed", POSITIVE: "Positive"}
 _FEWEST_FOR_A_MOOD = 10
 _FEWEST_IN_A_PAIR = 10
 _NOTABLE_LIFT = 1.2
@@ -49,7 +49,7 @@ def shares_section(findings: Findings) -> Section:
         "What the texts mention",
         *_basis(findings),
         figure=by_topic.share_dots(*in_order(findings), corrected.at(order), findings.counted[order]),
-        tables=[Grid(["Topic", "Finding", "Tags counted"], rows)],
+        tables=[ReportTable(["Topic", "Finding", "Tags counted"], rows)],
         notes=notes,
         sheets={"Shares": pd.DataFrame(sheet | {"Audit checks": findings.audit.checks}).iloc[order]},
     )
@@ -84,8 +84,8 @@ def _basis(findings: Findings) -> tuple[Sequence[str], Sequence[str]]:
             f"These shares of {texts} are uncorrected: they count the tagger's tags, mistakes included, and can be "
             f"many points off. Correcting them takes a random audit of at least {FEWEST_CHECKS} texts{so_far}."
         ]
-    files, warnings = findings.facts.files, []
-    left_out = np.unique(findings.facts.file_numbers[findings.population & ~findings.covered])
+    files, warnings = findings.metadata.files, []
+    left_out = np.unique(findings.metadata.file_numbers[findings.population & ~findings.covered])
     covered = listed([f"“{file.name}”" for number, file in enumerate(files) if number not in left_out])
     if len(left_out):
         warnings.append(
@@ -103,7 +103,10 @@ def sentiment_section(findings: Findings) -> Section | None:
     if (read := findings.sentiments) is None or not len(read.rows):
         return None
     topics, order = len(findings.names), findings.order
-    shares, counts = {name: read.shares(verdict, topics) for verdict, name in VERDICTS.items()}, read.read(topics)
+    shares, counts = (
+        {name: read.shares(sentiment, topics) for sentiment, name in SENTIMENT_NAMES.items()},
+        read.read(topics),
+    )
     rows = [
         [topic_cell(findings, c), *(share_cell(interval, c) for interval in shares.values()), Cell(f"{counts[c]:,}")]
         for c in order
@@ -121,7 +124,7 @@ def sentiment_section(findings: Findings) -> Section | None:
         figure=by_topic.sentiment_bars(
             in_order(findings)[0], {name: interval.value[order] for name, interval in shares.items()}
         ),
-        details=[Grid(["Topic", *shares, "Texts read"], rows)],
+        details=[ReportTable(["Topic", *shares, "Texts read"], rows)],
         notes=[
             "This is a model's reading, which the audit does not check. The table's intervals allow for sampling alone."
         ],
@@ -149,7 +152,7 @@ def rating_section(findings: Findings) -> Section | None:
         "Topics and the rating",
         lead or ["No topic is clearly associated with higher or lower ratings."],
         figure=by_topic.gap_dots(*in_order(findings), ratings.gap.at(order)),
-        details=[Grid(["Topic", "Mean rating with it", "Without it", "Gap"], rows)],
+        details=[ReportTable(["Topic", "Mean rating with it", "Without it", "Gap"], rows)],
         notes=[
             "These are associations, with 95% intervals. They don't show that a topic causes a rating, or that mending "
             "it would raise one. The tagger's mistakes tend to make gaps look smaller."
@@ -189,7 +192,10 @@ def pairs_section(findings: Findings) -> Section | None:
 
 def quotes_section(findings: Findings) -> Section | None:
     points = [
-        (topic_cell(findings, column), [Cell(text, VERDICTS[verdict] if verdict else "") for text, verdict in quotes])
+        (
+            topic_cell(findings, column),
+            [Cell(text, SENTIMENT_NAMES[sentiment] if sentiment else "") for text, sentiment in quotes],
+        )
         for column in findings.order
         if (quotes := findings.quotes[column])
     ]

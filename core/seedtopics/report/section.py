@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from seedtopics.analysis.intervals import Interval
-from seedtopics.plots.style import percent
+from seedtopics.plots.style import percent, points_range
 
 
 class Cell(NamedTuple):
@@ -21,7 +21,7 @@ class Cell(NamedTuple):
     colour: str = ""
 
 
-class Grid(NamedTuple):
+class ReportTable(NamedTuple):
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell]]
 
@@ -35,15 +35,15 @@ class Section:
     warnings: Sequence[str] = ()
     points: Sequence[tuple[Cell, Sequence[Cell]]] = ()
     figure: go.Figure | None = None
-    tables: Sequence[Grid] = ()
-    details: Sequence[Grid] = ()
+    tables: Sequence[ReportTable] = ()
+    details: Sequence[ReportTable] = ()
     notes: Sequence[str] = ()
     sheets: dict[str, pd.DataFrame] = field(default_factory=dict)
 
 
 def share_cell(interval: Interval, *index: int) -> Cell:
     value, low, high = map(float, interval.at(*index))
-    return Cell(percent(value), "" if math.isnan(value) else f"{100 * low:.0f} to {100 * high:.0f}")
+    return Cell(percent(value), "" if math.isnan(value) else points_range(low, high))
 
 
 def interval_columns(name: str, interval: Interval) -> dict[str, object]:

@@ -1,13 +1,11 @@
 """Plain HTML pages, which may load nothing from anywhere."""
 
 import secrets
-from functools import cache
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, Response
 
-from seedtopics.folders import web_folder
+from seedtopics.templates import templates
 
 _POLICY = (
     "default-src 'none'; style-src 'nonce-{0}'; script-src 'nonce-{0}'; img-src data:; connect-src 'self'; "
@@ -23,7 +21,7 @@ def page(template: str, status: int = 200, **values: object) -> HTMLResponse:
         "Referrer-Policy": "same-origin",
         "X-Robots-Tag": "noindex",
     }
-    return HTMLResponse(_templates().get_template(template).render(nonce=nonce, **values), status, headers)
+    return HTMLResponse(templates("server").get_template(template).render(nonce=nonce, **values), status, headers)
 
 
 def notice(title: str, message: str, status: int) -> HTMLResponse:
@@ -32,9 +30,3 @@ def notice(title: str, message: str, status: int) -> HTMLResponse:
 
 def set_cookie(request: HTTPConnection, response: Response, name: str, value: str, seconds: int, path: str) -> None:
     response.set_cookie(name, value, seconds, path=path, secure=request.url.is_secure, httponly=True, samesite="lax")
-
-
-@cache
-def _templates() -> Environment:
-    loader = FileSystemLoader(web_folder() / "assets" / "server")
-    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)

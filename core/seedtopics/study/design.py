@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.naming.topic_labels import Label
+from seedtopics.naming.names import TopicName
 from seedtopics.naming.topic_terms import TopicTerms
 
 SHOWN_TERMS = 10
@@ -41,7 +41,7 @@ class Design:
     """`topics` and `labels` are all that were offered; the rest chooses among them. The defaults are the paper's."""
 
     topics: list[StudyTopic]
-    labels: list[Label]
+    labels: list[TopicName]
     methods: list[str]
     language: str = "en"
     depth: int = 10
@@ -49,7 +49,7 @@ class Design:
     labels_a_question: int = 9
 
     @cached_property
-    def asked_labels(self) -> list[Label]:
+    def asked_labels(self) -> list[TopicName]:
         """The first `depth` of each chosen method and topic."""
         ids, seen, asked = {topic.id for topic in self.topics if topic.included}, set(), []
         counts: Counter[tuple[str, str]] = Counter()

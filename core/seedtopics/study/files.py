@@ -6,11 +6,13 @@ from dataclasses import asdict
 import pandas as pd
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.naming.files import ID_NAMES, LABEL_NAMES, TERM_NAMES, parse_topics, read_columns, tidy_id
-from seedtopics.naming.topic_labels import Label
+from seedtopics.naming.files import ID_HEADERS, NAME_HEADERS, TERM_HEADERS, parse_topics
+from seedtopics.naming.names import TopicName
 from seedtopics.study.design import PASSAGES, SCALE, StudyTopic, rated_as
-from seedtopics.tables.cells import name_key
+from seedtopics.tables.cells import name_key, tidy_id
 from seedtopics.tables.formats.text_files import Source
+from seedtopics.tables.named_columns import read_columns
+from seedtopics.tables.numbers import read_numbers
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
 from seedtopics.tables.reader import Table, table_of
 
@@ -24,7 +26,7 @@ _FLAGS = dict.fromkeys(("0", "0.0", "0,0", "false", "no"), False) | dict.fromkey
 def parse_study_topics(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> list[StudyTopic]:
     """A topics file, which may also have `subject`, `passage1` and `passage2`."""
     optional = [[column] for column in ("subject", *_PASSAGE_COLUMNS)]
-    extras = read_columns(source, name, [ID_NAMES, TERM_NAMES], optional, overrides)
+    extras = read_columns(source, name, [ID_HEADERS, TERM_HEADERS], optional, overrides, lists=["terms"]).frame
     return [
         StudyTopic(
             **asdict(topic),
@@ -45,22 +47,22 @@ def study_topics_table(topics: Sequence[StudyTopic]) -> Table:
     return table_of(rows, ["topic_id", "terms", "subject", *_PASSAGE_COLUMNS])
 
 
-def parse_labels(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> list[Label]:
-    read = read_columns(source, name, [ID_NAMES, ["rank"], LABEL_NAMES, ["method"]], [["new"]], overrides)
+def parse_names(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> list[TopicName]:
+    read = read_columns(source, name, [ID_HEADERS, ["rank"], NAME_HEADERS, ["method"]], [["new"]], overrides).frame
     labels = _tidied(read, "method", name)
     ranks = _whole_numbers(labels["rank"], 1, 10**6, f"a rank in “{name}”; count from 1")
     rows = zip(labels["topic_id"], ranks.tolist(), labels["label"].str.strip(), labels["method"], strict=True)
-    return [Label(*row, new) for row, new in zip(rows, _flags(labels["new"], name), strict=True)]
+    return [TopicName(*row, new) for row, new in zip(rows, _flags(labels["new"], name), strict=True)]
 
 
-def labels_frame(labels: Sequence[Label]) -> pd.DataFrame:
+def names_frame(labels: Sequence[TopicName]) -> pd.DataFrame:
     frame = pd.DataFrame(map(vars, labels), columns=["topic_id", "rank", "label", "method", "new"])
     return frame.assign(key=frame["label"].map(rated_as), new=frame["new"].astype(float))
 
 
 def parse_ratings(source: Source, name: str) -> pd.DataFrame:
     """A blank is no answer."""
-    ratings = read_columns(source, name, [["rater"], ID_NAMES, LABEL_NAMES, ["rating"]], [["distractor"]])
+    ratings = read_columns(source, name, [["rater"], ID_HEADERS, NAME_HEADERS, ["rating"]], [["distractor"]]).frame
     ratings = _tidied(ratings[ratings["rating"].str.strip() != ""], "rater", name)
     flags = [bool(flag) for flag in _flags(ratings["distractor"], name)]
     numbers = _whole_numbers(ratings["rating"], 0, max(SCALE), f"a rating in “{name}”; write 0, 1, 2 or 3")
@@ -97,7 +99,7 @@ def _flags(cells: pd.Series, name: str) -> list[bool | None]:
 
 
 def _whole_numbers(cells: pd.Series, lowest: int, highest: int, otherwise: str) -> pd.Series:
-    numbers = pd.to_numeric(cells.str.strip().str.replace(",", "."), errors="coerce")
+    numbers = read_numbers(cells)
     if not (valid := numbers.between(lowest, highest) & (numbers % 1 == 0)).all():
         raise SeedtopicsError(f"“{cells[~valid].iloc[0]}” is not {otherwise}.")
     return numbers.astype(int)

@@ -13,13 +13,16 @@ _RESAMPLES = 2000
 
 def with_intervals(topic_scores: pd.DataFrame) -> pd.DataFrame:
     """A row for each method and measure: its mean over `topics`, and a 95% percentile bootstrap over them."""
+    from scipy.stats import bootstrap
+
     rows = []
     for method, by_topic in topic_scores.groupby("method", sort=False):
         for measure in MEASURES:
             values, ends = by_topic[measure].dropna().to_numpy(), np.full(2, np.nan)
             if len(values) >= FEWEST_FOR_AN_INTERVAL:
-                means = np.random.default_rng(0).choice(values, (_RESAMPLES, len(values))).mean(axis=1)
-                ends = np.quantile(means, [0.025, 0.975])
+                ends = bootstrap(
+                    [values], np.mean, n_resamples=_RESAMPLES, method="percentile", rng=0
+                ).confidence_interval
             rows.append((method, measure, by_topic[measure].mean(), *ends, len(values)))
     return pd.DataFrame(rows, columns=["method", "measure", "value", "low", "high", "topics"])
 
@@ -42,7 +45,7 @@ def by_depth(labels: pd.DataFrame, means: pd.Series) -> pd.DataFrame:
     return pd.concat(curves, names=["k"]).reset_index()
 
 
-def best_labels(labels: pd.DataFrame, kept: pd.DataFrame) -> pd.DataFrame:
+def best_rated(labels: pd.DataFrame, kept: pd.DataFrame) -> pd.DataFrame:
     """Indexed by topic id, the best first: `label`, its mean `rating`, and how many `ratings` it has.
 
     Labels with one rating come after those with two. A tie goes to more ratings, and then to the better rank.

@@ -5,12 +5,6 @@ import json
 import re
 import unicodedata
 
-# What a tagged table adds to its input.
-TOPICS_COLUMN = "topics"
-SCORE_PREFIX = "score:"
-EVIDENCE_PREFIX = "evidence:"
-TAUGHT_COLUMN = "taught"
-
 # A table that was copied from a chat or a web page may end in one.
 CODE_FENCE = "```"
 
@@ -69,3 +63,8 @@ def guard_formula(cell: str) -> str:
 def unguard_formula(cell: str) -> str:
     """Undo `guard_formula`, so that our own exports read back as they were."""
     return cell[1:] if cell.startswith("'") and guard_formula(cell[1:]) == cell else cell
+
+
+def tidy_id(cell: str) -> str:
+    """A spreadsheet may write 7 as 7.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", cell.strip())

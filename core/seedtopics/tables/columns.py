@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tables.cells import EVIDENCE_PREFIX, is_date, is_value, name_key
+from seedtopics.tables.cells import is_date, is_value, name_key
+from seedtopics.tables.tagged import EVIDENCE_PREFIX
 
 TEXT_NAMES = (
     "text", "texts", "review", "reviews", "review text", "comment", "comments", "feedback", "body", "content",

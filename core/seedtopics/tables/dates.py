@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from seedtopics.tables.numbers import read_numbers
+
 _DAY_AND_MONTH = r"^(\d{1,2})([-/.]) ?(\d{1,2})[-/.] ?(?:\d{4}|\d{2})$"
 # The day is the one that the writer saw, so the time and its zone go.
 _TIME = (
@@ -41,7 +43,7 @@ def read_dates(cells: pd.Series, day_first: bool) -> np.ndarray:
     for rows, first in ((in_order, day_first), (~in_order, False)):
         read = pd.to_datetime(days[rows], format="mixed", dayfirst=first, errors="coerce", utc=True)
         dates[rows] = read.dt.tz_localize(None).dt.as_unit("us")
-    numbers = pd.to_numeric(days.str.replace(",", "."), errors="coerce")
+    numbers = read_numbers(days)
     for low, high, unit, origin in _COUNTS:
         rows = numbers.between(low, high)
         dates[rows] = pd.to_datetime(numbers[rows].astype("int64"), unit=unit, origin=origin)

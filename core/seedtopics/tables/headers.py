@@ -13,7 +13,7 @@ SEARCHED_ROWS = 30
 
 
 @dataclass(frozen=True)
-class Grid:
+class RawRows:
     """A file's rows, before any is taken for the header. Each call of `rows` starts at the top."""
 
     rows: Callable[[], Iterator[Row]]

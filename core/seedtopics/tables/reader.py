@@ -21,7 +21,7 @@ from seedtopics.tables.formats.json_records import read_json_records
 from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES, ParquetTable, as_text
 from seedtopics.tables.formats.text_files import Source, TextFile, size_of
 from seedtopics.tables.formats.workbooks import read_workbook
-from seedtopics.tables.headers import SAMPLE_ROWS, Grid, Header, Row, extent, find_header, header_at
+from seedtopics.tables.headers import SAMPLE_ROWS, Header, RawRows, Row, extent, find_header, header_at
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
@@ -138,10 +138,10 @@ class TableReader:
         return self._split_header(read_lines(file), names, needs_name=True)
 
     def _split_header(
-        self, grid: Grid, expected: Collection[str], needs_name: bool = False
+        self, raw: RawRows, expected: Collection[str], needs_name: bool = False
     ) -> tuple[Row, Callable[[], Iterator[Row]]]:
         chosen = self._overrides.header_row
-        top = list(islice(grid.rows(), SAMPLE_ROWS + (chosen or 0)))
+        top = list(islice(raw.rows(), SAMPLE_ROWS + (chosen or 0)))
         if (first := next((index for index, row in enumerate(top) if extent(row)), None)) is None:
             raise SeedtopicsError(_EMPTY)
         if chosen and (chosen > len(top) or not extent(top[chosen - 1])):
@@ -153,9 +153,9 @@ class TableReader:
             header = Header(first, first + 1) if name_key(top[first][0]) in map(name_key, expected) else Header(None, 0)
         else:
             header = find_header(top, expected)
-        self._separator, self._first_row_number = grid.separator, header.first_data_row + 1
+        self._separator, self._first_row_number = raw.separator, header.first_data_row + 1
         self._empty_rows_above = sum(not extent(row) for row in top[: header.first_data_row])
-        self._note_skipped(top, header, grid.note)
+        self._note_skipped(top, header, raw.note)
         if header.row is not None:
             names = top[header.row]
         else:
@@ -164,7 +164,7 @@ class TableReader:
             self.notes += ["Found no header row, so the first row is read as data."] * (
                 not needs_name and chosen is None
             )
-        return names, lambda: islice(grid.rows(), header.first_data_row, None)
+        return names, lambda: islice(raw.rows(), header.first_data_row, None)
 
     def _note_skipped(self, top: Sequence[Row], header: Header, source_note: str | None) -> None:
         if source_note:

@@ -1,6 +1,6 @@
 """About how long a first run takes, from the arithmetic that its stages do. Pages use this, so it needs no torch."""
 
-from seedtopics.tagging.presets import MOST_PAIRS, MOST_SENTENCES, PRESETS
+from seedtopics.tagging.presets import MOST_SENTENCES, PRESETS
 from seedtopics.tagging.settings import Settings
 
 _TOKENS_A_WORD = 1.2
@@ -19,10 +19,10 @@ def first_run_seconds(settings: Settings, sentences: int, words: int, topics: in
     tokens = _TOKENS_A_WORD * words / max(sentences, 1) + 3
     fitted = min(sentences, MOST_SENTENCES)
     encoder = preset.encoder_weights * (1 if settings.language == "en" else 2)
-    pairs = {"entailment": fitted * topics, "sampled_entailment": min(MOST_PAIRS, topics * min(450, fitted // 5))}
+    pairs = stages.zero_shot_backend.pairs(fitted, topics)
     operations = (
         encoder * tokens * (_READING * sentences + _TRAINING * stages.fine_tuning_epochs * fitted)
-        + _READING * preset.entailment_weights * (tokens + _HYPOTHESIS_TOKENS) * pairs.get(stages.zero_shot, 0)
+        + _READING * preset.entailment_weights * (tokens + _HYPOTHESIS_TOKENS) * pairs
         + _FLOW_OPERATIONS_A_SENTENCE * fitted * (stages.calibration == "flow")
     )
     return _SMALL_STAGES_SECONDS + operations / (_EFFICIENCY * operations_a_second)

@@ -14,8 +14,7 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.pretrained.encoder import CHUNK_TEXTS
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.embedding.encoding import Embedding
-from seedtopics.tagging.network import Network
-from seedtopics.tagging.reading import NOTHING_LEFT, Passage
+from seedtopics.tagging.network import Features, Network
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.similarity.lexicon import Lexicon
 from seedtopics.tagging.tags import Tags, moved_to_threshold, threshold_vector
@@ -25,6 +24,24 @@ from seedtopics.text.words import WORD
 # A text's μ is its best sentence's, less this times log(sentences) when no other sentence agrees.
 # Without that, a long text would be tagged by chance; a clear mention still outweighs it.
 POOLING_SOFTNESS = 0.25
+# The μ that a rule gives a sentence, in place of the network's.
+_NO_EVIDENCE, _CERTAIN = -10.0, 4.0
+_NOTHING_LEFT = -1
+
+
+@dataclass(frozen=True)
+class SentenceBatch:
+    """The features of sentences, whole and then without exclusions. `rows` says which each gets for each topic."""
+
+    features: Features
+    rows: torch.Tensor
+    bare: torch.Tensor
+
+    def settle(self, means: torch.Tensor) -> torch.Tensor:
+        """From the network's μ for each row of features to the sentences' μ."""
+        # An answer of nothing but seeds and numbers leaves nothing to infer: it has its seeds' topics, and no other.
+        means = torch.where(self.bare[:, None], torch.where(self.features.hits > 0, _CERTAIN, _NO_EVIDENCE), means)
+        return torch.where(self.rows == _NOTHING_LEFT, _NO_EVIDENCE, means.gather(0, self.rows.clamp(min=0)))
 
 
 class CheckedTexts(NamedTuple):
@@ -44,12 +61,13 @@ class Model:
     embedding: Embedding
     lexicon: Lexicon
     network: Network
+    pooling_softness: float = POOLING_SOFTNESS
     checked: CheckedTexts | None = None
 
     def tag(self, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Tags:
-        return self.tag_passages(corpus, self.read_all(corpus, cache, on_progress))
+        return self.tag_batches(corpus, self.batches_of(corpus, cache, on_progress))
 
-    def read_all(self, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Iterator[Passage]:
+    def batches_of(self, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Iterator[SentenceBatch]:
         self.embedding.encoder(on_progress)
         total = len(corpus.sentences)
         for start in range(0, total, CHUNK_TEXTS):
@@ -58,10 +76,10 @@ class Model:
                 on_progress(Progress("Tagging", start + progress.done, total))
 
             chunk = corpus.sentences[start : start + CHUNK_TEXTS]
-            yield self.read(chunk, cache, report)
+            yield self.batch_of(chunk, cache, report)
             report(Progress("", len(chunk), len(chunk)))
 
-    def read(self, texts: Sequence[str], cache: Cache, on_progress: OnProgress) -> Passage:
+    def batch_of(self, texts: Sequence[str], cache: Cache, on_progress: OnProgress) -> SentenceBatch:
         """For each topic, a sentence is read without that topic's exclusions."""
         encoder, language = self.embedding.encoder(on_progress), self.settings.language
         sentences = Sentences.index(texts, language)
@@ -69,27 +87,27 @@ class Model:
         rows = torch.arange(len(texts))[:, None].repeat(1, len(self.codebook))
         for column, topic in enumerate(self.codebook):
             edited = without_exclusions(sentences, topic)
-            rows[list(edited), column] = NOTHING_LEFT
+            rows[list(edited), column] = _NOTHING_LEFT
             if rest := {row: text for row, text in edited.items() if WORD.search(text)}:
                 rows[list(rest), column] = len(read) + torch.arange(len(rest))
                 read += rest.values()
                 vectors.append(encoder.embed(list(rest.values()), cache))
         if len(read) > len(texts):
             sentences = Sentences.index(read, language)
-        evidence = self.lexicon.evidence(sentences, self.codebook, torch.cat(vectors))
-        calibrated = self.network.calibration.in_batches(evidence.vectors, encoder.hardware)
-        return Passage(
-            self.network.read(evidence, calibrated), rows, torch.from_numpy(is_bare(sentences, self.codebook))
+        inputs = self.lexicon.inputs(sentences, self.codebook, torch.cat(vectors))
+        calibrated = self.network.calibration.in_batches(inputs.vectors, encoder.hardware)
+        return SentenceBatch(
+            self.network.zero_shot(inputs, calibrated), rows, torch.from_numpy(is_bare(sentences, self.codebook))
         )
 
-    def sentence_means(self, passage: Passage) -> torch.Tensor:
+    def sentence_means(self, batch: SentenceBatch) -> torch.Tensor:
         """μ, as (sentences, topics)."""
-        return passage.settle(self.network.means(passage.reading))
+        return batch.settle(self.network.means(batch.features))
 
-    def tag_passages(self, corpus: Corpus, passages: Iterable[Passage]) -> Tags:
-        """`passages` hold the corpus's sentences, as any model of the same fit has read them."""
-        means = torch.cat([torch.empty(0, len(self.codebook)), *map(self.sentence_means, passages)])
-        (scores, best), answers = pool_sentences(corpus, means.numpy()), None
+    def tag_batches(self, corpus: Corpus, batches: Iterable[SentenceBatch]) -> Tags:
+        """`batches` hold the corpus's sentences, as any model of the same fit has read them."""
+        means = torch.cat([torch.empty(0, len(self.codebook)), *map(self.sentence_means, batches)])
+        (scores, best), answers = pool_sentences(corpus, means.numpy(), self.pooling_softness), None
         if self.checked:
             places = locate(corpus.keys, self.checked.keys)
             is_checked = places[:, None] >= 0
@@ -99,25 +117,27 @@ class Model:
         return Tags(self.codebook, corpus.keys, scores, best, corpus.sentences, answers)
 
 
-def pooled_log_odds(corpus: Corpus, means: torch.Tensor) -> torch.Tensor:
+def pooled_log_odds(corpus: Corpus, means: torch.Tensor, softness: float = POOLING_SOFTNESS) -> torch.Tensor:
     """From sentences' μ to texts', differentiably, for the texts that have a sentence with a μ."""
     known = corpus.mention_sentences < len(means)
     _, owners, counts = map(
         torch.from_numpy, np.unique(corpus.mention_texts[known], return_inverse=True, return_counts=True)
     )
-    scaled = means[corpus.mention_sentences[known]].double() / POOLING_SOFTNESS
+    scaled = means[corpus.mention_sentences[known]].double() / softness
     sums = scaled.new_zeros(len(counts), means.shape[1]).index_add(0, owners, scaled.clamp(-600, 600).exp())
-    return (POOLING_SOFTNESS * (sums / counts[:, None]).log()).float()
+    return (softness * (sums / counts[:, None]).log()).float()
 
 
-def pool_sentences(corpus: Corpus, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def pool_sentences(
+    corpus: Corpus, means: np.ndarray, softness: float = POOLING_SOFTNESS
+) -> tuple[np.ndarray, np.ndarray]:
     """Each text's scores and best sentences, as (texts, topics). With no sentence, they are 0 and -1."""
     scores = np.zeros((corpus.size, means.shape[1]))
     best = np.full(scores.shape, -1, dtype=np.int32)
     texts, starts = np.unique(corpus.mention_texts, return_index=True)
     # A topic at a time, since a large file's mentions would fill the memory.
     for column in range(means.shape[1] if len(texts) else 0):
-        scores[texts, column] = pooled_log_odds(corpus, torch.from_numpy(means[:, [column]])).sigmoid()[:, 0]
+        scores[texts, column] = pooled_log_odds(corpus, torch.from_numpy(means[:, [column]]), softness).sigmoid()[:, 0]
         mentioned = means[corpus.mention_sentences, column]
         best[texts, column] = corpus.mention_sentences[np.lexsort((-mentioned, corpus.mention_texts))[starts]]
     # Rounded here, so that the score in a file always agrees with the tag beside it.

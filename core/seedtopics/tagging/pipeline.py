@@ -7,27 +7,28 @@ import torch
 from seedtopics.cache import Cache
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
+from seedtopics.hashing import fingerprint
 from seedtopics.pretrained.encoder import Encoder
 from seedtopics.pretrained.entailment import load_entailment_model
 from seedtopics.pretrained.hardware import Hardware
-from seedtopics.pretrained.training import seeded
+from seedtopics.pretrained.training import random_seed
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tables.cells import name_key
-from seedtopics.tagging.backends.corex import seeded_probabilities
-from seedtopics.tagging.backends.sampled_entailment import ask_about_all, ask_about_sample
+from seedtopics.tagging.backends.protocol import Fitting
+from seedtopics.tagging.backends.seed_matrix import seeded_probabilities
 from seedtopics.tagging.embedding.calibration import Calibration, calibrate
 from seedtopics.tagging.embedding.encoding import Embedding
 from seedtopics.tagging.model import Model
-from seedtopics.tagging.network import Network, mix, weak_log_odds
+from seedtopics.tagging.network import Features, Network, ZeroShot, mix
 from seedtopics.tagging.presets import MOST_SENTENCES
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.similarity.lexicon import Evidence, Lexicon, word_counts
-from seedtopics.tagging.similarity.views import Similarity, nearness
+from seedtopics.tagging.similarity.lexicon import Lexicon, word_counts
+from seedtopics.tagging.similarity.views import Similarity
 from seedtopics.tagging.tags import threshold_vector
-from seedtopics.tagging.vae.loss import Lesson
+from seedtopics.tagging.vae.loss import TrainingData
 from seedtopics.tagging.vae.paper import train_paper_vae
-from seedtopics.tagging.vae.quick import train_correcting_vae
-from seedtopics.text.corpus import Corpus, Sentences, fingerprint
+from seedtopics.tagging.vae.quick import train_quick_vae
+from seedtopics.text.corpus import Corpus, Sentences
 
 _CENTRE_WORDS = 512
 
@@ -42,11 +43,16 @@ class Guidance:
     embedding: Embedding
     calibration: Calibration
     lexicon: Lexicon
-    similarity: Similarity
-    evidence: Evidence
-    calibrated: torch.Tensor
-    zero_shot: torch.Tensor
-    seeded: torch.Tensor
+    zero_shot: ZeroShot
+    features: Features
+    zero_shot_targets: torch.Tensor
+    seeded_targets: torch.Tensor
+
+    def targets(self, omega: float) -> torch.Tensor:
+        return mix(self.zero_shot_targets, self.seeded_targets, omega)
+
+    def training_data(self, omega: float) -> TrainingData:
+        return TrainingData(self.features.calibrated, self.features.weak_log_odds(omega), self.targets(omega))
 
 
 def canonical_order(codebook: Codebook) -> Codebook:
@@ -82,41 +88,34 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
     names = encoder.embed([name.lower() for name in topics.names], cache)
     similarity.place_topics(vectors, _word_vectors(encoder, sentences, len(sample), cache), term_vectors, names)
     lexicon = Lexicon.fit(sentences, similarity.cosines(vectors, word_counts(sentences)))
-    evidence = lexicon.evidence(sentences, topics, vectors)
-    similarity.fit_probes(evidence, len(sample))
+    inputs = lexicon.inputs(sentences, topics, vectors)
+    similarity.fit_probes(inputs, len(sample))
     # The terms go no further: they lie so far from sentences that the VAE would spend μ on reconstructing them.
-    evidence = evidence.first(len(sample))
+    inputs = inputs.first(len(sample))
 
-    if entailment and stages.zero_shot == "sampled_entailment":
-        near = nearness(similarity.views(evidence))
-        verdicts = ask_about_sample(entailment, sample, topics, near, evidence.hits, cache, on_progress)
-        similarity.fit_heads(evidence, verdicts)
-    zero_shot = similarity(evidence)
-    if entailment and stages.zero_shot == "entailment":
-        zero_shot = ask_about_all(entailment, sample, topics, cache, on_progress)
+    centred, backend = similarity.centred(inputs.vectors, inputs.word_counts), stages.zero_shot_backend
+    fitting = Fitting(sample, centred, similarity.views(inputs, centred), topics, entailment, cache, on_progress)
+    zero_shot = ZeroShot(similarity, backend, backend.fit(fitting), backend.weights)
+    features = zero_shot(inputs, calibrated)
+
     on_progress(Progress("Fitting the seeded topic model", 0, 1))
-    from_seeds = seeded_probabilities(sentences, topics, stages, settings.seed, cache)[: len(sample)]
-    if stages.zero_shot == "none":
-        zero_shot = from_seeds
-    fitted = (embedding, calibration, lexicon, similarity)
-    return Guidance(topics, settings, encoder.hardware, *fitted, evidence, calibrated, zero_shot, from_seeds)
-
-
-def lesson_for(guidance: Guidance, omega: float) -> Lesson:
-    weak = weak_log_odds(guidance.similarity(guidance.evidence), guidance.evidence.hits, omega)
-    return Lesson(guidance.calibrated, weak, mix(guidance.zero_shot, guidance.seeded, omega))
+    seeded = seeded_probabilities(sentences, topics, stages.seeded, stages.seeded_words, settings.seed, cache)
+    seeded = seeded[: len(sample)]
+    fitted = embedding, calibration, lexicon, zero_shot
+    targets = backend.targets(fitting, features.zero_shot, seeded), seeded
+    return Guidance(topics, settings, encoder.hardware, *fitted, features, *targets)
 
 
 def train(
-    guidance: Guidance, gamma: float, omega: float, on_progress: OnProgress, lesson: Lesson | None = None
+    guidance: Guidance, gamma: float, omega: float, on_progress: OnProgress, data: TrainingData | None = None
 ) -> Model:
     """Run the last stage, the only one that a new γ or ω repeats."""
     settings = replace(guidance.settings, gamma=gamma, omega=omega).resolved()
     stages, hardware = settings.stages_used, guidance.hardware.for_small_networks
-    train_vae = train_correcting_vae if stages.vae == "correcting" else train_paper_vae
-    with seeded(settings.seed, hardware):
-        vae = train_vae(lesson or lesson_for(guidance, omega), gamma, stages, hardware, on_progress)
-    network = Network(guidance.calibration, guidance.similarity, vae, omega)
+    train_vae = train_quick_vae if stages.vae == "correcting" else train_paper_vae
+    with random_seed(settings.seed, hardware):
+        vae = train_vae(data or guidance.training_data(omega), gamma, stages, hardware, on_progress)
+    network = Network(guidance.calibration, guidance.zero_shot, vae, omega)
     return Model(guidance.codebook, settings, guidance.embedding, guidance.lexicon, network)
 
 

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
-ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-SMALL_ENTAILMENT_MODEL = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"
+from seedtopics.errors import SeedtopicsError
+from seedtopics.pretrained.defaults import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, SMALL_ENTAILMENT_MODEL
+from seedtopics.tagging.backends import SEEDED, ZERO_SHOT
+from seedtopics.tagging.backends.protocol import ZeroShotBackend
 
 # The most that a model is fitted on. It is whole chunks, so that tagging finds their embeddings in the cache.
 MOST_SENTENCES = 16 * 2048
-# The most that `sampled_entailment` asks, unless that would leave a topic too few.
-MOST_PAIRS = 3200
 
 
 @dataclass(frozen=True)
@@ -23,15 +22,20 @@ class Stages:
     pooling: Literal["mean", "tfidf", "cls"] = "mean"
     layers: Literal["last", "all"] = "last"
     calibration: Literal["whitening", "flow", "none"] = "whitening"
-    zero_shot: Literal["similarity", "sampled_entailment", "entailment", "none"] = "similarity"
-    seeded: Literal["corex", "guided_lda"] = "corex"
+    zero_shot: str = "similarity"
+    seeded: str = "corex"
     seeded_words: Literal["content", "nouns_and_adjectives"] = "content"
     vae: Literal["correcting", "paper", "encoder_only"] = "correcting"
     schedule: bool = False
 
+    def __post_init__(self) -> None:
+        for stage, backends in (("zero_shot", ZERO_SHOT), ("seeded", SEEDED)):
+            if (name := getattr(self, stage)) not in backends:
+                raise SeedtopicsError(f"There is no {stage} backend “{name}”; choose one of {', '.join(backends)}.")
+
     @property
-    def needs_entailment_model(self) -> bool:
-        return self.zero_shot in ("sampled_entailment", "entailment")
+    def zero_shot_backend(self) -> ZeroShotBackend:
+        return ZERO_SHOT[self.zero_shot]
 
 
 @dataclass(frozen=True)

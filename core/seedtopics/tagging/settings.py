@@ -1,6 +1,10 @@
-"""What the user chooses for a run."""
+"""What the user chooses for a run, and the file that can hold it."""
 
-from dataclasses import asdict, dataclass, field, replace
+import json
+import re
+import tomllib
+from dataclasses import asdict, dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from seedtopics.errors import SeedtopicsError
@@ -54,7 +58,7 @@ class Settings:
 
     @property
     def entailment_model_used(self) -> str | None:
-        if not self.stages_used.needs_entailment_model:
+        if not self.stages_used.zero_shot_backend.stand_in:
             return None
         return self.entailment_model or PRESETS[self.preset].english_entailment_model
 
@@ -64,8 +68,8 @@ class Settings:
         stages = self._stages_chosen
         if self.language == "en":
             return stages
-        if stages.needs_entailment_model and not self.entailment_model:
-            stages = replace(stages, zero_shot="similarity" if stages.zero_shot == "sampled_entailment" else "none")
+        if (stand_in := stages.zero_shot_backend.stand_in) and not self.entailment_model:
+            stages = replace(stages, zero_shot=stand_in)
         return replace(stages, seeded_words="content")
 
     @property
@@ -86,8 +90,8 @@ class Settings:
         """Where these settings will not do what the preset's name suggests."""
         chosen, used, notes = self._stages_chosen, self.stages_used, []
         if used.zero_shot != chosen.zero_shot:
-            instead = "the seeded backend works alone" if used.zero_shot == "none" else "balanced works like fast"
-            notes.append(f"The entailment model reads English only, so in this language {instead}.")
+            instead = used.zero_shot_backend.title.lower()
+            notes.append(f"The entailment model reads English only, so here the zero-shot backend is {instead}.")
         if used.seeded_words != chosen.seeded_words:
             notes.append("Nouns and adjectives are recognised in English only, so all but stop words are used.")
         return notes
@@ -100,8 +104,38 @@ def _validated(kind: type[Checked], choices: dict[str, Any]) -> Checked:
         return TypeAdapter(kind).validate_python(choices)
     except ValidationError as error:
         problem = error.errors()[0]
+        if isinstance(ours := problem.get("ctx", {}).get("error"), SeedtopicsError):
+            raise ours from error
         name = ".".join(map(str, problem["loc"]))
         if problem["type"] == "unexpected_keyword_argument":
             known = ", ".join(asdict(kind()))  # type: ignore[call-overload]
             raise SeedtopicsError(f"There is no setting “{name}”; choose among {known}.") from error
         raise SeedtopicsError(f"Check the setting {name}: {problem['msg'].lower()}.") from error
+
+
+def read_settings_file(path: Path) -> dict[str, Any]:
+    """Arguments for `Settings.checked`. Stage choices may stand under `stages`, or beside the other settings."""
+    from seedtopics.tables.formats.text_files import TextFile
+    from seedtopics.tables.reader import existing
+
+    existing(path)
+    try:
+        text = TextFile(path).whole()
+        given = _tidy_names(json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text))
+        stages = _tidy_names(given.pop("stages", None) or {})
+    except (ValueError, AttributeError) as error:
+        raise SeedtopicsError(
+            f'Could not read the settings in “{path}” ({error}); write one a line, such as calibration = "flow".'
+        ) from error
+    stages |= {field.name: given.pop(field.name) for field in fields(Stages) if field.name in given}
+    if "preset" in given:
+        given["preset"] = _tidy(given["preset"])
+    return given | {"stages": {name: _tidy(choice) for name, choice in stages.items()}}
+
+
+def _tidy_names(table: dict[str, Any]) -> dict[str, Any]:
+    return {_tidy(name): value for name, value in table.items()}
+
+
+def _tidy(word: Any) -> Any:
+    return re.sub(r"[\s-]+", "_", word.strip().lower()).replace("tf_idf", "tfidf") if isinstance(word, str) else word

@@ -15,9 +15,8 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder
 from seedtopics.progress import OnProgress, Progress, ignore_progress
 from seedtopics.tagging.model import Model
-from seedtopics.tagging.model_files import ModelFiles
 from seedtopics.tagging.pipeline import prepare
-from seedtopics.tagging.saving import load_model, model_files
+from seedtopics.tagging.saving import ModelFiles
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.tags import Tags
 from seedtopics.tagging.teaching.teacher import Teacher
@@ -101,7 +100,7 @@ class Tagger(BaseEstimator):
 
     def save(self, folder: str | Path) -> None:
         """Write model.json and weights.safetensors into a folder."""
-        model_files(self._fitted(), self.codebook_).write(Path(folder))
+        ModelFiles.of(self._fitted(), self.codebook_).write(Path(folder))
 
     @classmethod
     def load(
@@ -109,7 +108,7 @@ class Tagger(BaseEstimator):
     ) -> Self:
         """Open a saved folder, or a zip of one. `encoder` says where its encoder is now, if that has moved."""
         files = ModelFiles.read(Path(path), str(encoder) if encoder else None)
-        model, codebook = load_model(files), files.codebook
+        model, codebook = files.load(), files.codebook
         tagger = cls(codebook, **asdict(model.settings), on_progress=on_progress)
         # What a loaded model is applied to is read once, and would only fill the disk.
         tagger.model_, tagger.codebook_, tagger._cache = model, codebook, Cache(None)

@@ -13,14 +13,13 @@ from seedtopics.checks.answers import UNCHECKED
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
-from seedtopics.tables.cells import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN, TOPICS_COLUMN, name_key
+from seedtopics.tables.cells import name_key
+from seedtopics.tables.tagged import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN, THRESHOLD, TOPICS_COLUMN
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from seedtopics.tables.reader import Table
-
-THRESHOLD = 0.5
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def split_clauses(sentence: str) -> list[list[str]]:
 def _pieces(turn: str) -> list[str]:
     pieces, start = [], 0
     for joint in _JOINT.finditer(turn):
-        # In "the food and service were great", the lone noun shares the verdict that follows.
+        # In "the food and service were great", the lone noun shares the opinion that follows.
         before = [word for word in split_words(turn[start : joint.start()]) if word not in _FILLERS]
         if len(before) >= 2 and len(split_words(turn[joint.end() :])) >= 2:
             pieces.append(turn[start : joint.end()])

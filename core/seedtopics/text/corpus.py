@@ -1,6 +1,5 @@
 """Texts as distinct sentences and words, in an order that the rows' order does not affect."""
 
-import hashlib
 import unicodedata
 from array import array
 from collections.abc import Iterable, Sequence
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from seedtopics.hashing import fingerprint
 from seedtopics.tables.limits import check_text
 from seedtopics.text.sentences import split_sentences
 from seedtopics.text.words import WORD, normalise_word, stem_words
@@ -111,11 +111,6 @@ class Corpus:
 
         places = self.mention_texts, self.mention_sentences
         return sparse.csr_matrix((np.ones(len(places[0]), np.float32), places), (self.size, len(self.sentences)))
-
-
-def fingerprint(sentence: str) -> int:
-    """A 63-bit hash that is the same in every process."""
-    return int.from_bytes(hashlib.blake2b(sentence.encode(), digest_size=8).digest()) >> 1
 
 
 def text_key(text: str) -> int:

@@ -15,7 +15,7 @@ MOST_TEXTS = 20_000
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,500}>|https?://\S+|www\.\S+")
 
 
-class ReadingMatter:
+class TextSample:
     """Neither the order of the texts nor repeats of one change anything. `total` counts the distinct ones."""
 
     def __init__(self, texts: Iterable[str], language: str) -> None:

@@ -4,6 +4,7 @@ import unicodedata
 import warnings
 from collections.abc import Sequence
 
+import numpy as np
 import regex
 
 from seedtopics.errors import SeedtopicsError
@@ -69,6 +70,11 @@ def parts_of_speech(words: Sequence[str]) -> list[str]:
 
 def is_noun_or_adjective(words: Sequence[str]) -> list[bool]:
     return [part.startswith(("NN", "JJ")) for part in parts_of_speech(words)]
+
+
+def best_words(merit: np.ndarray, count: int) -> list[int]:
+    """The places in a vocabulary of up to this many words with a merit above 0, the highest first."""
+    return [int(place) for place in np.argsort(-merit, kind="stable")[:count] if merit[place] > 0]
 
 
 def _without_accents(word: str) -> str:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Select, select
 
 from seedtopics.checks.answers import Check, latest_by_queue
-from seedtopics.workspace.projects import require_project
-from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import CheckEntry, CheckSet
 
 

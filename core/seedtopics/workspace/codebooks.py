@@ -7,8 +7,7 @@ from sqlalchemy import Select, select
 
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
-from seedtopics.workspace.projects import require_project
-from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import CodebookVersion
 
 

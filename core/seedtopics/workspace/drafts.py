@@ -4,12 +4,10 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from seedtopics.analysis.accuracy.grid import Point
-from seedtopics.tagging.tags import THRESHOLD
-from seedtopics.workspace.jobs import queue
-from seedtopics.workspace.projects import change_settings, get_project, remember
-from seedtopics.workspace.runs import TAG_JOB, inputs_of
+from seedtopics.tables.tagged import THRESHOLD
+from seedtopics.workspace.projects import get_project, remember
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import Job, Run
+from seedtopics.workspace.store.schema import Run
 
 
 @dataclass(frozen=True)
@@ -39,11 +37,3 @@ def change_draft(workspace: Workspace, run: Run, **changes: Any) -> None:
     draft = replace(load_draft(workspace, run), **changes)
     moved = {id: value for id, value in (draft.thresholds or {}).items() if value != THRESHOLD}
     remember(workspace, run.project_id, draft_run=run.id, draft=asdict(replace(draft, thresholds=moved or None)))
-
-
-def apply_draft(workspace: Workspace, run: Run) -> Job:
-    """Repeat the run with the draft's settings and no other edit, so that it gives what was shown."""
-    changes = asdict(load_draft(workspace, run))
-    job = queue.submit(workspace, run.project_id, TAG_JOB, inputs_of(run, **changes))
-    change_settings(workspace, run.project_id, **changes)
-    return job

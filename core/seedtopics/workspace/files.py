@@ -12,8 +12,8 @@ from seedtopics.folders import writing
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import Table
 from seedtopics.text.corpus import BLANK_KEY, text_keys
-from seedtopics.workspace.projects import get_project, require_project
-from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import DataFile, new_id
 
 

@@ -2,7 +2,6 @@
 
 import shutil
 from dataclasses import asdict
-from itertools import count
 from typing import Any
 
 from sqlalchemy import delete, select
@@ -10,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tagging.settings import Settings
-from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import CodebookVersion, Project, now
 
 
@@ -18,13 +17,6 @@ def list_projects(workspace: Workspace) -> list[Project]:
     """The one opened last comes first."""
     with workspace.transaction() as session:
         return list(session.scalars(select(Project).order_by(Project.opened_at.desc())))
-
-
-def require_project(session: Session, project_id: str) -> Project:
-    project = session.get(Project, project_id)
-    if project is None:
-        raise SeedtopicsError("This project has been deleted; choose another.")
-    return project
 
 
 def create_project(workspace: Workspace, name: str) -> Project:
@@ -76,12 +68,6 @@ def remove_leftovers(workspace: Workspace, project_id: str) -> None:
         gone = session.get(Project, project_id) is None
     if gone:
         shutil.rmtree(workspace.project_folder(project_id), ignore_errors=True)
-
-
-def unused_name(session: Session, name: str) -> str:
-    """The name, numbered if it is taken."""
-    taken = set(map(str.casefold, session.scalars(select(Project.name))))
-    return next(numbered for n in count(1) if (numbered := name if n == 1 else f"{name} ({n})").casefold() not in taken)
 
 
 def _free_name(session: Session, name: str, renamed_id: str = "") -> str:

@@ -10,17 +10,17 @@ from sqlalchemy.orm import Session
 
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
-from seedtopics.naming.topic_labels import Label
+from seedtopics.naming.names import TopicName
 from seedtopics.naming.topic_terms import typical_texts
 from seedtopics.study.design import PASSAGES, Design, StudyTopic
 from seedtopics.study.files import RATING_COLUMNS, ratings_frame
-from seedtopics.text.sample import ReadingMatter
+from seedtopics.text.sample import TextSample
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.discoveries import codebook_id, unshared
 from seedtopics.workspace.files import list_files, load_texts, text_sources
 from seedtopics.workspace.password import HOW_TO_SET, stored_password
-from seedtopics.workspace.projects import get_project, require_project
-from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import Answer, Discovery, Link, Rater, Study, new_id
 
 OWN_METHOD = "own"
@@ -44,7 +44,7 @@ def discovered_design(discovery: Discovery) -> Design:
 
 
 def imported_design(
-    workspace: Workspace, project_id: str, topics: list[StudyTopic], labels: list[Label], find_passages: bool
+    workspace: Workspace, project_id: str, topics: list[StudyTopic], labels: list[TopicName], find_passages: bool
 ) -> Design:
     """With `find_passages`, a topic that has none gets the project's texts that are most typical of it."""
     known, language = {topic.id for topic in topics}, get_project(workspace, project_id).settings.language
@@ -55,7 +55,7 @@ def imported_design(
     found: Sequence[list[str]] = [[] for _ in topics]
     if find_passages:
         texts = load_texts(workspace, project_id, text_sources(list_files(workspace, project_id)))
-        found = typical_texts(topics, ReadingMatter(texts, language), PASSAGES)
+        found = typical_texts(topics, TextSample(texts, language), PASSAGES)
     topics = [
         replace(topic, passages=topic.passages or passages, seeds=topic.top(_SEEDS), codebook_id=new_id())
         for topic, passages in zip(topics, found, strict=True)
@@ -63,7 +63,7 @@ def imported_design(
     return _design(topics, labels, language)
 
 
-def _design(topics: list[StudyTopic], labels: list[Label], language: str) -> Design:
+def _design(topics: list[StudyTopic], labels: list[TopicName], language: str) -> Design:
     return Design(topics, labels, list(dict.fromkeys(name.method for name in labels)), language)
 
 
@@ -95,7 +95,7 @@ def add_own_label(workspace: Workspace, study: Study, topic_id: str, label: str)
     """The analyst's own names are rated as one more method's."""
     design = study.design
     rank = 1 + sum((name.topic_id, name.method) == (topic_id, OWN_METHOD) for name in design.labels)
-    labels = [*design.labels, Label(topic_id, rank, " ".join(label.split()), OWN_METHOD)]
+    labels = [*design.labels, TopicName(topic_id, rank, " ".join(label.split()), OWN_METHOD)]
     change_design(workspace, study.id, labels=labels, methods=list(dict.fromkeys([*design.methods, OWN_METHOD])))
 
 

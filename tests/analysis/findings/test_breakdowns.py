@@ -68,6 +68,7 @@ def test_rating_gaps_are_welchs():
     gap, expected = rating_gaps(stars, tagged).gap, ttest_ind(stars[:20], stars[20:79], equal_var=False)
     np.testing.assert_allclose([gap.low[0], gap.high[0]], expected.confidence_interval())
     assert np.isnan(gap.value[1])
+    assert np.ravel(rating_gaps(5.0 - tagged[:, 0], tagged[:, :1]).gap).tolist() == [-1, -1, -1]
 
 
 def test_pairs_are_compared_with_chance():

@@ -18,7 +18,9 @@ from seedtopics.folders import home_folder
 from seedtopics.tables import reader
 from seedtopics.tables.formats import parquet
 from seedtopics.tagging.bulk import cluster, parts
-from seedtopics.tagging.saving import model_files
+from seedtopics.tagging.saving import ModelFiles
+from seedtopics.workspace.jobs.upkeep import trim_caches
+from seedtopics.workspace.store.database import Workspace
 
 PART_ROWS = 30
 
@@ -43,6 +45,7 @@ def whole(run, tagger, sample):
 def test_a_stopped_run_leaves_no_output_and_goes_on_to_the_same_one(run, whole, tags, monkeypatch):
     assert list(whole["number"]) == list(range(330))
     assert whole.filter(like="score:").to_numpy() == pytest.approx(tags.scores, abs=0.02)
+    monkeypatch.setenv("SEEDTOPICS_HOME", "home")
     tag_part, calls = parts.tag_part, []
 
     def stop_at_the_fifth(*arguments):
@@ -54,12 +57,14 @@ def test_a_stopped_run_leaves_no_output_and_goes_on_to_the_same_one(run, whole, 
     monkeypatch.setattr(parts, "tag_part", stop_at_the_fifth)
     command = ["apply", "model", "parts", "--out", "out/tagged.parquet", "--evidence"]
     assert (run(*command)[0], list(Path("out").iterdir())) == (130, [])
-    damaged, *others = (home_folder() / "cache" / "unfinished").rglob("*.safetensors")
+    monkeypatch.setenv("SEEDTOPICS_CACHE_GB", "1e-9")
+    trim_caches(Workspace(home_folder()))
+    damaged, *others = (home_folder() / "unfinished").rglob("*.safetensors")
     damaged.write_bytes(damaged.read_bytes()[:-1] + b"?")
     assert "Resumed: 90 rows" in run(*command)[2]
     assert (len(others), len(calls)) == (3, 5 + 8)
     assert pd.read_parquet("out/tagged.parquet").equals(whole)
-    assert list((home_folder() / "cache" / "unfinished").iterdir()) == []
+    assert list((home_folder() / "unfinished").iterdir()) == []
 
 
 def test_a_very_large_file_is_fitted_on_a_sample_and_tagged_whole(run, sample, sample_folder, monkeypatch):
@@ -102,7 +107,7 @@ def test_a_cluster_gives_the_same_tags_in_the_same_order_although_a_worker_is_ki
 
 
 def test_a_worker_loads_a_model_once(tagger, reviews):
-    files, models = model_files(tagger.model_, tagger.codebook_), []
+    files, models = ModelFiles.of(tagger.model_, tagger.codebook_), []
     for text in reviews[:2]:
         cluster._tag(cluster._Sealed(version("seedtopics"), deepcopy(files), False, parts.Part("key", [text])))
         models += cluster._loaded.values()

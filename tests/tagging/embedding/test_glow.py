@@ -3,20 +3,20 @@ import torch
 from scipy import stats
 
 from seedtopics.cache import Cache
+from seedtopics.pretrained.defaults import ENGLISH_ENCODER
 from seedtopics.pretrained.encoder import load_encoder
 from seedtopics.pretrained.hardware import CPU
 from seedtopics.pretrained.pooling import Pooling
-from seedtopics.pretrained.training import seeded
+from seedtopics.pretrained.training import random_seed
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.embedding.calibration import Calibration, Flow, Whitening
 from seedtopics.tagging.embedding.glow import Glow, train_glow
-from seedtopics.tagging.presets import ENGLISH_ENCODER
 from seedtopics.text.corpus import Corpus
 
 
 def disturbed_glow(layers, width, seed):
     """A new Glow is nearly the identity, which would hide mistakes."""
-    with seeded(seed, CPU):
+    with random_seed(seed, CPU):
         glow = Glow(layers, width).double().requires_grad_(False)
         for parameter in glow.parameters():
             parameter += 0.1 * torch.randn_like(parameter)
@@ -44,7 +44,7 @@ def test_it_makes_unseen_embeddings_more_gaussian(reviews):
     encoder = load_encoder(ENGLISH_ENCODER).adapted(Pooling(all_layers=True), {})
     vectors = encoder.embed(Corpus.from_texts(reviews, "en").sentences, Cache(None))
     fitted, unseen = vectors[150:], vectors[:150]
-    with seeded(0, CPU):
+    with random_seed(0, CPU):
         glow = Glow(*encoder.shape)
         train_glow(glow, fitted, CPU, ignore_progress)
     independent = torch.distributions.Normal(fitted.mean(dim=0), fitted.std(dim=0).clamp(min=1e-3))
@@ -67,7 +67,7 @@ def test_the_papers_three_layers_are_averaged_after_the_flow():
 
 
 def test_whitening_decorrelates():
-    with seeded(0, CPU):
+    with random_seed(0, CPU):
         vectors = torch.randn(2000, 4) @ (torch.eye(4) + 0.5)
     whitening = Whitening(1, 4)
     whitening.fit(vectors, CPU, ignore_progress)

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments, mentions_to_read
 from seedtopics.cache import Cache
+from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
 from seedtopics.pretrained.entailment import load_entailment_model
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.explaining.sentiment import polarities, topic_clauses
-from seedtopics.tagging.presets import SMALL_ENTAILMENT_MODEL
 from seedtopics.text.clauses import split_clauses
 from seedtopics.text.words import split_words
 
@@ -27,7 +27,7 @@ def test_each_topic_gets_its_own_verdict(tagger, text, food, staff):
     (clauses,) = topic_clauses(model, [text], Cache(None), ignore_progress)
     passages = [clauses[model.codebook.names.index(name)] for name in ("Food and drink", "Staff")]
     read = Sentiments(np.zeros(2, int), np.arange(2), polarities(judge, passages, Cache(None), ignore_progress))
-    assert read.verdicts.tolist() == [food, staff]
+    assert read.sentiments.tolist() == [food, staff]
 
 
 @given(st.lists(st.sampled_from(["food", "the", "but", "and", "with", ", ", "; ", " - ", "…", "?", " "])).map(" ".join))

@@ -14,6 +14,7 @@ from random_models import save_small_bart
 
 from seedtopics.checks.answers import Check
 from seedtopics.errors import describe_os_error
+from seedtopics.folders import unfinished_folder
 from seedtopics.naming.bart_training import Recipe, train_bart
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import ignore_progress
@@ -22,11 +23,15 @@ from seedtopics.tables.reader import table_of
 from seedtopics.workspace import discoveries, studies
 from seedtopics.workspace.checks import add_check, list_checks
 from seedtopics.workspace.codebooks import current_codebook
+from seedtopics.workspace.files import list_files
 from seedtopics.workspace.jobs import model_requests, queue, tuning
+from seedtopics.workspace.jobs.discovery import start_discovery, start_training
+from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.jobs.upkeep import is_disk_nearly_full, recover, trim_caches
 from seedtopics.workspace.jobs.worker import HANDLERS, run_job
 from seedtopics.workspace.projects import list_projects
-from seedtopics.workspace.runs import list_runs, start_run
+from seedtopics.workspace.removal import remove_file
+from seedtopics.workspace.runs import list_runs
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.views.results import load_result
 
@@ -57,8 +62,8 @@ def submit(workspace, kind, bart=None):
         "explanation": lambda: model_requests.explanation_request(workspace, run, "Rude staff.", None).job(again=True),
         "map": lambda: model_requests.map_request(workspace, run, np.arange(5)).job(again=True),
         "sentiment": lambda: model_requests.sentiment_request(workspace, run, 2).job(again=True),
-        "discovery": lambda: discoveries.start_discovery(workspace, project.id, 2),
-        "labeller": lambda: discoveries.start_training(workspace, discovery, "baseline", bart),
+        "discovery": lambda: start_discovery(workspace, project.id, 2),
+        "labeller": lambda: start_training(workspace, discovery, "baseline", bart),
     }[kind]()
     return queue.latest_job(workspace, project.id, kind).id
 
@@ -127,6 +132,26 @@ def test_a_damaged_or_trimmed_cache_changes_no_result(stored, monkeypatch):
     monkeypatch.setenv("SEEDTOPICS_CACHE_GB", "1e-9")
     trim_caches(stored)
     assert (len(cached(stored)), analysts_work(stored)) == (1, before)
+
+
+def test_a_stopped_training_outlasts_trimming_but_not_a_month_or_its_texts(stored, bart, monkeypatch):
+    def cancel(progress):
+        if progress.step == "Training BART-TL":
+            raise queue.CancelledError
+
+    job = queue.get_job(stored, submit(stored, "labeller", bart))
+    with pytest.raises(queue.CancelledError):
+        HANDLERS["labeller"](stored, job, cancel)
+    monkeypatch.setenv("SEEDTOPICS_CACHE_GB", "1e-9")
+    (checkpoint,) = stored.home.rglob("checkpoint.safetensors")
+    os.utime(checkpoint, (0, 0))
+    trim_caches(stored)
+    project_folder, abandoned = stored.project_folder(job.project_id), checkpoint.parent.with_name("abandoned")
+    os.utime(shutil.copytree(checkpoint.parent, abandoned), (0, 0))
+    unfinished_folder(project_folder, "another")
+    assert (checkpoint.exists(), abandoned.exists()) == (True, False)
+    remove_file(stored, *list_files(stored, job.project_id))
+    assert not checkpoint.exists()
 
 
 @pytest.fixture

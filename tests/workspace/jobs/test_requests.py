@@ -5,12 +5,14 @@ from seedtopics.analysis.findings.sentiment import NEGATIVE, POSITIVE, Sentiment
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import TableReader
 from seedtopics.tagging.explaining.explanation import Explanation
-from seedtopics.workspace.drafts import apply_draft
 from seedtopics.workspace.files import add_file, list_files
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.model_requests import explanation_request, map_request, rows_to_map, sentiment_request
+from seedtopics.workspace.jobs.tagging import start_extending, start_run
+from seedtopics.workspace.jobs.tuning import apply_draft
 from seedtopics.workspace.jobs.worker import run_job
-from seedtopics.workspace.runs import is_outdated, list_runs, remove_file, start_extending, start_run
+from seedtopics.workspace.removal import remove_file
+from seedtopics.workspace.runs import is_outdated, list_runs
 from seedtopics.workspace.views.results import load_result
 
 
@@ -55,8 +57,8 @@ def test_a_map_and_sentiment_keep_their_rows_and_topics(workspace, project, resu
     work(workspace, project)
     assert (mapped.answer()["rows"].tolist(), mapped.answer()["places"].shape) == ([0, 1, 3, 4], (3, 4, 2))
     read = Sentiments(**sentiment.answer())
-    verdicts = dict(zip(zip(read.rows, read.columns, strict=True), read.verdicts, strict=True))
-    assert verdicts == {(0, 0): NEGATIVE, (1, 1): NEGATIVE, (4, 0): POSITIVE, (4, 1): POSITIVE}
+    sentiments = dict(zip(zip(read.rows, read.columns, strict=True), read.sentiments, strict=True))
+    assert sentiments == {(0, 0): NEGATIVE, (1, 1): NEGATIVE, (4, 0): POSITIVE, (4, 1): POSITIVE}
     result.run.settings_json = result.run.settings_json | {"language": "de"}
     assert sentiment_request(workspace, result.run, 300) is None
 

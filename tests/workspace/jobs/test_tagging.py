@@ -8,9 +8,11 @@ from seedtopics.tables.reader import TableReader
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.files import add_file, change_file, list_files
 from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.tagging import TAG_JOB, start_run
 from seedtopics.workspace.jobs.worker import WorkerProcess, run_job
 from seedtopics.workspace.projects import change_settings, delete_project, list_projects
-from seedtopics.workspace.runs import TAG_JOB, is_outdated, list_runs, model_archive, remove_file, start_run
+from seedtopics.workspace.removal import remove_file
+from seedtopics.workspace.runs import is_outdated, list_runs, model_archive
 from seedtopics.workspace.views.results import load_result
 
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from seedtopics import SeedtopicsError, Tagger
+from seedtopics import SeedtopicsError, Tagger, cache
 from seedtopics.workspace import discoveries, studies
 from seedtopics.workspace.checks import frozen_checks, list_checks
 from seedtopics.workspace.codebooks import codebook_history
@@ -18,6 +18,7 @@ from seedtopics.workspace.files import list_files
 from seedtopics.workspace.password import stored_password
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.runs import is_outdated, list_runs, run_folder
+from seedtopics.workspace.store import archives
 from seedtopics.workspace.store.archives import read_archive, write_archive
 from seedtopics.workspace.views.results import load_result
 
@@ -89,6 +90,22 @@ def test_a_copy_is_whole_and_has_links_of_its_own(stored):
     assert not any(token.encode() in zipfile.ZipFile(file).read("project.json") for token in tokens[0])
 
 
+def test_an_archive_is_upgraded_step_by_step(workspace, release, monkeypatch):
+    def step(suffix):
+        return lambda index: index["projects"][0].update(name=index["projects"][0]["name"] + suffix)
+
+    monkeypatch.setattr(archives, "UPGRADES", [step(" two"), step(" three")])
+    project = read_archive(workspace, edited(release, lambda index: None), "p.zip")
+    assert project.name == "Spring survey two three"
+    from_two = edited(release, lambda index: index.update(format_version=2))
+    assert read_archive(workspace, from_two, "p.zip").name == "Spring survey three"
+
+
+def test_stored_topic_ids_do_not_change_with_the_caches_version(stored, monkeypatch):
+    monkeypatch.setattr(cache, "_VERSION", 99)
+    assert_whole(stored, *list_projects(stored))
+
+
 def edited(release, edit, added=()):
     with zipfile.ZipFile(release / "project.zip") as archive, zipfile.ZipFile(file := io.BytesIO(), "w") as new:
         members = {name: archive.read(name) for name in archive.namelist()} | dict(added)
@@ -112,10 +129,12 @@ def test_nothing_is_written_where_an_archive_says(workspace, release, tmp_path):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda index: index.update(format_version=2), "format version 2"),
+        (lambda index: index.update(format_version=99), "format version 99"),
         (lambda index: index["files"][0].update(rows=3), "damaged"),
         (lambda index: index["checks"][0].update(project_id="another"), "damaged"),
         (lambda index: index["answers"][0].update(rating=9), "damaged"),
+        (lambda index: index["codebooks"][-1]["topics"][0].update(unknown="kept or refused"), "damaged"),
+        (lambda index: index["codebooks"][-1]["topics"][0].update(seeds=[1]), "damaged"),
         (lambda index: index["runs"][0].update(codebook_id=index["codebooks"][0]["id"]), "damaged"),
         (lambda index: index["projects"][0]["settings_json"].update(preset="<b>"), "damaged"),
     ],

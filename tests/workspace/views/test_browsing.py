@@ -34,13 +34,13 @@ TABLE = {
         ({"dates": (date(2025, 2, 2), date(2025, 3, 1))}, [1, 4]),
     ],
 )
-def test_filters(facts_of, filters, rows):
-    assert Selection(facts_of(SCORES, TABLE), [], Filters(**filters)).rows("As in the file").tolist() == rows
+def test_filters(made_up_run, filters, rows):
+    assert Selection(made_up_run(SCORES, TABLE), [], Filters(**filters)).rows("As in the file").tolist() == rows
 
 
-def test_a_correction_counts_at_once_and_is_in_the_download(facts_of):
+def test_a_correction_counts_at_once_and_is_in_the_download(made_up_run):
     checks = [Check(TABLE["text"][4], {"Food": True}, TEACHING), Check(TABLE["text"][0], {"Food": False})]
-    selection = Selection(facts_of(SCORES, TABLE), checks, Filters(["Food"]))
+    selection = Selection(made_up_run(SCORES, TABLE), checks, Filters(["Food"]))
     lines = write_table_bytes(selection.table(selection.rows("Lowest score")), ".csv").decode().splitlines()
     assert lines[1:] == [
         "'=Staff were kind,Food|Staff,1,Food,0.1,'=Staff were kind,2025-03-01,4.5,",
@@ -48,8 +48,8 @@ def test_a_correction_counts_at_once_and_is_in_the_download(facts_of):
     ]
 
 
-def test_dates_that_cannot_be_read_are_named(facts_of):
-    assert facts_of(SCORES, TABLE).notes == ["Cells left out as no date, such as “soon”: 1."]
+def test_dates_that_cannot_be_read_are_named(made_up_run):
+    assert made_up_run(SCORES, TABLE).notes == ["Cells left out as no date, such as “soon”: 1."]
     unclear = TABLE | {"date": ["01/02/2025"] * 5}
-    assert "if the day comes first" in facts_of(SCORES, unclear).notes[0]
-    assert facts_of(SCORES, unclear, day_first=False).dates[0] == date(2025, 1, 2)
+    assert "if the day comes first" in made_up_run(SCORES, unclear).notes[0]
+    assert made_up_run(SCORES, unclear, day_first=False).dates[0] == date(2025, 1, 2)

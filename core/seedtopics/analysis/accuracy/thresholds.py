@@ -4,6 +4,7 @@ import numpy as np
 
 from seedtopics.analysis.accuracy.estimates import Estimates
 from seedtopics.analysis.accuracy.truth import Truth
+from seedtopics.tables.tagged import THRESHOLD
 
 THRESHOLDS = np.arange(1, 100) / 100
 
@@ -39,4 +40,4 @@ def for_precision(swept: Estimates, least: float) -> dict[int, float]:
 
 def _nearest_default(merit: np.ndarray) -> float:
     best = THRESHOLDS[merit >= merit.max() - 1e-9]
-    return float(best[np.argmin(abs(best - 0.5))])
+    return float(best[np.argmin(abs(best - THRESHOLD))])

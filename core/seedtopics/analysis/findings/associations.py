@@ -1,5 +1,6 @@
 """Which topics occur together, and how texts with a topic are rated."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,16 +39,17 @@ class RatingGaps:
 
 def rating_gaps(ratings: np.ndarray, tagged: np.ndarray) -> RatingGaps:
     """The interval is Welch's."""
-    from scipy.stats import t
+    from scipy.stats import ttest_ind
 
     rated = ~np.isnan(ratings)
     ratings, tagged = ratings[rated], tagged[rated]
-    sides = []
-    for side in (tagged, ~tagged):
-        count = np.where(side.sum(axis=0) >= _FEWEST_RATED, side.sum(axis=0), np.nan)
-        mean = ratings @ side / count
-        sides.append((count, mean, (ratings**2 @ side / count - mean**2).clip(min=1e-12) / (count - 1)))
-    counts, means, variances = map(np.array, zip(*sides, strict=True))
-    freedom = variances.sum(axis=0) ** 2 / (variances**2 / (counts - 1)).sum(axis=0)
-    gap, reach = means[0] - means[1], t.isf(0.025, freedom) * np.sqrt(variances.sum(axis=0))
-    return RatingGaps(tagged.sum(axis=0), means[0], means[1], Interval(gap, gap - reach, gap + reach))
+    figures = np.full((4, tagged.shape[1]), np.nan)
+    for column, has_topic in enumerate(tagged.T):
+        sides = ratings[has_topic], ratings[~has_topic]
+        if min(map(len, sides)) >= _FEWEST_RATED:
+            # SciPy warns of a side whose ratings are all the same, and still gives the right interval.
+            with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+                ends = ttest_ind(*sides, equal_var=False).confidence_interval()
+            figures[:, column] = [sides[0].mean(), sides[1].mean(), *ends]
+    with_topic, without, low, high = figures
+    return RatingGaps(tagged.sum(axis=0), with_topic, without, Interval(with_topic - without, low, high))

@@ -20,21 +20,21 @@ class Sentiments:
     polarities: np.ndarray
 
     @property
-    def verdicts(self) -> np.ndarray:
+    def sentiments(self) -> np.ndarray:
         return np.sign(self.polarities).astype(int) * (abs(self.polarities) >= _CLEAR)
 
     def read(self, topics: int) -> np.ndarray:
         return np.bincount(self.columns, minlength=topics)
 
-    def counts(self, verdict: int, topics: int) -> np.ndarray:
-        return np.bincount(self.columns[self.verdicts == verdict], minlength=topics)
+    def counts(self, sentiment: int, topics: int) -> np.ndarray:
+        return np.bincount(self.columns[self.sentiments == sentiment], minlength=topics)
 
-    def shares(self, verdict: int, topics: int) -> Interval:
-        return wilson(self.counts(verdict, topics), self.read(topics))
+    def shares(self, sentiment: int, topics: int) -> Interval:
+        return wilson(self.counts(sentiment, topics), self.read(topics))
 
     def leaning(self, topics: int) -> np.ndarray:
-        """For each topic, the verdict that is clearly commoner than its opposite, else NEUTRAL."""
-        positive, negative = (self.counts(verdict, topics) for verdict in (POSITIVE, NEGATIVE))
+        """For each topic, the sentiment that is clearly commoner than its opposite, else NEUTRAL."""
+        positive, negative = (self.counts(sentiment, topics) for sentiment in (POSITIVE, NEGATIVE))
         share = wilson(positive, positive + negative)
         return POSITIVE * (share.low > 0.5) + NEGATIVE * (share.high < 0.5)
 

@@ -9,6 +9,7 @@ import numpy as np
 from seedtopics.analysis.accuracy.truth import audit_truth
 from seedtopics.analysis.intervals import Interval, wilson
 from seedtopics.checks.answers import UNCHECKED, Check, locate
+from seedtopics.tables.tagged import THRESHOLD
 
 # A group, a period or a later file is corrected once this many of its texts are audited.
 FEWEST_CHECKS = 30
@@ -79,7 +80,7 @@ def comparable_scores(scores: np.ndarray, taught: bool) -> np.ndarray:
     Checked texts are then scored by other models than the rest, whose low scores lie at another level. Summed over
     all the texts without a topic, that would bias its share by more than a rare topic's interval allows.
     """
-    return (scores >= 0.5).astype(float) if taught else scores
+    return (scores >= THRESHOLD).astype(float) if taught else scores
 
 
 def corrected_shares(scores: np.ndarray, population: np.ndarray, audit: Audit) -> Interval:

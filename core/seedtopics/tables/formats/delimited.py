@@ -10,7 +10,7 @@ from itertools import islice
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.cells import is_prose, name_key, unguard_formula
 from seedtopics.tables.formats.text_files import TextFile
-from seedtopics.tables.headers import SAMPLE_ROWS, Grid, Row, extent, find_header
+from seedtopics.tables.headers import SAMPLE_ROWS, RawRows, Row, extent, find_header
 from seedtopics.tables.limits import MOST_LINE_CHARACTERS
 from seedtopics.tables.overrides import NO_SEPARATOR
 
@@ -20,8 +20,8 @@ _SEPARATORS = ",;\t|"
 csv.field_size_limit(max(csv.field_size_limit(), 2 * MOST_LINE_CHARACTERS))
 
 
-def read_lines(file: TextFile) -> Grid:
-    return Grid(lambda: ([line.strip()] if line.strip() else [] for line in file.lines()))
+def read_lines(file: TextFile) -> RawRows:
+    return RawRows(lambda: ([line.strip()] if line.strip() else [] for line in file.lines()))
 
 
 def find_separator(text: str, expected: Collection[str], candidates: str = _SEPARATORS) -> str | None:
@@ -52,15 +52,15 @@ def _regularity(text: str, separator: str, expected: Collection[str]) -> tuple[f
     return share + named, len(top)
 
 
-def read_delimited(file: TextFile, separator: str | None) -> Grid:
+def read_delimited(file: TextFile, separator: str | None) -> RawRows:
     if separator not in (None, NO_SEPARATOR):
-        return Grid(partial(_parse, file, separator), separator)
+        return RawRows(partial(_parse, file, separator), separator)
     try:
         deque(_parse(file, NO_SEPARATOR), maxlen=0)
     except _QuotingError:
         # In a column that was typed, not exported, quotation marks belong to the texts.
         return read_lines(file)
-    return Grid(partial(_parse, file, NO_SEPARATOR))
+    return RawRows(partial(_parse, file, NO_SEPARATOR))
 
 
 class _QuotingError(SeedtopicsError):

@@ -10,7 +10,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.cells import name_key, spell_value
 from seedtopics.tables.formats.text_files import Source, open_binary, size_of
-from seedtopics.tables.headers import SEARCHED_ROWS, Grid, Row
+from seedtopics.tables.headers import SEARCHED_ROWS, RawRows, Row
 from seedtopics.tables.limits import MOST_CELLS, check_bytes, check_table, check_unpacked
 
 
@@ -19,7 +19,7 @@ def sheet_names(source: Source) -> list[str]:
         return workbook.sheet_names
 
 
-def read_workbook(source: Source, sheet: str | None, expected: Collection[str]) -> Grid:
+def read_workbook(source: Source, sheet: str | None, expected: Collection[str]) -> RawRows:
     """Unless a sheet is named, the one with the most expected columns, and then the most text.
 
     Workbooks often open with a cover or a summary, or keep the codebook beside the texts.
@@ -34,7 +34,7 @@ def read_workbook(source: Source, sheet: str | None, expected: Collection[str]) 
         names = workbook.sheet_names if sheet is None else [_find_sheet(workbook.sheet_names, sheet)]
         name, rows = max(((name, _rows(workbook, name)) for name in names), key=merit, default=("", []))
     note = f"Read the sheet “{name}”, the likeliest of {len(names)}." if len(names) > 1 else None
-    return Grid(partial(iter, rows), note=note)
+    return RawRows(partial(iter, rows), note=note)
 
 
 @contextmanager

@@ -1,107 +1,114 @@
-"""Asking the entailment model about each topic: for a bounded sample of sentences, or for all."""
+"""An entailment model reads a sample of sentences, and a ridge regression carries its verdicts to all the others."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 
-from seedtopics.cache import Cache, content_key
-from seedtopics.codebook.topics import Codebook
-from seedtopics.pretrained.entailment import EntailmentModel
-from seedtopics.progress import OnProgress, Progress
-from seedtopics.tagging.presets import MOST_PAIRS
-from seedtopics.text.corpus import fingerprint
+from seedtopics.hashing import fingerprint
+from seedtopics.pretrained.defaults import ABOUT
+from seedtopics.tagging.backends.protocol import Fitting, ZeroShotBackend
 
-HYPOTHESIS = "This text is about {name}."
-PAPER_HYPOTHESIS = "This example is about {name}."
-_FEWEST_PER_TOPIC = 60
-_MOST_PER_TOPIC = 450
+if TYPE_CHECKING:
+    from torch import Tensor
+
+# benchmarks/fit_weights.py fits these, and scores them on sets left out.
+_WEIGHTS = {
+    "constant": -4.2,
+    "hit": 0.1,
+    "miss": -3.6,
+    "usage": 2.2,
+    "probe": 3.0,
+    "probe of a hit": -2.4,
+    "name margin": 1.4,
+    "usage margin": 4.2,
+    "word lead": 8.1,
+    "entailment": 4.6,
+    "entailment lead": 2.7,
+}
+# A topic's sample is a share of the sentences and of the most pairs in all, within these bounds.
+_FEWEST_A_TOPIC, _MOST_A_TOPIC = 60, 450
+_MOST_PAIRS = 3200
+_SENTENCES_FOR_EACH_ASKED = 5
+# Sentences are drawn about evenly from the top of a topic's ranking, and ever more thinly below it.
+# That plateau is the share that a topic is taken to have, if all together cover this much.
+_SHARE_OF_ALL_TOPICS = 0.35
+_NARROWEST_PLATEAU, _WIDEST_PLATEAU = 0.004, 0.05
+_THINNING_POWER = 1.5
+_LOTS = 2**20
 # The log-odds that a hit is taken to get until a topic's own hits outnumber this prior's weight.
-_PRIOR_HIT_LOG_ODDS = 3.0
-_PRIOR_WEIGHT = 5
-# Answers are cached after each of these, so that a cancelled run keeps them.
-_CHUNK_PAIRS = 512
+_PRIOR_HIT_LOG_ODDS, _PRIOR_WEIGHT = 3.0, 5
+# Verdicts are softened by the first, and a typical hit's then has the log-odds of the second.
+_TEMPERATURE, _TYPICAL_HIT_LOG_ODDS = 1.5, 1
+_RIDGE_PENALTY = 0.3
+# The regression's views are scaled up, so that its penalty falls mostly on the embedding's many dimensions.
+_REGRESSED_VIEWS, _VIEW_SCALE = 4, 5
 
 
-def ask_about_sample(
-    model: EntailmentModel,
-    sentences: Sequence[str],
-    codebook: Codebook,
-    nearness: torch.Tensor,
-    hits: torch.Tensor,
-    cache: Cache,
-    on_progress: OnProgress,
-) -> dict[int, tuple[torch.Tensor, torch.Tensor]]:
-    """For each topic's position: the rows asked about, and the probability that they are about it."""
-    size = max(_FEWEST_PER_TOPIC, min(_MOST_PER_TOPIC, MOST_PAIRS // len(codebook), len(sentences) // 5))
-    fingerprints = np.array([fingerprint(sentence) for sentence in sentences])
-    verdicts = {}
-    for column, topic in enumerate(codebook):
-        report = _reporter(column, size, len(codebook), on_progress)
-        rows = _choose(nearness[:, column].numpy(), fingerprints, size, max(0.004, min(0.05, 0.35 / len(codebook))))
-        premises = {int(fingerprints[row]): sentences[row] for row in rows}
-        known = cached_log_odds(model, premises, HYPOTHESIS.format(name=topic.name), cache, report)
-        log_odds = np.array([known[key] for key in fingerprints[rows]], dtype=np.float32)
-        verdicts[column] = torch.from_numpy(rows), _relative_to_hits(log_odds, hits[rows, column].numpy() > 0)
-        report(1)
-    return verdicts
+class SampledEntailment(ZeroShotBackend):
+    title = "Entailment on a sample"
+    weights = _WEIGHTS
+    stand_in = "similarity"
+
+    def pairs(self, sentences: int, topics: int) -> int:
+        return topics * _sample_size(sentences, topics)
+
+    def saves(self, topics: int, width: int) -> Mapping[str, tuple[int, ...]]:
+        return {"heads": (topics, _REGRESSED_VIEWS + width)}
+
+    def fit(self, fitting: Fitting) -> Mapping[str, Tensor]:
+        import torch
+
+        from seedtopics.tagging.similarity.views import ridge
+
+        sentences, topics, views = fitting.sentences, len(fitting.codebook), fitting.views
+        fingerprints, size = np.array(list(map(fingerprint, sentences))), _sample_size(len(sentences), topics)
+        plateau = max(_NARROWEST_PLATEAU, min(_WIDEST_PLATEAU, _SHARE_OF_ALL_TOPICS / topics))
+        nearness, regressed, heads = _nearness(views).numpy(), _regressed(views), []
+        for column, name in enumerate(fitting.codebook.names):
+            rows = _choose(nearness[:, column], fingerprints, size, plateau)
+            verdicts = fitting.verdicts([sentences[row] for row in rows], ABOUT.format(name), column)
+            bar = _typical_of_hits(verdicts, views["hit"][rows, column].numpy() > 0)
+            targets = ((torch.from_numpy(verdicts) - bar) / _TEMPERATURE + _TYPICAL_HIT_LOG_ODDS).sigmoid()
+            inputs = torch.cat([regressed[rows, column], fitting.centred[rows]], dim=1)
+            heads.append(ridge(inputs, targets[:, None], _RIDGE_PENALTY)[:, 0])
+        return {"heads": torch.stack(heads)}
+
+    def views(self, saved: Mapping[str, Tensor], views: Mapping[str, Tensor], centred: Tensor) -> dict[str, Tensor]:
+        from seedtopics.tagging.similarity.lexicon import lead_over_rivals
+
+        heads = saved["heads"]
+        from_views = (_regressed(views) * heads[:, :_REGRESSED_VIEWS]).sum(dim=2)
+        entailment = from_views + centred @ heads[:, _REGRESSED_VIEWS:].T
+        return {"entailment": entailment, "entailment lead": lead_over_rivals(entailment)}
 
 
-def ask_about_all(
-    model: EntailmentModel, sentences: Sequence[str], codebook: Codebook, cache: Cache, on_progress: OnProgress
-) -> torch.Tensor:
-    """The probability of entailment, as (sentences, topics)."""
-    fingerprints = [fingerprint(sentence) for sentence in sentences]
-    premises = dict(zip(fingerprints, sentences, strict=True))
-    columns = []
-    for column, topic in enumerate(codebook):
-        report = _reporter(column, len(sentences), len(codebook), on_progress)
-        known = cached_log_odds(model, premises, PAPER_HYPOTHESIS.format(name=topic.name), cache, report)
-        columns.append([known[key] for key in fingerprints])
-    return torch.tensor(columns, dtype=torch.float32).T.sigmoid()
+def _sample_size(sentences: int, topics: int) -> int:
+    wanted = min(_MOST_A_TOPIC, _MOST_PAIRS // topics, sentences // _SENTENCES_FOR_EACH_ASKED)
+    return min(sentences, max(_FEWEST_A_TOPIC, wanted))
 
 
-def _reporter(column: int, size: int, topics: int, on_progress: OnProgress) -> Callable[[float], None]:
-    return lambda share: on_progress(
-        Progress("Asking the entailment model", round((column + share) * size), topics * size)
-    )
+def _nearness(views: Mapping[str, Tensor]) -> Tensor:
+    """0 for a typical sentence and 1 for a typical seed hit. One topic's does not depend on another's seeds."""
+    return (views["usage"] + views["probe"]) / 2
+
+
+def _regressed(views: Mapping[str, Tensor]) -> Tensor:
+    import torch
+
+    return _VIEW_SCALE * torch.stack([views["constant"], views["hit"], views["name margin"], _nearness(views)], dim=2)
 
 
 def _choose(nearness: np.ndarray, fingerprints: np.ndarray, size: int, plateau: float) -> np.ndarray:
-    """A weighted sample that favours the top `plateau` share of the ranking.
-
-    Each sentence's random number is its hash, so that an edited topic mostly asks what it asked before.
-    """
+    """Each sentence's random number is its hash, so that an edited topic mostly asks what it asked before."""
     ranks = np.argsort(np.argsort(-nearness, kind="stable"))
-    uniform = (fingerprints % 2**20 + 0.5) / 2**20
-    return np.sort(np.argsort(-np.log(uniform) * (ranks + plateau * len(ranks)) ** 1.5)[:size])
+    uniform = (fingerprints % _LOTS + 0.5) / _LOTS
+    return np.sort(np.argsort(-np.log(uniform) * (ranks + plateau * len(ranks)) ** _THINNING_POWER)[:size])
 
 
-def cached_log_odds(
-    model: EntailmentModel, premises: dict[int, str], hypothesis: str, cache: Cache, report: Callable[[float], None]
-) -> dict[int, float]:
-    """Premises and answers are by the premise's fingerprint."""
-    key = content_key(model.identity, hypothesis)
-    stored = cache.get("entailment", key)
-    known = dict(zip(stored["premises"].tolist(), stored["log_odds"], strict=True)) if stored else {}
-    new = sorted(premises.keys() - known.keys(), key=lambda premise: (len(premises[premise]), premise))
-    # Time goes with length, and the shortest come first.
-    shares = np.cumsum([0, *(len(premises[premise]) + len(hypothesis) for premise in new)], dtype=float)
-    for start in range(0, len(new), _CHUNK_PAIRS):
-        chunk = new[start : start + _CHUNK_PAIRS]
-        span = shares[[start, start + len(chunk)]] / shares[-1]
-
-        def report_chunk(share: float, span: np.ndarray = span) -> None:
-            report(span[0] + share * (span[1] - span[0]))
-
-        answers = model.log_odds([premises[p] for p in chunk], [hypothesis] * len(chunk), report_chunk)
-        known |= zip(chunk, answers, strict=True)
-        cache.put("entailment", key, {"premises": np.array(list(known)), "log_odds": np.array(list(known.values()))})
-    return known
-
-
-def _relative_to_hits(log_odds: np.ndarray, is_hit: np.ndarray) -> torch.Tensor:
+def _typical_of_hits(verdicts: np.ndarray, is_hit: np.ndarray) -> float:
     """The model agrees far more readily with some names than others, so its seed hits set the bar."""
-    typical = float(np.median(log_odds[is_hit])) if is_hit.any() else 0.0
-    bar = (typical * is_hit.sum() + _PRIOR_HIT_LOG_ODDS * _PRIOR_WEIGHT) / (is_hit.sum() + _PRIOR_WEIGHT)
-    return torch.sigmoid((torch.from_numpy(log_odds) - float(bar)) / 1.5 + 1)
+    typical = float(np.median(verdicts[is_hit])) if is_hit.any() else 0.0
+    return float((typical * is_hit.sum() + _PRIOR_HIT_LOG_ODDS * _PRIOR_WEIGHT) / (is_hit.sum() + _PRIOR_WEIGHT))

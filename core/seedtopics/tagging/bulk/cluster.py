@@ -8,11 +8,12 @@ from importlib.metadata import version
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from seedtopics.cache import Arrays, Cache, content_key
+from seedtopics.cache import Arrays, Cache
 from seedtopics.errors import SeedtopicsError
+from seedtopics.hashing import content_hash
 from seedtopics.progress import OnProgress, Progress, ignore_progress
 from seedtopics.tagging.bulk.parts import STEP, Part, tag_part
-from seedtopics.tagging.model_files import ModelFiles
+from seedtopics.tagging.saving import ModelFiles
 
 if TYPE_CHECKING:
     from seedtopics.tagging.model import Model
@@ -83,10 +84,8 @@ def _tag(task: _Sealed) -> tuple[str, Arrays]:
     if task.release != version("seedtopics"):
         raise SeedtopicsError(f"A worker has seedtopics {version('seedtopics')}; install {task.release} on every one.")
     with _lock:
-        from seedtopics.tagging.saving import load_model
-
-        if (key := content_key(task.files.description)) not in _loaded:
+        if (key := content_hash(task.files.description)) not in _loaded:
             _loaded.clear()
-            _loaded[key] = load_model(task.files)
+            _loaded[key] = task.files.load()
         texts = task.part.texts
         return task.part.key, tag_part(_loaded[key], task.files, texts, task.evidence, Cache(None), ignore_progress)

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from seedtopics.cache import Arrays, Cache, content_key
 from seedtopics.errors import SeedtopicsError
+from seedtopics.hashing import fingerprint
 from seedtopics.pretrained.memory import keep_memory_level
 from seedtopics.progress import OnProgress, Progress
-from seedtopics.tagging.model_files import ModelFiles
+from seedtopics.tagging.saving import ModelFiles
 from seedtopics.tagging.tags import Tags
-from seedtopics.text.corpus import Corpus, fingerprint
+from seedtopics.text.corpus import Corpus
 
 if TYPE_CHECKING:
     from seedtopics.tables.reader import Table, TableReader
@@ -63,9 +64,8 @@ class BulkTagging:
 
     def here(self, parts: Iterable[Part], on_progress: OnProgress) -> Iterator[tuple[str, Arrays]]:
         """`TagParts` in this process. The part in hand keeps its embeddings, so a stop loses only seconds."""
-        from seedtopics.tagging.saving import load_model
 
-        model, in_hand = load_model(self._files), self._folder / "in hand"
+        model, in_hand = self._files.load(), self._folder / "in hand"
         for part in parts:
             yield part.key, tag_part(model, self._files, part.texts, self._evidence, Cache(in_hand), on_progress)
             shutil.rmtree(in_hand, ignore_errors=True)
@@ -74,7 +74,9 @@ class BulkTagging:
         """In the file's order."""
         for chunk, part in self._parts():
             if (arrays := self._finished.get(_PARTS, part.key)) is None:
-                raise SeedtopicsError("The file or the cache changed during the run; run the same command again.")
+                raise SeedtopicsError(
+                    "The file or its finished parts changed during the run; run the same command again."
+                )
             yield chunk, Tags.from_arrays(arrays, self._files.codebook)
 
     def forget(self) -> None:

@@ -8,7 +8,7 @@ from torch import nn
 from seedtopics.cache import Arrays, Cache, content_key
 from seedtopics.pretrained.batching import ShrinkingBatches
 from seedtopics.pretrained.hardware import Hardware
-from seedtopics.pretrained.training import seeded
+from seedtopics.pretrained.training import random_seed
 from seedtopics.progress import OnProgress
 from seedtopics.tagging.embedding.glow import Glow, train_glow
 
@@ -93,7 +93,7 @@ def calibrate(
 ) -> tuple[Calibration, torch.Tensor]:
     """The fitted stage, and what it makes of the vectors."""
     hardware = hardware.for_small_networks
-    with seeded(seed, hardware):
+    with random_seed(seed, hardware):
         calibration = CALIBRATIONS[kind](*shape)
 
         def fit() -> Arrays:

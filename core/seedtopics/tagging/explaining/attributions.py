@@ -1,5 +1,6 @@
 """Integrated Gradients, through the model that made the tag."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import torch
@@ -9,8 +10,8 @@ from seedtopics.codebook.matching import is_bare, match_terms, without_exclusion
 from seedtopics.errors import SeedtopicsError
 from seedtopics.progress import OnProgress, Progress, ignore_progress
 from seedtopics.tagging.explaining.explanation import ExplainedSentence, Explanation
-from seedtopics.tagging.gradients import SentencePath
 from seedtopics.tagging.model import Model, pooled_log_odds
+from seedtopics.tagging.similarity.lexicon import SentenceInputs
 from seedtopics.tagging.tags import threshold_vector
 from seedtopics.text.corpus import Corpus, Sentences
 from seedtopics.text.words import WORD
@@ -60,8 +61,8 @@ def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgre
     corpus = Corpus.from_texts([text], language)
     if not corpus.sentences:
         raise SeedtopicsError("This text has no word in it, so it scores 0 for every topic; choose or type another.")
-    every = model.sentence_means(model.read(corpus.sentences, Cache(None), ignore_progress))
-    pooled = pooled_log_odds(corpus, every)[0]
+    every = model.sentence_means(model.batch_of(corpus.sentences, Cache(None), ignore_progress))
+    pooled = pooled_log_odds(corpus, every, model.pooling_softness)[0]
     shifts = -torch.logit(torch.tensor(threshold_vector(model.settings.thresholds, model.codebook)))
     scores = dict(zip(model.codebook.ids, (pooled + shifts).sigmoid().tolist(), strict=True))
     column = model.codebook.ids.index(topic_id or max(scores, key=scores.__getitem__))
@@ -95,3 +96,46 @@ def _parts(attribution: Attribution | None, mean: float, by_rule: bool) -> dict[
     rule = mean - real if by_rule else 0.0
     parts = {"start": unmatched, "seed": blank - unmatched, "words": sum(words), "rule": rule}
     return parts | {"remainder": mean - sum(parts.values())}
+
+
+class SentencePath(torch.nn.Module):
+    """Given `token_embeddings`, this returns what the model gives the sentence. Seed hits stay constant.
+
+    `blank` is the sentence with zeros for its words. Punctuation and control tokens stay.
+    """
+
+    def __init__(self, model: Model, sentence: str) -> None:
+        super().__init__()
+        encoder = model.embedding.encoder(ignore_progress)
+        self._model, self._encoder, self._sentence = model, encoder, sentence
+        tokens = encoder.tokenize([sentence], offsets=True)
+        self._ids = torch.tensor(tokens["input_ids"], device=encoder.hardware.device)
+        # Attribution adds up many small steps, which would be lost in a shorter type.
+        self.token_embeddings = encoder.model.get_input_embeddings()(self._ids).float()
+        starts, ends = torch.tensor(tokens["offset_mapping"][0]).T
+        words = torch.tensor([word.span() for word in WORD.finditer(sentence)])
+        self.word_tokens = ((ends > words[:, :1]) & (starts < words[:, 1:])).float()
+        self.blank = self.token_embeddings * (self.word_tokens.sum(dim=0) == 0).to(self._ids.device)[:, None]
+
+    def forward(self, token_embeddings: torch.Tensor) -> torch.Tensor:
+        """(versions, tokens, width) → (versions, topics)."""
+        return self._model.network(self._inputs(token_embeddings))
+
+    def without_hit(self, token_embeddings: torch.Tensor, column: int) -> torch.Tensor:
+        """The same, had none of one topic's terms matched."""
+        inputs = self._inputs(token_embeddings)
+        return self._model.network(replace(inputs, hits=inputs.hits.index_fill(1, torch.tensor([column]), 0)))
+
+    def by_word(self, by_token: torch.Tensor) -> torch.Tensor:
+        """A word gets the sum of its pieces. A piece that spans words is shared between them."""
+        return self.word_tokens @ (by_token.cpu() / self.word_tokens.sum(dim=0).clamp(min=1))
+
+    def _inputs(self, token_embeddings: torch.Tensor) -> SentenceInputs:
+        ids, encoder = self._ids.expand(len(token_embeddings), -1), self._encoder
+        vectors = encoder.pool(token_embeddings.to(encoder.hardware.dtype), ids, torch.ones_like(ids)).cpu()
+        # A word's usage counts as far as its tokens' embeddings still are that word's.
+        real = self.token_embeddings.cpu()
+        likeness = (token_embeddings.cpu() * real).sum(dim=2) / (real * real).sum(dim=2).clamp(min=1e-12)
+        presence = 1 - (1 - likeness) @ self.word_tokens.T / self.word_tokens.sum(dim=1).clamp(min=1)
+        sentences = Sentences.index([self._sentence] * len(vectors), self._model.settings.language)
+        return self._model.lexicon.inputs(sentences, self._model.codebook, vectors, presence.flatten())

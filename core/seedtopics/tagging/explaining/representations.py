@@ -20,16 +20,16 @@ def stage_vectors(model: Model, corpus: Corpus, cache: Cache, on_progress: OnPro
     """
     encoder = model.embedding.encoder(on_progress)
     uncalibrated, raw, calibrated, means = Calibration(*encoder.shape), [], [], []
-    for start, passage in zip(
-        range(0, len(corpus.sentences), CHUNK_TEXTS), model.read_all(corpus, cache, on_progress), strict=True
+    for start, batch in zip(
+        range(0, len(corpus.sentences), CHUNK_TEXTS), model.batches_of(corpus, cache, on_progress), strict=True
     ):
         sentences = corpus.sentences[start : start + CHUNK_TEXTS]
         raw.append(uncalibrated(encoder.embed(sentences, cache)))
-        calibrated.append(passage.reading.calibrated[: len(sentences)])
-        means.append(model.sentence_means(passage))
+        calibrated.append(batch.features.calibrated[: len(sentences)])
+        means.append(model.sentence_means(batch))
     starts = np.unique(corpus.mention_texts, return_index=True)[1]
     embeddings = [
         normalize(np.add.reduceat(torch.cat(stage).numpy()[corpus.mention_sentences], starts))
         for stage in (raw, calibrated)
     ]
-    return [*embeddings, pooled_log_odds(corpus, torch.cat(means)).numpy()]
+    return [*embeddings, pooled_log_odds(corpus, torch.cat(means), model.pooling_softness).numpy()]

@@ -8,10 +8,9 @@ import torch
 from seedtopics.cache import Cache
 from seedtopics.pretrained.entailment import EntailmentModel
 from seedtopics.progress import OnProgress, Progress
-from seedtopics.tagging.backends.sampled_entailment import cached_log_odds
 from seedtopics.tagging.model import Model
 from seedtopics.text.clauses import join_pieces, split_clauses
-from seedtopics.text.corpus import Corpus, fingerprint
+from seedtopics.text.corpus import Corpus
 from seedtopics.text.sentences import split_sentences
 
 _HYPOTHESES = ("This review is positive.", "This review is negative.")
@@ -31,8 +30,8 @@ def topic_clauses(model: Model, texts: Sequence[str], cache: Cache, on_progress:
     def report(progress: Progress) -> None:
         on_progress(Progress("Finding each topic's clauses", progress.done, progress.total))
 
-    passages = model.read_all(Corpus(positions, language, pieces, positions, positions), cache, report)
-    means = torch.cat([torch.empty(0, len(model.codebook)), *map(model.sentence_means, passages)]).numpy()
+    batches = model.batches_of(Corpus(positions, language, pieces, positions, positions), cache, report)
+    means = torch.cat([torch.empty(0, len(model.codebook)), *map(model.sentence_means, batches)]).numpy()
     by_piece = dict(zip(pieces, means, strict=True))
     clauses = ([clause for turn in text for clause in _clauses(turn, by_piece)] for text in turns)
     return [[_about(text_clauses, column) for column in range(len(model.codebook))] for text_clauses in clauses]
@@ -59,16 +58,12 @@ def polarities(
     model: EntailmentModel, passages: Sequence[Sequence[str]], cache: Cache, on_progress: OnProgress
 ) -> np.ndarray:
     """For each list of clauses, the mean log-odds of being positive against being negative. No clauses give 0."""
-    premises = {fingerprint(clause): clause for passage in passages for clause in passage}
-    answers = []
+    premises, verdicts = list(dict.fromkeys(clause for passage in passages for clause in passage)), []
     for turn, hypothesis in enumerate(_HYPOTHESES):
 
         def report(share: float, turn: int = turn) -> None:
             on_progress(Progress("Reading sentiment", round((turn + share) * len(premises)), 2 * len(premises)))
 
-        answers.append(cached_log_odds(model, premises, hypothesis, cache, report))
-    positive, negative = answers
-    keys = ([fingerprint(clause) for clause in passage] for passage in passages)
-    return np.array(
-        [sum(positive[key] - negative[key] for key in passage) / max(1, 2 * len(passage)) for passage in keys]
-    )
+        verdicts.append(model.verdicts(premises, hypothesis, cache, report))
+    by_clause = dict(zip(premises, (verdicts[0] - verdicts[1]) / 2, strict=True))
+    return np.array([sum(by_clause[clause] for clause in passage) / max(1, len(passage)) for passage in passages])

@@ -13,7 +13,7 @@ from seedtopics.text.corpus import Sentences
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SentenceInputs:
     """All that the network is told about sentences. `hits`, `usage` and `lead` are (sentences, topics).
 
     `usage` is that of the sentence's best word, and `lead` is how far any of its words is ahead for the topic.
@@ -26,8 +26,14 @@ class Evidence:
     has_new_word: torch.Tensor
     word_counts: torch.Tensor
 
-    def first(self, rows: int) -> "Evidence":
-        return Evidence(**{name: tensor[:rows] for name, tensor in vars(self).items()})
+    @classmethod
+    def blank(cls, topics: int, dimensions: int) -> "SentenceInputs":
+        """Of one sentence, which says nothing."""
+        zeros = torch.zeros(1, topics)
+        return cls(torch.zeros(1, dimensions), zeros, zeros, zeros, torch.tensor([False]), torch.ones(1))
+
+    def first(self, rows: int) -> "SentenceInputs":
+        return SentenceInputs(**{name: tensor[:rows] for name, tensor in vars(self).items()})
 
 
 def seed_hits(sentences: Sentences, codebook: Codebook) -> torch.Tensor:
@@ -72,9 +78,9 @@ class Lexicon:
         rows = rows[torch.from_numpy(sentences.word_ids).long()]
         return self.usage[rows] * (rows >= 0)[:, None], rows < 0
 
-    def evidence(
+    def inputs(
         self, sentences: Sentences, codebook: Codebook, vectors: torch.Tensor, presence: torch.Tensor | None = None
-    ) -> Evidence:
+    ) -> SentenceInputs:
         """`presence` weighs each word, which lets gradients reach it. In a real sentence every weight is 1."""
         usage, is_new = self.word_usage(sentences)
         if presence is not None:
@@ -87,4 +93,4 @@ class Lexicon:
             for by_word in (usage, lead_over_rivals(usage))
         )
         has_new_word = torch.bincount(owners[is_new], minlength=len(sentences)) > 0
-        return Evidence(vectors, seed_hits(sentences, codebook), best, lead, has_new_word, word_counts(sentences))
+        return SentenceInputs(vectors, seed_hits(sentences, codebook), best, lead, has_new_word, word_counts(sentences))

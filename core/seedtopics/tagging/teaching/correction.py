@@ -1,15 +1,13 @@
-"""What checks add to the VAE's mean: a linear layer on a sentence's embedding and views."""
+"""Fitting the correction that checks add to μ, and each topic's cut-off."""
 
 from collections.abc import Callable
 
 import torch
-from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from seedtopics.checks.answers import UNCHECKED
 from seedtopics.pretrained.training import one_thread
-from seedtopics.tagging.reading import Reading
-from seedtopics.tagging.similarity.views import WEIGHTS
+from seedtopics.tagging.network import Correction, Features
 
 # Standard deviations of the weights' normal priors, in log-odds. A view's is for one standard deviation of the view.
 _BIAS_PRIOR = 0.6
@@ -21,26 +19,9 @@ _LOWEST_CUT_OFF = 0.1
 _MOST_UNCONFIRMED_GROWTH = 2
 
 
-class Correction(nn.Module):
-    """Log-odds to add, as (sentences, topics). Untaught, they are 0."""
-
-    view_weights: torch.Tensor
-    directions: torch.Tensor
-    bias: torch.Tensor
-
-    def __init__(self, topics: int, width: int) -> None:
-        super().__init__()
-        self.register_buffer("view_weights", torch.zeros(topics, len(WEIGHTS)))
-        self.register_buffer("directions", torch.zeros(topics, width))
-        self.register_buffer("bias", torch.zeros(topics))
-
-    def forward(self, reading: Reading) -> torch.Tensor:
-        return (reading.views * self.view_weights).sum(dim=2) + reading.centred @ self.directions.T + self.bias
-
-
 @one_thread()
 def fit_correction(
-    log_odds_with: Callable[[Correction], torch.Tensor], answers: torch.Tensor, typical: Reading
+    log_odds_with: Callable[[Correction], torch.Tensor], answers: torch.Tensor, typical: Features
 ) -> Correction:
     """The likeliest correction, given the checked texts' answers and their log-odds under any correction.
 
@@ -52,7 +33,7 @@ def fit_correction(
     scale = torch.where(spread > 1e-4, _VIEW_PRIOR / spread, 0)
     shapes = [(topics, views), (views,), (topics,), (1,), (topics, width)]
     standard = [torch.zeros(shape, requires_grad=True) for shape in shapes]
-    correction, checked = Correction(topics, width), answers != UNCHECKED
+    correction, checked = Correction(topics, views, width), answers != UNCHECKED
 
     def set_weights() -> None:
         topic_views, shared_views, topic_bias, shared_bias, directions = standard

@@ -10,10 +10,11 @@ from seedtopics.cache import Cache
 from seedtopics.checks.answers import UNCHECKED, Check, answer_matrix, merge_checks
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.model import CheckedTexts, Model, pool_sentences, pooled_log_odds
-from seedtopics.tagging.pipeline import Guidance, lesson_for, train
+from seedtopics.tagging.network import Correction
+from seedtopics.tagging.pipeline import Guidance, train
 from seedtopics.tagging.presets import PRESETS
-from seedtopics.tagging.teaching.correction import Correction, cautious_cut_offs, fit_correction
-from seedtopics.tagging.vae.loss import Lesson
+from seedtopics.tagging.teaching.correction import cautious_cut_offs, fit_correction
+from seedtopics.tagging.vae.loss import TrainingData
 from seedtopics.text.corpus import Corpus
 
 FOLDS = 5
@@ -39,7 +40,7 @@ class Teacher:
     def train(self, gamma: float, omega: float, on_progress: OnProgress) -> Model:
         if not self._checked.size:
             return train(self._guidance, gamma, omega, on_progress)
-        model = train(self._guidance, gamma, omega, on_progress, self._lesson(omega))
+        model = train(self._guidance, gamma, omega, on_progress, self._training_data(omega))
         model.network.correction = self._correction
         at_default = (gamma, omega) == (self._default.settings.gamma, self._default.settings.omega)
         untaught = self._default if at_default else train(self._guidance, gamma, omega, on_progress)
@@ -51,16 +52,14 @@ class Teacher:
         guidance = self._guidance
         self._default = train(guidance, 1.0, PRESETS[guidance.settings.preset].omega, on_progress)
         network = self._default.network
-        self._fitted = network.read(guidance.evidence, guidance.calibrated)
-        self._passage = self._default.read(self._checked.sentences, cache, on_progress)
-        checked_means, fitted_means = network.means(self._passage.reading), network.means(self._fitted)
+        self._fitted = guidance.features
+        self._batch = self._default.batch_of(self._checked.sentences, cache, on_progress)
+        checked_means, fitted_means = network.means(self._batch.features), network.means(self._fitted)
         untaught = pooled_log_odds(corpus, fitted_means)
         worded = torch.from_numpy(np.unique(self._checked.mention_texts))
 
         def checked_log_odds(correction: Correction) -> torch.Tensor:
-            return pooled_log_odds(
-                self._checked, self._passage.settle(checked_means + correction(self._passage.reading))
-            )
+            return pooled_log_odds(self._checked, self._batch.settle(checked_means + correction(self._batch.features)))
 
         def learn_without(left_out: torch.Tensor, done: int) -> Correction:
             on_progress(Progress("Learning from the checks", done, FOLDS + 1))
@@ -73,7 +72,7 @@ class Teacher:
         self._folds = torch.from_numpy(self._checked.keys % FOLDS)
         self._held_out = [learn_without(self._folds == fold, fold) for fold in range(FOLDS)]
         self._correction = learn_without(self._folds < 0, FOLDS)
-        taught_means = self._passage.settle(checked_means + self._correction(self._passage.reading))
+        taught_means = self._batch.settle(checked_means + self._correction(self._batch.features))
         self._marks = self._mark_sentences(corpus, taught_means)
 
     def _mark_sentences(self, corpus: Corpus, means: torch.Tensor) -> torch.Tensor:
@@ -89,18 +88,18 @@ class Teacher:
         fitted = corpus.sentences[: len(self._fitted.hits)]
         return torch.from_numpy(np.array([by_sentence.get(sentence, unmarked) for sentence in fitted]))
 
-    def _lesson(self, omega: float) -> Lesson:
-        lesson, offsets = lesson_for(self._guidance, omega), self._correction(self._fitted)
-        moved = (lesson.targets.logit(eps=1e-3) + offsets).sigmoid()
-        return replace(lesson, targets=torch.where(self._marks == UNCHECKED, moved, self._marks), offsets=offsets)
+    def _training_data(self, omega: float) -> TrainingData:
+        data, offsets = self._guidance.training_data(omega), self._correction(self._fitted)
+        moved = (data.targets.logit(eps=1e-3) + offsets).sigmoid()
+        return replace(data, targets=torch.where(self._marks == UNCHECKED, moved, self._marks), offsets=offsets)
 
     def _cross_fit(self, untaught: Model) -> np.ndarray:
         """Each checked text's scores, from the untaught VAE and the correction that the other folds gave."""
-        reading, scores = self._passage.reading, np.zeros(self._answers.shape)
-        means = untaught.network.means(reading)
+        features, scores = self._batch.features, np.zeros(self._answers.shape)
+        means = untaught.network.means(features)
         for fold, correction in enumerate(self._held_out):
             in_fold = (self._folds == fold).numpy()
-            scores[in_fold] = pool_sentences(self._checked, self._passage.settle(means + correction(reading)).numpy())[
+            scores[in_fold] = pool_sentences(self._checked, self._batch.settle(means + correction(features)).numpy())[
                 0
             ][in_fold]
         return scores

@@ -9,7 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingData:
     """What a VAE is trained on: calibrated embeddings, and (sentences, topics) matrices. `offsets` add to μ."""
 
     embeddings: torch.Tensor
@@ -17,8 +17,8 @@ class Lesson:
     targets: torch.Tensor
     offsets: torch.Tensor | None = None
 
-    def part(self, rows: torch.Tensor, device: torch.device) -> "Lesson":
-        return Lesson(*(matrix[rows].to(device) for matrix in vars(self).values() if matrix is not None))
+    def part(self, rows: torch.Tensor, device: torch.device) -> "TrainingData":
+        return TrainingData(*(matrix[rows].to(device) for matrix in vars(self).values() if matrix is not None))
 
 
 @dataclass(frozen=True)
@@ -39,15 +39,15 @@ class LossWeights:
         return LossWeights(alpha, eta, self.positive)
 
 
-def vae_loss(encoder: nn.Module, decoder: nn.Module | None, lesson: Lesson, weights: LossWeights) -> torch.Tensor:
+def vae_loss(encoder: nn.Module, decoder: nn.Module | None, data: TrainingData, weights: LossWeights) -> torch.Tensor:
     """Each term is averaged over its own dimensions. With no decoder, only the topic loss is left."""
-    mean, log_variance = (half.float() for half in encoder(lesson.embeddings, lesson.weak_log_odds))
-    if lesson.offsets is not None:
-        mean = mean + lesson.offsets
-    guidance = binary_cross_entropy_with_logits(mean, lesson.targets, pos_weight=mean.new_tensor(weights.positive))
+    mean, log_variance = (half.float() for half in encoder(data.embeddings, data.weak_log_odds))
+    if data.offsets is not None:
+        mean = mean + data.offsets
+    guidance = binary_cross_entropy_with_logits(mean, data.targets, pos_weight=mean.new_tensor(weights.positive))
     if decoder is None:
         return weights.eta * guidance
     # Drawn on the CPU, so that a seed gives the same noise on every device.
     sample = mean + torch.randn(mean.shape).to(mean.device) * (log_variance / 2).exp()
     divergence = (mean**2 + log_variance.exp() - log_variance - 1).mean() / 2
-    return mse_loss(decoder(sample).float(), lesson.embeddings) + weights.alpha * divergence + weights.eta * guidance
+    return mse_loss(decoder(sample).float(), data.embeddings) + weights.alpha * divergence + weights.eta * guidance

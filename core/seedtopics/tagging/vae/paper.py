@@ -9,7 +9,7 @@ from seedtopics.pretrained.hardware import Hardware
 from seedtopics.pretrained.training import Trainer, decay_groups
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.presets import Stages
-from seedtopics.tagging.vae.loss import Lesson, LossWeights, vae_loss
+from seedtopics.tagging.vae.loss import LossWeights, TrainingData, vae_loss
 
 _EPOCHS = 10
 _BATCH = 512
@@ -39,15 +39,15 @@ def _decoder(topics: int, dimensions: int) -> nn.Module:
 
 
 def train_paper_vae(
-    lesson: Lesson, gamma: float, stages: Stages, hardware: Hardware, on_progress: OnProgress
+    data: TrainingData, gamma: float, stages: Stages, hardware: Hardware, on_progress: OnProgress
 ) -> nn.Module:
-    (count, topics), dimensions = lesson.targets.shape, lesson.embeddings.shape[1]
+    (count, topics), dimensions = data.targets.shape, data.embeddings.shape[1]
     encoder, decoder = PaperEncoder(topics, dimensions), _decoder(topics, dimensions)
     both = nn.ModuleList([encoder, decoder]).to(hardware.device)
     trainer = Trainer(decay_groups(both.parameters(), _LEARNING_RATE), hardware, _BATCH)
 
     def mean_loss(weights: LossWeights, rows: torch.Tensor) -> torch.Tensor:
-        part = lesson.part(rows, hardware.device)
+        part = data.part(rows, hardware.device)
         return vae_loss(encoder, None if stages.vae == "encoder_only" else decoder, part, weights)
 
     for epoch in range(_EPOCHS):

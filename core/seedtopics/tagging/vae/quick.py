@@ -1,4 +1,4 @@
-"""The quick presets' VAE: it sees the weak log-odds beside the embedding, and corrects them."""
+"""The quick presets' VAE: it sees the weak log-odds beside the embedding, and learns what to add to them."""
 
 import math
 from functools import partial
@@ -10,7 +10,7 @@ from seedtopics.pretrained.hardware import Hardware
 from seedtopics.pretrained.training import Trainer, decay_groups, one_thread
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.presets import Stages
-from seedtopics.tagging.vae.loss import Lesson, LossWeights, vae_loss
+from seedtopics.tagging.vae.loss import LossWeights, TrainingData, vae_loss
 
 _HIDDEN = 128
 _EPOCHS = 10
@@ -25,8 +25,8 @@ _DIVERGENCE_SHARE = 0.005
 _ENOUGH_TOPICS, _ENOUGH_SENTENCES = 4, 600
 
 
-class CorrectingEncoder(nn.Module):
-    """Corrects the weak log-odds with what the embedding shows. Untrained, it changes nothing."""
+class QuickEncoder(nn.Module):
+    """Adds what the embedding shows to the weak log-odds. Untrained, it changes nothing."""
 
     def __init__(self, topics: int, dimensions: int) -> None:
         super().__init__()
@@ -39,8 +39,8 @@ class CorrectingEncoder(nn.Module):
     def forward(self, embeddings: torch.Tensor, weak_log_odds: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """μ and the log-variance, each (sentences, topics)."""
         hidden = self.hidden(torch.cat([embeddings, weak_log_odds], dim=1))
-        correction, log_variance = self.output(hidden).chunk(2, dim=1)
-        return self.gain * weak_log_odds + correction, log_variance
+        residual, log_variance = self.output(hidden).chunk(2, dim=1)
+        return self.gain * weak_log_odds + residual, log_variance
 
 
 def positive_weight(gamma: float) -> float:
@@ -51,22 +51,26 @@ def positive_weight(gamma: float) -> float:
     return 1 + 2 / (3 * math.sqrt(gamma))
 
 
+def quick_weights(gamma: float, topics: int, sentences: int) -> LossWeights:
+    paper = LossWeights.of_paper(gamma, topics)
+    scale = max(1, _ENOUGH_TOPICS / topics) * max(1, _ENOUGH_SENTENCES / sentences)
+    return LossWeights(scale * paper.alpha * _DIVERGENCE_SHARE * topics, scale * paper.eta, positive_weight(gamma))
+
+
 @one_thread()
-def train_correcting_vae(
-    lesson: Lesson, gamma: float, stages: Stages, hardware: Hardware, on_progress: OnProgress
+def train_quick_vae(
+    data: TrainingData, gamma: float, stages: Stages, hardware: Hardware, on_progress: OnProgress
 ) -> nn.Module:
-    (count, topics), dimensions = lesson.targets.shape, lesson.embeddings.shape[1]
-    encoder = CorrectingEncoder(topics, dimensions)
+    (count, topics), dimensions = data.targets.shape, data.embeddings.shape[1]
+    encoder = QuickEncoder(topics, dimensions)
     decoder = nn.Sequential(nn.Linear(topics, _HIDDEN), nn.PReLU(), nn.Linear(_HIDDEN, dimensions))
     both = nn.ModuleList([encoder, decoder]).to(hardware.device)
     trainer = Trainer(decay_groups(both.parameters(), _LEARNING_RATE), hardware, _BATCH)
     decay = torch.optim.lr_scheduler.LinearLR(trainer.optimiser, 1.0, 0.0, _EPOCHS * _STEPS_AN_EPOCH)
-    paper = LossWeights.of_paper(gamma, topics)
-    scale = max(1, _ENOUGH_TOPICS / topics) * max(1, _ENOUGH_SENTENCES / count)
-    weights = LossWeights(scale * paper.alpha * _DIVERGENCE_SHARE * topics, scale * paper.eta, positive_weight(gamma))
+    weights = quick_weights(gamma, topics, count)
 
     def mean_loss(weights: LossWeights, rows: torch.Tensor) -> torch.Tensor:
-        return vae_loss(encoder, decoder, lesson.part(rows, hardware.device), weights)
+        return vae_loss(encoder, decoder, data.part(rows, hardware.device), weights)
 
     for epoch in range(_EPOCHS):
         on_progress(Progress("Training the VAE", epoch, _EPOCHS))

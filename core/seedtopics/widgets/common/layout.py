@@ -67,6 +67,14 @@ def show_error(error: Exception) -> bool:
     return is_ours
 
 
+def title_with_glossary(title: str) -> None:
+    """With the glossary beside it, for a page that speaks of precision, recall, an audit or an interval."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(title, anchor=False, width="content")
+        with st.popover("Glossary", type="tertiary", icon=":material/menu_book:"):
+            st.markdown((web_folder() / "docs" / "glossary.md").read_text("utf-8").partition("\n")[2])
+
+
 def first_go_to(page: Path, label: str, reason: str) -> NoReturn:
     """End a page whose input is missing, with a link to the step that comes first."""
     st.info(reason)

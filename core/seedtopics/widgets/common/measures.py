@@ -4,7 +4,6 @@ import html
 import math
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import streamlit as st
 
 from seedtopics.analysis.accuracy.estimates import MEASURES, Estimates
@@ -12,6 +11,7 @@ from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES, Truth
 from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import Check
 from seedtopics.codebook.topics import Codebook
+from seedtopics.plots.style import percent, points_range
 from seedtopics.widgets.common.layout import chip
 from seedtopics.widgets.common.state import label_truth
 from seedtopics.workspace.store.schema import DataFile
@@ -37,7 +37,7 @@ def headline(estimates: Estimates, column: int | None, before: Estimates | None 
         change = 100 * (interval.value - before.for_topic(measure, column).value) if before else 0
         moved = f'<i class="{"up" if change > 0 else "down"}">{change:+.1f}</i>' if abs(change) >= 0.05 else ""
         cards.append(
-            f'<div title="{_MEANINGS[measure]}">{measure}<b>{_percent(interval.value)}{moved}</b>'
+            f'<div title="{_MEANINGS[measure]}">{measure}<b>{_share(interval)}{moved}</b>'
             f"<small>{_range(interval)}</small></div>"
         )
     st.html(f'<div class="figures">{"".join(cards)}</div>')
@@ -75,12 +75,12 @@ def _figure_cells(estimates: Estimates, truth: Truth, column: int) -> str:
     if not estimates.measurable[column]:
         return f'{count}<td colspan="3"><small>Too few to measure: it takes {FEWEST_POSITIVES}</small></td>'
     intervals = (estimates.for_topic(measure, column) for measure in MEASURES)
-    return count + "".join(f"<td>{_percent(each.value)} <small>{_range(each)}</small></td>" for each in intervals)
+    return count + "".join(f"<td>{_share(each)} <small>{_range(each)}</small></td>" for each in intervals)
 
 
-def _percent(share: np.ndarray) -> str:
-    return "–" if math.isnan(share) else f"{share:.0%}"
+def _share(interval: Interval) -> str:
+    return html.escape(percent(float(interval.value)))
 
 
 def _range(interval: Interval) -> str:
-    return "no tags" if math.isnan(interval.value) else f"{100 * interval.low:.0f} to {100 * interval.high:.0f}"
+    return "no tags" if math.isnan(interval.value) else points_range(float(interval.low), float(interval.high))

@@ -10,8 +10,9 @@ from seedtopics.widgets.common.layout import DATA_PAGE, TOPICS_PAGE, first_go_to
 from seedtopics.widgets.common.state import forget_texts, keep_worker_running, run_result, workspace
 from seedtopics.workspace import projects
 from seedtopics.workspace.files import list_files
+from seedtopics.workspace.jobs.tagging import is_running
 from seedtopics.workspace.jobs.upkeep import is_disk_nearly_full
-from seedtopics.workspace.runs import is_outdated, is_running, list_runs
+from seedtopics.workspace.runs import is_outdated, list_runs
 from seedtopics.workspace.starters import open_sample
 from seedtopics.workspace.store.archives import read_archive, write_archive
 from seedtopics.workspace.store.schema import DataFile, Project

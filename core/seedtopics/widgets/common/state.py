@@ -19,7 +19,7 @@ from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import DataFile, Project, Run
 from seedtopics.workspace.views.results import RunResult, load_result
-from seedtopics.workspace.views.row_metadata import Facts
+from seedtopics.workspace.views.row_metadata import RowMetadata
 
 
 @st.cache_resource(show_spinner=False)
@@ -65,14 +65,14 @@ def _label_truth(run_id: str, meanings: object, _result: RunResult, _files: list
     return _result.label_truth(_files)
 
 
-def run_facts(result: RunResult, files: list[DataFile]) -> Facts:
+def row_metadata(result: RunResult, files: list[DataFile]) -> RowMetadata:
     columns = [(file.id, file.roles_json, file.label_topics, file.blank_label_is_no_topic) for file in files]
-    return _run_facts(result.run.id, columns, result, files)
+    return _row_metadata(result.run.id, columns, result, files)
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
-def _run_facts(run_id: str, columns: object, _result: RunResult, _files: list[DataFile]) -> Facts:
-    return Facts(_result, _files)
+def _row_metadata(run_id: str, columns: object, _result: RunResult, _files: list[DataFile]) -> RowMetadata:
+    return RowMetadata(_result, _files)
 
 
 def stored_grid(store: GridStore, finished_job: int | None) -> Grid | None:
@@ -96,5 +96,5 @@ def _seed_index(project_id: str, sources: list[list[str]], language: str) -> See
 
 def forget_texts() -> None:
     """After a deletion, let go of the copies in memory too."""
-    for cached in (stored_table, run_result, taught_checks, _label_truth, _run_facts, _stored_grid, _seed_index):
+    for cached in (stored_table, run_result, taught_checks, _label_truth, _row_metadata, _stored_grid, _seed_index):
         cached.clear()

@@ -7,7 +7,7 @@ from seedtopics.widgets.common.layout import counted, showing_errors
 from seedtopics.widgets.common.state import taught_checks, workspace
 from seedtopics.workspace.checks import add_check
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.runs import is_running, start_teaching
+from seedtopics.workspace.jobs.tagging import is_running, start_teaching
 from seedtopics.workspace.store.schema import Run
 
 
@@ -33,7 +33,7 @@ def teaching_controls(run: Run, checks: list[Check]) -> None:
 
 
 @st.dialog("Correct this text's topics", width="medium")
-def correct_tags(project_id: str, text: str, tagged: list[str]) -> None:
+def fix_tags(project_id: str, text: str, tagged: list[str]) -> None:
     codebook = current_codebook(workspace(), project_id).codebook
     names = dict(zip(codebook.ids, codebook.names, strict=True))
     with st.container(height=220 if len(text) > 600 else "content", border=False):

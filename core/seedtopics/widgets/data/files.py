@@ -13,7 +13,7 @@ from seedtopics.widgets.common.uploads import Upload, upload_table, with_overrid
 from seedtopics.widgets.data.columns import label_matching, preview_with_roles
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import add_file, change_file, overlapping_file
-from seedtopics.workspace.runs import remove_file
+from seedtopics.workspace.removal import remove_file
 from seedtopics.workspace.store.schema import DataFile, Project
 
 SYNTHETIC_NOTE = "This sample is synthetic: a language model wrote the reviews, and their topics are model-labelled."

@@ -10,8 +10,8 @@ from seedtopics.widgets.common.layout import literal, showing_errors
 from seedtopics.widgets.common.state import run_result, workspace
 from seedtopics.widgets.common.waiting import job_progress
 from seedtopics.workspace import discoveries
-from seedtopics.workspace.discoveries import DISCOVERY_JOB, TRAINING_JOB
 from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, start_discovery, start_training
 from seedtopics.workspace.runs import list_runs
 from seedtopics.workspace.store.schema import Discovery, Job, Project
 
@@ -40,9 +40,7 @@ def discovery_controls(project: Project) -> None:
     with st.container():
         if clicked:
             with showing_errors():
-                discoveries.start_discovery(
-                    workspace(), project.id, count, None if scope == scopes[0] else runs[0], seed, input
-                )
+                start_discovery(workspace(), project.id, count, None if scope == scopes[0] else runs[0], seed, input)
                 st.rerun()
         _status(job, "")
 
@@ -89,7 +87,7 @@ def training_controls(discovery: Discovery) -> None:
     with st.container():
         if clicked:
             with showing_errors():
-                discoveries.start_training(workspace(), discovery, dataset, base.strip() or None)
+                start_training(workspace(), discovery, dataset, base.strip() or None)
                 st.rerun()
         _status(job if stopped or (job and job.active) else None, "Its names will join the others.")
 

@@ -1,18 +1,17 @@
 """Discovered topics, each with its terms, typical texts and ranked names."""
 
 import html
-from collections.abc import Sequence
 
 import pandas as pd
 import streamlit as st
 
 from seedtopics.codebook.topics import Codebook
 from seedtopics.discovery.topics import LEAST_COHERENCE, FoundTopic, topics_table
-from seedtopics.naming.names import DEFAULT, is_generated, top_labels
-from seedtopics.naming.topic_labels import Label, labels_table
+from seedtopics.naming.names import DEFAULT, TopicName, is_generated, names_table, top_names
+from seedtopics.plots.style import percent
 from seedtopics.tables.cells import name_key
 from seedtopics.tables.export import write_table_bytes
-from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, literal, local_time, showing_errors
+from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.discoveries import add_to_codebook, codebook_id, unshared
@@ -20,19 +19,6 @@ from seedtopics.workspace.store.schema import Discovery
 
 _SHOWN_TERMS = 12
 _OFFERED = 6
-
-
-def choose_discovery(known: Sequence[Discovery]) -> Discovery:
-    """`known` has the latest first."""
-    if len(known) == 1:
-        return known[0]
-    names = {
-        f"{len(known) - place}. {counted(len(discovery.found.topics), 'topic')} in "
-        f"{'the texts with no topic' if discovery.inputs['untagged_in'] else 'all texts'}, "
-        f"{local_time(discovery.created_at)}": discovery
-        for place, discovery in enumerate(known)
-    }
-    return names[st.selectbox("Search", list(names), width=460)]
 
 
 def found_topics(discovery: Discovery) -> None:
@@ -53,7 +39,7 @@ def found_topics(discovery: Discovery) -> None:
     for topic in aside:
         _card(discovery, topic, labels, codebook)
     with st.container(horizontal=True, vertical_alignment="center"):
-        tables = {"Topics": lambda: topics_table(kept, top_labels(labels)), "Labels": lambda: labels_table(labels)}
+        tables = {"Topics": lambda: topics_table(kept, top_names(labels)), "Labels": lambda: names_table(labels)}
         for name, table in tables.items():
             data = write_table_bytes(table(), ".csv")
             st.download_button(
@@ -65,16 +51,17 @@ def found_topics(discovery: Discovery) -> None:
             )
 
 
-def _card(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebook: Codebook) -> None:
+def _card(discovery: Discovery, topic: FoundTopic, labels: list[TopicName], codebook: Codebook) -> None:
     topic_names, key = [label for label in labels if label.topic_id == topic.id], f"{discovery.id} {topic.id}"
     with st.container(border=True, key=f"found {key}", gap="xsmall"):
         left, right = st.columns([5, 3], gap="large")
         coherence = "unavailable" if topic.coherence is None else f"{topic.coherence:.2f}"
         terms = "".join(f'<span class="seed">{html.escape(term)}</span>' for term in topic.terms[:_SHOWN_TERMS])
         examples = "".join(f'<p class="example">“{html.escape(text)}”</p>' for text in topic.examples[:2])
-        name = html.escape(top_labels(topic_names).get(topic.id, ""))
+        name = html.escape(top_names(topic_names).get(topic.id, ""))
+        size = html.escape(percent(topic.size))
         left.html(
-            f'<div class="found"><h3>{name}</h3><p class="example">The main topic of {topic.size:.0%} of the texts · '
+            f'<div class="found"><h3>{name}</h3><p class="example">The main topic of {size} of the texts · '
             f"coherence {coherence}</p><p>{terms}</p>{examples}</div>"
         )
         with right:
@@ -88,7 +75,7 @@ def _card(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebook
             box.caption(note)
 
 
-def _adding(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebook: Codebook, key: str) -> None:
+def _adding(discovery: Discovery, topic: FoundTopic, labels: list[TopicName], codebook: Codebook, key: str) -> None:
     """It offers the default ranker's best names, and its best of each BART-TL model's."""
     if added := next((known for known in codebook if known.id == codebook_id(discovery, topic)), None):
         st.success(literal(f"In your topics as “{added.name}”."), icon=":material/check:")
@@ -118,7 +105,7 @@ def _adding(discovery: Discovery, topic: FoundTopic, labels: list[Label], codebo
     st.caption(literal(" ".join(notes)))
 
 
-def _by_method(labels: list[Label]) -> pd.DataFrame:
+def _by_method(labels: list[TopicName]) -> pd.DataFrame:
     columns: dict[str, dict[int, str]] = {}
     for label in labels:
         columns.setdefault(label.method, {})[label.rank] = label.label + " (new)" * bool(label.new)

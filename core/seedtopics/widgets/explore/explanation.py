@@ -6,8 +6,8 @@ import streamlit as st
 
 from seedtopics.codebook.topics import Codebook
 from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, translucent
+from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.explaining.explanation import ExplainedSentence, Explanation, to_score
-from seedtopics.tagging.tags import THRESHOLD
 from seedtopics.text.words import WORD
 from seedtopics.widgets.common.layout import literal, showing_errors
 from seedtopics.widgets.common.state import workspace
@@ -64,8 +64,8 @@ def _explanation(run: Run, text: str, codebook: Codebook, name: str | None) -> N
     with showing_errors():
         id = next((id for id in names if names[id] == name), None)
         explanation = Explanation.from_json(wait_for(explanation_request(workspace(), run, text, id))["json"].tobytes())
-        verdict = "enough for a tag" if round(explanation.score, 4) >= THRESHOLD else "too little for a tag"
-        st.markdown(f"**{literal(names[explanation.topic_id])} scores {explanation.score:.2f}**, which is {verdict}.")
+        outcome = "enough for a tag" if round(explanation.score, 4) >= THRESHOLD else "too little for a tag"
+        st.markdown(f"**{literal(names[explanation.topic_id])} scores {explanation.score:.2f}**, which is {outcome}.")
         others = sorted(names.keys() - {explanation.topic_id}, key=lambda id: -explanation.scores[id])[:_OTHER_TOPICS]
         st.caption(literal(" · ".join(f"{names[id]} {explanation.scores[id]:.2f}" for id in others)))
         words, parts = st.columns([3, 2], gap="large")

@@ -5,22 +5,22 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from seedtopics.cache import content_key
+from seedtopics.hashing import content_hash
 from seedtopics.widgets.common.layout import literal
 from seedtopics.workspace.views.browsing import NO_TOPIC, Filters
-from seedtopics.workspace.views.row_metadata import Facts
+from seedtopics.workspace.views.row_metadata import RowMetadata
 
 _MOST_GROUPS = 2000
 _ANY_SCORE = (0.0, 1.0)
 
 
-def choose_filters(facts: Facts) -> Filters:
-    run, codebook = facts.result.run, facts.result.tags.codebook
+def choose_filters(metadata: RowMetadata) -> Filters:
+    run, codebook = metadata.result.run, metadata.result.tags.codebook
     names = {**dict(zip(codebook.ids, codebook.names, strict=True)), NO_TOPIC: "(No topic)"}
 
     def kept(name: str, *options: object) -> dict[str, Any]:
         """A filter outlives a change of page, and a new run that offers the same options."""
-        return {"key": f"filter {name} {content_key(run.project_id, str(options))}", "persist_state": "session"}
+        return {"key": f"filter {name} {content_hash(run.project_id, str(options))}", "persist_state": "session"}
 
     first, second, third = st.columns([4, 4, 3], gap="medium")
     topics = first.multiselect(
@@ -42,11 +42,11 @@ def choose_filters(facts: Facts) -> Filters:
     )
     chosen: dict[str, Any] = {}
     boxes = iter(st.columns([4, 4, 3], gap="medium"))
-    if values := facts.group_values[:_MOST_GROUPS]:
+    if values := metadata.group_values[:_MOST_GROUPS]:
         chosen["groups"] = next(boxes).multiselect("Group", values, placeholder="Any", **kept("groups", values))
-    if ends := _ends(facts.dates[~np.isnat(facts.dates)]):
+    if ends := _ends(metadata.dates[~np.isnat(metadata.dates)]):
         chosen["dates"] = _narrowed(next(boxes).date_input("Date", ends, *ends, **kept("dates", ends)), ends)
-    if ends := _ends(stars := facts.stars[~np.isnan(facts.stars)]):
+    if ends := _ends(stars := metadata.stars[~np.isnan(metadata.stars)]):
         step = 1.0 if (stars == stars.round()).all() else 0.1
         chosen["stars"] = _narrowed(next(boxes).slider("Rating", *ends, ends, step, "%g", **kept("stars", ends)), ends)
     with st.container():

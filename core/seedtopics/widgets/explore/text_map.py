@@ -22,7 +22,7 @@ _SUGGESTED_SEEDS = 6
 
 
 def text_map(selection: Selection) -> None:
-    result, total = selection.facts.result, int(selection.passed.sum())
+    result, total = selection.metadata.result, int(selection.passed.sum())
     rows = rows_to_map(result, selection.passed)
     if len(rows) < FEWEST_POINTS:
         st.info(f"A map needs at least {FEWEST_POINTS} texts with words in them, and there are {len(rows)} here.")

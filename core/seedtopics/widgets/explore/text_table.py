@@ -5,8 +5,8 @@ import math
 import numpy as np
 import streamlit as st
 
-from seedtopics.cache import content_key
 from seedtopics.checks.answers import TEACHING, Check
+from seedtopics.hashing import content_hash
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.widgets.common.layout import showing_errors
 from seedtopics.widgets.common.state import topic_colours, workspace
@@ -22,10 +22,10 @@ _CHARACTERS_IN_A_LOW_ROW = 190
 
 def text_table(selection: Selection, rows: np.ndarray, name: str) -> None:
     """`name` tells this table's widgets from another's."""
-    result, box = selection.facts.result, st.container()
+    result, box = selection.metadata.result, st.container()
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         pages = math.ceil(len(rows) / _ROWS_A_PAGE)
-        page = _page(pages, f"{name} page {content_key(str(selection.filters))}")
+        page = _page(pages, f"{name} page {content_hash(str(selection.filters))}")
         st.download_button(
             f"These {len(rows):,} as CSV",
             lambda: write_table_bytes(selection.table(rows), ".csv"),
@@ -36,7 +36,7 @@ def text_table(selection: Selection, rows: np.ndarray, name: str) -> None:
         )
     shown = rows[(page - 1) * _ROWS_A_PAGE :][:_ROWS_A_PAGE]
     # The editor tracks edits by position, so it starts afresh whenever its rows or their tags change.
-    key = f"{name} {content_key(result.run.id, shown, selection.tagged[shown], len(selection.checks))}"
+    key = f"{name} {content_hash(result.run.id, shown, selection.tagged[shown], len(selection.checks))}"
 
     def save() -> None:
         for place, edit in st.session_state[key]["edited_rows"].items():
@@ -72,7 +72,7 @@ def _page(pages: int, key: str) -> int:
 
 
 def _columns(selection: Selection, click_key: str) -> dict:
-    result, config = selection.facts.result, st.column_config
+    result, config = selection.metadata.result, st.column_config
     codebook, colours = result.tags.codebook, topic_colours(result.run.project_id)
     return {
         "Why": config.ButtonColumn("", width=56, type="tertiary", key=click_key),

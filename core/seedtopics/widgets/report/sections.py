@@ -15,7 +15,7 @@ from seedtopics.widgets.common.waiting import in_background
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.jobs.model_requests import sentiment_request
 from seedtopics.workspace.projects import get_project
-from seedtopics.workspace.views.row_metadata import Facts
+from seedtopics.workspace.views.row_metadata import RowMetadata
 
 _SENTIMENT_SAMPLES = {
     0: "No texts",
@@ -26,11 +26,15 @@ _SENTIMENT_SAMPLES = {
 _MOST_COMPARISONS = 4
 
 
-def choose_findings(facts: Facts) -> Findings:
-    run, columns, periods = facts.result.run, facts.comparable_columns, periods_for(facts.dates[~facts.result.blank])
+def choose_findings(metadata: RowMetadata) -> Findings:
+    run, columns, periods = (
+        metadata.result.run,
+        metadata.comparable_columns,
+        periods_for(metadata.dates[~metadata.result.blank]),
+    )
     project = get_project(workspace(), run.project_id)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        default = columns[:1] if facts.group_values else []
+        default = columns[:1] if metadata.group_values else []
         compare_by = st.multiselect(
             "Compare by",
             columns,
@@ -62,8 +66,8 @@ def choose_findings(facts: Facts) -> Findings:
             st.caption("Sentiment needs a model that reads this language. Name one under Advanced on the Topics page.")
     colours = topic_colours(project.id)
     return Findings(
-        facts,
-        [colours[id] for id in facts.result.tags.codebook.ids],
+        metadata,
+        [colours[id] for id in metadata.result.tags.codebook.ids],
         list_checks(workspace(), project.id),
         len(taught_checks(run)),
         compare_by,

@@ -7,11 +7,11 @@ import streamlit as st
 
 from seedtopics.study.assignment import Dealer
 from seedtopics.study.design import PASSAGES, SHOWN_TERMS, Design, StudyTopic, rated_as
-from seedtopics.study.files import parse_labels, parse_study_topics
+from seedtopics.study.files import parse_names, parse_study_topics
+from seedtopics.widgets.common.discoveries import choose_discovery
 from seedtopics.widgets.common.layout import DISCOVER_PAGE, counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.uploads import upload_table
-from seedtopics.widgets.discover.found_topics import choose_discovery
 from seedtopics.workspace import studies
 from seedtopics.workspace.discoveries import list_discoveries
 from seedtopics.workspace.files import list_files
@@ -65,7 +65,7 @@ def _from_files(project: Project, name: str) -> None:
     )
     if st.button("Make a draft", type="primary", disabled=not (topics and labels)) and topics and labels:
         with showing_errors(), st.spinner("Reading…"):
-            given = parse_study_topics(*topics), parse_labels(*labels)
+            given = parse_study_topics(*topics), parse_names(*labels)
             _create(project, name, studies.imported_design(workspace(), project.id, *given, find_passages))
 
 

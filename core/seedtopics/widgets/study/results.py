@@ -5,10 +5,10 @@ import html
 import pandas as pd
 import streamlit as st
 
-from seedtopics.naming.topic_labels import labels_table
+from seedtopics.naming.names import names_table
 from seedtopics.plots.study import depth_curves
 from seedtopics.study.design import Design
-from seedtopics.study.files import labels_frame, ratings_table, scores_table, study_topics_table
+from seedtopics.study.files import names_frame, ratings_table, scores_table, study_topics_table
 from seedtopics.study.results import FEWEST_FOR_AN_INTERVAL, by_depth, with_intervals
 from seedtopics.study.scoring import DEPTHS, MEASURES, Screened, method_scores, topic_scores
 from seedtopics.tables.export import write_table_bytes
@@ -25,12 +25,12 @@ _FIGURES = {
 def method_results(design: Design, ratings: pd.DataFrame, screened: Screened) -> None:
     _screening(screened)
     labels, by_topic = (
-        labels_frame(design.asked_labels),
+        names_frame(design.asked_labels),
         {id: topic.subject for id, topic in design.asked_topics.items()},
     )
     tables = {
         "Ratings": ratings_table(ratings),
-        "Labels": labels_table(design.asked_labels),
+        "Labels": names_table(design.asked_labels),
         "Topics": study_topics_table(list(design.asked_topics.values())),
     }
     if screened.means.empty:

@@ -7,8 +7,8 @@ import streamlit as st
 
 from seedtopics.naming.candidates import usable_titles
 from seedtopics.naming.refitting import Refit, refit
-from seedtopics.study.files import labels_frame
-from seedtopics.study.results import best_labels
+from seedtopics.study.files import names_frame
+from seedtopics.study.results import best_rated
 from seedtopics.study.scoring import Screened
 from seedtopics.tables.cells import name_key
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
@@ -22,7 +22,7 @@ _SHOWN_TERMS = 8
 
 
 def best_names(study: Study, screened: Screened) -> None:
-    best = best_labels(labels_frame(study.design.asked_labels), screened.kept)
+    best = best_rated(names_frame(study.design.asked_labels), screened.kept)
     if best.empty:
         st.info("No label has a rating from a careful rater yet. Results says how many raters were dropped, and why.")
         return

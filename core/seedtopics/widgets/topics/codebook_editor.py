@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from seedtopics.analysis.changes import describe_edits
-from seedtopics.codebook.file import codebook_csv, codebook_frame, parse_codebook
+from seedtopics.codebook.file import fields_of
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
 from seedtopics.widgets.common.layout import literal, local_time, showing_errors
@@ -66,7 +66,7 @@ def _draft(project_id: str) -> _Draft:
     # Leaving the page drops the editor's own state, and its edits with it.
     if draft is None or draft.key not in st.session_state:
         version = current_codebook(workspace(), project_id)
-        frame = codebook_frame(version.codebook).assign(id=version.codebook.ids)
+        frame = version.codebook.to_frame().assign(id=version.codebook.ids)
         if frame.empty:
             frame = frame.reindex(range(_BLANK_ROWS)).astype("str").fillna("")
         draft = st.session_state[f"draft {project_id}"] = _Draft(f"editor {new_id()}", frame, version)
@@ -79,15 +79,16 @@ def reload_editor(project_id: str) -> None:
 
 def _from_rows(rows: pd.DataFrame, draft: _Draft) -> Codebook:
     """Rows added in the editor have no id of their own, and take the one that they were last saved with."""
+    rows = rows.fillna("")
     filled = [
-        row for row in rows.fillna("").to_dict("records") if (row["topic"] + row["seed_words"] + row["exclude"]).strip()
+        (fields, id) for fields, id in zip(fields_of(rows), rows["id"], strict=True) if "".join(fields.values()).strip()
     ]
-    topics = [Topic(row["topic"], row["seed_words"], row["exclude"], row["id"]) for row in filled]
+    topics = [Topic(**fields, id=id) for fields, id in filled]
     added = {topic.name: topic.id for topic in draft.saved.codebook if topic.id not in set(draft.frame["id"])}
     renamed = iter([id for name, id in added.items() if name not in {topic.name for topic in topics}])
     return Codebook(
-        topic if row["id"] else replace(topic, id=added.get(topic.name) or next(renamed, topic.id))
-        for row, topic in zip(filled, topics, strict=True)
+        topic if id else replace(topic, id=added.get(topic.name) or next(renamed, topic.id))
+        for (_, id), topic in zip(filled, topics, strict=True)
     )
 
 
@@ -101,7 +102,7 @@ def codebook_tools(project_id: str) -> None:
             _import(current)
         st.download_button(
             "Export",
-            codebook_csv(codebook),
+            codebook.to_csv(),
             "codebook.csv",
             "text/csv",
             icon=":material/download:",
@@ -123,7 +124,7 @@ def _starters(current: CodebookVersion) -> None:
 def _import(current: CodebookVersion) -> None:
     if upload := upload_table("A table with the columns topic, seed\\_words and, if you like, exclude", "codebook"):
         with showing_errors():
-            _offer(current, parse_codebook(*upload).with_ids_from(current.codebook), "Use these topics")
+            _offer(current, Codebook.parse(*upload).with_ids_from(current.codebook), "Use these topics")
 
 
 @st.dialog("Earlier versions", width="large")
@@ -142,7 +143,7 @@ def _history(current: CodebookVersion) -> None:
 
 
 def _offer(current: CodebookVersion, codebook: Codebook, action: str) -> None:
-    st.dataframe(codebook_frame(codebook), hide_index=True, column_config=_COLUMNS)
+    st.dataframe(codebook.to_frame(), hide_index=True, column_config=_COLUMNS)
     st.caption("These replace your topics, which you can get back under Earlier versions.")
     if st.button(action, type="primary"):
         with showing_errors():

@@ -1,25 +1,19 @@
 """Example texts from a run, with the evidence marked."""
 
-import html
-from collections.abc import Sequence
-
 import numpy as np
 import streamlit as st
 
 from seedtopics.analysis.changes import TopicChange
 from seedtopics.checks.answers import Check
-from seedtopics.codebook.topics import Topic
-from seedtopics.plots.style import NO_TOPIC_COLOUR
-from seedtopics.widgets.common.layout import chip
+from seedtopics.widgets.common.quotes import quote
 from seedtopics.widgets.common.state import workspace
-from seedtopics.widgets.common.teaching import correct_tags
+from seedtopics.widgets.common.teaching import fix_tags
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.store.schema import DataFile
 from seedtopics.workspace.views.check_queue import answers_about
 from seedtopics.workspace.views.results import RunResult
 
 _SHOWN = 20
-_CONTEXT_CHARACTERS = 140
 
 
 def example_texts(
@@ -65,32 +59,11 @@ def _example(
     tags = result.tags
     answers = answers_about(checks, int(tags.keys[row]))
     topics = [topic for topic, has in zip(tags.codebook, tags.tagged[row], strict=True) if answers.get(topic.id, has)]
-    facts = ["checked"] if answers else []
-    facts += [] if column is None else [f"score {tags.scores[row, column]:.2f}"]
-    facts += [f"{name}: {value}" for name, value in result.context(row, files).items()]
+    details = ["checked"] if answers else []
+    details += [] if column is None else [f"score {tags.scores[row, column]:.2f}"]
+    details += [f"{name}: {value}" for name, value in result.context(row, files).items()]
     text, action = st.columns([7, 1], gap="xsmall")
-    text.html(quote(result, row, column, colours, topics, facts))
+    text.html(quote(result, row, column, colours, topics, details))
     if action.button("Fix", type="tertiary", icon=":material/edit:", key=f"fix {row}"):
         known = [id for id, yes in answers.items() if yes and id not in tags.codebook.ids]
-        correct_tags(result.run.project_id, result.texts[row], [*(topic.id for topic in topics), *known])
-
-
-def quote(
-    result: RunResult, row: int, column: int | None, colours: dict[str, str], topics: Sequence[Topic], facts: list[str]
-) -> str:
-    """HTML for a text, with its best sentence for one topic marked, and topics and facts below."""
-    tags, text = result.tags, " ".join(result.texts[row].split())
-    evidence = "" if column is None else tags.best_sentence(row, column)
-    colour = NO_TOPIC_COLOUR if column is None else colours[tags.codebook.ids[column]]
-    chips = "".join(chip(topic.name, colours[topic.id]) for topic in topics)
-    footer = f"<footer>{chips} {html.escape(' · '.join(facts))}</footer>"
-    return f'<div class="quote" style="--topic:{colour}">{_excerpt(text, evidence)}{footer}</div>'
-
-
-def _excerpt(text: str, evidence: str) -> str:
-    before, marked, after = text.partition(evidence) if evidence else ("", "", text)
-    if len(before) > _CONTEXT_CHARACTERS:
-        before = "…" + before[-_CONTEXT_CHARACTERS:]
-    if len(after) > 2 * _CONTEXT_CHARACTERS:
-        after = after[: 2 * _CONTEXT_CHARACTERS] + "…"
-    return f"{html.escape(before)}<mark>{html.escape(marked)}</mark>{html.escape(after)}"
+        fix_tags(result.run.project_id, result.texts[row], [*(topic.id for topic in topics), *known])

@@ -9,12 +9,13 @@ import streamlit as st
 from seedtopics.analysis.accuracy.estimates import Estimates
 from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.analysis.changes import compare_tags, describe_edits
-from seedtopics.cache import content_key
 from seedtopics.checks.answers import locate
-from seedtopics.tagging.tags import THRESHOLD
+from seedtopics.hashing import content_hash
+from seedtopics.plots.style import points_range
+from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.widgets.common.layout import counted, literal, local_time
-from seedtopics.widgets.common.settings import STAGE_WORDS
 from seedtopics.widgets.common.state import taught_checks, workspace
+from seedtopics.widgets.topics.settings import STAGE_WORDS
 from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.runs import load_tags
 from seedtopics.workspace.store.schema import Run
@@ -68,7 +69,7 @@ def _summary(number: int, run: Run, truth: Truth) -> dict[str, object]:
     if len(truth):
         estimates = _estimates(run, truth)
         f1, measured = estimates.overall("F1"), estimates.measurable.sum()
-        row["F1"] = f"{f1.value:.1%} ({100 * f1.low:.0f} to {100 * f1.high:.0f})" if measured else "too few checks"
+        row["F1"] = f"{f1.value:.1%} ({points_range(*map(float, f1[1:]))})" if measured else "too few checks"
         row["Topics measured"] = f"{measured} of {len(codebook)}"
     return row | {
         "Settings": f"{settings.preset.capitalize()}, γ {settings.gamma:g}, ω {settings.omega_used:g}"
@@ -96,7 +97,7 @@ def _compare(before: Run, after: Run, truth: Truth) -> None:
 
 
 @st.cache_resource(
-    max_entries=200, show_spinner=False, hash_funcs={Run: lambda run: run.id, Truth: lambda t: content_key(vars(t))}
+    max_entries=200, show_spinner=False, hash_funcs={Run: lambda run: run.id, Truth: lambda t: content_hash(vars(t))}
 )
 def _estimates(run: Run, truth: Truth) -> Estimates:
     tags = load_tags(workspace(), run)

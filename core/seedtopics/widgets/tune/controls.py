@@ -6,12 +6,13 @@ import numpy as np
 import streamlit as st
 
 from seedtopics.analysis.accuracy.thresholds import for_best_f1, for_precision
-from seedtopics.tagging.tags import THRESHOLD
+from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.widgets.common.layout import literal, showing_errors
 from seedtopics.widgets.common.settings import GAMMA_WORDS, OMEGA_WORDS
 from seedtopics.widgets.common.state import workspace
-from seedtopics.workspace.drafts import Draft, apply_draft, change_draft, load_draft
-from seedtopics.workspace.runs import is_running
+from seedtopics.workspace.drafts import Draft, change_draft, load_draft
+from seedtopics.workspace.jobs.tagging import is_running
+from seedtopics.workspace.jobs.tuning import apply_draft
 from seedtopics.workspace.store.schema import Run
 from seedtopics.workspace.views.preview import Preview
 

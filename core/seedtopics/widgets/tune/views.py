@@ -10,7 +10,7 @@ from seedtopics.plots.panels import Panel, in_rows
 from seedtopics.plots.tuning import backend_histograms, count_curve, f1_heat_map, measure_curves, precision_recall_curve
 from seedtopics.widgets.common.layout import CHECK_PAGE, counted
 from seedtopics.widgets.common.measures import headline, means_over, topic_table
-from seedtopics.widgets.topics.examples import quote
+from seedtopics.widgets.common.quotes import quote
 from seedtopics.workspace.views.preview import Preview
 
 _OVERALL_COLOUR = "#1f6f5c"

@@ -7,8 +7,8 @@ import numpy as np
 from seedtopics.analysis.findings.sentiment import mentions_to_read
 from seedtopics.analysis.projections import project
 from seedtopics.cache import Arrays
+from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import OnProgress, Progress
-from seedtopics.tagging.presets import SMALL_ENTAILMENT_MODEL
 from seedtopics.text.corpus import Corpus
 from seedtopics.workspace.files import load_texts
 from seedtopics.workspace.jobs.requests import Request
@@ -29,11 +29,11 @@ def explanation_request(workspace: Workspace, run: Run, text: str, topic_id: str
 
 def explain_text(request: Request, on_progress: OnProgress) -> Arrays:
     from seedtopics.pretrained.hardware import best_hardware
-    from seedtopics.pretrained.training import seeded
+    from seedtopics.pretrained.training import random_seed
     from seedtopics.tagging.explaining.attributions import explain
 
     # This may run in the middle of a fit, whose random numbers it must leave alone.
-    with seeded(0, best_hardware()):
+    with random_seed(0, best_hardware()):
         model = run_model(request.workspace, request.run, on_progress)
         explanation = explain(model, **request.arguments, on_progress=on_progress)
     return {"json": np.frombuffer(explanation.to_json().encode(), dtype=np.uint8)}

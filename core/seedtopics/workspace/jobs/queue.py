@@ -8,8 +8,7 @@ from sqlalchemy import select, update
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.progress import Progress
-from seedtopics.workspace.projects import require_project
-from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import Job
 
 _ACTIVE = Job.state.in_(["queued", "running"])

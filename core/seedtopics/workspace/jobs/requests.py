@@ -8,9 +8,8 @@ from sqlalchemy import delete, select
 
 from seedtopics.cache import Arrays, Cache, content_key
 from seedtopics.progress import OnProgress
-from seedtopics.workspace.projects import require_project
 from seedtopics.workspace.runs import get_run
-from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import Job, Run
 
 

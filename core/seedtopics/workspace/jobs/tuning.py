@@ -1,7 +1,7 @@
-"""Fitting a run's grid of γ and ω in the background, and reading as much of it as there is."""
+"""Tune's jobs: fitting a run's grid of γ and ω in the background, and applying a draft."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.drafts import Draft, load_draft
 from seedtopics.workspace.files import load_texts
 from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.tagging import TAG_JOB
+from seedtopics.workspace.projects import change_settings
 from seedtopics.workspace.runs import get_run, inputs_of
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Job, Run
@@ -99,3 +101,11 @@ def _choose_rows(keys: np.ndarray, checked: list[int]) -> np.ndarray:
     if len(keys) <= MOST_TEXTS:
         return np.arange(len(keys))
     return np.union1d(audit_order(keys)[:MOST_TEXTS], np.flatnonzero(np.isin(keys, checked)))
+
+
+def apply_draft(workspace: Workspace, run: Run) -> Job:
+    """Repeat the run with the draft's settings and no other edit, so that it gives what was shown."""
+    changes = asdict(load_draft(workspace, run))
+    job = queue.submit(workspace, run.project_id, TAG_JOB, inputs_of(run, **changes))
+    change_settings(workspace, run.project_id, **changes)
+    return job

@@ -17,8 +17,8 @@ from filelock import FileLock
 
 from seedtopics.errors import SeedtopicsError, describe_os_error
 from seedtopics.progress import OnProgress
-from seedtopics.workspace.discoveries import DISCOVERY_JOB, TRAINING_JOB, carry_out_discovery, carry_out_training
 from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, carry_out_discovery, carry_out_training
 from seedtopics.workspace.jobs.machine import measure_machine
 from seedtopics.workspace.jobs.model_requests import (
     EXPLANATION_JOB,
@@ -29,10 +29,10 @@ from seedtopics.workspace.jobs.model_requests import (
     read_sentiment,
 )
 from seedtopics.workspace.jobs.requests import answering
+from seedtopics.workspace.jobs.tagging import TAG_JOB, carry_out_run
 from seedtopics.workspace.jobs.tuning import GRID_JOB, fill_grid
 from seedtopics.workspace.jobs.upkeep import recover, trim_caches
 from seedtopics.workspace.projects import remove_leftovers
-from seedtopics.workspace.runs import TAG_JOB, carry_out_run
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Job
 
@@ -66,14 +66,7 @@ class WorkerProcess:
     def keep_running(self) -> None:
         with self._lock:
             if self.process is None or self.process.poll() is not None:
-                command = [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "seedtopics.workspace.jobs.worker",
-                    str(self._home),
-                    str(os.getpid()),
-                ]
+                command = [sys.executable, "-P", "-m", _MODULE, str(self._home), str(os.getpid())]
                 with (self._home / "worker.log").open("ab") as log:
                     self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 

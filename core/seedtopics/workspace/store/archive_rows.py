@@ -1,21 +1,25 @@
 """What an archive's project.json holds: the project's rows, table by table. Reading checks every value's type."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NaiveDatetime, create_model
 
+from seedtopics.codebook.topics import Codebook
 from seedtopics.discovery.topics import Found
-from seedtopics.naming.topic_labels import Label
+from seedtopics.naming.names import TopicName
 from seedtopics.study.design import Design
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tagging.settings import Settings
+from seedtopics.versions import Upgrade
 from seedtopics.workspace.store import schema
 from seedtopics.workspace.store.schema import Record
 
-# Raise this when a column is added or changes its meaning, and read the older versions too.
-FORMAT_VERSION = 1
+# Each changes project.json into the next version's. A column that is added, or changes its meaning, needs one.
+# Version 2 has the rows of version 1, and saved models of version 2.
+UPGRADES: list[Upgrade] = [lambda index: None]
 # A table comes after those that it refers to. Jobs stay behind.
 TABLES: tuple[type[Record], ...] = (
     schema.Project, schema.DataFile, schema.CodebookVersion, schema.CheckEntry, schema.CheckSet, schema.Run,
@@ -26,14 +30,6 @@ _LEFT_OUT = ("token", "preferences", "opened_at")
 
 _Queue = Literal["audit", "teaching"]
 _Sources = list[tuple[str, str]]
-
-
-@dataclass
-class _Topic:
-    name: str
-    seeds: list[str]
-    exclude: list[str]
-    id: Annotated[str, Field(pattern=r"^[\w-]+$")]
 
 
 @dataclass
@@ -54,6 +50,13 @@ class _DiscoveryInputs:
     ranker_weights: dict[str, float] | None = None
 
 
+def _whole_topics(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    # Pages use an id as it stands.
+    if not all(re.fullmatch(r"[\w-]+", str(record.get("id", ""))) for record in records):
+        raise ValueError("a topic has no id, or not one that was made here")
+    return Codebook.from_records(records).to_records()
+
+
 def _askable(design: Design) -> Design:
     if min(design.depth, design.questions, design.labels_a_question) < 1:
         raise ValueError("a survey with no question would never end")
@@ -70,14 +73,14 @@ _SHAPES: dict[str, Any] = {
     "notes": list[str],
     "roles_json": ColumnRoles,
     "label_topics": dict[str, str | None],
-    "topics": list[_Topic],
+    "topics": Annotated[list[dict[str, Any]], AfterValidator(_whole_topics)],
     "answers": dict[str, bool],
     "queue": _Queue,
     "checks": list[_Check],
     "sources": _Sources,
     "inputs": _DiscoveryInputs,
     "found_json": Found,
-    "labels_json": list[Label],
+    "labels_json": list[TopicName],
     "design_json": Annotated[Design, AfterValidator(_askable)],
     "state": Literal["draft", "open", "closed"],
     "kind": Literal["shared", "personal", "analyst"],

@@ -7,6 +7,7 @@ import json
 import shutil
 import zipfile
 from collections import defaultdict
+from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -19,11 +20,11 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.limits import check_unpacked
 from seedtopics.tables.reader import TableReader
-from seedtopics.tagging.model_files import DAMAGE, DESCRIPTION, WEIGHTS, ModelFiles, check_version, unpack
+from seedtopics.tagging.saving import DAMAGE, DESCRIPTION, WEIGHTS, ModelFiles, unpack
 from seedtopics.tagging.tags import Tags
-from seedtopics.workspace.projects import require_project, unused_name
-from seedtopics.workspace.store.archive_rows import FORMAT_VERSION, TABLES, dump_row, load_row
-from seedtopics.workspace.store.database import Workspace
+from seedtopics.versions import upgrade
+from seedtopics.workspace.store.archive_rows import TABLES, UPGRADES, dump_row, load_row
+from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import Answer, Link, Project, Rater, Record, Study, new_id
 
 _INDEX, _TITLES = "project.json", "titles.json"
@@ -44,7 +45,7 @@ def write_archive(workspace: Workspace, project_id: str, file: BinaryIO) -> None
     members = [f"files/{file['id']}.parquet" for file in rows["files"]] + [_TITLES] * (folder / _TITLES).is_file()
     members += [f"runs/{run['id']}/{name}" for run in rows["runs"] for name in _RUN_FILES]
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(_INDEX, json.dumps({"format_version": FORMAT_VERSION, **rows}))
+        archive.writestr(_INDEX, json.dumps({"format_version": len(UPGRADES) + 1, **rows}))
         for name in members:
             archive.write(folder / name, name)
 
@@ -65,7 +66,7 @@ def read_archive(workspace: Workspace, file: BinaryIO, name: str) -> Project:
             if DESCRIPTION in archive.namelist():
                 raise SeedtopicsError("it is a saved model, not a project; use it with “seedtopics apply”")
             index = json.loads(unpack(archive, _INDEX))
-            check_version(index["format_version"], FORMAT_VERSION)
+            upgrade(index, UPGRADES)
             rows = {
                 table.__tablename__: [load_row(table, row) for row in index[table.__tablename__]] for table in TABLES
             }
@@ -154,3 +155,9 @@ def _changed(session: Session, table: type[Record], row: dict[str, Any], ids: di
 def _require(condition: bool) -> None:
     if not condition:
         raise ValueError("the archive's parts disagree")
+
+
+def unused_name(session: Session, name: str) -> str:
+    """The name, numbered if it is taken."""
+    taken = set(map(str.casefold, session.scalars(select(Project.name))))
+    return next(numbered for n in count(1) if (numbered := name if n == 1 else f"{name} ({n})").casefold() not in taken)

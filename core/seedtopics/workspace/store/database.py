@@ -15,6 +15,7 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session, sessionmaker
 
 from seedtopics.errors import SeedtopicsError
+from seedtopics.workspace.store.schema import Project
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _DISK_ERRORS = {"SQLITE_FULL": errno.ENOSPC, "SQLITE_IOERR_SHMSIZE": errno.ENOSPC, "SQLITE_IOERR": errno.EIO}
@@ -77,3 +78,10 @@ def _migrate(home: Path) -> None:
         raise SeedtopicsError(f"The projects in “{home}” were saved by a newer release; upgrade seedtopics.") from error
     finally:
         engine.dispose()
+
+
+def require_project(session: Session, project_id: str) -> Project:
+    project = session.get(Project, project_id)
+    if project is None:
+        raise SeedtopicsError("This project has been deleted; choose another.")
+    return project

@@ -12,7 +12,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from seedtopics.codebook.topics import Codebook
 from seedtopics.discovery.topics import Found, FoundTopic
-from seedtopics.naming.topic_labels import Label
+from seedtopics.naming.names import TopicName
 from seedtopics.study.design import Design, StudyTopic
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tagging.settings import Settings
@@ -170,8 +170,8 @@ class Discovery(InProject, Record):
         return Found([FoundTopic(**topic) for topic in stored["topics"]], stored["notes"], stored["tried"])
 
     @property
-    def labels(self) -> list[Label]:
-        return [Label(**name) for name in self.labels_json]
+    def labels(self) -> list[TopicName]:
+        return [TopicName(**name) for name in self.labels_json]
 
 
 class Study(InProject, Record):
@@ -194,7 +194,10 @@ class Study(InProject, Record):
 def _design(stored: str) -> Design:
     """Every answer to a survey needs it, and it works out which labels are asked only once."""
     record = json.loads(stored)
-    topics, labels = [StudyTopic(**topic) for topic in record["topics"]], [Label(**label) for label in record["labels"]]
+    topics, labels = (
+        [StudyTopic(**topic) for topic in record["topics"]],
+        [TopicName(**label) for label in record["labels"]],
+    )
     return Design(**record | {"topics": topics, "labels": labels})
 
 

@@ -21,7 +21,7 @@ _LONGEST_GROUP_NAME = 80
 
 
 @dataclass(frozen=True)
-class Facts:
+class RowMetadata:
     """A row whose file lacks a column, or whose cell can't be read, has NaT, NaN or a blank."""
 
     result: RunResult
@@ -38,14 +38,9 @@ class Facts:
         return np.repeat(np.arange(len(self.files)), [file.rows for file in self.files])
 
     @cached_property
-    def texts(self) -> pd.Series:
-        columns = dict(self.result.run.sources)
-        return self._joined(lambda file: columns[file.id])
-
-    @cached_property
     def matching(self) -> Callable[[str], np.ndarray]:
         """Which texts match a regular expression, in any case. Through pandas, this is ten times as slow."""
-        texts = pyarrow.array(self.texts)
+        texts = pyarrow.array(self.result.texts, pyarrow.large_string())
         return lru_cache(maxsize=16)(
             lambda pattern: np.asarray(match_substring_regex(texts, pattern, ignore_case=True))
         )

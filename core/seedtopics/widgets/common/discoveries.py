@@ -1,0 +1,21 @@
+"""Choosing among a project's searches for topics."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from seedtopics.widgets.common.layout import counted, local_time
+from seedtopics.workspace.store.schema import Discovery
+
+
+def choose_discovery(known: Sequence[Discovery]) -> Discovery:
+    """`known` has the latest first."""
+    if len(known) == 1:
+        return known[0]
+    names = {
+        f"{len(known) - place}. {counted(len(discovery.found.topics), 'topic')} in "
+        f"{'the texts with no topic' if discovery.inputs['untagged_in'] else 'all texts'}, "
+        f"{local_time(discovery.created_at)}": discovery
+        for place, discovery in enumerate(known)
+    }
+    return names[st.selectbox("Search", list(names), width=460)]

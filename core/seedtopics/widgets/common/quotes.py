@@ -1,0 +1,37 @@
+"""A text with its evidence marked."""
+
+import html
+from collections.abc import Sequence
+
+from seedtopics.codebook.topics import Topic
+from seedtopics.plots.style import NO_TOPIC_COLOUR
+from seedtopics.widgets.common.layout import chip
+from seedtopics.workspace.views.results import RunResult
+
+_CONTEXT_CHARACTERS = 140
+
+
+def quote(
+    result: RunResult,
+    row: int,
+    column: int | None,
+    colours: dict[str, str],
+    topics: Sequence[Topic],
+    details: list[str],
+) -> str:
+    """HTML for a text, with its best sentence for one topic marked, and topics and details below."""
+    tags, text = result.tags, " ".join(result.texts[row].split())
+    evidence = "" if column is None else tags.best_sentence(row, column)
+    colour = NO_TOPIC_COLOUR if column is None else colours[tags.codebook.ids[column]]
+    chips = "".join(chip(topic.name, colours[topic.id]) for topic in topics)
+    footer = f"<footer>{chips} {html.escape(' · '.join(details))}</footer>"
+    return f'<div class="quote" style="--topic:{colour}">{_excerpt(text, evidence)}{footer}</div>'
+
+
+def _excerpt(text: str, evidence: str) -> str:
+    before, marked, after = text.partition(evidence) if evidence else ("", "", text)
+    if len(before) > _CONTEXT_CHARACTERS:
+        before = "…" + before[-_CONTEXT_CHARACTERS:]
+    if len(after) > 2 * _CONTEXT_CHARACTERS:
+        after = after[: 2 * _CONTEXT_CHARACTERS] + "…"
+    return f"{html.escape(before)}<mark>{html.escape(marked)}</mark>{html.escape(after)}"

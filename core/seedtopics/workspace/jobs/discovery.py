@@ -1,0 +1,125 @@
+"""Finding a project's topics and naming them, and training BART-TL on them."""
+
+import shutil
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from seedtopics.cache import Cache
+from seedtopics.discovery.topics import FoundTopic
+from seedtopics.errors import SeedtopicsError
+from seedtopics.folders import unfinished_folder
+from seedtopics.hashing import content_hash
+from seedtopics.progress import OnProgress, Progress
+from seedtopics.tagging.settings import Settings
+from seedtopics.text.sample import TextSample
+from seedtopics.workspace.discoveries import load_titles
+from seedtopics.workspace.files import list_files, load_texts, text_sources
+from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.runs import get_run, load_tags
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Discovery, Job, Run
+
+if TYPE_CHECKING:
+    from seedtopics.naming.namer import Namer
+DISCOVERY_JOB, TRAINING_JOB = "discovery", "labeller"
+
+
+def start_discovery(
+    workspace: Workspace,
+    project_id: str,
+    count: int | None,
+    untagged_in: Run | None = None,
+    seed: int = 0,
+    input: str = "auto",
+) -> Job:
+    """Of all texts, or of those that a run gave no topic. Without a `count`, coherence suggests one."""
+    project = get_project(workspace, project_id)
+    chosen = project.settings
+    # The paper preset's encoders are not made for comparing phrases.
+    models = (
+        {} if chosen.preset == "paper" else {"encoder": chosen.encoder, "entailment_model": chosen.entailment_model}
+    )
+    inputs = {
+        "sources": untagged_in.sources if untagged_in else text_sources(list_files(workspace, project_id)),
+        "untagged_in": untagged_in.id if untagged_in else None,
+        "settings": {"language": chosen.language, **models},
+        "ranker_weights": project.ranker_weights,
+    }
+    return queue.submit(workspace, project_id, DISCOVERY_JOB, inputs | {"count": count, "seed": seed, "input": input})
+
+
+def carry_out_discovery(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
+    from seedtopics.discovery.pipeline import discover
+
+    inputs, cache = job.arguments, Cache(workspace.cache_folder(job.project_id))
+    sample, encoder = (
+        _sample(workspace, job.project_id, inputs, on_progress),
+        Settings(**inputs["settings"]).encoder_used,
+    )
+    found = discover(sample, inputs["count"], inputs["seed"], inputs["input"], encoder, cache, on_progress)
+    namer = _namer(workspace, job.project_id, inputs, found.topics, sample, on_progress)
+    labels = [asdict(label) for label in namer.retrieved({topic.id for topic in found.aside})]
+    on_progress(Progress("Saving", 1, 1))
+    with workspace.transaction() as session:
+        session.add(Discovery(project_id=job.project_id, inputs=inputs, found_json=asdict(found), labels_json=labels))
+
+
+def start_training(workspace: Workspace, discovery: Discovery, dataset: str, base: str | None = None) -> Job:
+    arguments = {"discovery_id": discovery.id, "dataset": dataset, "base": base}
+    return queue.submit(workspace, discovery.project_id, TRAINING_JOB, arguments)
+
+
+def carry_out_training(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
+    """Train BART-TL on the coherent topics, and keep the labels that it gives them."""
+    from seedtopics.naming.bart import DESCRIPTION, Generator
+    from seedtopics.naming.bart_training import Recipe, train_bart
+
+    with workspace.transaction() as session:
+        discovery = session.get_one(Discovery, job.arguments["discovery_id"])
+    topics, inputs = discovery.found.kept, discovery.inputs
+    recipe = Recipe(job.arguments["base"], job.arguments["dataset"], seed=inputs["seed"])
+    sample = _sample(workspace, job.project_id, inputs, on_progress)
+    namer = _namer(workspace, job.project_id, inputs, topics, sample, on_progress)
+    folder = unfinished_folder(workspace.project_folder(job.project_id), content_hash(job.arguments))
+    if not (folder / DESCRIPTION).is_file():
+        train_bart(topics, namer.training_set(recipe.dataset, recipe.seed), recipe, folder, on_progress)
+    try:
+        generator = Generator(str(folder), on_progress)
+    except SeedtopicsError as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise SeedtopicsError("The trained model was damaged; train it again.") from error
+    labels = namer.generated(generator.generate(topics, on_progress), generator.method, generator.trained_on)
+    with workspace.transaction() as session:
+        if stored := session.get(Discovery, discovery.id):
+            others = [name for name in stored.labels_json if not name["method"].startswith(generator.method)]
+            stored.labels_json = [*others, *map(asdict, labels)]
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _sample(workspace: Workspace, project_id: str, inputs: dict[str, Any], on_progress: OnProgress) -> TextSample:
+    on_progress(Progress("Reading the texts", 0, 1))
+    texts = load_texts(workspace, project_id, inputs["sources"])
+    if inputs["untagged_in"]:
+        tagged = load_tags(workspace, get_run(workspace, inputs["untagged_in"])).tagged
+        texts = [text for text, has in zip(texts, tagged, strict=True) if not has.any()]
+    if not (sample := TextSample(texts, inputs["settings"]["language"])).texts and inputs["untagged_in"]:
+        raise SeedtopicsError("Every text has a topic already; look in all texts instead.")
+    return sample
+
+
+def _namer(
+    workspace: Workspace,
+    project_id: str,
+    inputs: dict[str, Any],
+    topics: list[FoundTopic],
+    sample: TextSample,
+    on_progress: OnProgress,
+) -> "Namer":
+    from seedtopics.naming.judge import Judge
+    from seedtopics.naming.namer import Namer
+
+    settings, cache = Settings(**inputs["settings"]), Cache(workspace.cache_folder(project_id))
+    judge = Judge(settings.encoder_used, settings.entailment_model_used, cache, on_progress)
+    titles = load_titles(workspace, project_id)
+    return Namer(topics, judge, settings.language, sample, titles, inputs.get("ranker_weights"))
