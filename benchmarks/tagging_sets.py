@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +13,11 @@ from seedtopics.analysis.accuracy.metrics import macro_average, score_tags
 from seedtopics.codebook.matching import find_phrase
 from seedtopics.codebook.topics import Codebook
 from seedtopics.tagging.presets import MOST_SENTENCES
+from seedtopics.tagging.settings import Settings
 from seedtopics.text.corpus import Corpus, Sentences
 
-OWN_CODEBOOKS = Path(__file__).parent / "codebooks"
+MORE_CODEBOOKS = Path(__file__).parent / "codebooks"
+_FEWEST_OF_A_RARE_TOPIC = 20
 
 
 @dataclass(frozen=True)
@@ -57,8 +59,9 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("data", type=Path, help="a folder of sets, each with data.csv and codebook.csv")
     parser.add_argument("--sets", nargs="*", help="the sets to use (default: all)")
     parser.add_argument("--language", nargs="*", default=[], metavar="SET=CODE", help="sets that are not English")
-    parser.add_argument("--codebooks", nargs="*", help="the kinds to use, such as short, rich or names (default: all)")
+    parser.add_argument("--codebooks", nargs="*", help="such as short, rich, undescribed or names (default: all)")
     parser.add_argument("--most-texts", type=int, help="take a random sample of any larger set")
+    parser.add_argument("--most-sentences", type=int, help="the same, by about how many sentences the texts have")
     return parser
 
 
@@ -72,13 +75,25 @@ def cases(arguments: argparse.Namespace) -> Iterator[Case]:
         rows = pd.read_csv(folder / "data.csv", dtype=str, keep_default_na=False)
         if arguments.most_texts and len(rows) > arguments.most_texts:
             rows = rows.sample(arguments.most_texts, random_state=0)
-        corpus = Corpus.from_texts(rows["text"], languages.get(name, "en"))
+        settings = Settings.checked(preset=getattr(arguments, "preset", "fast"), language=languages.get(name, "en"))
+        corpus = settings.corpus(rows["text"])
+        if arguments.most_sentences and len(corpus.sentences) > arguments.most_sentences:
+            rows = rows.sample(frac=arguments.most_sentences / len(corpus.sentences), random_state=0)
+            corpus = settings.corpus(rows["text"])
         codebooks = {
             path.stem.removeprefix("codebook").strip("_") or "short": Codebook.read(path)
             for path in sorted(folder.glob("codebook*.csv"))
         }
-        codebooks["names"] = Codebook(dict.fromkeys(codebooks["short"].names, ()))
-        codebooks |= {path.stem.split(".")[1]: Codebook.read(path) for path in OWN_CODEBOOKS.glob(f"{name}.*.csv")}
+        short = codebooks["short"]
+        if any(topic.description for topic in short):
+            codebooks["undescribed"] = Codebook(replace(topic, description="") for topic in short)
+        if any(topic.seeds for topic in short):
+            codebooks["names"] = Codebook(dict.fromkeys(short.names, ()))
+            # As when an analyst looks for a few things only, and most texts are about something else.
+            counts = rows["labels"][rows["split"] != "test"].str.split("|").explode().value_counts()
+            rarest = counts[counts.index.isin(short.names) & (counts >= _FEWEST_OF_A_RARE_TOPIC)].index[-2:]
+            codebooks["partial"] = Codebook(topic for topic in short if topic.name in rarest)
+        codebooks |= {path.stem.split(".")[1]: Codebook.read(path) for path in MORE_CODEBOOKS.glob(f"{name}.*.csv")}
         for kind, given in codebooks.items():
             if arguments.codebooks and kind not in arguments.codebooks:
                 continue

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from seedtopics.codebook.topics import Codebook
 from seedtopics.widgets.common.layout import title_with_glossary
 from seedtopics.widgets.common.projects import project_with_texts
 from seedtopics.widgets.common.state import seed_index, workspace
@@ -10,13 +11,17 @@ from seedtopics.widgets.topics.codebook_editor import codebook_editor, codebook_
 from seedtopics.widgets.topics.results import run_results
 from seedtopics.widgets.topics.run_controls import run_controls
 from seedtopics.widgets.topics.seed_matches import seed_matches, seed_warnings
+from seedtopics.widgets.topics.wording import try_wording
 from seedtopics.workspace.runs import is_outdated, list_runs
 
 title_with_glossary("Topics")
 project, files = project_with_texts("There is nothing to tag yet.")
 runs = list_runs(workspace(), project.id)
 
-st.write("Name each topic, and give it a few words that people use for it. Double-click a cell to edit it.")
+st.write(
+    "Name each topic, and give it a few words that people use for it. If it takes a side, describe it too. "
+    "Double-click a cell to edit it."
+)
 if any(file.synthetic for file in files):
     st.caption(SYNTHETIC_NOTE)
 version = codebook_editor(project.id)
@@ -26,12 +31,13 @@ codebook_tools(project.id)
 warnings, controls, matches = st.container(), st.container(), st.container()
 index = seed_index(project, files)
 with controls:
-    run_controls(project, len(version.topics) if version else 0, index)
+    run_controls(project, version.codebook if version else Codebook([]), index)
 if version and version.topics:
     with warnings:
         seed_warnings(project, version.codebook, index)
     with matches:
         seed_matches(project, version.codebook, index, expanded=not runs)
+        try_wording(project, version.codebook, index)
 if runs:
     st.header("Results", anchor=False, divider="gray")
     with st.container():

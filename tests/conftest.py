@@ -1,6 +1,7 @@
 """The tests use the real default models, which the first run downloads."""
 
 import os
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -12,7 +13,7 @@ from seedtopics.folders import web_folder
 from seedtopics.naming.names import TopicName
 from seedtopics.study.design import Design, StudyTopic
 
-pytest_plugins = ["made_up_runs", "planted_topics"]
+pytest_plugins = ["made_up_runs", "planted_topics", "tagged_sample"]
 
 # Workers that each took every core would spend their time waiting for each other.
 if "PYTEST_XDIST_WORKER" in os.environ:
@@ -20,6 +21,11 @@ if "PYTEST_XDIST_WORKER" in os.environ:
 
 settings.register_profile("repeatable", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("repeatable")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: item.get_closest_marker("browser") is None)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -36,8 +42,21 @@ def sample_folder():
 
 
 @pytest.fixture(scope="session")
-def sample(sample_folder):
+def sided_sample(sample_folder):
     return pd.read_csv(sample_folder / "reviews.csv", dtype=str, keep_default_na=False)
+
+
+@pytest.fixture(scope="session")
+def sided_codebook(sample_folder):
+    return Codebook.read(sample_folder / "codebook.csv")
+
+
+@pytest.fixture(scope="session")
+def sample(sided_sample, sided_codebook):
+    """Labelled with the topics' groups, which are the subjects in `codebook`."""
+    subjects = {topic.name: topic.group or topic.name for topic in sided_codebook}
+    labels = sided_sample["labels"].str.split("|").map(lambda names: dict.fromkeys(subjects.get(n, "") for n in names))
+    return sided_sample.assign(labels=labels.map("|".join))
 
 
 @pytest.fixture(scope="session")
@@ -46,8 +65,8 @@ def reviews(sample):
 
 
 @pytest.fixture(scope="session")
-def codebook(sample_folder):
-    return Codebook.read(sample_folder / "codebook.csv")
+def codebook():
+    return Codebook.read(Path(__file__).with_name("subjects.csv"))
 
 
 @pytest.fixture(scope="session")

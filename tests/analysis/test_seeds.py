@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from seedtopics import Codebook, Topic
 from seedtopics.analysis.accuracy.truth import Truth
@@ -35,7 +36,7 @@ def test_topics_coincide_only_beyond_chance():
     generator = np.random.default_rng(0)
     staff = generator.random(500) < 0.2
     tagged = np.c_[staff, staff ^ (generator.random(500) < 0.02), generator.random((500, 2)) < 0.9]
-    (warning,) = coinciding_topics(Codebook({"Staff": "", "Service": "", "Food": "", "Place": ""}), tagged)
+    (warning,) = coinciding_topics(Codebook({"Staff": "", "Service": "", "Food": "", "Place": ""}), tagged, "fast")
     assert warning.startswith("Staff and Service nearly coincide")
 
 
@@ -58,3 +59,30 @@ def test_seeds_and_missed_words_against_checks():
     ]
     ((word, count),) = words_of_missed_texts(index, Codebook([topic]), keys[2:4], keys[[1, 4]], 5)
     assert (word.rstrip("s"), count) == ("bargain", 2)
+
+
+@pytest.mark.parametrize(
+    ("description", "preset", "step"),
+    [
+        ("", "fast", "give Runs small and Runs large a description, and tag with Balanced"),
+        ("It is so.", "balanced", "tag with Thorough"),
+        ("It is so.", "thorough", "correct some of their texts"),
+    ],
+)
+def test_a_topic_that_lies_within_another_is_named_with_the_next_step(description, preset, step):
+    rows, codebook = np.arange(1200), Codebook(Topic(n, description=description) for n in ("Runs small", "Runs large"))
+    (warning,) = coinciding_topics(codebook, np.c_[rows < 578, (rows >= 361) & (rows < 638)], preset)
+    assert warning.startswith("217 of the 277 texts tagged Runs large are also tagged Runs small.")
+    assert step in warning
+
+
+def test_one_side_is_offered_neither_neutral_words_nor_the_other_sides():
+    small = [f"So snug and pinching in size medium, order {n}." for n in range(30)]
+    large = [f"So huge in size medium, order {n}. Far too roomy, item {n}." for n in range(30)]
+    index = SeedIndex([*small, *large, *(f"Lovely colour {n}." for n in range(200))], "en")
+    codebook = Codebook([Topic("Runs small", "snug", group="Fit"), Topic("Runs large", "huge", group="Fit")])
+    # As a tagger that goes by similarity has it: "roomy" is on the wrong side, and the rest on both.
+    about_size = {sentence for sentence in index.sentences.texts if "size" in sentence}
+    roomy = {sentence for sentence in index.sentences.texts if "roomy" in sentence}
+    evidence = dict(zip(codebook.ids, [about_size | roomy, about_size - set(small)], strict=True))
+    assert [found.term for found in suggest_seeds(index, codebook, evidence, 6)[codebook.ids[0]]] == ["pinching"]

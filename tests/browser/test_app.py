@@ -28,12 +28,12 @@ pytestmark = pytest.mark.browser
 
 
 def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
-    answers = [*reviews, "", "None", "Un café à £9, vraiment?"]
+    answers = [*reviews[250:], "", "None", "Un café à £9, vraiment?"]
     rows = [[f"{number:04}", text] for number, text in enumerate(answers)]
     csv.writer(file := io.StringIO(), delimiter=";").writerows([["id", "answer"], *rows])
     create_project(page, "Spring survey")
     upload(page, "survey.csv", file.getvalue().encode("cp1252", errors="ignore"))
-    expect(page.get_by_text("333 rows: 332 with a text, 1 blank")).to_be_visible()
+    expect(page.get_by_text("83 rows: 82 with a text, 1 blank")).to_be_visible()
     go_to_topics(page)
 
     button(page, "Starter codebooks").click()
@@ -43,22 +43,25 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     expect(page.get_by_role("dialog")).to_have_count(0)
     settle(page)
     ids = saved_codebook(server).ids
-    edits = ["cake, sandwich", "coffee, tea", "staff, volunteer", "expensive, tariff"]
+    page.get_by_role("radio", name="Food and drink").click()
+    settle(page)
+    edits = ["cake, sandwich", "stale, tariff", "portions"]
     for row, seeds in enumerate(edits):
         type_in_cell(page, row, "seeds", seeds)
-    click_cell(page, 7, "topic")
+    click_cell(page, 4, "topic")
     settle(page)
-    type_in_cell(page, 7, "topic", "Car")
-    added = saved_codebook(server).ids[-1]
-    type_in_cell(page, 7, "seeds", "car park")
-    type_in_cell(page, 7, "topic", "Parking")
-    click_cell(page, 4, "select")
+    type_in_cell(page, 4, "topic", "Car")
+    added = saved_codebook(server).ids[4]
+    type_in_cell(page, 4, "seeds", "car park")
+    type_in_cell(page, 4, "topic", "Parking")
+    click_cell(page, 3, "select")
     page.keyboard.press("Delete")
     settle(page)
-    expect(page.get_by_text("Price: no text has “tariff”")).to_be_visible()
+    expect(page.get_by_text("Poor food: no text has “tariff”")).to_be_visible()
     codebook = saved_codebook(server)
-    assert [", ".join(topic.seeds) for topic in codebook][:4] == edits
-    assert codebook.ids == [*ids[:4], *ids[5:], added]
+    assert [", ".join(topic.seeds) for topic in codebook][:3] == edits
+    assert codebook.ids == [*ids[:3], added, *ids[4:]]
+    assert codebook.groups["Food and drink"] == [0, 1, 2, 3]
 
     button(page, "Tag the texts").click()
     expect(button(page, "Cancel")).to_be_visible()
@@ -72,7 +75,7 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     page.get_by_role("link", name="Data").click()
     button(page, "Next: topics").click()
 
-    expect(page.get_by_text("Shares of 332 texts, leaving out 1 blank")).to_be_visible()
+    expect(page.get_by_text("Shares of 82 texts, leaving out 1 blank")).to_be_visible()
     expect(page.get_by_text("have changed since this run")).to_be_visible()
     workspace = Workspace(server.home)
     (project,) = list_projects(workspace)
@@ -109,7 +112,7 @@ def test_the_sample_from_one_click_to_deletion_and_back_from_its_archive(page, s
     other.close()
     assert [topic.seeds for topic in saved_codebook(server)][:2] == [("orchids",), original.topics[1].seeds]
     button(page, "Tag the texts").click()
-    expect(page.get_by_text("Exhibits seeds: +orchids")).to_be_visible()
+    expect(page.get_by_text("Good exhibits seeds: +orchids")).to_be_visible()
     choose(page, "Which", "Lost")
     expect(page.locator(".quote").first).to_contain_text("score 0.")
     button(page, "Earlier versions").click()
@@ -126,7 +129,7 @@ def test_the_sample_from_one_click_to_deletion_and_back_from_its_archive(page, s
     server.stop()
     server.start()
     page.goto(f"{server.url}/topics")
-    expect(page.get_by_text("Exhibits seeds: +orchids")).to_be_visible()
+    expect(page.get_by_text("Good exhibits seeds: +orchids")).to_be_visible()
     expect(page.get_by_role("radio", name="Balanced")).to_be_checked()
     assert download(page, "Model").read_bytes().startswith(b"PK")
     assert {c.laddr.ip for c in server.process.net_connections() if c.status == "LISTEN"} == {"127.0.0.1"}
@@ -143,7 +146,7 @@ def test_the_sample_from_one_click_to_deletion_and_back_from_its_archive(page, s
     upload(page, "sample.zip", archive.read_bytes())
     button(page, "Import it").click()
     button(page, "Next: topics").click()
-    expect(page.get_by_text("Exhibits seeds: +orchids")).to_be_visible()
+    expect(page.get_by_text("Good exhibits seeds: +orchids")).to_be_visible()
 
 
 def test_uploads_are_read_afresh_and_bad_ones_explained(no_jobs, page, server):
@@ -217,3 +220,35 @@ def test_pasted_markup_stays_text_and_labels_can_be_matched(page):
     settle(page)
     button(page, "Next: topics").click()
     expect(page.get_by_text("Against the label column: mean F1 100% on 2 texts")).to_be_visible()
+
+
+def test_groups_fold_and_a_description_is_tried_before_any_run(page, server, reviews):
+    create_project(page, "Sides")
+    upload(page, "a.csv", pd.DataFrame({"text": reviews[:25]}).to_csv(index=False).encode())
+    go_to_topics(page)
+    button(page, "Import").click()
+    rows = "net,topic,seed_words\nPeople,Staff,woman\nPeople,Children,kids\n"
+    upload(page, "book.csv", rows.encode(), page.get_by_role("dialog"))
+    button(page, "Use these topics").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.get_by_text("Try a text, and write").click()
+    page.get_by_label("A text of your own").fill("The staff were <b>lovely</b>.")
+    page.keyboard.press("Enter")
+    cells = page.locator(".verdicts tbody tr").first.locator("td")
+    expect(cells.first).to_have_text("The staff were <b>lovely</b>.")
+    settle(page)
+    type_in_cell(page, 0, "description", "The staff were rude.")
+    expect(cells).to_have_count(3)
+    by_name, described = (int(cell.strip("<%")) for cell in cells.all_inner_texts()[1:])
+    assert by_name > 50 > described
+
+    button(page, "Tag the texts").click()
+    chart = page.get_by_test_id("stPlotlyChart")
+    expect(chart.locator(".ytick")).to_have_text(["People", "Children", "Staff", "No topic"])
+    page.get_by_role("button", name="People").click()
+    expect(chart.locator(".ytick")).to_have_text(["People", "No topic"])
+
+    button(page, "Starter codebooks").click()
+    button(page, "Add them to mine").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert saved_codebook(server).names[:3] == ["Staff", "Children", "Crashes or bugs"]

@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from seedtopics.checks.answers import TEACHING
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.files import change_file, list_files
-from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.runs import list_runs
 from seedtopics.workspace.store.database import Workspace
 
@@ -35,12 +34,10 @@ def plotted(page, key):
     return page.wait_for_function(read, arg=f".st-key-{key} .js-plotly-plot").json_value()
 
 
-def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(page, server, sample, codebook):
+def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sample, page, server, sample, codebook):
     labels = {" ".join(row.review.split()): row.labels.split("|") for row in sample.itertuples()}
     workspace = Workspace(server.home)
-    button(page, "Open the sample").click()
-    expect(page.get_by_text("Improve the seeds")).to_be_visible()
-    (project,) = list_projects(workspace)
+    project = tagged_sample
     change_file(workspace, list_files(workspace, project.id)[0].id, roles_json={"text": "review"})
     go_to(page, "Tune")
     expect(page.get_by_text("Tags against γ")).to_be_visible()

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from seedtopics.checks.answers import TEACHING, named_check
 from seedtopics.workspace.checks import import_checks, list_checks
-from seedtopics.workspace.projects import list_projects, remember
+from seedtopics.workspace.projects import remember
 from seedtopics.workspace.store.database import Workspace
 
 pytestmark = pytest.mark.browser
@@ -35,11 +35,9 @@ def lasso_the_left_of_the_last_map(page):
     page.mouse.up()
 
 
-def test_explain_correct_lasso_report_and_add_a_month(page, server, sample, browser, tmp_path):
+def test_explain_correct_lasso_report_and_add_a_month(tagged_sample, page, server, sample, browser, tmp_path):
     workspace = Workspace(server.home)
-    button(page, "Open the sample").click()
-    expect(page.get_by_text("Improve the seeds")).to_be_visible()
-    (project,), codebook = list_projects(workspace), saved_codebook(server)
+    project, codebook = tagged_sample, saved_codebook(server)
     go_to(page, "Explore")
     page.get_by_label("Words").fill('"stale scone"')
     page.keyboard.press("Enter")

@@ -12,9 +12,10 @@ def read(path):
     return pd.read_csv(path, dtype=str, keep_default_na=False)
 
 
-def test_tag_then_apply_then_evaluate(run, sample_folder, sample, codebook, tags):
-    reviews = sample_folder / "reviews.csv"
-    options = ["--codebook", sample_folder / "codebook.csv", "--preset", "fast", "--save-model", "model"]
+def test_tag_then_apply_then_evaluate(run, sample, codebook, tags):
+    sample.to_csv(reviews := "reviews.csv", index=False)
+    Path("codebook.csv").write_bytes(codebook.to_csv())
+    options = ["--codebook", "codebook.csv", "--preset", "fast", "--save-model", "model"]
     status, out, err = run("tag", reviews, *options, "--out", "tagged.csv")
     assert status == 0
     assert "Wrote 330 rows" in out
@@ -30,8 +31,8 @@ def test_tag_then_apply_then_evaluate(run, sample_folder, sample, codebook, tags
     assert "Rows measured: 330" in run("evaluate", "tagged.csv", "--labels-column", "labels")[1]
 
 
-def test_checks_teach_and_evaluate_leaves_their_rows_out(run, sample_folder, sample):
-    checks = sample[:40].rename(columns={"review": "Text"})[["Text", "labels"]]
+def test_checks_teach_and_evaluate_leaves_their_rows_out(run, sample_folder, sided_sample):
+    checks = sided_sample[:40].rename(columns={"review": "Text"})[["Text", "labels"]]
     pd.concat([checks, pd.DataFrame([{"Text": "From elsewhere.", "labels": ""}])]).to_csv(
         "checks.csv", sep=";", index=False
     )

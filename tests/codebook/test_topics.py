@@ -69,3 +69,21 @@ def test_labels_match_by_name_unless_the_analyst_chose():
     cells = ["FOOD|waiters", "", "service|other"]
     matched = match_labels(label_values(cells, CLEAN), CLEAN, {"waiters": CLEAN.ids[1], "service": None})
     assert label_matrix(cells, CLEAN, matched).tolist() == [[True, True], [False, False], [False, False]]
+
+
+@pytest.mark.parametrize("header", ["group", "Net", "CATEGORY", "parent"])
+def test_groups_descriptions_and_always_phrases_are_read_and_written(header):
+    rows = f"{header},topic,seed_words,description,always\n"
+    rows += 'Fit,Runs small,snug,"It runs  small, or tight.","size up; tiny"\n'
+    codebook = Codebook.parse((rows + ",Price,cheap,,\nfit ,Runs large,huge,,\n").encode(), "codebook.csv")
+    assert codebook.topics[0] == Topic(
+        "Runs small", "snug", group="Fit", description="It runs small, or tight.", always=["size up", "tiny"]
+    )
+    assert codebook.groups == {"Fit": [0, 2]}
+    assert Codebook.parse(codebook.to_csv(), "again.csv") == codebook == Codebook.from_records(codebook.to_records())
+
+
+def test_adding_a_codebook_keeps_the_topics_that_are_there():
+    mine = Codebook({"Price": "dear"})
+    both = mine.extended_by(Codebook({"Staff": "rude", "price": "cheap"}))
+    assert (both, both.ids[0]) == (Codebook({"Price": "dear", "Staff": "rude"}), mine.ids[0])

@@ -47,7 +47,9 @@ def test_markup_numbers_and_opinions_are_no_terms(text_sample):
 def test_coherence_is_a_number_or_unavailable(text_sample, topics):
     mixed = [topic.terms[place] for topic in topics for place in range(3)]
     listed = [[*topics[0].terms, "unseen"], mixed, ["wine", "unseen"], ["unseen"]]
-    good, bad, *unavailable = coherences(listed, passages(text_sample, content_words(text_sample).words, by_sentence=False))
+    good, bad, *unavailable = coherences(
+        listed, passages(text_sample, content_words(text_sample).words, by_sentence=False)
+    )
     assert good > bad
     assert np.isnan(unavailable).all()
 

@@ -1,5 +1,8 @@
-from seedtopics.plots.counts import topic_bars
-from seedtopics.plots.style import NO_TOPIC_COLOUR, topic_colour
+from colorsys import rgb_to_hls
+
+from seedtopics import Codebook, Topic
+from seedtopics.plots.counts import GroupBar, topic_bars
+from seedtopics.plots.style import NO_TOPIC_COLOUR, codebook_colours, topic_colour
 
 
 def test_sorting_by_size_keeps_names_counts_and_colours_together():
@@ -19,3 +22,24 @@ def test_a_rare_topic_is_not_shown_as_absent():
 
 def test_many_topics_have_as_many_colours():
     assert len({topic_colour(place) for place in range(100)}) == 100
+
+
+def test_a_group_stands_above_its_topics_or_in_their_place():
+    groups = [GroupBar("Fit", 60, [0, 2], is_open=True), GroupBar("Cloth", 90, [3], is_open=False)]
+    figure = topic_bars(["Small", "Price", "Large", "Soft"], [20, 70, 50, 90], ["red"] * 4, 5, 100, groups)
+    assert list(zip(figure.layout.yaxis.ticktext, figure.data[0].x, strict=True)) == [
+        ("<b>Cloth</b>", 90),
+        ("Price", 70),
+        ("<b>Fit</b>", 60),
+        ("Large", 50),
+        ("Small", 20),
+        ("No topic", 5),
+    ]
+
+
+def test_a_groups_topics_share_a_hue_that_no_other_topic_has():
+    codebook = Codebook(Topic(f"t{n}", group=group) for n, group in enumerate(["A", "", "B", "A", "B", "A"]))
+    colours = codebook_colours(codebook, {id: place for place, id in enumerate(codebook.ids)})
+    hues = [round(20 * rgb_to_hls(*bytes.fromhex(colours[id][1:]))[0]) for id in codebook.ids]
+    assert (hues[0], hues[2]) == (hues[3], hues[4]) == (hues[5], hues[4])
+    assert (len(set(hues)), len(set(colours.values()))) == (3, 6)

@@ -69,3 +69,8 @@ def test_the_wrong_kind_of_folder_or_model_is_explained(tmp_path):
         load_encoder(str(tmp_path / "missing"))
     with pytest.raises(SeedtopicsError, match="choose an NLI model"):
         load_entailment_model(ENGLISH_ENCODER)
+
+
+def test_without_padding_a_batch_has_one_length():
+    assert list(length_sorted_batches([7, 5, 7, 5, 5, 9], 10, pads=False)) == [[1, 3], [4], [0], [2], [5]]
+    assert list(length_sorted_batches([7, 5, 7, 5, 5, 9], 99, pads=False)) == [[1, 3, 4], [0, 2], [5]]

@@ -13,7 +13,8 @@ from seedtopics.cache import Cache
 from seedtopics.pretrained.defaults import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.backends.seed_matrix import seeded_probabilities
-from seedtopics.tagging.explaining.attributions import SentencePath, explain
+from seedtopics.tagging.explaining.attributions import explain
+from seedtopics.tagging.explaining.paths import SentencePath
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.similarity.lexicon import seed_hits
 from seedtopics.tagging.vae.loss import LossWeights

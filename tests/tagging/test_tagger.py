@@ -8,7 +8,7 @@ from seedtopics import Codebook, Progress, SeedtopicsError, Tagger, Tags, Topic
 from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.explaining.attributions import SentencePath
+from seedtopics.tagging.explaining.paths import SentencePath
 from seedtopics.tagging.pipeline import prepare, train
 from seedtopics.tagging.settings import Settings
 from seedtopics.text.corpus import Corpus
@@ -90,9 +90,9 @@ def test_a_complaint_in_the_last_line_of_a_long_review_counts(tagger):
 
 
 def test_each_tag_keeps_the_sentence_that_earned_it(tagger):
-    row = tagger.tag(["The staff were rude. Parking was easy."]).to_frame(evidence=True).iloc[0]
+    row = tagger.tag(["The staff were rude. The bus was late."]).to_frame(evidence=True).iloc[0]
     assert row["topics"] == "Staff|Getting there"
-    assert (row["evidence:Staff"], row["evidence:Getting there"]) == ("The staff were rude.", "Parking was easy.")
+    assert (row["evidence:Staff"], row["evidence:Getting there"]) == ("The staff were rude.", "The bus was late.")
     assert row["evidence:Price"] == ""
 
 

@@ -15,7 +15,6 @@ from seedtopics.workspace.jobs.tuning import GridStore, apply_draft, start_grid
 from seedtopics.workspace.jobs.worker import run_job
 from seedtopics.workspace.projects import delete_project
 from seedtopics.workspace.runs import is_outdated, list_runs
-from seedtopics.workspace.starters import open_sample
 from seedtopics.workspace.views.check_queue import next_row
 from seedtopics.workspace.views.preview import Preview
 from seedtopics.workspace.views.results import load_result
@@ -78,9 +77,9 @@ def test_a_run_learns_from_checks_only_when_asked_and_until_told_not_to(workspac
 
 
 @pytest.mark.parametrize("teaches", [False, True])
-def test_what_tune_shows_is_what_applying_gives(workspace, sample, teaches):
-    project = open_sample(workspace)
-    result = finish(workspace, project)
+def test_what_tune_shows_is_what_applying_gives(tagged_sample, workspace, sample, teaches):
+    project = tagged_sample
+    result = load_result(workspace, list_runs(workspace, project.id)[0])
     codebook = result.tags.codebook
     checks = [named_check(row.review, row.labels, codebook) for row in sample[:80].itertuples()]
     import_checks(workspace, project.id, checks)
@@ -110,10 +109,10 @@ def test_what_tune_shows_is_what_applying_gives(workspace, sample, teaches):
     assert len(list_runs(workspace, project.id)) == 2 + teaches
 
 
-def test_a_large_projects_grid_holds_a_sample_and_the_checked_texts(workspace, monkeypatch):
+def test_a_large_projects_grid_holds_a_sample_and_the_checked_texts(tagged_sample, workspace, monkeypatch):
     monkeypatch.setattr(tuning, "MOST_TEXTS", 50)
-    project = open_sample(workspace)
-    result = finish(workspace, project)
+    project = tagged_sample
+    result = load_result(workspace, list_runs(workspace, project.id)[0])
     last = int(result.audit_order[-1])
     add_check(workspace, project.id, Check(result.texts[last], {result.tags.codebook.ids[0]: True}))
     grid = fit_next_point(workspace, project, result.run)

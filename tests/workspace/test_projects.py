@@ -75,16 +75,17 @@ def test_topics_keep_distinct_colours_through_edits(workspace, project):
     assert colours_after(staff, food, price) == [2, 0, 1]
 
 
-def test_the_sample_opens_once_and_all_its_seeds_match(workspace, codebook, reviews):
+def test_the_sample_opens_once_and_all_its_seeds_match(workspace, sided_codebook, reviews):
     project = open_sample(workspace)
     assert open_sample(workspace).id == project.id
     (file,) = list_files(workspace, project.id)
     assert file.synthetic
     assert len(set(reviews)) == file.rows >= 300
-    assert advise(codebook, SeedIndex(reviews, "en"), project.settings) == []
+    assert advise(sided_codebook, SeedIndex(reviews, "en"), project.settings) == []
 
 
 def test_the_starter_codebooks_load():
     starters = starter_codebooks()
     assert list(starters) == ["App", "Hotel", "Product", "Restaurant", "Visitor attraction"]
-    assert all(topic.seeds for codebook in starters.values() for topic in codebook)
+    assert all(topic.seeds and topic.description for codebook in starters.values() for topic in codebook)
+    assert all(len(codebook.groups) >= 4 for codebook in starters.values())

@@ -40,7 +40,15 @@ def describe_edits(before: Codebook, after: Codebook) -> list[str]:
             continue
         if old.name != topic.name:
             edits.append(f"renamed {old.name} to {topic.name}")
-        for part, was, now in (("seeds", old.seeds, topic.seeds), ("exclusions", old.exclude, topic.exclude)):
+        if old.group != topic.group:
+            edits.append(f"moved {topic.name} to {topic.group or 'no group'}")
+        if old.description != topic.description:
+            edits.append(f"{topic.name} description: {f'“{topic.description}”' if topic.description else 'none'}")
+        for part, was, now in (
+            ("seeds", old.seeds, topic.seeds),
+            ("exclusions", old.exclude, topic.exclude),
+            ("always", old.always, topic.always),
+        ):
             moves = [f"+{phrase}" for phrase in now if phrase not in was]
             moves += [f"−{phrase}" for phrase in was if phrase not in now]
             if moves:

@@ -17,9 +17,13 @@ from seedtopics.text.words import best_words, is_content_word, split_words, stem
 _FEWEST_USES = 3
 # Shares of all sentences above which a seed is too broad; a stop word, such as "good", is so sooner.
 _BROAD, _BROAD_FOR_A_STOP_WORD = 0.2, 0.04
-# Of the texts that either of two topics has, the share that both have.
+# Of the texts that the rarer of two topics has, the share that both have; and that against the share by chance.
+_MOSTLY, _OVER_CHANCE = 0.6, 1.5
+# Of the texts that either has, the share that both have.
 _COINCIDING = 0.7
+_MOST_PAIRS_NAMED = 4
 _FEWEST_TO_JUDGE = 20
+_RIVALS_OVERLAP, _LEAN = 0.25, 2
 
 
 @dataclass(frozen=True)
@@ -42,10 +46,40 @@ def suggest_seeds(
     merit = lift.clip(min=0) ** 2 * np.log(uses) * (_could_be_seeds(index, codebook)[:, None] & (uses >= _FEWEST_USES))
     # A word is offered to one topic only.
     merit *= merit == merit.max(axis=1, keepdims=True)
+    merit *= _tells_from_rivals(index, codebook, earned)
     return {
         id: [index.stem_matches(stem, earned[:, column]) for stem in best_words(merit[:, column], count)]
         for column, id in enumerate(codebook.ids)
     }
+
+
+def _tells_from_rivals(index: SeedIndex, codebook: Codebook, earned: np.ndarray) -> np.ndarray:
+    """(stems, topics): the word leans to the topic, against every other that could be its opposite.
+
+    It must do so by the seeds as well as by the tags, since it is between opposites that a tagger goes wrong.
+    """
+    hits = np.stack([match_terms(index.sentences, topic).any(axis=1) for topic in codebook], axis=1)
+    mentions, rivals = index.corpus.mentions, _rivals(codebook, earned)
+    by_tags = index.stems.T @ earned.astype(np.float32)
+    seeded = (mentions @ hits.astype(np.float32) > 0).astype(np.float32)
+    by_seeds = (mentions @ index.stems).sign().T @ seeded
+    # How often the texts with a topic's seeds have each word. One stray use beside a rival's seeds is forgiven.
+    rates = (by_seeds - 1).clip(min=0) / seeded.sum(axis=0).clip(min=1)
+    leans = np.ones(by_tags.shape, dtype=bool)
+    for topic, rival in zip(*np.nonzero(rivals), strict=True):
+        both = np.maximum(1, by_tags[:, topic] + by_tags[:, rival])
+        leans[:, topic] &= wilson(by_tags[:, topic], both).low > 0.5
+        leans[:, topic] &= rates[:, topic] >= _LEAN * rates[:, rival]
+    return leans
+
+
+def _rivals(codebook: Codebook, earned: np.ndarray) -> np.ndarray:
+    """(topics, topics): they are in one group, or many of one's sentences earned the other's tag too."""
+    both = pairs(earned).both
+    rivals = both >= _RIVALS_OVERLAP * both.diagonal().clip(min=1)[:, None]
+    for columns in codebook.groups.values():
+        rivals[np.ix_(columns, columns)] = True
+    return rivals & ~np.eye(len(codebook), dtype=bool)
 
 
 def seed_records(index: SeedIndex, topic: Topic, truth: Truth) -> list[SeedRecord]:
@@ -87,20 +121,34 @@ def doubt_seeds(index: SeedIndex, codebook: Codebook) -> list[str]:
     ]
 
 
-def coinciding_topics(codebook: Codebook, tagged: np.ndarray) -> list[str]:
-    together = pairs(tagged)
+def coinciding_topics(codebook: Codebook, tagged: np.ndarray, preset: str) -> list[str]:
+    """Warnings about topics that mostly tag the same texts, the worst first, each with what to try next."""
+    together, warnings = pairs(tagged), []
     both = together.both
-    warnings = []
-    for (a, first), (b, second) in combinations(enumerate(codebook.names), 2):
-        either = both[a, a] + both[b, b] - both[a, b]
+    for columns in combinations(range(len(codebook)), 2):
+        a, b = sorted(columns, key=lambda column: both[column, column])
+        either, topics = both[a, a] + both[b, b] - both[a, b], [codebook.topics[column] for column in columns]
         # Two topics that most texts have overlap by chance alone.
         by_chance = together.by_chance[a, b]
         if either >= _FEWEST_TO_JUDGE and both[a, b] >= max(_COINCIDING * either, 1.2 * by_chance):
-            warnings.append(
-                f"{first} and {second} nearly coincide: {both[a, b] / either:.0%} of the texts with either have both. "
-                "Merge them, or give them seeds that tell them apart."
-            )
-    return warnings
+            found = f"{topics[0].name} and {topics[1].name} nearly coincide: {both[a, b] / either:.0%} of the texts "
+            found += "with either have both."
+        elif both[a, a] >= _FEWEST_TO_JUDGE and both[a, b] >= max(_MOSTLY * both[a, a], _OVER_CHANCE * by_chance):
+            found = f"{both[a, b]:,} of the {both[a, a]:,} texts tagged {codebook.names[a]} are also "
+            found += f"tagged {codebook.names[b]}."
+        else:
+            continue
+        warnings.append((both[a, b] / either, f"{found} If they should differ, {_next_step(topics, preset)}."))
+    return [warning for _, warning in sorted(warnings, reverse=True)[:_MOST_PAIRS_NAMED]]
+
+
+def _next_step(topics: list[Topic], preset: str) -> str:
+    reads = preset in ("balanced", "thorough")
+    if undescribed := [topic.name for topic in topics if not topic.description]:
+        return f"give {' and '.join(undescribed)} a description" + ("" if reads else ", and tag with Balanced")
+    if preset == "thorough":
+        return "correct some of their texts on Check, and teach the tagger"
+    return f"tag with {'Thorough' if reads else 'Balanced'}, which reads more closely"
 
 
 def _could_be_seeds(index: SeedIndex, codebook: Codebook) -> np.ndarray:

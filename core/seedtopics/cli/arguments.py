@@ -129,14 +129,18 @@ def _file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoder", metavar="NAME_OR_DIR", help="the sentence encoder: a Hugging Face name or a folder"
     )
+    parser.add_argument("--entailment-model", metavar="NAME_OR_DIR", help="the entailment model, likewise")
 
 
 def _tag_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--codebook", type=Path, metavar="FILE", required=True, help="columns: topic, seed_words, exclude"
+        "--codebook",
+        type=Path,
+        metavar="FILE",
+        required=True,
+        help="columns: topic, seed_words; optional: group, description, exclude, always",
     )
     _file_options(parser)
-    parser.add_argument("--entailment-model", metavar="NAME_OR_DIR", help="the entailment model, likewise")
     parser.add_argument("--preset", choices=PRESETS, type=str.lower, help="default: balanced")
     parser.add_argument("--gamma", type=float, metavar="G", help="higher trades recall for precision (default: 1)")
     parser.add_argument(

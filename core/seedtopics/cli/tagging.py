@@ -20,7 +20,7 @@ from seedtopics.folders import home_folder, unfinished_folder
 from seedtopics.hashing import content_hash
 from seedtopics.tables.export import check_fits_excel, write_tables
 from seedtopics.tables.reader import Table, TableReader
-from seedtopics.tagging.advice import advise, sampling_note
+from seedtopics.tagging.advice import advise, reading_note, sampling_note
 from seedtopics.tagging.bulk.cluster import tag_on_cluster
 from seedtopics.tagging.bulk.parts import BulkTagging, sample_texts
 from seedtopics.tagging.saving import ModelFiles
@@ -83,7 +83,7 @@ def tag(options: Namespace) -> None:
 
 def apply(options: Namespace) -> None:
     check_output(options.out, options.file)
-    files, given = ModelFiles.read(options.model, options.encoder), _Input(options)
+    files, given = ModelFiles.read(options.model, options.encoder, options.entailment_model), _Input(options)
     for message in given.reader.notes:
         note(message)
     _apply(files, given, options, options.cluster)
@@ -117,7 +117,8 @@ def _write(results: Iterable[tuple[Table, Tags]], options: Namespace) -> None:
 
 def _advice(codebook: Codebook, texts: Iterable[str], settings: Settings) -> list[str]:
     index = SeedIndex(texts, settings.language)
-    return sampling_note(index) + advise(codebook, index, settings) + doubt_seeds(index, codebook)
+    advice = sampling_note(index) + advise(codebook, index, settings) + doubt_seeds(index, codebook)
+    return advice + reading_note(codebook, index, settings)
 
 
 def _checks(path: Path, codebook: Codebook, texts: Iterable[str]) -> list[Check]:

@@ -14,6 +14,9 @@ HEADERS = {
     "name": ("topic", "topics", "topic name", "name"),
     "seeds": ("seed_words", "seed word", "seeds", "keywords"),
     "exclude": ("exclude", "exclusions"),
+    "group": ("group", "net", "category", "parent"),
+    "description": ("description", "statement"),
+    "always": ("always",),
 }
 
 

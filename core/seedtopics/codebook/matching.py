@@ -60,6 +60,12 @@ def is_bare(sentences: Sentences, topics: Iterable[Topic]) -> np.ndarray:
     return np.bincount(sentences.word_sentences[~known], minlength=len(sentences)) == 0
 
 
+def has_always_phrase(sentences: Sentences, topics: Iterable[Topic]) -> np.ndarray:
+    """Whether each sentence has a phrase that earns each topic's tag by itself: (sentences, topics)."""
+    owners = (sentences.word_sentences[covered_words(sentences, topic.always)] for topic in topics)
+    return np.stack([np.bincount(rows, minlength=len(sentences)) > 0 for rows in owners], axis=1)
+
+
 def without_exclusions(sentences: Sentences, topic: Topic) -> dict[int, str]:
     """The sentences that have one of the topic's exclusion phrases, by position, with those cut out."""
     excluded = covered_words(sentences, topic.exclude)

@@ -22,7 +22,7 @@ class SeedMatches(NamedTuple):
 
 class SeedIndex:
     def __init__(self, texts: Iterable[str], language: str) -> None:
-        self.corpus = Corpus.from_texts(texts, language)
+        self.corpus = Corpus.from_texts(texts, language, splits_run_ons=True)
         self.sentences = Sentences.index(self.corpus.sentences, language)
 
     @property

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from seedtopics.errors import SeedtopicsError
+from seedtopics.pretrained.defaults import ABOUT
 from seedtopics.tables.cells import name_key
 from seedtopics.tables.limits import MOST_TOPICS
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
@@ -35,6 +36,9 @@ def split_phrases(phrases: str | Iterable[str]) -> tuple[str, ...]:
 class Topic:
     """A name, seed words or phrases, and phrases that are no evidence. The id outlives renaming.
 
+    `description` is a statement that is true of a text with the topic. `always` are phrases that earn the tag
+    whatever the model thinks.
+
     These fields are what the database, saved models and archives hold. A new one needs a default, for older records.
     """
 
@@ -44,13 +48,25 @@ class Topic:
     seeds: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     id: str = field(default="", compare=False)
+    group: str = ""
+    description: str = ""
+    always: tuple[str, ...] = ()
 
     def __init__(
-        self, name: str, seeds: str | Iterable[str] = (), exclude: str | Iterable[str] = (), id: str | None = None
+        self,
+        name: str,
+        seeds: str | Iterable[str] = (),
+        exclude: str | Iterable[str] = (),
+        id: str | None = None,
+        *,
+        group: str | None = None,
+        description: str | None = None,
+        always: str | Iterable[str] = (),
     ) -> None:
-        object.__setattr__(self, "name", " ".join(name.split()))
-        object.__setattr__(self, "seeds", split_phrases(seeds))
-        object.__setattr__(self, "exclude", split_phrases(exclude))
+        for part, text in (("name", name), ("group", group), ("description", description)):
+            object.__setattr__(self, part, " ".join((text or "").split()))
+        for part, phrases in (("seeds", seeds), ("exclude", exclude), ("always", always)):
+            object.__setattr__(self, part, split_phrases(phrases))
         object.__setattr__(self, "id", id or uuid.uuid4().hex)
         if not self.name:
             raise SeedtopicsError(f"The topic with the seed words “{', '.join(self.seeds)}” has no name; give it one.")
@@ -68,6 +84,16 @@ class Topic:
     def terms(self) -> tuple[str, ...]:
         """The seeds and the name, which counts as a seed."""
         return split_phrases([*self.seeds, *self.name_terms])
+
+    @property
+    def statement(self) -> str:
+        """What an entailment model is asked about a sentence."""
+        return self.description or self.name_statement
+
+    @property
+    def name_statement(self) -> str:
+        """One wording serves subjects and sided names: "…about Too expensive" is read as a complaint."""
+        return ABOUT.format(self.name)
 
 
 class Codebook:
@@ -106,9 +132,19 @@ class Codebook:
     def ids(self) -> list[str]:
         return [topic.id for topic in self.topics]
 
+    @property
+    def groups(self) -> dict[str, list[int]]:
+        """Each group's topics, by position. A group that is typed in several ways goes by the first."""
+        spellings: dict[str, str] = {}
+        groups: dict[str, list[int]] = {}
+        for column, topic in enumerate(self.topics):
+            if topic.group:
+                groups.setdefault(spellings.setdefault(name_key(topic.group), topic.group), []).append(column)
+        return groups
+
     @classmethod
     def read(cls, path: str | Path) -> Self:
-        """Read a table with the columns `topic`, `seed_words` and, optionally, `exclude`."""
+        """Read a table with the columns `topic` and `seed_words`, and any of `Topic`'s other fields."""
         from seedtopics.tables.reader import existing
 
         return cls.parse(existing(path), Path(path).name)
@@ -145,6 +181,11 @@ class Codebook:
         """This codebook, with each topic that `earlier` has under the same name keeping its id."""
         ids = {name_key(topic.name): topic.id for topic in earlier}
         return type(self)(replace(topic, id=ids.get(name_key(topic.name), topic.id)) for topic in self.topics)
+
+    def extended_by(self, other: "Codebook") -> Self:
+        """This codebook, and after it the topics of `other` whose names it lacks."""
+        taken = set(map(name_key, self.names))
+        return type(self)([*self, *(topic for topic in other if name_key(topic.name) not in taken)])
 
 
 @cache

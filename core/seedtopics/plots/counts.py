@@ -1,19 +1,48 @@
 """How many texts have each topic."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import plotly.graph_objects as go
 
 from seedtopics.plots.style import NO_TOPIC_COLOUR, percent, plain
 
 
+class GroupBar(NamedTuple):
+    """`texts` have any of the topics in its `columns`, which are shown if it `is_open`."""
+
+    name: str
+    texts: int
+    columns: Sequence[int]
+    is_open: bool
+
+
+class _Bar(NamedTuple):
+    label: str
+    texts: int
+    colour: str
+    thickness: float = 0.8
+
+
 def topic_bars(
-    names: Sequence[str], counts: Sequence[int], colours: Sequence[str], without_topic: int, total: int
+    names: Sequence[str],
+    counts: Sequence[int],
+    colours: Sequence[str],
+    without_topic: int,
+    total: int,
+    groups: Sequence[GroupBar] = (),
 ) -> go.Figure:
-    """Largest first, then "No topic". Shares are of `total`."""
-    bars = sorted(zip(names, counts, colours, strict=True), key=lambda bar: -bar[1])
-    bars.append(("No topic", without_topic, NO_TOPIC_COLOUR))
-    labels, sizes = [plain(bar[0]) for bar in bars], [bar[1] for bar in bars]
+    """Largest first, each group above its topics, and then "No topic". Shares are of `total`."""
+    topics = dict(enumerate(map(_Bar, map(plain, names), counts, colours)))
+    blocks = []
+    for group in groups:
+        members = [topics.pop(column)._replace(thickness=0.45) for column in group.columns]
+        head = _Bar(f"<b>{plain(group.name)}</b>", group.texts, members[0].colour)
+        blocks.append([head, *sorted(members, key=lambda bar: -bar.texts) * group.is_open])
+    blocks += [[bar] for bar in topics.values()]
+    bars = [bar for block in sorted(blocks, key=lambda block: -block[0].texts) for bar in block]
+    bars.append(_Bar("No topic", without_topic, NO_TOPIC_COLOUR))
+    labels, sizes = [bar.label for bar in bars], [bar.texts for bar in bars]
     # Positions, not names, make the axis: a topic may be called "2024" or "No topic".
     positions = list(range(len(bars)))
     figure = go.Figure(
@@ -21,7 +50,8 @@ def topic_bars(
             x=sizes,
             y=positions,
             orientation="h",
-            marker_color=[bar[2] for bar in bars],
+            marker_color=[bar.colour for bar in bars],
+            width=[bar.thickness for bar in bars],
             text=[f"{size:,} · {plain(percent(size / total))}" for size in sizes],
             textposition="outside",
             cliponaxis=False,
@@ -34,6 +64,9 @@ def topic_bars(
     figure.update_yaxes(tickfont={"size": 14, "color": "#22302c"})
     # The right margin holds the longest bar's count.
     figure.update_layout(
-        height=30 + 38 * len(bars), margin={"l": 0, "r": 110, "t": 0, "b": 0}, dragmode=False, font_size=14
+        height=30 + (30 if groups else 38) * len(bars),
+        margin={"l": 0, "r": 110, "t": 0, "b": 0},
+        dragmode=False,
+        font_size=14,
     )
     return figure

@@ -3,7 +3,11 @@
 import colorsys
 import html
 import math
+from collections.abc import Mapping
+from itertools import count
 from typing import Any
+
+from seedtopics.codebook.topics import Codebook
 
 # Neighbours differ in lightness as well as hue, which helps colour-blind readers.
 _PALETTE = (
@@ -14,14 +18,31 @@ NO_TOPIC_COLOUR = "#a9aca6"
 # Blue and orange differ for every kind of colour blindness.
 FOR_COLOUR, AGAINST_COLOUR = "#2f7ec7", "#e5801a"
 _GOLDEN_TURN = 0.381966
+_DARKEST, _LIGHTEST = 0.3, 0.68
 
 
 def topic_colour(place: int) -> str:
     """The colour at a place in the palette, which has no end."""
     if place < len(_PALETTE):
         return _PALETTE[place]
-    channels = colorsys.hls_to_rgb(place * _GOLDEN_TURN % 1, (0.38, 0.5, 0.62)[place % 3], 0.5)
-    return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
+    return _hex(place * _GOLDEN_TURN % 1, (0.38, 0.5, 0.62)[place % 3], 0.5)
+
+
+def codebook_colours(codebook: Codebook, places: Mapping[str, int]) -> dict[str, str]:
+    """By topic id, given their places in the palette. A group's topics are shades of a colour that no other has."""
+    colours = {id: topic_colour(place) for id, place in places.items()}
+    taken = {places[topic.id] for topic in codebook if not topic.group}
+    free = (place for place in count() if place not in taken)
+    for columns, place in zip(codebook.groups.values(), free, strict=False):
+        hue, _, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in bytes.fromhex(topic_colour(place)[1:])))
+        for number, column in enumerate(columns):
+            lightness = _DARKEST + (_LIGHTEST - _DARKEST) * (number + 0.3) / (len(columns) - 0.4)
+            colours[codebook.ids[column]] = _hex(hue, lightness, saturation)
+    return colours
+
+
+def _hex(hue: float, lightness: float, saturation: float) -> str:
+    return "#" + "".join(f"{round(255 * channel):02x}" for channel in colorsys.hls_to_rgb(hue, lightness, saturation))
 
 
 def plain(text: str) -> str:

@@ -38,11 +38,12 @@ class ShrinkingBatches:
             return self.run(count, lambda parts: torch.cat([forward(part).float().cpu() for part in parts]))
 
 
-def length_sorted_batches(lengths: Sequence[int], max_tokens: int) -> Iterator[list[int]]:
+def length_sorted_batches(lengths: Sequence[int], max_tokens: int, pads: bool = True) -> Iterator[list[int]]:
     """Positions, shortest first, in batches that hold at most `max_tokens` once padded, or one sequence."""
     batch: list[int] = []
     for position in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[position] > max_tokens:
+        is_full = (len(batch) + 1) * lengths[position] > max_tokens
+        if batch and (is_full or (not pads and lengths[position] > lengths[batch[0]])):
             yield batch
             batch = []
         batch.append(position)
@@ -74,7 +75,8 @@ def run_batches(
     shrinking = ShrinkingBatches(len(lengths))
     order: list[int] = []
     outputs = []
-    for batch in length_sorted_batches(lengths, hardware.batch_tokens):
+    # Padding changes the rounding, and so lets a text's output depend on its batch. A GPU needs the full batches.
+    for batch in length_sorted_batches(lengths, hardware.batch_tokens, pads=hardware.device.type != "cpu"):
         inputs = pad_batch(tokens, batch, padding_id)
 
         def forward_part(part: slice, inputs: dict[str, torch.Tensor] = inputs) -> torch.Tensor:

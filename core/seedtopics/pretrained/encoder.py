@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -57,7 +57,7 @@ class Encoder:
         other.identity = content_key(self.identity, pooling.kind, pooling.all_layers, idf, arrays)
         return other
 
-    def tokenize(self, texts: Sequence[str], offsets: bool = False) -> dict[str, list[list[int]]]:
+    def tokenize(self, texts: Sequence[str], offsets: bool = False) -> dict[str, list[list[Any]]]:
         # A "[SEP]" or "</s>" in a review is text, not a control token.
         return dict(
             self.tokenizer(

@@ -1,12 +1,14 @@
 """The entailment model: does this sentence support that hypothesis?"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification, AutoTokenizer, BatchEncoding
 
 from seedtopics.cache import Cache, content_key
 from seedtopics.errors import SeedtopicsError
@@ -19,7 +21,8 @@ from seedtopics.progress import OnProgress, Progress, ignore_progress
 
 MAX_TOKENS = 256
 # Verdicts are cached after each of these, so that a cancelled run keeps them.
-_CHUNK_PAIRS = 512
+_CHUNK_PAIRS = 1024
+_POLARITY = ("This review is positive.", "This review is negative.")
 
 
 class EntailmentModel:
@@ -42,58 +45,89 @@ class EntailmentModel:
             )
         self._entailment, self._opposite = entailment[0], opposite[0]
 
-    def log_odds(
-        self, premises: Sequence[str], hypotheses: Sequence[str], on_batch: Callable[[float], None]
-    ) -> np.ndarray:
-        """Entailment against contradiction, for each premise and its hypothesis."""
-
-        def forward(batch: dict[str, torch.Tensor]) -> torch.Tensor:
-            logits = self.model(**batch).logits.float()
-            return logits[:, self._entailment] - logits[:, self._opposite]
-
-        tokens = self.tokenizer(
+    def tokenize(self, premises: Sequence[str], hypotheses: Sequence[str], offsets: bool = False) -> BatchEncoding:
+        return self.tokenizer(
             list(premises),
             list(hypotheses),
             truncation=True,
             max_length=min(MAX_TOKENS, self.tokenizer.model_max_length),
+            return_offsets_mapping=offsets,
             split_special_tokens=True,
         )
-        return run_batches(forward, tokens, self.tokenizer.pad_token_id or 0, self.hardware, on_batch).numpy()
+
+    def forward(self, batch: Mapping[str, torch.Tensor]) -> torch.Tensor:
+        """The log-odds of entailment against contradiction, differentiably."""
+        logits = self.model(**batch).logits.float()
+        return logits[:, self._entailment] - logits[:, self._opposite]
+
+    def log_odds(
+        self, premises: Sequence[str], hypotheses: Sequence[str], on_batch: Callable[[float], None]
+    ) -> np.ndarray:
+        """For each premise and its hypothesis."""
+        tokens = self.tokenize(premises, hypotheses)
+        return run_batches(self.forward, tokens, self.tokenizer.pad_token_id or 0, self.hardware, on_batch).numpy()
 
     def verdicts(
-        self, premises: Sequence[str], hypothesis: str, cache: Cache, on_share: Callable[[float], None]
-    ) -> np.ndarray:
-        """`log_odds` for one hypothesis. Only the premises that the cache lacks for it are read."""
-        key, fingerprints = content_key(self.identity, hypothesis), list(map(fingerprint, premises))
+        self, premises: Mapping[str, Sequence[str]], cache: Cache, on_pairs: Callable[[int, int], None]
+    ) -> dict[str, np.ndarray]:
+        """`log_odds` of each hypothesis, for its premises. Only the pairs that the cache lacks are read.
+
+        `on_pairs` gets how many of those are done, and how many there are.
+        """
+        known = {hypothesis: _Verdicts(cache, content_key(self.identity, hypothesis)) for hypothesis in premises}
+        new = [(premise, each) for each in premises for premise in known[each].lacking(premises[each])]
+        for start in range(0, len(new), _CHUNK_PAIRS):
+            chunk = np.array(new[start : start + _CHUNK_PAIRS], dtype=object)
+
+            def report(share: float, start: int = start, size: int = len(chunk)) -> None:
+                on_pairs(start + round(share * size), len(new))
+
+            read = self.log_odds(chunk[:, 0].tolist(), chunk[:, 1].tolist(), report)
+            for hypothesis in dict.fromkeys(chunk[:, 1]):
+                asked = chunk[:, 1] == hypothesis
+                known[hypothesis].add(chunk[asked, 0], read[asked])
+        return {hypothesis: known[hypothesis].of(premises[hypothesis]) for hypothesis in premises}
+
+    def polarities(self, texts: Sequence[str], cache: Cache, on_pairs: Callable[[int, int], None]) -> np.ndarray:
+        """The log-odds that each text is praise, against a complaint."""
+        positive, negative = self.verdicts(dict.fromkeys(_POLARITY, texts), cache, on_pairs).values()
+        return (positive - negative) / 2
+
+
+class _Verdicts:
+    """What the cache has for one hypothesis, by the premises' fingerprints."""
+
+    def __init__(self, cache: Cache, key: str) -> None:
+        self._cache, self._key = cache, key
         stored = cache.get("entailment", key)
-        known = dict(zip(stored["premises"].tolist(), stored["log_odds"], strict=True)) if stored else {}
-        new = {id: premise for id, premise in zip(fingerprints, premises, strict=True) if id not in known}
-        order = sorted(new, key=lambda id: (len(new[id]), id))
-        # Time goes with length, and the shortest come first.
-        lengths = np.cumsum([0, *(len(new[id]) + len(hypothesis) for id in order)], dtype=float)
-        for start in range(0, len(order), _CHUNK_PAIRS):
-            chunk = order[start : start + _CHUNK_PAIRS]
-            span = lengths[[start, start + len(chunk)]] / lengths[-1]
+        self._known = pd.Series(stored["log_odds"], stored["premises"]) if stored else _series([], np.empty(0))
 
-            def report(share: float, span: np.ndarray = span) -> None:
-                on_share(span[0] + share * (span[1] - span[0]))
+    def lacking(self, premises: Sequence[str]) -> list[str]:
+        return list(dict.fromkeys(compress(premises, np.isnan(self.of(premises)))))
 
-            known |= zip(
-                chunk, self.log_odds([new[id] for id in chunk], [hypothesis] * len(chunk), report), strict=True
-            )
-            cache.put(
-                "entailment", key, {"premises": np.array(list(known)), "log_odds": np.array(list(known.values()))}
-            )
-        return np.array([known[id] for id in fingerprints], dtype=np.float32)
+    def of(self, premises: Sequence[str]) -> np.ndarray:
+        return self._known.reindex(_fingerprints(premises)).to_numpy(np.float32, copy=True)
+
+    def add(self, premises: Iterable[str], log_odds: np.ndarray) -> None:
+        self._known = known = pd.concat([self._known, _series(premises, log_odds)])
+        self._cache.put("entailment", self._key, {"premises": known.index.to_numpy(), "log_odds": known.to_numpy()})
+
+
+def _fingerprints(premises: Iterable[str]) -> np.ndarray:
+    return np.fromiter(map(fingerprint, premises), dtype=np.int64)
+
+
+def _series(premises: Iterable[str], log_odds: np.ndarray) -> pd.Series:
+    return pd.Series(log_odds, _fingerprints(premises), dtype=np.float32)
 
 
 def load_entailment_model(name: str, on_progress: OnProgress = ignore_progress) -> EntailmentModel:
-    """A Hugging Face NLI model, by name or folder. The latest one stays in memory."""
+    """A Hugging Face NLI model, by name or folder. The latest ones stay in memory."""
     folder = model_folder(name, on_progress)
     on_progress(Progress("Loading the entailment model", 0, 1))
     return _loaded(folder, folder_identity(folder))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _loaded(folder: Path, identity: str) -> EntailmentModel:
     return EntailmentModel(folder, best_hardware())

@@ -21,6 +21,7 @@ def report_sections(findings: Findings) -> list[Section]:
     """Those that the texts' columns allow."""
     sections = [
         overall.shares_section(findings),
+        overall.groups_of_topics_section(findings),
         overall.sentiment_section(findings),
         comparisons.time_section(findings),
         *comparisons.group_sections(findings),

@@ -31,16 +31,22 @@ def method_section(findings: Findings) -> Section:
     measured = {name: Interval(*np.where(truth.measurable, estimates.by_topic(name), np.nan)) for name in _MEASURES}
     measured = measured if truth.measurable.any() else {}
     thresholds = threshold_vector(result.run.settings.thresholds, codebook)
-    seeds, excluded = ([", ".join(getattr(topic, name)) for topic in codebook] for name in ("seeds", "exclude"))
+    seeds, excluded, always = (
+        [", ".join(getattr(topic, name)) for topic in codebook] for name in ("seeds", "exclude", "always")
+    )
+    descriptions = [topic.description for topic in codebook]
     rows = []
     for c in findings.order:
-        asides = [f"not: {excluded[c]}"] * bool(excluded[c]) + [f"threshold {thresholds[c]:g}"] * int(
-            thresholds[c] != THRESHOLD
-        )
+        asides = [
+            descriptions[c] and f"“{descriptions[c]}”",
+            excluded[c] and f"not: {excluded[c]}",
+            always[c] and f"always: {always[c]}",
+            f"threshold {thresholds[c]:g}" if thresholds[c] != THRESHOLD else "",
+        ]
         rows.append(
             [
                 topic_cell(findings, c),
-                Cell(seeds[c], "; ".join(asides)),
+                Cell(seeds[c], "; ".join(filter(None, asides))),
                 *(share_cell(interval, c) for interval in measured.values()),
             ]
         )
@@ -49,6 +55,9 @@ def method_section(findings: Findings) -> Section:
         "Seed words": seeds,
         "Excluded": excluded,
         "Threshold": thresholds,
+        "Group": [topic.group for topic in codebook],
+        "Description": descriptions,
+        "Always": always,
     }
     for name, interval in measured.items():
         sheet |= interval_columns(name, interval)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS
+from seedtopics.analysis.intervals import Interval
 from seedtopics.plots import by_topic
 from seedtopics.plots.style import percent
 from seedtopics.report.findings import Findings
@@ -26,6 +27,30 @@ def in_order(findings: Findings) -> tuple[list[str], list[str]]:
 
 def topic_cell(findings: Findings, column: int) -> Cell:
     return Cell(findings.names[column], colour=findings.colours[column])
+
+
+def groups_of_topics_section(findings: Findings) -> Section | None:
+    if not (groups := findings.tags.codebook.groups):
+        return None
+    counts = {group: int(has[findings.covered].sum()) for group, has in findings.tags.grouped.items()}
+    names, total = sorted(groups, key=lambda group: -counts[group]), findings.covered.sum()
+    colours, shares = (
+        [findings.colours[groups[name][0]] for name in names],
+        np.array([counts[n] for n in names]) / total,
+    )
+    members = [", ".join(findings.names[c] for c in findings.order if c in groups[name]) for name in names]
+    rows = [
+        [Cell(name, colour=colour), Cell(percent(share), f"{counts[name]:,} texts"), Cell(topics)]
+        for name, colour, share, topics in zip(names, colours, shares, members, strict=True)
+    ]
+    sheet = {"Group": names, "Topics": members, "Counted share": shares, "Texts tagged": [counts[n] for n in names]}
+    return Section(
+        "Groups of topics",
+        ["A group counts once each text that has any of its topics. An audit does not correct these counts."],
+        figure=by_topic.share_dots(names, colours, Interval(*np.full((3, len(names)), np.nan)), shares),
+        details=[ReportTable(["Group", "Tags counted", "Its topics"], rows)],
+        sheets={"Groups of topics": pd.DataFrame(sheet | {"Out of": total})},
+    )
 
 
 def shares_section(findings: Findings) -> Section:

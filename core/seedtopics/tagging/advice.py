@@ -9,6 +9,12 @@ from seedtopics.tagging.settings import Settings
 _COMMON_ENGLISH = "the and to of it was for with but not very this that were great good my we you they".split()  # noqa: SIM905
 _LEAST_ENGLISH_SHARE = 0.04
 _FEWEST_WORDS_TO_JUDGE = 200
+# About half an hour of the small model on a laptop.
+_MANY_PAIRS = 300_000
+HUGE_FILE_ADVICE = (
+    "To finish sooner, use Fast, or the zero-shot backend “Entailment on a sample” (sampled_entailment), "
+    "which reads a few thousand pairs whatever the file's size."
+)
 
 
 def advise(codebook: Codebook, index: SeedIndex, settings: Settings) -> list[str]:
@@ -38,3 +44,10 @@ def sampling_note(index: SeedIndex) -> list[str]:
     return [
         f"The model is fitted on a random {MOST_SENTENCES:,} of the {sentences:,} different sentences, and tags all."
     ]
+
+
+def reading_note(codebook: Codebook, index: SeedIndex, settings: Settings) -> list[str]:
+    backend = settings.stages_used.zero_shot_backend
+    if not backend.reads_new_texts or (pairs := backend.pairs(index.size[0], codebook)) < _MANY_PAIRS:
+        return []
+    return [f"The entailment model will read some {round(pairs, -4):,} pairs of sentence and topic. {HUGE_FILE_ADVICE}"]

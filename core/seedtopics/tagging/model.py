@@ -9,10 +9,12 @@ import torch
 
 from seedtopics.cache import Cache
 from seedtopics.checks.answers import UNCHECKED, locate
-from seedtopics.codebook.matching import is_bare, without_exclusions
+from seedtopics.codebook.matching import has_always_phrase, is_bare, without_exclusions
 from seedtopics.codebook.topics import Codebook
 from seedtopics.pretrained.encoder import CHUNK_TEXTS
-from seedtopics.progress import OnProgress, Progress
+from seedtopics.pretrained.entailment import EntailmentModel, load_entailment_model
+from seedtopics.progress import OnProgress, Progress, ignore_progress
+from seedtopics.tagging.backends.reader import READING_STEP, Reader, skim
 from seedtopics.tagging.embedding.encoding import Embedding
 from seedtopics.tagging.network import Features, Network
 from seedtopics.tagging.settings import Settings
@@ -25,7 +27,7 @@ from seedtopics.text.words import WORD
 # Without that, a long text would be tagged by chance; a clear mention still outweighs it.
 POOLING_SOFTNESS = 0.25
 # The μ that a rule gives a sentence, in place of the network's.
-_NO_EVIDENCE, _CERTAIN = -10.0, 4.0
+_NO_EVIDENCE, _CERTAIN, _ALWAYS = -10.0, 4.0, 12.0
 _NOTHING_LEFT = -1
 
 
@@ -36,11 +38,13 @@ class SentenceBatch:
     features: Features
     rows: torch.Tensor
     bare: torch.Tensor
+    always: torch.Tensor
 
     def settle(self, means: torch.Tensor) -> torch.Tensor:
         """From the network's μ for each row of features to the sentences' μ."""
         # An answer of nothing but seeds and numbers leaves nothing to infer: it has its seeds' topics, and no other.
         means = torch.where(self.bare[:, None], torch.where(self.features.hits > 0, _CERTAIN, _NO_EVIDENCE), means)
+        means = torch.where(self.always, _ALWAYS, means)
         return torch.where(self.rows == _NOTHING_LEFT, _NO_EVIDENCE, means.gather(0, self.rows.clamp(min=0)))
 
 
@@ -54,7 +58,7 @@ class CheckedTexts(NamedTuple):
 
 @dataclass(frozen=True)
 class Model:
-    """The codebook is in the order of the network's columns."""
+    """The codebook is in the order of the network's columns. One that `skims` leaves its entailment model out."""
 
     codebook: Codebook
     settings: Settings
@@ -63,21 +67,35 @@ class Model:
     network: Network
     pooling_softness: float = POOLING_SOFTNESS
     checked: CheckedTexts | None = None
+    skims: bool = False
+
+    def entailment_model(self, on_progress: OnProgress) -> EntailmentModel | None:
+        """The one that tagging needs, if any."""
+        name, reads = self.settings.entailment_model_used, self.network.zero_shot.backend.reads_new_texts
+        return load_entailment_model(name, on_progress) if name and reads and not self.skims else None
+
+    def reader(self, sentences: Sequence[str], cache: Cache, on_progress: OnProgress) -> Reader | None:
+        statements = list(map(self.network.zero_shot.backend.statements, self.codebook))
+        model = self.entailment_model(ignore_progress)
+        return Reader(model, sentences, statements, cache, on_progress) if model else None
 
     def tag(self, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Tags:
         return self.tag_batches(corpus, self.batches_of(corpus, cache, on_progress))
 
     def batches_of(self, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Iterator[SentenceBatch]:
         self.embedding.encoder(on_progress)
+        reads = self.entailment_model(on_progress) is not None
         total = len(corpus.sentences)
         for start in range(0, total, CHUNK_TEXTS):
-
-            def report(progress: Progress, start: int = start) -> None:
-                on_progress(Progress("Tagging", start + progress.done, total))
-
             chunk = corpus.sentences[start : start + CHUNK_TEXTS]
+
+            def report(progress: Progress, start: int = start, size: int = len(chunk)) -> None:
+                # Beside reading, embedding takes no time.
+                share = 0 if reads and progress.step != READING_STEP else progress.done / progress.total
+                on_progress(Progress("Tagging", start + round(share * size), total))
+
             yield self.batch_of(chunk, cache, report)
-            report(Progress("", len(chunk), len(chunk)))
+            on_progress(Progress("Tagging", start + len(chunk), total))
 
     def batch_of(self, texts: Sequence[str], cache: Cache, on_progress: OnProgress) -> SentenceBatch:
         """For each topic, a sentence is read without that topic's exclusions."""
@@ -96,9 +114,9 @@ class Model:
             sentences = Sentences.index(read, language)
         inputs = self.lexicon.inputs(sentences, self.codebook, torch.cat(vectors))
         calibrated = self.network.calibration.in_batches(inputs.vectors, encoder.hardware)
-        return SentenceBatch(
-            self.network.zero_shot(inputs, calibrated), rows, torch.from_numpy(is_bare(sentences, self.codebook))
-        )
+        features = self.network.zero_shot(inputs, calibrated, self.reader(read, cache, on_progress) or skim)
+        rules = (torch.from_numpy(rule(sentences, self.codebook)) for rule in (is_bare, has_always_phrase))
+        return SentenceBatch(features, rows, *rules)
 
     def sentence_means(self, batch: SentenceBatch) -> torch.Tensor:
         """μ, as (sentences, topics)."""

@@ -8,7 +8,8 @@ from torch import nn
 
 from seedtopics.pretrained.hardware import CPU
 from seedtopics.pretrained.training import random_seed
-from seedtopics.tagging.backends.protocol import ZeroShotBackend
+from seedtopics.tagging.backends.protocol import Read, ZeroShotBackend
+from seedtopics.tagging.backends.reader import skim
 from seedtopics.tagging.embedding.calibration import CALIBRATIONS, Calibration
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.similarity.lexicon import SentenceInputs
@@ -60,13 +61,12 @@ class ZeroShot(nn.Module):
         for name, tensor in saved.items():
             self.saved.register_buffer(name, tensor)
 
-    def forward(self, inputs: SentenceInputs, calibrated: torch.Tensor) -> Features:
+    def forward(self, inputs: SentenceInputs, calibrated: torch.Tensor, read: Read) -> Features:
         centred = self.similarity.centred(inputs.vectors, inputs.word_counts)
         views = self.similarity.views(inputs, centred)
-        views |= self.backend.views(dict(self.saved.named_buffers()), views, centred)
+        views |= self.backend.views(dict(self.saved.named_buffers()), views, centred, read)
         stacked = torch.stack([views[name] for name in self.view_names], dim=2)
-        scores = torch.sigmoid(stacked @ self.weights + self.similarity.hit_bonus * inputs.hits)
-        return Features(calibrated, centred, stacked, scores, inputs.hits)
+        return Features(calibrated, centred, stacked, (stacked @ self.weights).sigmoid(), inputs.hits)
 
 
 class Correction(nn.Module):
@@ -108,11 +108,11 @@ class Network(nn.Module):
     def check(self) -> None:
         """Raise now, not in the middle of tagging, if a loaded network names a view that there is not."""
         inputs = SentenceInputs.blank(len(self.correction.bias), self.calibration.layers * self.calibration.width)
-        self(inputs)
+        self(inputs, skim)
 
-    def forward(self, inputs: SentenceInputs) -> torch.Tensor:
+    def forward(self, inputs: SentenceInputs, read: Read) -> torch.Tensor:
         """μ, as (sentences, topics)."""
-        return self.means(self.zero_shot(inputs, self.calibration(inputs.vectors)))
+        return self.means(self.zero_shot(inputs, self.calibration(inputs.vectors), read))
 
     def means(self, features: Features) -> torch.Tensor:
         return self.vae(features.calibrated, features.weak_log_odds(self.omega))[0] + self.correction(features)

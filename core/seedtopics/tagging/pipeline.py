@@ -15,6 +15,7 @@ from seedtopics.pretrained.training import random_seed
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tables.cells import name_key
 from seedtopics.tagging.backends.protocol import Fitting
+from seedtopics.tagging.backends.reader import Reader
 from seedtopics.tagging.backends.seed_matrix import seeded_probabilities
 from seedtopics.tagging.embedding.calibration import Calibration, calibrate
 from seedtopics.tagging.embedding.encoding import Embedding
@@ -29,6 +30,7 @@ from seedtopics.tagging.vae.loss import TrainingData
 from seedtopics.tagging.vae.paper import train_paper_vae
 from seedtopics.tagging.vae.quick import train_quick_vae
 from seedtopics.text.corpus import Corpus, Sentences
+from seedtopics.text.words import split_words
 
 _CENTRE_WORDS = 512
 
@@ -87,6 +89,9 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
     similarity = Similarity(len(topics), encoder.shape[1])
     names = encoder.embed([name.lower() for name in topics.names], cache)
     similarity.place_topics(vectors, _word_vectors(encoder, sentences, len(sample), cache), term_vectors, names)
+    for column, topic in enumerate(topics):
+        if words := len(split_words(topic.description)):
+            similarity.describe(column, encoder.embed([topic.description], cache)[0], words)
     lexicon = Lexicon.fit(sentences, similarity.cosines(vectors, word_counts(sentences)))
     inputs = lexicon.inputs(sentences, topics, vectors)
     similarity.fit_probes(inputs, len(sample))
@@ -94,13 +99,17 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
     inputs = inputs.first(len(sample))
 
     centred, backend = similarity.centred(inputs.vectors, inputs.word_counts), stages.zero_shot_backend
-    fitting = Fitting(sample, centred, similarity.views(inputs, centred), topics, entailment, cache, on_progress)
+    reader = Reader(entailment, sample, list(map(backend.statements, topics)), cache, on_progress)
+    fitting = Fitting(sample, centred, similarity.views(inputs, centred), topics, similarity.closeness(), reader)
     zero_shot = ZeroShot(similarity, backend, backend.fit(fitting), backend.weights)
-    features = zero_shot(inputs, calibrated)
+    features = zero_shot(inputs, calibrated, reader)
 
     on_progress(Progress("Fitting the seeded topic model", 0, 1))
     seeded = seeded_probabilities(sentences, topics, stages.seeded, stages.seeded_words, settings.seed, cache)
     seeded = seeded[: len(sample)]
+    if stages.vae == "correcting":
+        # A topic model may explain a seed away by the sentence's other words, and then ω = 0 would miss it.
+        seeded = torch.maximum(seeded, features.hits)
     fitted = embedding, calibration, lexicon, zero_shot
     targets = backend.targets(fitting, features.zero_shot, seeded), seeded
     return Guidance(topics, settings, encoder.hardware, *fitted, features, *targets)

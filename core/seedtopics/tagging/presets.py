@@ -4,7 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.pretrained.defaults import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, SMALL_ENTAILMENT_MODEL
+from seedtopics.pretrained.defaults import (
+    ENGLISH_ENCODER,
+    LARGE_ENTAILMENT_MODEL,
+    MULTILINGUAL_ENCODER,
+    SMALL_ENTAILMENT_MODEL,
+)
 from seedtopics.tagging.backends import SEEDED, ZERO_SHOT
 from seedtopics.tagging.backends.protocol import ZeroShotBackend
 
@@ -18,6 +23,7 @@ class Stages:
 
     __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid"}
 
+    split_run_ons: bool = True
     fine_tuning_epochs: int = field(default=0, metadata={"ge": 0, "le": 100})
     pooling: Literal["mean", "tfidf", "cls"] = "mean"
     layers: Literal["last", "all"] = "last"
@@ -45,16 +51,23 @@ class Preset:
     english_encoder: str = ENGLISH_ENCODER
     multilingual_encoder: str = MULTILINGUAL_ENCODER
     english_entailment_model: str = SMALL_ENTAILMENT_MODEL
-    # For time estimates: weights outside the embedding table. DeBERTa's attention makes its 21 million cost double.
+    # For time estimates: weights outside the embedding table. DeBERTa's attention adds to what its own cost.
     encoder_weights: float = 11e6
-    entailment_weights: float = 42e6
+    entailment_weights: float = 28e6
 
 
 PRESETS = {
     "fast": Preset(Stages(), omega=0.8),
-    "balanced": Preset(Stages(zero_shot="sampled_entailment"), omega=0.8),
+    "balanced": Preset(Stages(zero_shot="reading"), omega=0.8),
+    "thorough": Preset(
+        Stages(zero_shot="close_reading"),
+        omega=0.8,
+        english_entailment_model=LARGE_ENTAILMENT_MODEL,
+        entailment_weights=340e6,
+    ),
     "paper": Preset(
         Stages(
+            split_run_ons=False,
             fine_tuning_epochs=5,
             pooling="tfidf",
             layers="all",

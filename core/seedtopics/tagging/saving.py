@@ -77,15 +77,16 @@ class ModelFiles:
         return cls(description, weights)
 
     @classmethod
-    def read(cls, path: Path, encoder: str | None = None) -> Self:
-        """`encoder` is where the model's encoder is now, if that has moved."""
+    def read(cls, path: Path, encoder: str | Path | None = None, entailment_model: str | Path | None = None) -> Self:
+        """`encoder` and `entailment_model` are where the model's are now, if they have moved."""
         if not zipfile.is_zipfile(path) and not all((path / name).is_file() for name in (DESCRIPTION, WEIGHTS)):
             raise SeedtopicsError(
                 f"There is no saved model at “{path}”; give the folder with {DESCRIPTION} and {WEIGHTS}."
             )
         with reading_model(str(path)):
             files = cls.checked(*_contents(path), str(path))
-        files.description["settings"] |= {"encoder": encoder} if encoder else {}
+        moved = {"encoder": encoder, "entailment_model": entailment_model}
+        files.description["settings"] |= {setting: str(place) for setting, place in moved.items() if place}
         return files
 
     @classmethod
@@ -154,6 +155,8 @@ def _take(tensors: dict[str, "Tensor"], prefix: str) -> dict[str, "Tensor"]:
 
 def _name_the_views(stored: dict[str, Any]) -> None:
     """Version 1 had the same views in every model. Without sampled entailment, the last two were always 0."""
+    from torch.nn.functional import pad
+
     views = ["constant", "hit", "miss", "usage", "probe", "probe of a hit", "name margin", "usage margin", "word lead"]
     tensors = stored["tensors"]
     similarity = _take(tensors, "similarity.")
@@ -161,9 +164,10 @@ def _name_the_views(stored: dict[str, Any]) -> None:
     if stored["settings"]["stages"]["zero_shot"] == "sampled_entailment":
         views, tensors["zero_shot.saved.heads"] = [*views, "entailment", "entailment lead"], heads
     tensors |= {f"zero_shot.similarity.{name}": tensor for name, tensor in similarity.items()}
-    tensors["zero_shot.weights"] = weights[: len(views)]
-    tensors["correction.view_weights"] = tensors["correction.view_weights"][:, : len(views)]
-    stored |= {"views": views, "pooling_softness": 0.25}
+    tensors["zero_shot.weights"] = pad(weights[: len(views)], (0, 1), value=1)
+    tensors["correction.view_weights"] = pad(tensors["correction.view_weights"][:, : len(views)], (0, 1))
+    settings = stored["settings"] | {"stages": stored["settings"]["stages"] | {"split_run_ons": False}}
+    stored |= {"views": [*views, "hit in a small file"], "pooling_softness": 0.25, "settings": settings}
 
 
 # Each changes the description, which has the tensors under "tensors", into the next version's.

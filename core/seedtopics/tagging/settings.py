@@ -3,12 +3,15 @@
 import json
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from seedtopics.errors import SeedtopicsError
+from seedtopics.pretrained.defaults import MULTILINGUAL_ENTAILMENT_MODEL
 from seedtopics.tagging.presets import PRESETS, Stages
+from seedtopics.text.corpus import Corpus
 from seedtopics.text.words import check_language
 
 Checked = TypeVar("Checked")
@@ -76,6 +79,9 @@ class Settings:
     def _stages_chosen(self) -> Stages:
         return replace(PRESETS[self.preset].stages, **self.stages or {})
 
+    def corpus(self, texts: Iterable[str]) -> Corpus:
+        return Corpus.from_texts(texts, self.language, self.stages_used.split_run_ons)
+
     def resolved(self) -> Self:
         """With the defaults written out, so that a stored result keeps its meaning when they change."""
         return replace(
@@ -91,7 +97,10 @@ class Settings:
         chosen, used, notes = self._stages_chosen, self.stages_used, []
         if used.zero_shot != chosen.zero_shot:
             instead = used.zero_shot_backend.title.lower()
-            notes.append(f"The entailment model reads English only, so here the zero-shot backend is {instead}.")
+            notes.append(
+                f"The entailment model reads English only, so here the zero-shot backend is {instead}. "
+                f"To have these texts read, name a multilingual one, such as {MULTILINGUAL_ENTAILMENT_MODEL}."
+            )
         if used.seeded_words != chosen.seeded_words:
             notes.append("Nouns and adjectives are recognised in English only, so all but stop words are used.")
         return notes

@@ -30,7 +30,7 @@ class Tagger(BaseEstimator):
 
     Args:
         codebook: a `Codebook`, the path of a codebook file, or a mapping of names to seed words.
-        preset: "fast", "balanced" or "paper".
+        preset: "fast", "balanced", "thorough" or "paper".
         gamma: how closely to follow the weak labels. Higher trades recall for precision.
         omega: how much meaning counts against exact words, 0 to 1. Higher trades precision for recall.
         seed: the same seed gives the same tags.
@@ -88,7 +88,7 @@ class Tagger(BaseEstimator):
 
     def tag(self, texts: Iterable[str]) -> Tags:
         """Scores, tags and evidence sentences."""
-        return self._tag(self._split(texts, self._fitted().settings.language))
+        return self._tag(self._split(texts, self._fitted().settings))
 
     def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
         """Scores from 0 to 1, as (texts, topics). A blank or missing text scores 0."""
@@ -104,10 +104,15 @@ class Tagger(BaseEstimator):
 
     @classmethod
     def load(
-        cls, path: str | Path, *, encoder: str | Path | None = None, on_progress: OnProgress = ignore_progress
+        cls,
+        path: str | Path,
+        *,
+        encoder: str | Path | None = None,
+        entailment_model: str | Path | None = None,
+        on_progress: OnProgress = ignore_progress,
     ) -> Self:
-        """Open a saved folder, or a zip of one. `encoder` says where its encoder is now, if that has moved."""
-        files = ModelFiles.read(Path(path), str(encoder) if encoder else None)
+        """Open a saved folder, or a zip of one. `encoder` and `entailment_model` say where those have moved to."""
+        files = ModelFiles.read(Path(path), encoder, entailment_model)
         model, codebook = files.load(), files.codebook
         tagger = cls(codebook, **asdict(model.settings), on_progress=on_progress)
         # What a loaded model is applied to is read once, and would only fill the disk.
@@ -119,7 +124,7 @@ class Tagger(BaseEstimator):
         settings = Settings.checked(**{k: str(v) if isinstance(v, Path) else v for k, v in chosen.items()})
         codebook = Codebook.read(self.codebook) if isinstance(self.codebook, str | Path) else Codebook(self.codebook)
         cache = Cache(Path(self.cache) if self.cache else home_folder() / "cache")
-        given, corpus = _as_checks(checks, codebook), self._split(texts, settings.language)
+        given, corpus = _as_checks(checks, codebook), self._split(texts, settings)
         guidance = prepare(corpus, codebook, settings, cache, self.on_progress)
         teacher = Teacher(guidance, corpus, given, cache, self.on_progress)
         self.model_: Model = teacher.train(settings.gamma, settings.omega_used, self.on_progress)
@@ -135,13 +140,13 @@ class Tagger(BaseEstimator):
             raise SeedtopicsError("This tagger is not fitted yet; call fit(texts) first.")
         return self.model_
 
-    def _split(self, texts: Iterable[str], language: str) -> Corpus:
+    def _split(self, texts: Iterable[str], settings: Settings) -> Corpus:
         import pandas as pd
 
         if isinstance(texts, str | pd.DataFrame):
             raise SeedtopicsError(f"Expected a list or a column of texts, not a {type(texts).__name__}.")
         self.on_progress(Progress("Splitting the texts into sentences", 0, 1))
-        return Corpus.from_texts(("" if pd.isna(text) else str(text) for text in texts), language)
+        return settings.corpus("" if pd.isna(text) else str(text) for text in texts)
 
 
 def _as_checks(checks: Checks, codebook: Codebook) -> Sequence[Check]:

@@ -46,6 +46,11 @@ class Tags:
         """A checked text keeps its checked tags."""
         return self.predicted if self.answers is None else with_answers(self.predicted, self.answers)
 
+    @cached_property
+    def grouped(self) -> dict[str, np.ndarray]:
+        """For each group, whether each text has any of its topics."""
+        return {group: self.tagged[:, columns].max(axis=1) for group, columns in self.codebook.groups.items()}
+
     @property
     def taught(self) -> np.ndarray:
         return np.zeros(len(self.keys), dtype=bool) if self.answers is None else (self.answers != UNCHECKED).any(axis=1)

@@ -11,6 +11,7 @@ import numpy as np
 
 from seedtopics.hashing import fingerprint
 from seedtopics.tables.limits import check_text
+from seedtopics.text.clauses import split_run_on
 from seedtopics.text.sentences import split_sentences
 from seedtopics.text.words import WORD, normalise_word, stem_words
 
@@ -77,6 +78,7 @@ class Corpus:
     """Each mention is one sentence of one text; mentions run in the order of the texts.
 
     The distinct sentences are sorted by a hash, so that any first part of them is a fair sample.
+    With `splits_run_ons`, each remark of a list or a run-on answer counts as a sentence.
     """
 
     keys: np.ndarray
@@ -84,12 +86,15 @@ class Corpus:
     sentences: list[str]
     mention_texts: np.ndarray
     mention_sentences: np.ndarray
+    splits_run_ons: bool = False
 
     @classmethod
-    def from_texts(cls, texts: Iterable[str], language: str) -> Self:
+    def from_texts(cls, texts: Iterable[str], language: str, splits_run_ons: bool = False) -> Self:
         texts = list(texts)
         check_text(max(map(len, texts), default=0), "The input")
         split = [split_sentences(text, language) for text in texts]
+        if splits_run_ons:
+            split = [[remark for sentence in text for remark in split_run_on(sentence, language)] for text in split]
         sentences = sorted({sentence for text in split for sentence in text}, key=fingerprint)
         position = {sentence: index for index, sentence in enumerate(sentences)}
         return cls(
@@ -98,6 +103,7 @@ class Corpus:
             sentences=sentences,
             mention_texts=np.repeat(np.arange(len(split)), [len(text) for text in split]),
             mention_sentences=np.array([position[sentence] for text in split for sentence in text], dtype=np.int64),
+            splits_run_ons=splits_run_ons,
         )
 
     @property

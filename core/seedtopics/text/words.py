@@ -12,6 +12,11 @@ from seedtopics.errors import SeedtopicsError
 # Scripts without spaces are matched character by character. Currency signs and emoji count as words.
 _SINGLE = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Sc}\p{Emoji_Presentation}"
 WORD = regex.compile(rf"[{_SINGLE}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_SINGLE}\ufe0f]]+", regex.VERSION1)
+_NEGATION = regex.compile(
+    r"\b(?:not|no|never|nothing|none|nobody|neither|nor|without|hardly|barely|cannot|\w+n['’]t"
+    r"|(?:is|was|were|are|do|does|did|would|could|ca|wo)nt)\b",
+    regex.IGNORECASE,
+)
 
 LANGUAGES = {
     "en": "English", "ar": "Arabic", "ca": "Catalan", "zh": "Chinese", "cs": "Czech", "da": "Danish",
@@ -33,6 +38,12 @@ def check_language(code: str) -> str:
 
 def normalise_word(word: str) -> str:
     return unicodedata.normalize("NFKC", word).lower()
+
+
+def are_negations(text: str) -> list[bool]:
+    """For each of the text's words, whether it is an English negation or part of one, as "didn't" has two."""
+    negations = [match.span() for match in _NEGATION.finditer(text)]
+    return [any(start <= word.start() < end for start, end in negations) for word in WORD.finditer(text)]
 
 
 def split_words(text: str) -> list[str]:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from seedtopics import SeedtopicsError, Tagger
+from seedtopics import Codebook, SeedtopicsError, Tagger
 from seedtopics.cache import Cache
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.backends import ZERO_SHOT
@@ -21,7 +21,7 @@ class NearestMean(ZeroShotBackend):
     title = "Nearest mean"
     weights = {"constant": -3.0, "cosine to the hits": 12.0}  # noqa: RUF012
 
-    def pairs(self, sentences, topics):
+    def pairs(self, sentences, codebook):
         return 10**6
 
     def saves(self, topics, width):
@@ -30,7 +30,7 @@ class NearestMean(ZeroShotBackend):
     def fit(self, fitting):
         return {"means": torch.nn.functional.normalize(fitting.views["hit"].T @ fitting.centred)}
 
-    def views(self, saved, views, centred):
+    def views(self, saved, views, centred, read):
         return {"cosine to the hits": centred @ saved["means"].T}
 
 
@@ -39,7 +39,10 @@ def test_a_new_backend_needs_only_its_name_to_be_chosen_costed_taught_and_saved(
     with pytest.raises(SeedtopicsError, match="no zero_shot backend “nearest_mean”; choose one of similarity"):
         Settings.checked(stages=stages)
     monkeypatch.setitem(ZERO_SHOT, "nearest_mean", NearestMean())
-    new, usual = (first_run_seconds(Settings("fast", stages=chosen), 100, 1000, 2, 1e11) for chosen in (stages, None))
+    new, usual = (
+        first_run_seconds(Settings("fast", stages=chosen), 100, 1000, Codebook(TOPICS), 1e11)
+        for chosen in (stages, None)
+    )
     assert new > 10 * usual
 
     tagger = Tagger(TOPICS, "fast", stages=stages).fit(reviews, checks={reviews[0]: []})

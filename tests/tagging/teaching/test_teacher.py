@@ -7,7 +7,7 @@ from sklearn.metrics import f1_score
 
 from seedtopics import Codebook, SeedtopicsError, Tagger
 from seedtopics.checks.answers import Check, named_check
-from seedtopics.tagging.explaining.attributions import SentencePath
+from seedtopics.tagging.explaining.paths import SentencePath
 from seedtopics.tagging.teaching.correction import best_cut_offs
 from seedtopics.tagging.teaching.teacher import FOLDS
 

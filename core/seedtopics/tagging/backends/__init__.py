@@ -5,11 +5,14 @@ from seedtopics.tagging.backends.entailment import FullEntailment
 from seedtopics.tagging.backends.guided_lda import GuidedLda
 from seedtopics.tagging.backends.none import NoZeroShot
 from seedtopics.tagging.backends.protocol import SeededBackend, ZeroShotBackend
+from seedtopics.tagging.backends.reading import CloseReading, Reading
 from seedtopics.tagging.backends.sampled_entailment import SampledEntailment
 from seedtopics.tagging.backends.similarity import SimilarityAlone
 
 ZERO_SHOT: dict[str, ZeroShotBackend] = {
     "similarity": SimilarityAlone(),
+    "reading": Reading(),
+    "close_reading": CloseReading(),
     "sampled_entailment": SampledEntailment(),
     "entailment": FullEntailment(),
     "none": NoZeroShot(),

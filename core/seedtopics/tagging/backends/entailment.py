@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from seedtopics.tagging.backends.protocol import Fitting, ZeroShotBackend
 from seedtopics.tagging.backends.similarity import SimilarityAlone
 
 if TYPE_CHECKING:
     from torch import Tensor
+
+    from seedtopics.codebook.topics import Codebook, Topic
 
 _HYPOTHESIS = "This example is about {}."
 
@@ -22,12 +22,11 @@ class FullEntailment(ZeroShotBackend):
     weights = SimilarityAlone.weights
     stand_in = "none"
 
-    def pairs(self, sentences: int, topics: int) -> int:
-        return sentences * topics
+    def statements(self, topic: Topic) -> list[str]:
+        return [_HYPOTHESIS.format(topic.name)]
+
+    def pairs(self, sentences: int, codebook: Codebook) -> int:
+        return sentences * len(codebook)
 
     def targets(self, fitting: Fitting, scores: Tensor, seeded: Tensor) -> Tensor:
-        verdicts = [
-            fitting.verdicts(fitting.sentences, _HYPOTHESIS.format(name), column)
-            for column, name in enumerate(fitting.codebook.names)
-        ]
-        return scores.new_tensor(np.stack(verdicts, axis=1)).sigmoid()
+        return fitting.read(scores.new_ones(scores.shape)).sigmoid()

@@ -2,43 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
-
-from seedtopics.progress import OnProgress, Progress
 
 if TYPE_CHECKING:
     import numpy as np
     from scipy import sparse
     from torch import Tensor
 
-    from seedtopics.cache import Cache
-    from seedtopics.codebook.topics import Codebook
-    from seedtopics.pretrained.entailment import EntailmentModel
+    from seedtopics.codebook.topics import Codebook, Topic
+    from seedtopics.tagging.backends.reader import Reader
+
+
+# From how much attention each pair of sentence and topic gets, from 0 to 1, to the entailment model's verdicts on them.
+Read = Callable[["Tensor"], "Tensor"]
 
 
 @dataclass(frozen=True)
 class Fitting:
-    """What a zero-shot backend is fitted on: sentences, with their centred embeddings and similarity views."""
+    """What a zero-shot backend is fitted on: sentences, with their centred embeddings and similarity views.
+
+    `closeness` is the cosine of every two topics.
+    """
 
     sentences: list[str]
     centred: Tensor
     views: Mapping[str, Tensor]
     codebook: Codebook
-    entailment_model: EntailmentModel | None
-    cache: Cache
-    on_progress: OnProgress
-
-    def verdicts(self, premises: list[str], hypothesis: str, column: int) -> np.ndarray:
-        """The entailment model's, for the topic in this column. Each topic is taken to ask about as many."""
-        assert self.entailment_model, "a backend that asks for verdicts names a stand-in"
-        pairs = len(premises) * len(self.codebook)
-
-        def report(share: float) -> None:
-            self.on_progress(Progress("Asking the entailment model", round((column + share) * len(premises)), pairs))
-
-        return self.entailment_model.verdicts(premises, hypothesis, self.cache, report)
+    closeness: Tensor
+    read: Reader
 
 
 class ZeroShotBackend(Protocol):
@@ -49,9 +42,15 @@ class ZeroShotBackend(Protocol):
     weights: Mapping[str, float]
     # One that needs an entailment model names the backend that stands in for it where there is none.
     stand_in: str | None = None
+    # Whether it needs that model for tagging too, and not only in a fit.
+    reads_new_texts: bool = False
 
-    def pairs(self, sentences: int, topics: int) -> int:
-        """What it costs: how many pairs of sentence and topic the entailment model reads in a fit."""
+    def statements(self, topic: Topic) -> list[str]:
+        """What the entailment model is asked. A sentence's verdict is the mean of its answers."""
+        return [topic.statement]
+
+    def pairs(self, sentences: int, codebook: Codebook) -> int:
+        """What it costs: about how many pairs of sentence and statement the entailment model reads."""
         return 0
 
     def saves(self, topics: int, width: int) -> Mapping[str, tuple[int, ...]]:
@@ -61,7 +60,9 @@ class ZeroShotBackend(Protocol):
     def fit(self, fitting: Fitting) -> Mapping[str, Tensor]:
         return {}
 
-    def views(self, saved: Mapping[str, Tensor], views: Mapping[str, Tensor], centred: Tensor) -> dict[str, Tensor]:
+    def views(
+        self, saved: Mapping[str, Tensor], views: Mapping[str, Tensor], centred: Tensor, read: Read
+    ) -> dict[str, Tensor]:
         """The views that it adds, for any sentences. Saved models name them, so none may ever change its meaning."""
         return {}
 

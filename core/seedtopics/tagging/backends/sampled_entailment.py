@@ -8,16 +8,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from seedtopics.hashing import fingerprint
-from seedtopics.pretrained.defaults import ABOUT
-from seedtopics.tagging.backends.protocol import Fitting, ZeroShotBackend
+from seedtopics.tagging.backends.protocol import Fitting, Read, ZeroShotBackend
 
 if TYPE_CHECKING:
     from torch import Tensor
+
+    from seedtopics.codebook.topics import Codebook
 
 # benchmarks/fit_weights.py fits these, and scores them on sets left out.
 _WEIGHTS = {
     "constant": -4.2,
     "hit": 0.1,
+    "hit in a small file": 1.0,
     "miss": -3.6,
     "usage": 2.2,
     "probe": 3.0,
@@ -38,10 +40,8 @@ _SHARE_OF_ALL_TOPICS = 0.35
 _NARROWEST_PLATEAU, _WIDEST_PLATEAU = 0.004, 0.05
 _THINNING_POWER = 1.5
 _LOTS = 2**20
-# The log-odds that a hit is taken to get until a topic's own hits outnumber this prior's weight.
-_PRIOR_HIT_LOG_ODDS, _PRIOR_WEIGHT = 3.0, 5
-# Verdicts are softened by the first, and a typical hit's then has the log-odds of the second.
-_TEMPERATURE, _TYPICAL_HIT_LOG_ODDS = 1.5, 1
+# The log-odds that a hit is taken to get while a topic has few.
+_PRIOR_HIT_LOG_ODDS = 3.0
 _RIDGE_PENALTY = 0.3
 # The regression's views are scaled up, so that its penalty falls mostly on the embedding's many dimensions.
 _REGRESSED_VIEWS, _VIEW_SCALE = 4, 5
@@ -52,8 +52,8 @@ class SampledEntailment(ZeroShotBackend):
     weights = _WEIGHTS
     stand_in = "similarity"
 
-    def pairs(self, sentences: int, topics: int) -> int:
-        return topics * _sample_size(sentences, topics)
+    def pairs(self, sentences: int, codebook: Codebook) -> int:
+        return len(codebook) * _sample_size(sentences, len(codebook))
 
     def saves(self, topics: int, width: int) -> Mapping[str, tuple[int, ...]]:
         return {"heads": (topics, _REGRESSED_VIEWS + width)}
@@ -61,22 +61,26 @@ class SampledEntailment(ZeroShotBackend):
     def fit(self, fitting: Fitting) -> Mapping[str, Tensor]:
         import torch
 
+        from seedtopics.tagging.backends.reader import agreement_with_hits
         from seedtopics.tagging.similarity.views import ridge
 
         sentences, topics, views = fitting.sentences, len(fitting.codebook), fitting.views
         fingerprints, size = np.array(list(map(fingerprint, sentences))), _sample_size(len(sentences), topics)
         plateau = max(_NARROWEST_PLATEAU, min(_WIDEST_PLATEAU, _SHARE_OF_ALL_TOPICS / topics))
         nearness, regressed, heads = _nearness(views).numpy(), _regressed(views), []
-        for column, name in enumerate(fitting.codebook.names):
-            rows = _choose(nearness[:, column], fingerprints, size, plateau)
-            verdicts = fitting.verdicts([sentences[row] for row in rows], ABOUT.format(name), column)
-            bar = _typical_of_hits(verdicts, views["hit"][rows, column].numpy() > 0)
-            targets = ((torch.from_numpy(verdicts) - bar) / _TEMPERATURE + _TYPICAL_HIT_LOG_ODDS).sigmoid()
+        asked = torch.zeros(len(sentences), topics, dtype=torch.bool)
+        for column in range(topics):
+            asked[_choose(nearness[:, column], fingerprints, size, plateau), column] = True
+        verdicts = fitting.read(asked.float())
+        agreement = agreement_with_hits(verdicts, asked & (views["hit"] > 0), _PRIOR_HIT_LOG_ODDS)
+        for column, rows in enumerate(asked.T):
             inputs = torch.cat([regressed[rows, column], fitting.centred[rows]], dim=1)
-            heads.append(ridge(inputs, targets[:, None], _RIDGE_PENALTY)[:, 0])
+            heads.append(ridge(inputs, agreement[rows, column, None], _RIDGE_PENALTY)[:, 0])
         return {"heads": torch.stack(heads)}
 
-    def views(self, saved: Mapping[str, Tensor], views: Mapping[str, Tensor], centred: Tensor) -> dict[str, Tensor]:
+    def views(
+        self, saved: Mapping[str, Tensor], views: Mapping[str, Tensor], centred: Tensor, read: Read
+    ) -> dict[str, Tensor]:
         from seedtopics.tagging.similarity.lexicon import lead_over_rivals
 
         heads = saved["heads"]
@@ -106,9 +110,3 @@ def _choose(nearness: np.ndarray, fingerprints: np.ndarray, size: int, plateau: 
     ranks = np.argsort(np.argsort(-nearness, kind="stable"))
     uniform = (fingerprints % _LOTS + 0.5) / _LOTS
     return np.sort(np.argsort(-np.log(uniform) * (ranks + plateau * len(ranks)) ** _THINNING_POWER)[:size])
-
-
-def _typical_of_hits(verdicts: np.ndarray, is_hit: np.ndarray) -> float:
-    """The model agrees far more readily with some names than others, so its seed hits set the bar."""
-    typical = float(np.median(verdicts[is_hit])) if is_hit.any() else 0.0
-    return float((typical * is_hit.sum() + _PRIOR_HIT_LOG_ODDS * _PRIOR_WEIGHT) / (is_hit.sum() + _PRIOR_WEIGHT))

@@ -15,7 +15,6 @@ from seedtopics.pretrained.memory import keep_memory_level
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.saving import ModelFiles
 from seedtopics.tagging.tags import Tags
-from seedtopics.text.corpus import Corpus
 
 if TYPE_CHECKING:
     from seedtopics.tables.reader import Table, TableReader
@@ -63,8 +62,7 @@ class BulkTagging:
             report(Progress(STEP, 0, 0))
 
     def here(self, parts: Iterable[Part], on_progress: OnProgress) -> Iterator[tuple[str, Arrays]]:
-        """`TagParts` in this process. The part in hand keeps its embeddings, so a stop loses only seconds."""
-
+        """`TagParts` in this process. The part in hand keeps what it has read, so a stop loses only seconds."""
         model, in_hand = self._files.load(), self._folder / "in hand"
         for part in parts:
             yield part.key, tag_part(model, self._files, part.texts, self._evidence, Cache(in_hand), on_progress)
@@ -101,7 +99,7 @@ def tag_part(
         )
 
     keep_memory_level()
-    tags = model.tag(Corpus.from_texts(texts, model.settings.language), cache, report).in_order_of(files.codebook)
+    tags = model.tag(model.settings.corpus(texts), cache, report).in_order_of(files.codebook)
     return (tags if evidence else replace(tags, sentences=[])).to_arrays()
 
 

@@ -1,27 +1,31 @@
 """Integrated Gradients, through the model that made the tag."""
 
-from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import torch
 
 from seedtopics.cache import Cache
-from seedtopics.codebook.matching import is_bare, match_terms, without_exclusions
+from seedtopics.codebook.matching import has_always_phrase, is_bare, match_terms, without_exclusions
 from seedtopics.errors import SeedtopicsError
 from seedtopics.progress import OnProgress, Progress, ignore_progress
 from seedtopics.tagging.explaining.explanation import ExplainedSentence, Explanation
+from seedtopics.tagging.explaining.paths import ReadingPath, SentencePath, by_word, with_blanks
 from seedtopics.tagging.model import Model, pooled_log_odds
-from seedtopics.tagging.similarity.lexicon import SentenceInputs
 from seedtopics.tagging.tags import threshold_vector
-from seedtopics.text.corpus import Corpus, Sentences
-from seedtopics.text.words import WORD
+from seedtopics.text.corpus import Sentences
+from seedtopics.text.words import WORD, are_negations
 
 # The others add next to nothing to a text's score, and a long text would take minutes.
 MOST_SENTENCES = 6
-# Each is tried until the words' sum is this near the change in μ: as a share of it, or of 1 if it is smaller.
-_STEPS = (20, 80, 240)
+# Steps a stretch: each is tried until the words' sum is this near the change in μ, as a share of it or of 1.
+_STEPS = (2, 6, 18)
 _TOLERANCE = 0.1
+# The way is cut into stretches, and one in which μ changes by more than this is halved.
+_FIRST_STRETCHES, _MOST_HALVINGS, _MOST_CHANGE = 8, 5, 0.8
 _BATCH_TOKENS = 1024
+
+Embeddings = tuple[torch.Tensor, ...]
 
 
 class Attribution(NamedTuple):
@@ -41,24 +45,57 @@ class Attribution(NamedTuple):
 def attribute(model: Model, sentence: str, column: int) -> Attribution:
     from captum.attr import IntegratedGradients
 
-    path = SentencePath(model, sentence)
-    real, blank = path.token_embeddings, path.blank
+    path = SentencePath(model, sentence, column)
+    routes: list[SentencePath | ReadingPath] = [path, *path.readings]
+    real, blank = tuple(route.token_embeddings for route in routes), tuple(route.blank for route in routes)
     with torch.no_grad():
-        start, end = path(torch.cat([blank, real]))[:, column].tolist()
-        unmatched = path.without_hit(blank, column)[0, column].item()
+        start, end, unmatched = (run[0, column].item() for run in (path(*blank), path(*real), path.without_hit(*blank)))
+    stops = [blank, real]
+    # Faded in with the rest, "not" would have nothing to negate yet, and so would get no credit.
+    if path.readings and (negations := torch.tensor(are_negations(sentence))).any():
+        stops.insert(1, tuple(with_blanks(route, negations) for route in routes))
+    batch = max(1, _BATCH_TOKENS // sum(embeddings.shape[1] for embeddings in real))
+    stretches = [stretch for leg in pairwise(stops) for stretch in _stretches(path, column, *leg, batch)]
     for steps in _STEPS:
-        batch = max(1, _BATCH_TOKENS // real.shape[1])
-        by_token = IntegratedGradients(path).attribute(real, blank, column, n_steps=steps, internal_batch_size=batch)
-        attribution = Attribution(unmatched, start, path.by_word(by_token[0].sum(dim=1).float()).tolist(), end)
+        words = torch.zeros(len(path.word_tokens))
+        for before, after in stretches:
+            parts = IntegratedGradients(path).attribute(after, before, column, n_steps=steps, internal_batch_size=batch)
+            for route, part in zip(routes, parts, strict=True):
+                words += by_word(route.word_tokens, part.sum(dim=(0, 2)).float())
+        attribution = Attribution(unmatched, start, words.tolist(), end)
         if attribution.converged:
             break
     return attribution
 
 
+@torch.no_grad()
+def _stretches(
+    path: SentencePath, column: int, start: Embeddings, end: Embeddings, batch: int
+) -> list[tuple[Embeddings, Embeddings]]:
+    """The starts and ends, in batches, of stretches of the way that are the shorter the faster μ changes.
+
+    A reader's verdict turns all at once somewhere on the way, and even steps would mostly miss that place.
+    """
+
+    def at(shares: torch.Tensor) -> Embeddings:
+        return tuple(a.lerp(b, shares[:, None, None].to(a.device)) for a, b in zip(start, end, strict=True))
+
+    def means_at(shares: torch.Tensor) -> torch.Tensor:
+        return torch.cat([path(*at(part))[:, column] for part in shares.split(batch)])
+
+    shares = torch.linspace(0, 1, _FIRST_STRETCHES + 1)
+    means = means_at(shares)
+    for _ in range(_MOST_HALVINGS):
+        if len(middles := (shares[:-1] + shares.diff() / 2)[means.diff().abs() > _MOST_CHANGE]):
+            shares, order = torch.cat([shares, middles]).sort()
+            means = torch.cat([means, means_at(middles)])[order]
+    return [(at(a), at(b)) for a, b in zip(shares[:-1].split(batch), shares[1:].split(batch), strict=True)]
+
+
 def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgress = ignore_progress) -> Explanation:
     """Without a `topic_id`, for the topic that scores highest."""
     language = model.settings.language
-    corpus = Corpus.from_texts([text], language)
+    corpus = model.settings.corpus([text])
     if not corpus.sentences:
         raise SeedtopicsError("This text has no word in it, so it scores 0 for every topic; choose or type another.")
     every = model.sentence_means(model.batch_of(corpus.sentences, Cache(None), ignore_progress))
@@ -77,7 +114,8 @@ def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgre
             attributions[row] = attribute(model, read[row], column)
 
     best, words = ranked[0], Sentences.index([read[ranked[0]]], language)
-    parts = _parts(attributions.get(best), means[best].item(), bool(is_bare(words, model.codebook)[0]))
+    rules = {"always": has_always_phrase(words, [topic]).any(), "rule": is_bare(words, model.codebook).any()}
+    parts = _parts(attributions.get(best), means[best].item(), next(filter(rules.get, rules), None))
     parts |= {"others": (pooled[column] - means[best]).item(), "threshold": shift}
     order = corpus.mention_sentences.tolist()
     sentences = [
@@ -89,53 +127,10 @@ def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgre
     return Explanation(topic.id, scores, sentences, order.index(best), seeds, parts, converged)
 
 
-def _parts(attribution: Attribution | None, mean: float, by_rule: bool) -> dict[str, float]:
+def _parts(attribution: Attribution | None, mean: float, rule: str | None) -> dict[str, float]:
     if attribution is None:
         return {"exclusion": mean}
     unmatched, blank, words, real = attribution
-    rule = mean - real if by_rule else 0.0
-    parts = {"start": unmatched, "seed": blank - unmatched, "words": sum(words), "rule": rule}
+    parts = {"start": unmatched, "seed": blank - unmatched, "words": sum(words), "rule": 0.0}
+    parts |= {rule: mean - real} if rule else {}
     return parts | {"remainder": mean - sum(parts.values())}
-
-
-class SentencePath(torch.nn.Module):
-    """Given `token_embeddings`, this returns what the model gives the sentence. Seed hits stay constant.
-
-    `blank` is the sentence with zeros for its words. Punctuation and control tokens stay.
-    """
-
-    def __init__(self, model: Model, sentence: str) -> None:
-        super().__init__()
-        encoder = model.embedding.encoder(ignore_progress)
-        self._model, self._encoder, self._sentence = model, encoder, sentence
-        tokens = encoder.tokenize([sentence], offsets=True)
-        self._ids = torch.tensor(tokens["input_ids"], device=encoder.hardware.device)
-        # Attribution adds up many small steps, which would be lost in a shorter type.
-        self.token_embeddings = encoder.model.get_input_embeddings()(self._ids).float()
-        starts, ends = torch.tensor(tokens["offset_mapping"][0]).T
-        words = torch.tensor([word.span() for word in WORD.finditer(sentence)])
-        self.word_tokens = ((ends > words[:, :1]) & (starts < words[:, 1:])).float()
-        self.blank = self.token_embeddings * (self.word_tokens.sum(dim=0) == 0).to(self._ids.device)[:, None]
-
-    def forward(self, token_embeddings: torch.Tensor) -> torch.Tensor:
-        """(versions, tokens, width) → (versions, topics)."""
-        return self._model.network(self._inputs(token_embeddings))
-
-    def without_hit(self, token_embeddings: torch.Tensor, column: int) -> torch.Tensor:
-        """The same, had none of one topic's terms matched."""
-        inputs = self._inputs(token_embeddings)
-        return self._model.network(replace(inputs, hits=inputs.hits.index_fill(1, torch.tensor([column]), 0)))
-
-    def by_word(self, by_token: torch.Tensor) -> torch.Tensor:
-        """A word gets the sum of its pieces. A piece that spans words is shared between them."""
-        return self.word_tokens @ (by_token.cpu() / self.word_tokens.sum(dim=0).clamp(min=1))
-
-    def _inputs(self, token_embeddings: torch.Tensor) -> SentenceInputs:
-        ids, encoder = self._ids.expand(len(token_embeddings), -1), self._encoder
-        vectors = encoder.pool(token_embeddings.to(encoder.hardware.dtype), ids, torch.ones_like(ids)).cpu()
-        # A word's usage counts as far as its tokens' embeddings still are that word's.
-        real = self.token_embeddings.cpu()
-        likeness = (token_embeddings.cpu() * real).sum(dim=2) / (real * real).sum(dim=2).clamp(min=1e-12)
-        presence = 1 - (1 - likeness) @ self.word_tokens.T / self.word_tokens.sum(dim=1).clamp(min=1)
-        sentences = Sentences.index([self._sentence] * len(vectors), self._model.settings.language)
-        return self._model.lexicon.inputs(sentences, self._model.codebook, vectors, presence.flatten())

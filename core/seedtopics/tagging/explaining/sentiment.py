@@ -1,6 +1,7 @@
 """What texts say about their topics: the tagger finds the clauses, and an entailment model judges them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -12,8 +13,6 @@ from seedtopics.tagging.model import Model
 from seedtopics.text.clauses import join_pieces, split_clauses
 from seedtopics.text.corpus import Corpus
 from seedtopics.text.sentences import split_sentences
-
-_HYPOTHESES = ("This review is positive.", "This review is negative.")
 
 Clause = tuple[str, np.ndarray]
 
@@ -30,7 +29,10 @@ def topic_clauses(model: Model, texts: Sequence[str], cache: Cache, on_progress:
     def report(progress: Progress) -> None:
         on_progress(Progress("Finding each topic's clauses", progress.done, progress.total))
 
-    batches = model.batches_of(Corpus(positions, language, pieces, positions, positions), cache, report)
+    # Only the subject of each piece is wanted, which similarity tells in a fraction of the reader's time.
+    batches = replace(model, skims=True).batches_of(
+        Corpus(positions, language, pieces, positions, positions), cache, report
+    )
     means = torch.cat([torch.empty(0, len(model.codebook)), *map(model.sentence_means, batches)]).numpy()
     by_piece = dict(zip(pieces, means, strict=True))
     clauses = ([clause for turn in text for clause in _clauses(turn, by_piece)] for text in turns)
@@ -58,12 +60,9 @@ def polarities(
     model: EntailmentModel, passages: Sequence[Sequence[str]], cache: Cache, on_progress: OnProgress
 ) -> np.ndarray:
     """For each list of clauses, the mean log-odds of being positive against being negative. No clauses give 0."""
-    premises, verdicts = list(dict.fromkeys(clause for passage in passages for clause in passage)), []
-    for turn, hypothesis in enumerate(_HYPOTHESES):
-
-        def report(share: float, turn: int = turn) -> None:
-            on_progress(Progress("Reading sentiment", round((turn + share) * len(premises)), 2 * len(premises)))
-
-        verdicts.append(model.verdicts(premises, hypothesis, cache, report))
-    by_clause = dict(zip(premises, (verdicts[0] - verdicts[1]) / 2, strict=True))
+    premises = list(dict.fromkeys(clause for passage in passages for clause in passage))
+    read = model.polarities(
+        premises, cache, lambda done, total: on_progress(Progress("Reading sentiment", done, total))
+    )
+    by_clause = dict(zip(premises, read, strict=True))
     return np.array([sum(by_clause[clause] for clause in passage) / max(1, len(passage)) for passage in passages])

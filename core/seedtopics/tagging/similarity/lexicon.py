@@ -14,13 +14,14 @@ from seedtopics.text.corpus import Sentences
 
 @dataclass(frozen=True)
 class SentenceInputs:
-    """All that the network is told about sentences. `hits`, `usage` and `lead` are (sentences, topics).
+    """All that the network is told about sentences. The hits, `usage` and `lead` are (sentences, topics).
 
     `usage` is that of the sentence's best word, and `lead` is how far any of its words is ahead for the topic.
     """
 
     vectors: torch.Tensor
     hits: torch.Tensor
+    name_hits: torch.Tensor
     usage: torch.Tensor
     lead: torch.Tensor
     has_new_word: torch.Tensor
@@ -30,15 +31,20 @@ class SentenceInputs:
     def blank(cls, topics: int, dimensions: int) -> "SentenceInputs":
         """Of one sentence, which says nothing."""
         zeros = torch.zeros(1, topics)
-        return cls(torch.zeros(1, dimensions), zeros, zeros, zeros, torch.tensor([False]), torch.ones(1))
+        return cls(torch.zeros(1, dimensions), zeros, zeros, zeros, zeros, torch.tensor([False]), torch.ones(1))
 
     def first(self, rows: int) -> "SentenceInputs":
         return SentenceInputs(**{name: tensor[:rows] for name, tensor in vars(self).items()})
 
 
-def seed_hits(sentences: Sentences, codebook: Codebook) -> torch.Tensor:
-    """1 where a sentence has one of a topic's terms."""
-    return torch.from_numpy(np.stack([match_terms(sentences, topic).any(axis=1) for topic in codebook], 1)).float()
+def seed_hits(sentences: Sentences, codebook: Codebook) -> tuple[torch.Tensor, torch.Tensor]:
+    """1 where a sentence has any of a topic's terms, and 1 where it has the topic's name."""
+    hits = torch.zeros(2, len(sentences), len(codebook))
+    for column, topic in enumerate(codebook):
+        matches, names = torch.from_numpy(match_terms(sentences, topic)), set(map(str.casefold, topic.name_terms))
+        hits[0, :, column] = matches.any(dim=1)
+        hits[1, :, column] = matches[:, [term.casefold() in names for term in topic.terms]].any(dim=1)
+    return hits[0], hits[1]
 
 
 def word_counts(sentences: Sentences) -> torch.Tensor:
@@ -93,4 +99,6 @@ class Lexicon:
             for by_word in (usage, lead_over_rivals(usage))
         )
         has_new_word = torch.bincount(owners[is_new], minlength=len(sentences)) > 0
-        return SentenceInputs(vectors, seed_hits(sentences, codebook), best, lead, has_new_word, word_counts(sentences))
+        return SentenceInputs(
+            vectors, *seed_hits(sentences, codebook), best, lead, has_new_word, word_counts(sentences)
+        )

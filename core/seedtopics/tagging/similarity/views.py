@@ -2,7 +2,7 @@
 
 import torch
 from torch import nn
-from torch.nn.functional import normalize
+from torch.nn.functional import normalize, pad
 
 from seedtopics.tagging.similarity.lexicon import SentenceInputs, lead_over_rivals
 
@@ -11,6 +11,9 @@ _PROBE_PENALTY = 5.0
 _SMALLEST_SPAN = 0.05
 # Log-odds for a hit, over the number of sentences: a handful can't show how words are used, so there the seeds decide.
 _HIT_BONUS = 50.0
+_ENOUGH_TOPICS = 4
+# Topics share a sentence by a softmax of their names' cosines, in which "no topic" has the second.
+_SHARPNESS, _NO_TOPIC_COSINE = 20, 0.25
 
 
 class Similarity(nn.Module):
@@ -45,6 +48,12 @@ class Similarity(nn.Module):
         self.prototypes = normalize(torch.stack([topic_terms.mean(dim=0) for topic_terms in centred_terms]))
         self.names = normalize(self._last_layer(names) - self.word_centre)
 
+    def describe(self, column: int, vector: torch.Tensor, words: int) -> None:
+        """A topic's description counts as much as its name, and half as much as its terms together."""
+        centred = self.centred(vector[None], torch.tensor([words]))[0]
+        self.names[column] = normalize(self.names[column] + centred, dim=0)
+        self.prototypes[column] = normalize(self.prototypes[column] + centred / 2, dim=0)
+
     def fit_probes(self, inputs: SentenceInputs, sentences: int) -> None:
         """Learn the direction in which seed hits lie, and scale views from typical sentence (0) to hit (1).
 
@@ -67,6 +76,10 @@ class Similarity(nn.Module):
         centre = torch.lerp(self.centre, self.word_centre, 1 / word_counts[:, None] ** 2)
         return normalize(self._last_layer(vectors) - centre)
 
+    def closeness(self) -> torch.Tensor:
+        """(topics, topics), by their names and by their terms."""
+        return (self.names @ self.names.T + self.prototypes @ self.prototypes.T) / 2
+
     def cosines(self, vectors: torch.Tensor, word_counts: torch.Tensor) -> torch.Tensor:
         return self.centred(vectors, word_counts) @ self.prototypes.T
 
@@ -75,17 +88,27 @@ class Similarity(nn.Module):
         hits = inputs.hits
         raw = self._scalable_views(centred, inputs)
         usage, probe = ((raw - self.floors) / self.spans).unbind(dim=2)
+        to_names = centred @ self.names.T
+        name_margin, usage_margin = margin(to_names), margin(raw[..., 0])
         return {
             "constant": torch.ones_like(hits),
             "hit": hits,
+            "name hit": inputs.name_hits,
+            "hit in a small file": self.hit_bonus * hits,
             # The more sentences the seeds reach, the more it says that they missed this one.
             "miss": (1 - hits) * self.coverage,
+            # With hardly any rivals, no other topic claims the sentences that are only vaguely near.
+            "miss among few topics": (1 - hits) * min(1, max(0, (_ENOUGH_TOPICS - hits.shape[1]) / 2)),
             "usage": usage,
             "probe": probe,
             # The probe was fitted to the hits, so it says less about them.
             "probe of a hit": hits * probe,
-            "name margin": _margin(centred @ self.names.T),
-            "usage margin": _margin(raw[..., 0]),
+            "name margin": name_margin,
+            "usage margin": usage_margin,
+            # A sentence may name several topics, and then none of them should count against another.
+            "name margin of a miss": (1 - hits) * name_margin,
+            "usage margin of a miss": (1 - hits) * usage_margin,
+            "name share": (_SHARPNESS * pad(to_names, (0, 1), value=_NO_TOPIC_COSINE)).softmax(dim=1)[:, :-1],
             "word lead": torch.maximum(inputs.lead, lead_over_rivals(self._new_word_usage(centred, inputs))),
         }
 
@@ -101,7 +124,7 @@ class Similarity(nn.Module):
         return inputs.has_new_word[:, None] * (centred @ self.prototypes.T) / 2
 
 
-def _margin(scores: torch.Tensor) -> torch.Tensor:
+def margin(scores: torch.Tensor) -> torch.Tensor:
     """How far each topic is behind the sentence's best, or behind no topic at all."""
     return scores - scores.amax(dim=1, keepdim=True).clamp(min=0)
 

@@ -33,7 +33,7 @@ class Teacher:
         ids = guidance.codebook.ids
         useful = sorted((c for c in merge_checks(checks) if c.answers.keys() & set(ids)), key=lambda check: check.key)
         self._answers = torch.from_numpy(answer_matrix(useful, ids))
-        self._checked = Corpus.from_texts((check.text for check in useful), corpus.language)
+        self._checked = Corpus.from_texts((check.text for check in useful), corpus.language, corpus.splits_run_ons)
         if useful:
             self._learn(corpus, cache, on_progress)
 

@@ -9,9 +9,10 @@ from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.checks.answers import Check, merge_checks
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.folders import home_folder
-from seedtopics.plots.style import topic_colour
+from seedtopics.plots.style import codebook_colours
 from seedtopics.tables.reader import Table
 from seedtopics.workspace.checks import frozen_checks
+from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import load_table, load_texts, text_sources
 from seedtopics.workspace.jobs.tuning import GridStore
 from seedtopics.workspace.jobs.worker import WorkerProcess
@@ -37,7 +38,8 @@ def keep_worker_running() -> None:
 
 def topic_colours(project_id: str) -> dict[str, str]:
     """By topic id. Read afresh, since an edit earlier in this rerun may have added a topic."""
-    return {id: topic_colour(place) for id, place in get_project(workspace(), project_id).colours.items()}
+    codebook = current_codebook(workspace(), project_id).codebook
+    return codebook_colours(codebook, get_project(workspace(), project_id).colours)
 
 
 @st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={DataFile: lambda file: file.id})

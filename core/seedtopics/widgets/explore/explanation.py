@@ -9,7 +9,7 @@ from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, translucent
 from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.explaining.explanation import ExplainedSentence, Explanation, to_score
 from seedtopics.text.words import WORD
-from seedtopics.widgets.common.layout import literal, showing_errors
+from seedtopics.widgets.common.layout import TOPICS_PAGE, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import wait_for
 from seedtopics.workspace.jobs.model_requests import MOST_EXPLAINED_CHARACTERS, explanation_request
@@ -21,6 +21,7 @@ _PARTS = {
     "seed": "Exact match with a seed",
     "words": "The best sentence’s words, as shaded",
     "rule": "Rule: a sentence of only seeds and numbers has just its seeds’ topics",
+    "always": "Rule: it has a phrase that always earns the tag",
     "exclusion": "Rule: nothing is left without the excluded phrases",
     "others": "The text’s other sentences",
     "threshold": "The topic’s threshold",
@@ -57,6 +58,7 @@ def explain_typed(result: RunResult) -> None:
             st.form_submit_button("Explain", type="primary")
     if text.strip():
         _explanation(result.run, text, codebook, name)
+    st.page_link(TOPICS_PAGE, label="Try another wording of a description, on Topics", icon=":material/edit_note:")
 
 
 def _explanation(run: Run, text: str, codebook: Codebook, name: str | None) -> None:
@@ -73,9 +75,9 @@ def _explanation(run: Run, text: str, codebook: Codebook, name: str | None) -> N
         parts.html(_parts(explanation))
         if not explanation.converged:
             st.warning("The gradients did not add up to the change in the score, so take the shading as a rough guide.")
-        notes = [
-            f"Integrated Gradients through this run's own model ({run.settings.preset}, {run.settings.encoder_used})."
-        ]
+        settings = run.settings
+        reader = f" and {settings.entailment_model_used}" * settings.stages_used.zero_shot_backend.reads_new_texts
+        notes = [f"Integrated Gradients through this run's model ({settings.preset}: {settings.encoder_used}{reader})."]
         if any(sentence.is_cut for sentence in explanation.sentences):
             notes.append("The topic's excluded phrases are cut out, as they were for the model.")
         if any(sentence.words is None for sentence in explanation.sentences):

@@ -18,58 +18,86 @@ from seedtopics.workspace.starters import starter_codebooks
 from seedtopics.workspace.store.schema import CodebookVersion, new_id
 
 _COLUMNS = {
-    "id": None,
-    "topic": st.column_config.TextColumn("Topic", width=170, help="The name counts as a seed word too."),
+    "group": st.column_config.TextColumn(
+        "Group", width=105, help="Optional. A group counts the texts with any of its topics."
+    ),
+    "topic": st.column_config.TextColumn("Topic", width=140, help="The name counts as a seed word too."),
     "seed_words": st.column_config.TextColumn(
-        "Seed words", width=430, help="Words or phrases, with commas between them. Endings and case don't matter."
+        "Seed words", width=250, help="Words or phrases, with commas between them. Endings and case don't matter."
+    ),
+    "description": st.column_config.TextColumn(
+        "Description", width=220, help="Optional. One statement that is true of such a text: “The staff were rude.”"
     ),
     "exclude": st.column_config.TextColumn(
-        "Phrases to exclude", width=250, help="Phrases to ignore for this topic: “service charge” is not about Service."
+        "Exclude", width=100, help="Phrases to ignore for this topic: “service charge” is not about Service."
+    ),
+    "always": st.column_config.TextColumn(
+        "Always", width=80, help="Phrases that earn the tag whatever the model thinks."
     ),
 }
+_FILE_COLUMNS = (
+    "A table with the columns topic and seed\\_words, and if you like group, description, exclude and always"
+)
 _BLANK_ROWS = 3
+# More rows would push the button that tags the texts out of sight.
+_MOST_ROWS_SHOWN, _ROW_PIXELS = 8, 35
 
 
 @dataclass
 class _Draft:
-    """The editor tracks edits against the frame that it was first given, so that frame must never change."""
+    """The editor tracks edits against the frame that it was first given, so that frame must never change.
+
+    It holds one `group`, or with None every topic. `whole` is the codebook that it was taken from.
+    """
 
     key: str
+    group: str | None
     frame: pd.DataFrame
+    whole: Codebook
     saved: CodebookVersion
 
 
 def codebook_editor(project_id: str) -> CodebookVersion | None:
     """Edits are saved as they are made. Returns the codebook, or None while the table can't be saved."""
-    draft = _draft(project_id)
+    above, choice = st.container(), f"edited group {project_id}"
+    draft = _draft(project_id, st.session_state.get(choice))
     rows = st.data_editor(
         draft.frame,
         key=draft.key,
         num_rows="dynamic",
         hide_index=True,
-        column_config=_COLUMNS,
+        column_order=list(_COLUMNS),
+        column_config=_COLUMNS | {"group": _COLUMNS["group"] | {"default": draft.group}},
         placeholder="",
-        height="content",
+        height="content" if len(draft.frame) < _MOST_ROWS_SHOWN else (_MOST_ROWS_SHOWN + 1) * _ROW_PIXELS,
     )
     try:
-        edited = _from_rows(rows, draft)
+        edited = _among_the_rest(_from_rows(rows, draft), draft)
         draft.saved = save_codebook(workspace(), project_id, edited, based_on=draft.saved.id)
     except SeedtopicsError as error:
         st.warning(literal(str(error)))
         st.button("Show the saved topics", on_click=reload_editor, args=[project_id])
         return None
+    finally:
+        if groups := dict.fromkeys([*draft.saved.codebook.groups, *filter(None, [draft.group])]):
+            above.pills("Fold all but", list(groups), format_func=literal, key=choice, label_visibility="collapsed")
     return draft.saved
 
 
-def _draft(project_id: str) -> _Draft:
+def _draft(project_id: str, group: str | None) -> _Draft:
     draft: _Draft | None = st.session_state.get(f"draft {project_id}")
     # Leaving the page drops the editor's own state, and its edits with it.
-    if draft is None or draft.key not in st.session_state:
+    if draft is None or draft.key not in st.session_state or draft.group != group:
         version = current_codebook(workspace(), project_id)
-        frame = version.codebook.to_frame().assign(id=version.codebook.ids)
+        codebook = version.codebook
+        frame = codebook.to_frame().assign(id=codebook.ids)
+        if group in codebook.groups:
+            frame = frame.iloc[codebook.groups[group]].reset_index(drop=True)
+        else:
+            group = None
         if frame.empty:
             frame = frame.reindex(range(_BLANK_ROWS)).astype("str").fillna("")
-        draft = st.session_state[f"draft {project_id}"] = _Draft(f"editor {new_id()}", frame, version)
+        draft = st.session_state[f"draft {project_id}"] = _Draft(f"editor {new_id()}", group, frame, codebook, version)
     return draft
 
 
@@ -77,19 +105,30 @@ def reload_editor(project_id: str) -> None:
     st.session_state.pop(f"draft {project_id}", None)
 
 
-def _from_rows(rows: pd.DataFrame, draft: _Draft) -> Codebook:
+def _from_rows(rows: pd.DataFrame, draft: _Draft) -> list[Topic]:
     """Rows added in the editor have no id of their own, and take the one that they were last saved with."""
     rows = rows.fillna("")
     filled = [
-        (fields, id) for fields, id in zip(fields_of(rows), rows["id"], strict=True) if "".join(fields.values()).strip()
+        (fields, id)
+        for fields, id in zip(fields_of(rows), rows["id"], strict=True)
+        if "".join((fields | {"group": ""}).values()).strip()
     ]
     topics = [Topic(**fields, id=id) for fields, id in filled]
-    added = {topic.name: topic.id for topic in draft.saved.codebook if topic.id not in set(draft.frame["id"])}
+    added = {topic.name: topic.id for topic in draft.saved.codebook if topic.id not in draft.whole.ids}
     renamed = iter([id for name, id in added.items() if name not in {topic.name for topic in topics}])
-    return Codebook(
+    return [
         topic if id else replace(topic, id=added.get(topic.name) or next(renamed, topic.id))
         for (_, id), topic in zip(filled, topics, strict=True)
-    )
+    ]
+
+
+def _among_the_rest(edited: list[Topic], draft: _Draft) -> Codebook:
+    """Folded topics keep their places, and new ones follow the last that was shown."""
+    shown, by_id = set(draft.frame["id"]), {topic.id: topic for topic in edited}
+    end = max((place + 1 for place, id in enumerate(draft.whole.ids) if id in shown), default=0)
+    kept = (by_id.get(topic.id) if topic.id in shown else topic for topic in draft.whole.topics[:end])
+    new = (topic for topic in edited if topic.id not in shown)
+    return Codebook([*filter(None, kept), *new, *draft.whole.topics[end:]])
 
 
 def codebook_tools(project_id: str) -> None:
@@ -117,14 +156,14 @@ def codebook_tools(project_id: str) -> None:
 def _starters(current: CodebookVersion) -> None:
     starters = starter_codebooks()
     choice = st.radio("What are your texts about?", list(starters), horizontal=True)
-    _offer(current, starters[choice].with_ids_from(current.codebook), "Use these topics")
+    _offer(current, starters[choice].with_ids_from(current.codebook), "Use these topics", can_add=True)
 
 
 @st.dialog("Import a codebook", width="large")
 def _import(current: CodebookVersion) -> None:
-    if upload := upload_table("A table with the columns topic, seed\\_words and, if you like, exclude", "codebook"):
+    if upload := upload_table(_FILE_COLUMNS, "codebook"):
         with showing_errors():
-            _offer(current, Codebook.parse(*upload).with_ids_from(current.codebook), "Use these topics")
+            _offer(current, Codebook.parse(*upload).with_ids_from(current.codebook), "Use these topics", can_add=True)
 
 
 @st.dialog("Earlier versions", width="large")
@@ -142,11 +181,16 @@ def _history(current: CodebookVersion) -> None:
     _offer(current, earlier[choice].codebook, "Restore this version")
 
 
-def _offer(current: CodebookVersion, codebook: Codebook, action: str) -> None:
-    st.dataframe(codebook.to_frame(), hide_index=True, column_config=_COLUMNS)
-    st.caption("These replace your topics, which you can get back under Earlier versions.")
-    if st.button(action, type="primary"):
+def _offer(current: CodebookVersion, codebook: Codebook, action: str, can_add: bool = False) -> None:
+    st.dataframe(codebook.to_frame(), hide_index=True, column_order=list(_COLUMNS), column_config=_COLUMNS)
+    can_add = can_add and bool(current.topics)
+    adding = " Adding them keeps yours, and skips any with the same name." if can_add else ""
+    st.caption(f"These replace your topics, which you can get back under Earlier versions.{adding}")
+    with st.container(horizontal=True):
+        replaces, adds = st.button(action, type="primary"), can_add and st.button("Add them to mine")
+    if replaces or adds:
         with showing_errors():
-            save_codebook(workspace(), current.project_id, codebook, based_on=current.id)
+            chosen = current.codebook.extended_by(codebook) if adds else codebook
+            save_codebook(workspace(), current.project_id, chosen, based_on=current.id)
             reload_editor(current.project_id)
             st.rerun()

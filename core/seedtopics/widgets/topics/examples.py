@@ -31,7 +31,7 @@ def example_texts(
             rows = selections[st.selectbox("Which", list(selections), width=170)]
         else:
             column, rows = None, np.flatnonzero(result.without_topic)
-    with st.container(height=max(320, 38 * len(codebook) - 20), border=False, gap="xsmall"):
+    with st.container(height=min(max(320, 38 * len(codebook) - 20), 720), border=False, gap="xsmall"):
         if len(rows):
             checks = list_checks(workspace(), result.run.project_id)
             for row in rows[:_SHOWN]:

@@ -10,7 +10,7 @@ from seedtopics.analysis.changes import TopicChange, compare_tags
 from seedtopics.analysis.seeds import coinciding_topics
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
-from seedtopics.plots.counts import topic_bars
+from seedtopics.plots.counts import GroupBar, topic_bars
 from seedtopics.tables.export import check_fits_excel, write_table_bytes
 from seedtopics.widgets.common.layout import counted, literal, local_time, showing_errors
 from seedtopics.widgets.common.state import label_truth, run_result, topic_colours, workspace
@@ -21,6 +21,8 @@ from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.runs import model_archive
 from seedtopics.workspace.store.schema import DataFile, Run
 from seedtopics.workspace.views.results import RunResult
+
+_MOST_UNFOLDED = 16
 
 
 def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | None, index: SeedIndex) -> None:
@@ -38,7 +40,7 @@ def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | Non
     with right:
         example_texts(result, changes, files, colours)
     with st.container():
-        if coinciding := coinciding_topics(result.tags.codebook, result.tags.tagged):
+        if coinciding := coinciding_topics(result.tags.codebook, result.tags.tagged, result.run.settings.preset):
             st.warning("  \n".join(map(literal, coinciding)), icon=":material/join:")
         if previous:
             _changes(previous, result, changes)
@@ -58,15 +60,35 @@ def _counts(result: RunResult, colours: dict[str, str]) -> None:
     blank = int(result.blank.sum())
     total = len(result.texts) - blank
     counts = result.tags.tagged.sum(axis=0).tolist()
+    opened = _open_groups(codebook, result.run.project_id)
+    groups = [
+        GroupBar(group, int(result.tags.grouped[group].sum()), columns, group in opened)
+        for group, columns in codebook.groups.items()
+    ]
     figure = topic_bars(
-        codebook.names, counts, [colours[id] for id in codebook.ids], int(result.without_topic.sum()), total
+        codebook.names, counts, [colours[id] for id in codebook.ids], int(result.without_topic.sum()), total, groups
     )
     st.plotly_chart(figure, config={"displayModeBar": False})
     left_out = f", leaving out {blank:,} blank" if blank else ""
+    once = ", and counts once in a group" if groups else ""
     st.caption(
-        f"Shares of {counted(total, 'text')}{left_out}. A text can have several topics. These count the model's tags, "
-        f"mistakes included.  \n{settings.preset.capitalize()}, γ {settings.gamma:g}, ω {settings.omega_used:g} · "
+        f"Shares of {counted(total, 'text')}{left_out}. A text can have several topics{once}. These count the model's "
+        f"tags, mistakes included.  \n{settings.preset.capitalize()}, γ {settings.gamma:g}, "
+        f"ω {settings.omega_used:g} · "
         f"{local_time(result.run.created_at)} · took {result.run.seconds:.0f} s"
+    )
+
+
+def _open_groups(codebook: Codebook, project_id: str) -> list[str]:
+    if not (groups := list(codebook.groups)):
+        return []
+    return st.pills(
+        "Show the topics of",
+        groups,
+        selection_mode="multi",
+        default=groups if len(codebook) <= _MOST_UNFOLDED else [],
+        format_func=literal,
+        key=f"open groups {project_id} {groups}",
     )
 
 

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from seedtopics.codebook.seed_index import SeedIndex
-from seedtopics.tagging.advice import sampling_note
+from seedtopics.codebook.topics import Codebook
+from seedtopics.tagging.advice import HUGE_FILE_ADVICE, sampling_note
 from seedtopics.tagging.duration import first_run_seconds
 from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.settings import Settings
@@ -17,19 +18,21 @@ from seedtopics.workspace.jobs.machine import known_machine
 from seedtopics.workspace.jobs.tagging import is_running, start_run
 from seedtopics.workspace.store.schema import Project
 
+_LONG_SECONDS = 1800
 _PRESET_USES = {
     "fast": "For trying seed words",
     "balanced": "For the result you report",
+    "thorough": "For fine distinctions; slow",
     "paper": "The published method",
 }
 
 
-def run_controls(project: Project, topics: int, index: SeedIndex) -> None:
+def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None:
     settings = project.settings
     active = is_running(workspace(), project.id)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         clicked = st.button(
-            "Tag the texts", type="primary", icon=":material/play_arrow:", disabled=active or not topics
+            "Tag the texts", type="primary", icon=":material/play_arrow:", disabled=active or not codebook
         )
         st.radio(
             "Preset",
@@ -43,8 +46,8 @@ def run_controls(project: Project, topics: int, index: SeedIndex) -> None:
         )
         with st.popover("Settings", icon=":material/tune:"):
             common_settings(project)
-    if topics:
-        st.caption(" ".join([*settings.notes(), *sampling_note(index), _estimate(settings, topics, index)]))
+    if codebook:
+        st.caption(" ".join([*settings.notes(), *sampling_note(index), _estimate(settings, codebook, index)]))
     changed = len(settings.stages or {}) + bool(settings.encoder) + bool(settings.entailment_model)
     with st.expander("Advanced", key=f"advanced {project.id}"):
         advanced_settings(project)
@@ -57,11 +60,12 @@ def run_controls(project: Project, topics: int, index: SeedIndex) -> None:
     run_status(project.id)
 
 
-def _estimate(settings: Settings, topics: int, index: SeedIndex) -> str:
+def _estimate(settings: Settings, codebook: Codebook, index: SeedIndex) -> str:
     if (machine := known_machine(workspace().home)) is None:
         return "A time estimate will show here once this machine's speed is measured."
-    seconds = first_run_seconds(settings, *index.size, topics, machine.operations_a_second)
+    seconds = first_run_seconds(settings, *index.size, codebook, machine.operations_a_second)
+    is_long = seconds > _LONG_SECONDS and settings.stages_used.zero_shot_backend.reads_new_texts
     return (
         f"A first run takes about {duration(seconds)} on this machine's {'GPU' if machine.has_gpu else 'CPU'}, "
         "after any download. Later runs reuse the stages that an edit leaves unchanged."
-    )
+    ) + is_long * f" {HUGE_FILE_ADVICE}"

@@ -15,6 +15,7 @@ from seedtopics.workspace.store.schema import Project
 
 # For each stage's choice: its label, and its options in words.
 STAGE_WORDS: dict[str, tuple[str, dict[Any, str]]] = {
+    "split_run_ons": ("Split lists and run-on answers", {True: "Yes", False: "No"}),
     "fine_tuning_epochs": ("Fine-tune the encoder", {0: "No", 1: "1 epoch", 2: "2 epochs", 5: "5 epochs"}),
     "pooling": ("Pooling", {"mean": "Mean", "tfidf": "TF-IDF", "cls": "[CLS] token"}),
     "layers": ("Hidden states", {"last": "The last", "all": "All, then three averaged"}),

@@ -9,7 +9,6 @@ from seedtopics.analysis.projections import project
 from seedtopics.cache import Arrays
 from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import OnProgress, Progress
-from seedtopics.text.corpus import Corpus
 from seedtopics.workspace.files import load_texts
 from seedtopics.workspace.jobs.requests import Request
 from seedtopics.workspace.projects import get_project
@@ -24,7 +23,9 @@ MOST_EXPLAINED_CHARACTERS = 50_000
 
 
 def explanation_request(workspace: Workspace, run: Run, text: str, topic_id: str | None) -> Request:
-    return Request(workspace, run, EXPLANATION_JOB, {"text": text[:MOST_EXPLAINED_CHARACTERS], "topic_id": topic_id})
+    return Request.about(
+        workspace, run, EXPLANATION_JOB, {"text": text[:MOST_EXPLAINED_CHARACTERS], "topic_id": topic_id}
+    )
 
 
 def explain_text(request: Request, on_progress: OnProgress) -> Arrays:
@@ -54,7 +55,7 @@ def rows_to_map(result: RunResult, wanted: np.ndarray) -> np.ndarray:
 
 
 def map_request(workspace: Workspace, run: Run, rows: np.ndarray) -> Request:
-    return Request(workspace, run, MAP_JOB, {"rows": rows.tolist()})
+    return Request.about(workspace, run, MAP_JOB, {"rows": rows.tolist()})
 
 
 def draw_map(request: Request, on_progress: OnProgress) -> Arrays:
@@ -62,12 +63,13 @@ def draw_map(request: Request, on_progress: OnProgress) -> Arrays:
 
     run, rows = request.run, np.array(request.arguments["rows"])
     texts = load_texts(request.workspace, run.project_id, run.sources)
-    corpus = Corpus.from_texts((texts[row] for row in rows), run.settings.language)
+    model = run_model(request.workspace, run, on_progress)
+    corpus = model.settings.corpus(texts[row] for row in rows)
 
     def report(progress: Progress) -> None:
         on_progress(Progress("Reading the texts", progress.done, progress.total))
 
-    stages = stage_vectors(run_model(request.workspace, run, on_progress), corpus, request.cache, report)
+    stages = stage_vectors(model, corpus, request.cache, report)
     places = []
     for done, vectors in enumerate(stages):
         on_progress(Progress("Laying out the maps", done, len(stages)))
@@ -79,7 +81,7 @@ def sentiment_request(workspace: Workspace, run: Run, most: int) -> Request | No
     """For at most this many texts of each topic. None if no model is known to read their language."""
     chosen = get_project(workspace, run.project_id).settings.entailment_model
     name = chosen or (SMALL_ENTAILMENT_MODEL if run.settings.language == "en" else None)
-    return Request(workspace, run, SENTIMENT_JOB, {"most": most, "model": name}) if name else None
+    return Request.about(workspace, run, SENTIMENT_JOB, {"most": most, "model": name}) if name else None
 
 
 def read_sentiment(request: Request, on_progress: OnProgress) -> Arrays:

@@ -1,8 +1,9 @@
-"""Things that the worker works out from a run when a page asks, and keeps in the project's cache."""
+"""Things that the worker works out when a page asks, and keeps in the project's cache."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
 from sqlalchemy import delete, select
 
@@ -18,24 +19,34 @@ class Request:
     """`kind` is that of its job. `arguments` must come back from JSON as they went in."""
 
     workspace: Workspace
-    run: Run
+    project_id: str
     kind: str
     arguments: dict[str, Any]
+    run_id: str | None = None
+
+    @classmethod
+    def about(cls, workspace: Workspace, run: Run, kind: str, arguments: dict[str, Any]) -> Self:
+        return cls(workspace, run.project_id, kind, arguments, run.id)
+
+    @cached_property
+    def run(self) -> Run:
+        assert self.run_id, "only a request about a run has one"
+        return get_run(self.workspace, self.run_id)
 
     @property
     def cache(self) -> Cache:
-        return Cache(self.workspace.cache_folder(self.run.project_id))
+        return Cache(self.workspace.cache_folder(self.project_id))
 
     @property
     def key(self) -> str:
-        return content_key(self.run.id, self.arguments)
+        return content_key(self.run_id, self.arguments)
 
     def answer(self) -> Arrays | None:
         return self.cache.get(self.kind, self.key)
 
     def job(self, again: bool = False) -> Job:
         """Its job, which is queued if there is none. One that failed or was cancelled stays so, unless `again`."""
-        project_id, arguments = self.run.project_id, {"run_id": self.run.id, **self.arguments}
+        project_id, arguments = self.project_id, {"run_id": self.run_id, **self.arguments}
         with self.workspace.transaction() as session:
             require_project(session, project_id)
             others = session.scalars(select(Job).filter_by(project_id=project_id, kind=self.kind)).all()
@@ -53,7 +64,8 @@ def answering(compute: Callable[[Request, OnProgress], Arrays]) -> Callable[[Wor
 
     def handle(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
         arguments = dict(job.arguments)
-        request = Request(workspace, get_run(workspace, arguments.pop("run_id")), job.kind, arguments)
+        run_id = arguments.pop("run_id")
+        request = Request(workspace, job.project_id, job.kind, arguments, run_id)
         request.cache.remember(job.kind, request.key, lambda: compute(request, on_progress))
         # The arguments may hold a user's text, and are of no more use.
         with workspace.transaction() as session:

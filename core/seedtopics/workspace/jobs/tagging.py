@@ -3,7 +3,6 @@
 import shutil
 import time
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.progress import OnProgress, Progress
@@ -16,8 +15,6 @@ from seedtopics.workspace.runs import current_inputs, get_run, inputs_of, load_t
 from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import Job, Run, new_id
 
-if TYPE_CHECKING:
-    pass
 TAG_JOB = "tag"
 
 

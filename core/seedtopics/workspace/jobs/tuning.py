@@ -9,7 +9,6 @@ from seedtopics.analysis.accuracy.grid import Grid, Point, axes_through, most_wa
 from seedtopics.analysis.queues import audit_order
 from seedtopics.cache import Cache, content_key
 from seedtopics.progress import OnProgress
-from seedtopics.text.corpus import Corpus
 from seedtopics.workspace.checks import frozen_checks, list_checks
 from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.drafts import Draft, load_draft
@@ -78,15 +77,15 @@ def fill_grid(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
     if not (missing := store.missing()):
         return
     texts, settings = load_texts(workspace, run.project_id, run.sources), replace(run.settings, thresholds=None)
-    corpus = Corpus.from_texts(texts, settings.language)
+    corpus = settings.corpus(texts)
     frame = store.cache.get(store.name, _FRAME)
     rows = (
         frame["rows"] if frame else _choose_rows(corpus.keys, [c.key for c in list_checks(workspace, run.project_id)])
     )
-    shown = corpus if len(rows) == corpus.size else Corpus.from_texts([texts[row] for row in rows], settings.language)
+    shown = corpus if len(rows) == corpus.size else settings.corpus(texts[row] for row in rows)
     codebook, checks = get_codebook(workspace, run.codebook_id), frozen_checks(workspace, run.check_set_id)
     if run.later_files:
-        corpus = Corpus.from_texts(load_texts(workspace, run.project_id, run.fitted_sources), settings.language)
+        corpus = settings.corpus(load_texts(workspace, run.project_id, run.fitted_sources))
     sweep = Sweep(corpus, shown, codebook, settings, checks, store.cache, on_progress)
     store.cache.put(store.name, _FRAME, {"rows": rows, "backends": sweep.backend_histograms()})
     while missing:

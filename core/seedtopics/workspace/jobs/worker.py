@@ -32,6 +32,7 @@ from seedtopics.workspace.jobs.requests import answering
 from seedtopics.workspace.jobs.tagging import TAG_JOB, carry_out_run
 from seedtopics.workspace.jobs.tuning import GRID_JOB, fill_grid
 from seedtopics.workspace.jobs.upkeep import recover, trim_caches
+from seedtopics.workspace.jobs.wording import WORDING_JOB, read_wording
 from seedtopics.workspace.projects import remove_leftovers
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Job
@@ -40,6 +41,7 @@ HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {
     TAG_JOB: carry_out_run,
     GRID_JOB: fill_grid,
     EXPLANATION_JOB: answering(explain_text),
+    WORDING_JOB: answering(read_wording),
     MAP_JOB: answering(draw_map),
     SENTIMENT_JOB: answering(read_sentiment),
     DISCOVERY_JOB: carry_out_discovery,
@@ -47,7 +49,8 @@ HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {
 }
 # Somebody is waiting for an explanation, so any job pauses for one. The two slowest pause for all quicker kinds.
 _QUICK = [kind for kind in HANDLERS if kind not in (SENTIMENT_JOB, TRAINING_JOB)]
-_PAUSES_FOR = {EXPLANATION_JOB: [], SENTIMENT_JOB: _QUICK, TRAINING_JOB: [*_QUICK, SENTIMENT_JOB]}
+_AWAITED = [EXPLANATION_JOB, WORDING_JOB]
+_PAUSES_FOR = {EXPLANATION_JOB: [], WORDING_JOB: [], SENTIMENT_JOB: _QUICK, TRAINING_JOB: [*_QUICK, SENTIMENT_JOB]}
 _MODULE = "seedtopics.workspace.jobs.worker"
 _IDLE_SECONDS = 0.1
 _SECONDS_BETWEEN_TRIES = 1
@@ -75,7 +78,7 @@ def run_job(workspace: Workspace, job: Job) -> None:
     """Carry out a job, and record how it ended."""
 
     def meanwhile() -> None:
-        while urgent := queue.take_next(workspace, _PAUSES_FOR.get(job.kind, [EXPLANATION_JOB])):
+        while urgent := queue.take_next(workspace, _PAUSES_FOR.get(job.kind, _AWAITED)):
             run_job(workspace, urgent)
 
     state, error = "failed", None

@@ -1,0 +1,123 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import f1_score, precision_score
+
+from seedtopics import Codebook, Tagger, Topic
+from seedtopics.pretrained.entailment import EntailmentModel
+from seedtopics.tagging.explaining.attributions import explain
+from seedtopics.text.words import WORD
+
+
+@pytest.fixture(scope="module")
+def reader(sided_codebook, reviews):
+    return Tagger(sided_codebook).fit(reviews)
+
+
+@pytest.fixture
+def pairs_read(monkeypatch):
+    pairs, log_odds = [], EntailmentModel.log_odds
+
+    def counting(model, premises, hypotheses, on_batch):
+        pairs.extend(zip(premises, hypotheses, strict=True))
+        return log_odds(model, premises, hypotheses, on_batch)
+
+    monkeypatch.setattr(EntailmentModel, "log_odds", counting)
+    return pairs
+
+
+def topics_of(tagger, text):
+    return set(filter(None, tagger.tag([text]).to_frame()["topics"][0].split("|")))
+
+
+def edited(codebook, name, **changes):
+    return Codebook(replace(topic, **changes) if topic.name == name else topic for topic in codebook)
+
+
+def test_reading_makes_far_fewer_wrong_tags_than_similarity(reader, sided_codebook, sided_sample, reviews):
+    labels = [[name in cell.split("|") for name in sided_codebook.names] for cell in sided_sample["labels"]]
+    fast, read = Tagger(sided_codebook, "fast").fit_tag(reviews).tagged, reader.predict(reviews)
+    assert precision_score(labels, read, average="macro") > precision_score(labels, fast, average="macro") + 0.1
+    assert f1_score(labels, read, average="micro") > f1_score(labels, fast, average="micro")
+
+
+@pytest.mark.parametrize(
+    ("text", "has", "lacks"),
+    [
+        ("The staff were horrible to us.", "Rude staff", "Helpful staff"),
+        ("The staff were lovely to us.", "Helpful staff", "Rude staff"),
+        ("The tickets cost far too much.", "Too expensive", "Good value"),
+        ("It was not expensive at all, a real bargain.", "Good value", "Too expensive"),
+        ("The cake and coffee were disgusting.", "Poor food", "Good food"),
+    ],
+)
+def test_a_text_gets_its_own_side_only(reader, text, has, lacks):
+    assert topics_of(reader, text) & {has, lacks} == {has}
+
+
+def test_a_sided_name_is_read_as_a_statement(reviews):
+    tagger = Tagger({"Too expensive": "price, ticket"}).fit(reviews)
+    texts = ["The ticket price is outrageous.", "The ticket price is very reasonable."]
+    assert tagger.predict(texts)[:, 0].tolist() == [True, False]
+
+
+def test_a_text_scores_the_same_alone_and_after_saving(reader, reviews, tmp_path):
+    reader.save(tmp_path)
+    # A loaded model has no cache, so it reads anew.
+    loaded = Tagger.load(tmp_path)
+    alone = np.concatenate([loaded.predict_proba([text]) for text in reviews[:12]])
+    np.testing.assert_allclose(alone, reader.predict_proba(reviews)[:12], atol=0.02)
+    assert loaded.codebook_ == reader.codebook_
+
+
+def test_an_edit_reads_no_pair_twice_and_little_but_its_topic(reader, sided_codebook, reviews, pairs_read):
+    Tagger(edited(sided_codebook, "Children", group="Visitors", always="my son"), gamma=3).fit_tag(reviews)
+    assert pairs_read == []
+    wording = "The writer has children with them."
+    Tagger(edited(sided_codebook, "Children", description=wording)).fit_tag(reviews)
+    assert len(set(pairs_read)) == len(pairs_read)
+    assert np.mean([hypothesis == wording for _, hypothesis in pairs_read]) > 0.7
+
+
+def test_a_sentence_is_read_for_a_few_topics_only(reader, reviews, pairs_read, tmp_path):
+    reader.save(tmp_path)
+    sentences = len(Tagger.load(tmp_path).tag(reviews[:20]).sentences)
+    model = reader.model_
+    assert len(pairs_read) == pytest.approx(model.network.zero_shot.backend.pairs(sentences, model.codebook), rel=0.5)
+
+
+def test_gradients_run_through_the_reader_and_shade_the_not(reader):
+    topic = reader.codebook_.topics[reader.codebook_.names.index("Too crowded")]
+    text = "The museum was not crowded."
+    found = explain(reader.model_, text, topic.id)
+    by_word = dict(zip(WORD.findall(text), found.sentences[0].words, strict=True))
+    assert (min(by_word, key=by_word.get), found.converged) == ("not", True)
+    assert by_word["not"] < -1
+    assert found.score == pytest.approx(reader.tag([text]).to_frame()["score:Too crowded"][0], abs=0.001)
+    assert found.score < 0.5
+
+
+def test_checks_teach_a_model_that_reads(reader, sided_codebook, sided_sample, reviews):
+    checks = dict(zip(reviews[:150], sided_sample["labels"], strict=False))
+    labels = [[name in cell.split("|") for name in sided_codebook.names] for cell in sided_sample["labels"][150:]]
+    taught = Tagger(sided_codebook).fit(reviews, checks=checks)
+    before, after = (f1_score(labels, each.predict(reviews[150:]), average="micro") for each in (reader, taught))
+    assert after > before + 0.02
+
+
+@pytest.mark.parametrize("preset", ["fast", "balanced"])
+def test_an_always_phrase_earns_its_tag_unless_it_is_excluded(preset, reviews):
+    topic = Topic("Rude staff", "rude", exclude="code red wine", always="code red")
+    tagger = Tagger(Codebook([topic]), preset, thresholds={"Rude staff": 0.99}).fit(reviews[:40])
+    texts = ["Lovely people. " * 20 + "It was a Code Red day.", "We drank the code red wine.", "A red letter day."]
+    assert tagger.predict(texts)[:, 0].tolist() == [True, False, False]
+    assert tagger.tag(texts).evidence(0, 0) == "It was a Code Red day."
+    assert explain(tagger.model_, "It was a Code Red day.", topic.id).parts["always"] > 5
+
+
+def test_the_entailment_model_may_still_read_a_sample_only(reviews, pairs_read):
+    tagger = Tagger({"Price": "expensive"}, stages={"zero_shot": "sampled_entailment"}).fit(reviews)
+    pairs_read.clear()
+    assert tagger.predict(["It costs a fortune to get in.", "It rained."])[:, 0].tolist() == [True, False]
+    assert pairs_read == []
