@@ -23,8 +23,9 @@ def main() -> None:
         tags = Tagger(arguments.codebook, preset).fit_tag([*probes["text"], *reviews])
         tagged, wrong = pd.DataFrame(tags.tagged, columns=tags.codebook.names), []
         for row, (text, *cells) in enumerate(probes[["text", "has", "lacks"]].to_numpy()):
-            has, lacks = (tagged.loc[row, list(filter(None, cell.split("|")))] for cell in cells)
-            if mistaken := [*has.index[~has], *lacks.index[lacks]]:
+            has, lacks = (set(filter(None, cell.split("|"))) for cell in cells)
+            given = set(tagged.columns[tagged.loc[row]])
+            if mistaken := sorted((has - given) | (lacks & given)):
                 wrong.append(f"  {text} ({', '.join(mistaken)})")
         real = tagged[len(probes) :]
         print(

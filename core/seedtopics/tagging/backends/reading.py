@@ -16,20 +16,28 @@ if TYPE_CHECKING:
 
 # benchmarks/fit_weights.py fits these, and scores them on sets left out.
 _WEIGHTS = {
-    "constant": -0.9,
-    "hit": 1.3,
-    "miss": -0.5,
-    "prior": 2.7,
-    "verdict": 1.8,
+    "constant": -0.8,
+    "hit": 1.6,
+    "miss": -1.4,
+    "prior": 2.8,
+    "word lead of a miss": 3.8,
+    "verdict": 2.0,
     "side": 0.4,
-    "praise": -0.6,
-    "verdict on a side": 2.6,
-    "rival's lead": -3.0,
-    "likeness": 2.9,
-    "likeness margin": 1.7,
+    "praise": -0.8,
+    "verdict on a side": 2.7,
+    "rival's lead": -3.6,
+    "name share": -3.8,
+    "likeness": 4.3,
+    "likeness margin": 2.2,
 }
-# The large model says no more firmly, and yes less, to a statement that takes a side.
-_CLOSE_WEIGHTS = _WEIGHTS | {"side": 2.4}
+# The large model's verdicts on a side run lower, and deserve more trust. docs/benchmarks.md says how these were set.
+_CLOSE_WEIGHTS = _WEIGHTS | {
+    "side": 4.5,
+    "verdict on a side": 3.7,
+    "rival's lead": -7.0,
+    "likeness on a side": -2.0,
+    "denied hit": -4.0,
+}
 # The prior is `fast`'s log-odds, from these views. Saved models hold their weights in this order.
 _PRIOR_VIEWS = (
     "constant", "hit", "name hit", "hit in a small file", "miss", "miss among few topics", "usage", "probe",
@@ -40,6 +48,8 @@ _FADE, _MOST_TOPICS_READ = 0.5, 6
 # The polarity, in log-odds, at which a statement starts to take a side, and at which it wholly does.
 _SLIGHT_POLARITY, _FULL_POLARITY = 1.5, 3.5
 _PRIOR_HIT_LOG_ODDS = 2.0
+# A verdict below this starts to deny a hit, and does so wholly at twice this.
+_DOUBT = -3.0
 _RIDGE_PENALTY, _BIAS_INPUT = 3.0, 3.0
 # Confirmed sentences have a likeness of 1. While a topic has hardly any, their raw figure is taken to be this.
 _USUAL_LIKENESS = 0.3
@@ -100,6 +110,7 @@ class Reading(ZeroShotBackend):
         return {
             # Bounded, so that the reader can overrule any seed.
             "prior": (prior / _PRIOR_UNIT).tanh(),
+            "word lead of a miss": (1 - views["hit"]) * views["word lead"],
             "verdict": verdict,
             "side": praise.abs(),
             # Complaints are worded more obliquely than praise, and get lower verdicts.
@@ -107,6 +118,8 @@ class Reading(ZeroShotBackend):
             "verdict on a side": praise.abs() * verdict,
             "rival's lead": (1 - named) * _rivals_lead(verdict, saved["rivalry"]),
             "likeness": likeness.tanh(),
+            "denied hit": (1 - named) * views["hit"] * (_VERDICT_UNIT * verdict / _DOUBT - 1).clamp(0, 1),
+            "likeness on a side": praise.abs() * likeness.tanh(),
             "likeness margin": (1 - named) * margin(likeness),
         }
 
