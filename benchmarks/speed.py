@@ -13,10 +13,8 @@ from transformers import pipeline
 from seedtopics import Codebook, Tagger
 from seedtopics.cache import Cache
 from seedtopics.pretrained.encoder import load_encoder
-from seedtopics.pretrained.entailment import load_entailment_model
 from seedtopics.pretrained.hardware import best_hardware
 from seedtopics.tagging.settings import Settings
-from seedtopics.text.corpus import Corpus
 
 PEER = "facebook/bart-large-mnli"
 
@@ -37,28 +35,34 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("set", type=Path, help="a folder with data.csv and codebook.csv")
     parser.add_argument("--peer-sample", type=int, default=48)
+    parser.add_argument("--presets", nargs="*", default=["fast", "balanced", "thorough"], metavar="PRESET[=TEXTS]")
     arguments = parser.parse_args()
-    column = pd.read_csv(arguments.set / "data.csv", dtype=str, keep_default_na=False)["text"]
-    texts, codebook = list(column), Codebook.read(arguments.set / "codebook.csv")
-    first, *others = codebook
-    edited = Codebook([replace(first, seeds=first.seeds[1:]), *others])
+    column = pd.read_csv(arguments.set / "data.csv", dtype=str, keep_default_na=False)["text"].sample(
+        frac=1, random_state=0
+    )
+    codebook = Codebook.read(arguments.set / "codebook.csv")
+    peer = peer_rate(list(column[: arguments.peer_sample]), codebook)
+    print(f"{best_hardware()}\nZero-shot pipeline: {peer:.2f} texts/s", flush=True)
+    for choice in arguments.presets:
+        preset, _, most = choice.partition("=")
+        with tempfile.TemporaryDirectory() as scratch:
+            time_preset(preset, list(column[: int(most or len(column))]), codebook, peer, Path(scratch))
 
-    peer = peer_rate(list(column.sample(arguments.peer_sample, random_state=0)), codebook)
-    print(f"{best_hardware()}\nZero-shot pipeline: {peer:.2f} texts/s")
-    encoder = load_encoder(Settings().encoder_used)
-    load_entailment_model(str(Settings().entailment_model_used))
-    with tempfile.TemporaryDirectory() as scratch:
-        Tagger(codebook, "fast", cache=Path(scratch, "warm-up")).fit(texts[:20])
-        for preset in ("fast", "balanced"):
-            tagger = Tagger(codebook, preset, cache=Path(scratch, preset))
-            cold = seconds(tagger.fit_tag, texts)
-            print(f"{preset}: {cold:.1f} s, {len(texts) / cold / peer:.0f} times the pipeline's rate")
-            rerun = seconds(tagger.set_params(codebook=edited).fit_tag, texts)
-            print(f"{preset} after editing one topic: {rerun:.1f} s, {rerun / cold:.2f} of the first run")
-        tagger.save(Path(scratch, "model"))
-        applied = seconds(Tagger.load(Path(scratch, "model")).tag, texts)
-    bare = seconds(encoder.embed, Corpus.from_texts(texts, "en").sentences, Cache(None))
-    print(f"apply: {applied:.1f} s, {bare / applied:.0%} of the bare encoder's rate")
+
+def time_preset(preset: str, texts: list[str], codebook: Codebook, peer: float, scratch: Path) -> None:
+    first, *others = codebook
+    Tagger(Codebook([first]), preset, cache=scratch / "warm-up").fit(texts[:5])
+    tagger = Tagger(codebook, preset, cache=scratch / "cache")
+    cold = seconds(tagger.fit_tag, texts)
+    print(f"{preset}, {len(texts)} texts: {cold:.1f} s, {len(texts) / cold / peer:.0f} times the pipeline's rate")
+    edited = Codebook([replace(first, seeds=first.seeds[1:]), *others])
+    rerun = seconds(tagger.set_params(codebook=edited).fit_tag, texts)
+    print(f"  after editing one topic's seeds: {rerun:.1f} s, {rerun / cold:.2f} of the first run", flush=True)
+    if preset == "fast":
+        tagger.save(scratch / "model")
+        applied, settings = seconds(Tagger.load(scratch / "model").tag, texts), Settings(preset)
+        bare = seconds(load_encoder(settings.encoder_used).embed, settings.corpus(texts).sentences, Cache(None))
+        print(f"  apply: {applied:.1f} s, {bare / applied:.0%} of the bare encoder's rate", flush=True)
 
 
 if __name__ == "__main__":

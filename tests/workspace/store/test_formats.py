@@ -77,6 +77,16 @@ def test_a_stored_archive_opens_whole_beside_another_project(workspace, project,
     assert "which has “Spring" in run("export-project", "Autumn", "--out", "new.zip")[2]
 
 
+def test_an_archive_of_version_2_keeps_its_groups_and_a_model_that_reads(workspace, release):
+    with (release.with_name("2") / "project.zip").open("rb") as file:
+        (run,) = list_runs(workspace, read_archive(workspace, file, "project.zip").id)
+    result, model = load_result(workspace, run), Tagger.load(run_folder(workspace, run) / "model")
+    rude, _, price = codebook = result.tags.codebook
+    assert (codebook.groups, rude.description, price.always) == ({"Staff": [0, 1]}, "The staff were rude.", ("refund",))
+    assert (model.codebook_, result.tags.grouped["Staff"][:5].tolist()) == (codebook, [True] * 3 + [False] * 2)
+    np.testing.assert_allclose(model.predict_proba(result.texts), result.tags.scores, atol=0.03)
+
+
 def test_a_copy_is_whole_and_has_links_of_its_own(stored):
     (original,) = list_projects(stored)
     write_archive(stored, original.id, file := io.BytesIO())
