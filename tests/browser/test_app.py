@@ -45,7 +45,7 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     ids = saved_codebook(server).ids
     page.get_by_role("radio", name="Food and drink").click()
     settle(page)
-    edits = ["cake, sandwich", "stale, tariff", "portions"]
+    edits = ["cake, sandwich", "stale", "portions, tariff"]
     for row, seeds in enumerate(edits):
         type_in_cell(page, row, "seeds", seeds)
     click_cell(page, 4, "topic")
@@ -57,7 +57,7 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     click_cell(page, 3, "select")
     page.keyboard.press("Delete")
     settle(page)
-    expect(page.get_by_text("Poor food: no text has “tariff”")).to_be_visible()
+    expect(page.get_by_text("Small portions: no text has “tariff”")).to_be_visible()
     codebook = saved_codebook(server)
     assert [", ".join(topic.seeds) for topic in codebook][:3] == edits
     assert codebook.ids == [*ids[:3], added, *ids[4:]]

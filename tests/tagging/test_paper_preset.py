@@ -75,7 +75,7 @@ def test_ablations_change_the_scores_and_still_beat_chance(paper, fitted, sample
 def test_a_seeded_backend_gives_each_topic_its_own_seeds_sentences(backend, codebook, reviews):
     sentences = Sentences.index(Corpus.from_texts(reviews, "en").sentences, "en")
     probabilities = seeded_probabilities(sentences, codebook, backend, "content", 0, Cache(None))
-    by_seeds_and_topic = seed_hits(sentences, codebook).T @ probabilities
+    by_seeds_and_topic = seed_hits(sentences, codebook)[0].T @ probabilities
     assert by_seeds_and_topic.argmax(dim=1).tolist() == list(range(len(codebook)))
 
 

@@ -1,16 +1,15 @@
 """The entailment model: does this sentence support that hypothesis?"""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, BatchEncoding
 
-from seedtopics.cache import Cache, content_key
+from seedtopics.cache import Arrays, Cache, content_key
 from seedtopics.errors import SeedtopicsError
 from seedtopics.hashing import fingerprint
 from seedtopics.pretrained.batching import run_batches
@@ -21,7 +20,7 @@ from seedtopics.progress import OnProgress, Progress, ignore_progress
 
 MAX_TOKENS = 256
 # Verdicts are cached after each of these, so that a cancelled run keeps them.
-_CHUNK_PAIRS = 1024
+_CHUNK_PAIRS, _FEWEST_CHUNKS = 1024, 3
 _POLARITY = ("This review is positive.", "This review is negative.")
 
 
@@ -72,15 +71,22 @@ class EntailmentModel:
     ) -> dict[str, np.ndarray]:
         """`log_odds` of each hypothesis, for its premises. Only the pairs that the cache lacks are read.
 
-        `on_pairs` gets how many of those are done, and how many there are.
+        `on_pairs` gets about how many pairs are done, and how many there are.
         """
         known = {hypothesis: _Verdicts(cache, content_key(self.identity, hypothesis)) for hypothesis in premises}
-        new = [(premise, each) for each in premises for premise in known[each].lacking(premises[each])]
-        for start in range(0, len(new), _CHUNK_PAIRS):
-            chunk = np.array(new[start : start + _CHUNK_PAIRS], dtype=object)
+        # Pairs of like length fill the batches. Time goes with length, and the shortest come first.
+        new = sorted(
+            ((premise, each) for each in premises for premise in known[each].lacking(premises[each])), key=_length
+        )
+        total, size = sum(map(len, premises.values())), max(1, min(_CHUNK_PAIRS, math.ceil(len(new) / _FEWEST_CHUNKS)))
+        lengths = np.cumsum([0, *map(_length, new)])
+        done = total - len(new) * (1 - lengths / max(1, lengths[-1]))
+        for start in range(0, len(new), size):
+            chunk = np.array(new[start : start + size], dtype=object)
+            span = done[[start, start + len(chunk)]]
 
-            def report(share: float, start: int = start, size: int = len(chunk)) -> None:
-                on_pairs(start + round(share * size), len(new))
+            def report(share: float, span: np.ndarray = span) -> None:
+                on_pairs(math.ceil(np.interp(share, [0, 1], span)), total)
 
             read = self.log_odds(chunk[:, 0].tolist(), chunk[:, 1].tolist(), report)
             for hypothesis in dict.fromkeys(chunk[:, 1]):
@@ -100,25 +106,25 @@ class _Verdicts:
     def __init__(self, cache: Cache, key: str) -> None:
         self._cache, self._key = cache, key
         stored = cache.get("entailment", key)
-        self._known = pd.Series(stored["log_odds"], stored["premises"]) if stored else _series([], np.empty(0))
+        self._known = dict(zip(stored["premises"].tolist(), stored["log_odds"].tolist(), strict=True)) if stored else {}
 
     def lacking(self, premises: Sequence[str]) -> list[str]:
-        return list(dict.fromkeys(compress(premises, np.isnan(self.of(premises)))))
+        return [premise for premise in dict.fromkeys(premises) if fingerprint(premise) not in self._known]
 
     def of(self, premises: Sequence[str]) -> np.ndarray:
-        return self._known.reindex(_fingerprints(premises)).to_numpy(np.float32, copy=True)
+        return np.array([self._known[fingerprint(premise)] for premise in premises], dtype=np.float32)
 
     def add(self, premises: Iterable[str], log_odds: np.ndarray) -> None:
-        self._known = known = pd.concat([self._known, _series(premises, log_odds)])
-        self._cache.put("entailment", self._key, {"premises": known.index.to_numpy(), "log_odds": known.to_numpy()})
+        self._known |= zip(map(fingerprint, premises), log_odds.tolist(), strict=True)
+        arrays: Arrays = {
+            "premises": np.fromiter(self._known, np.int64),
+            "log_odds": np.fromiter(self._known.values(), np.float32),
+        }
+        self._cache.put("entailment", self._key, arrays)
 
 
-def _fingerprints(premises: Iterable[str]) -> np.ndarray:
-    return np.fromiter(map(fingerprint, premises), dtype=np.int64)
-
-
-def _series(premises: Iterable[str], log_odds: np.ndarray) -> pd.Series:
-    return pd.Series(log_odds, _fingerprints(premises), dtype=np.float32)
+def _length(pair: tuple[str, str]) -> int:
+    return len(pair[0]) + len(pair[1])
 
 
 def load_entailment_model(name: str, on_progress: OnProgress = ignore_progress) -> EntailmentModel:

@@ -12,6 +12,7 @@ import pytest
 from dying import work_until_killed
 from random_models import save_small_bart
 
+from seedtopics import Topic
 from seedtopics.checks.answers import Check
 from seedtopics.errors import describe_os_error
 from seedtopics.folders import unfinished_folder
@@ -28,6 +29,7 @@ from seedtopics.workspace.jobs import model_requests, queue, tuning
 from seedtopics.workspace.jobs.discovery import start_discovery, start_training
 from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.jobs.upkeep import is_disk_nearly_full, recover, trim_caches
+from seedtopics.workspace.jobs.wording import wording_request
 from seedtopics.workspace.jobs.worker import HANDLERS, run_job
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.removal import remove_file
@@ -62,6 +64,7 @@ def submit(workspace, kind, bart=None):
         "explanation": lambda: model_requests.explanation_request(workspace, run, "Rude staff.", None).job(again=True),
         "map": lambda: model_requests.map_request(workspace, run, np.arange(5)).job(again=True),
         "sentiment": lambda: model_requests.sentiment_request(workspace, run, 2).job(again=True),
+        "wording": lambda: wording_request(workspace, project, Topic("Staff"), ["Rude staff"]).job(again=True),
         "discovery": lambda: start_discovery(workspace, project.id, 2),
         "labeller": lambda: start_training(workspace, discovery, "baseline", bart),
     }[kind]()

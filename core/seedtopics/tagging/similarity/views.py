@@ -12,6 +12,8 @@ _SMALLEST_SPAN = 0.05
 # Log-odds for a hit, over the number of sentences: a handful can't show how words are used, so there the seeds decide.
 _HIT_BONUS = 50.0
 _ENOUGH_TOPICS = 4
+# A topic none of whose seeds is in the file is probably absent, so its probe starts this much lower.
+_DOUBT_OF_ABSENT_SEEDS = 0.4
 # Topics share a sentence by a softmax of their names' cosines, in which "no topic" has the second.
 _SHARPNESS, _NO_TOPIC_COSINE = 20, 0.25
 
@@ -68,6 +70,8 @@ class Similarity(nn.Module):
         weights = torch.cat([hits[:sentences], normalize(hits[sentences:], p=1, dim=0)])
         typical_hit = (raw * weights[..., None]).sum(dim=0) / weights.sum(dim=0)[:, None]
         self.spans = (typical_hit - self.floors).clamp(min=_SMALLEST_SPAN)
+        has_seeds = (hits - inputs.name_hits)[sentences:].any(dim=0)
+        self.floors[:, 1] += _DOUBT_OF_ABSENT_SEEDS * self.spans[:, 1] * (has_seeds & ~hits[:sentences].any(dim=0))
         self.coverage = hits[:sentences].amax(dim=1).mean()[None]
         self.hit_bonus = torch.tensor([_HIT_BONUS / sentences])
 
