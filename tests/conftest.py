@@ -23,6 +23,7 @@ settings.register_profile("repeatable", derandomize=True, database=None, deadlin
 settings.load_profile("repeatable")
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """The slowest files go first, so that no worker is left with one at the end."""
     items.sort(key=lambda item: item.get_closest_marker("browser") is None)

@@ -9,7 +9,7 @@ from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.store.database import Workspace
 
 ROW_HEIGHT = 35
-COLUMN_X = {"select": 16, "group": 80, "topic": 200, "seeds": 400, "description": 680}
+COLUMN_X = {"select": 16, "group": 80, "topic": 200, "seeds": 400, "description": 600}
 
 
 def button(page, name):

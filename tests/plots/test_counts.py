@@ -29,7 +29,7 @@ def test_a_group_stands_above_its_topics_or_in_their_place():
     figure = topic_bars(["Small", "Price", "Large", "Soft"], [20, 70, 50, 90], ["red"] * 4, 5, 100, groups)
     assert list(zip(figure.layout.yaxis.ticktext, figure.data[0].x, strict=True)) == [
         ("<b>Cloth</b>", 90),
-        ("Price", 70),
+        ("<b>Price</b>", 70),
         ("<b>Fit</b>", 60),
         ("Large", 50),
         ("Small", 20),

@@ -39,7 +39,8 @@ def topic_bars(
         members = [topics.pop(column)._replace(thickness=0.45) for column in group.columns]
         head = _Bar(f"<b>{plain(group.name)}</b>", group.texts, members[0].colour)
         blocks.append([head, *sorted(members, key=lambda bar: -bar.texts) * group.is_open])
-    blocks += [[bar] for bar in topics.values()]
+    # Beside groups, a topic that has none would otherwise look like one of the group above.
+    blocks += [[bar._replace(label=f"<b>{bar.label}</b>") if groups else bar] for bar in topics.values()]
     bars = [bar for block in sorted(blocks, key=lambda block: -block[0].texts) for bar in block]
     bars.append(_Bar("No topic", without_topic, NO_TOPIC_COLOUR))
     labels, sizes = [bar.label for bar in bars], [bar.texts for bar in bars]
@@ -54,6 +55,7 @@ def topic_bars(
             width=[bar.thickness for bar in bars],
             text=[f"{size:,} · {plain(percent(size / total))}" for size in sizes],
             textposition="outside",
+            constraintext="none",
             cliponaxis=False,
             customdata=labels,
             hovertemplate="%{customdata}: %{x:,} texts<extra></extra>",

@@ -4,7 +4,7 @@ import colorsys
 import html
 import math
 from collections.abc import Mapping
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from seedtopics.codebook.topics import Codebook
@@ -18,6 +18,8 @@ NO_TOPIC_COLOUR = "#a9aca6"
 # Blue and orange differ for every kind of colour blindness.
 FOR_COLOUR, AGAINST_COLOUR = "#2f7ec7", "#e5801a"
 _GOLDEN_TURN = 0.381966
+# The places in the palette whose shades can still be told apart.
+_DISTINCT_HUES = (0, 1, 2, 3, 4, 8, 7, 6)
 _DARKEST, _LIGHTEST = 0.3, 0.68
 
 
@@ -32,7 +34,7 @@ def codebook_colours(codebook: Codebook, places: Mapping[str, int]) -> dict[str,
     """By topic id, given their places in the palette. A group's topics are shades of a colour that no other has."""
     colours = {id: topic_colour(place) for id, place in places.items()}
     taken = {places[topic.id] for topic in codebook if not topic.group}
-    free = (place for place in count() if place not in taken)
+    free = (place for place in chain(_DISTINCT_HUES, count(len(_PALETTE))) if place not in taken)
     for columns, place in zip(codebook.groups.values(), free, strict=False):
         hue, _, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in bytes.fromhex(topic_colour(place)[1:])))
         for number, column in enumerate(columns):

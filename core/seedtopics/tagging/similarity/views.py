@@ -13,7 +13,7 @@ _SMALLEST_SPAN = 0.05
 _HIT_BONUS = 50.0
 _ENOUGH_TOPICS = 4
 # A topic none of whose seeds is in the file is probably absent, so its probe starts this much lower.
-_DOUBT_OF_ABSENT_SEEDS = 0.4
+_DOUBT_OF_ABSENT_SEEDS = 0.6
 # Topics share a sentence by a softmax of their names' cosines, in which "no topic" has the second.
 _SHARPNESS, _NO_TOPIC_COSINE = 20, 0.25
 

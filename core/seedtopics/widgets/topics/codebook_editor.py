@@ -19,20 +19,20 @@ from seedtopics.workspace.store.schema import CodebookVersion, new_id
 
 _COLUMNS = {
     "group": st.column_config.TextColumn(
-        "Group", width=105, help="Optional. A group counts the texts with any of its topics."
+        "Group", width=95, help="Optional. A group counts the texts with any of its topics."
     ),
-    "topic": st.column_config.TextColumn("Topic", width=140, help="The name counts as a seed word too."),
+    "topic": st.column_config.TextColumn("Topic", width=120, help="The name counts as a seed word too."),
     "seed_words": st.column_config.TextColumn(
-        "Seed words", width=250, help="Words or phrases, with commas between them. Endings and case don't matter."
+        "Seed words", width=215, help="Words or phrases, with commas between them. Endings and case don't matter."
     ),
     "description": st.column_config.TextColumn(
-        "Description", width=220, help="Optional. One statement that is true of such a text: “The staff were rude.”"
+        "Description", width=190, help="Optional. One statement that is true of such a text: “The staff were rude.”"
     ),
     "exclude": st.column_config.TextColumn(
-        "Exclude", width=100, help="Phrases to ignore for this topic: “service charge” is not about Service."
+        "Exclude", width=90, help="Phrases to ignore for this topic: “service charge” is not about Service."
     ),
     "always": st.column_config.TextColumn(
-        "Always", width=80, help="Phrases that earn the tag whatever the model thinks."
+        "Always", width=75, help="Phrases that earn the tag whatever the model thinks."
     ),
 }
 _FILE_COLUMNS = (
@@ -80,7 +80,9 @@ def codebook_editor(project_id: str) -> CodebookVersion | None:
         return None
     finally:
         if groups := dict.fromkeys([*draft.saved.codebook.groups, *filter(None, [draft.group])]):
-            above.pills("Fold all but", list(groups), format_func=literal, key=choice, label_visibility="collapsed")
+            above.pills(
+                "Fold all but", list(groups), format_func=literal, key=choice, wrap=True, label_visibility="collapsed"
+            )
     return draft.saved
 
 

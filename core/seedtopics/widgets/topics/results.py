@@ -88,6 +88,7 @@ def _open_groups(codebook: Codebook, project_id: str) -> list[str]:
         selection_mode="multi",
         default=groups if len(codebook) <= _MOST_UNFOLDED else [],
         format_func=literal,
+        wrap=True,
         key=f"open groups {project_id} {groups}",
     )
 

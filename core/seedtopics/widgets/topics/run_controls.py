@@ -20,17 +20,17 @@ from seedtopics.workspace.store.schema import Project
 
 _LONG_SECONDS = 1800
 _PRESET_USES = {
-    "fast": "For trying seed words",
-    "balanced": "For the result you report",
-    "thorough": "For fine distinctions; slow",
-    "paper": "The published method",
+    "fast": "To try seeds",
+    "balanced": "To report",
+    "thorough": "Finest, and slow",
+    "paper": "As published",
 }
 
 
 def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None:
     settings = project.settings
     active = is_running(workspace(), project.id)
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         clicked = st.button(
             "Tag the texts", type="primary", icon=":material/play_arrow:", disabled=active or not codebook
         )
@@ -47,7 +47,10 @@ def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None
         with st.popover("Settings", icon=":material/tune:"):
             common_settings(project)
     if codebook:
-        st.caption(" ".join([*settings.notes(), *sampling_note(index), _estimate(settings, codebook, index)]))
+        notes = [*settings.notes(), *sampling_note(index), _estimate(settings, codebook, index)]
+        if settings.preset == "fast" and any(topic.description for topic in codebook):
+            notes.insert(0, "Fast goes by subject, so it often gives a text both sides. Balanced tells them apart.")
+        st.caption(" ".join(notes))
     changed = len(settings.stages or {}) + bool(settings.encoder) + bool(settings.entailment_model)
     with st.expander("Advanced", key=f"advanced {project.id}"):
         advanced_settings(project)
