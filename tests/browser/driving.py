@@ -65,10 +65,15 @@ def click_cell(page, row, column):
 
 
 def type_in_cell(page, row, column, text):
-    click_cell(page, row, column)
     editor = page.locator("#portal textarea")
-    if not editor.count():
-        page.keyboard.press("Enter")
+    # A click that takes the focus from another input may select no cell.
+    for _ in range(5):
+        click_cell(page, row, column)
+        if not editor.count():
+            page.keyboard.press("Enter")
+        with suppress(TimeoutError):
+            editor.wait_for(timeout=5000)
+            break
     editor.fill(text)
     page.wait_for_timeout(100)
     editor.press("Enter")

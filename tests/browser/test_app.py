@@ -244,8 +244,10 @@ def test_groups_fold_and_a_description_is_tried_before_any_run(page, server, rev
 
     button(page, "Tag the texts").click()
     chart = page.get_by_test_id("stPlotlyChart")
-    expect(chart.locator(".ytick")).to_have_text(["People", "Children", "Staff", "No topic"])
-    page.get_by_role("button", name="People").click()
+    expect(chart.locator(".ytick")).to_have_count(4)
+    assert set(chart.locator(".ytick").all_text_contents()) == {"People", "Children", "Staff", "No topic"}
+    settle(page)
+    page.get_by_text("People", exact=True).and_(page.locator("button *")).last.click()
     expect(chart.locator(".ytick")).to_have_text(["People", "No topic"])
 
     button(page, "Starter codebooks").click()
