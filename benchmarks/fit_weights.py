@@ -12,6 +12,7 @@ from torch.nn.functional import softplus
 from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
 from seedtopics.progress import ignore_progress
+from seedtopics.tagging.backends.similarity import SimilarityAlone
 from seedtopics.tagging.model import POOLING_SOFTNESS
 from seedtopics.tagging.network import mix
 from seedtopics.tagging.pipeline import Guidance, prepare
@@ -28,7 +29,7 @@ _POOR_CODEBOOK_SHARE = {"names": 0.3, "careless": 0.3, "undescribed": 0.5, "part
 # Pairs that are further than this from a tag under the present weights are left out, which is most of them.
 _LEAST_SCORE = 0.002
 # The sets are too large to say anything about the first, and have too many topics for the second.
-_NOT_FITTED = {"hit in a small file": 1.0, "miss among few topics": -2.5}
+_NOT_FITTED = {name: SimilarityAlone.weights[name] for name in ("hit in a small file", "miss among few topics")}
 _DEFAULTS = Settings()
 
 
@@ -108,13 +109,14 @@ def _prepare(case: Case, preset: str) -> Guidance:
     return prepare(case.corpus, case.codebook, settings, Cache(home_folder() / "cache"), ignore_progress)
 
 
-def _rival_f1(case: Case, preset: str, rows: np.ndarray) -> float:
-    """Keyword search's for `fast`, and `fast`'s for the others."""
+def _rival_f1s(case: Case, preset: str) -> list[float]:
+    """On the train rows and on the test rows: keyword search's for `fast`, and `fast`'s for the others."""
+    splits = ~case.is_test, case.is_test
     if preset == "fast":
-        labels, found = (torch.from_numpy(matrix[rows]).float() for matrix in (case.labels, case.keyword_search()))
-        return _f1(labels, found[None]).item()
+        labels, found = case.labels.astype(np.float32), case.keyword_search().astype(np.float32)
+        return [_f1(torch.from_numpy(labels[rows]), torch.from_numpy(found[rows])[None]).item() for rows in splits]
     fast = _prepare(case, "fast")
-    return Trial.of(case, fast, rows).f1(fast.zero_shot.weights)
+    return [Trial.of(case, fast, rows).f1(fast.zero_shot.weights) for rows in splits]
 
 
 def main() -> None:
@@ -136,12 +138,11 @@ def main() -> None:
     same = dict(pair.split("=") for pair in arguments.same)
     groups = [same.get(case.name, case.name) for case in found]
     shares = fold_shares(found, groups, dict.fromkeys(arguments.twice, 2.0))
-    rivals = [_rival_f1(case, arguments.preset, ~case.is_test) for case in found]
+    rivals, test_rivals = map(list, zip(*(_rival_f1s(case, arguments.preset) for case in found), strict=True))
     weights = dict(zip(shares, fit(train, rivals, torch.tensor(shares.to_numpy()).float(), view_names), strict=True))
     rows = [
-        (case.name, case.kind, _rival_f1(case, arguments.preset, case.is_test), *map(trial.f1, fitted))
-        for case, group, trial in zip(found, groups, test, strict=True)
-        for fitted in [(weights["all"], weights[group])]
+        (case.name, case.kind, rival, trial.f1(weights["all"]), trial.f1(weights[group]))
+        for case, group, trial, rival in zip(found, groups, test, test_rivals, strict=True)
     ]
     print(pd.DataFrame(rows, columns=["set", "codebook", "rival", "fitted", "left out"]).round(1).to_string())
     print(pd.Series(weights["all"].numpy(), view_names).round(1).to_string())

@@ -59,14 +59,13 @@ def _tells_from_rivals(index: SeedIndex, codebook: Codebook, earned: np.ndarray)
     It must do so by the seeds as well as by the tags, since it is between opposites that a tagger goes wrong.
     """
     hits = np.stack([match_terms(index.sentences, topic).any(axis=1) for topic in codebook], axis=1)
-    mentions, rivals = index.corpus.mentions, _rivals(codebook, earned)
     by_tags = index.stems.T @ earned.astype(np.float32)
-    seeded = (mentions @ hits.astype(np.float32) > 0).astype(np.float32)
-    by_seeds = (mentions @ index.stems).sign().T @ seeded
+    seeded = index.texts_of(hits, np.arange(index.corpus.size)).astype(np.float32)
+    by_seeds = (index.corpus.mentions @ index.stems).sign().T @ seeded
     # How often the texts with a topic's seeds have each word. One stray use beside a rival's seeds is forgiven.
     rates = (by_seeds - 1).clip(min=0) / seeded.sum(axis=0).clip(min=1)
     leans = np.ones(by_tags.shape, dtype=bool)
-    for topic, rival in zip(*np.nonzero(rivals), strict=True):
+    for topic, rival in zip(*np.nonzero(_rivals(codebook, earned)), strict=True):
         both = np.maximum(1, by_tags[:, topic] + by_tags[:, rival])
         leans[:, topic] &= wilson(by_tags[:, topic], both).low > 0.5
         leans[:, topic] &= rates[:, topic] >= _LEAN * rates[:, rival]

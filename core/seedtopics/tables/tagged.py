@@ -1,10 +1,5 @@
 """What a tagged table adds to its input."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    pass
-# What a tagged table adds to its input.
 TOPICS_COLUMN = "topics"
 SCORE_PREFIX = "score:"
 EVIDENCE_PREFIX = "evidence:"

@@ -51,7 +51,7 @@ class Preset:
     english_encoder: str = ENGLISH_ENCODER
     multilingual_encoder: str = MULTILINGUAL_ENCODER
     english_entailment_model: str = SMALL_ENTAILMENT_MODEL
-    # For time estimates: weights outside the embedding table. DeBERTa's attention adds to what its own cost.
+    # For time estimates: weights outside the embedding table. DeBERTa's are raised, for its costlier attention.
     encoder_weights: float = 11e6
     entailment_weights: float = 28e6
 

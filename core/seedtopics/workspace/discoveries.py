@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
@@ -15,9 +14,6 @@ from seedtopics.naming.names import name_stems
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import Discovery
-
-if TYPE_CHECKING:
-    pass
 
 
 def list_discoveries(workspace: Workspace, project_id: str) -> list[Discovery]:

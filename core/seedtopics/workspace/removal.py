@@ -1,7 +1,6 @@
 """Removing a file from a project, with all that was worked out from it."""
 
 import shutil
-from typing import TYPE_CHECKING
 
 from sqlalchemy import delete, select
 
@@ -12,9 +11,6 @@ from seedtopics.workspace.jobs.tagging import is_running
 from seedtopics.workspace.runs import list_runs, run_folder
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import DataFile, Discovery, Job, Run
-
-if TYPE_CHECKING:
-    pass
 
 
 def remove_file(workspace: Workspace, file: DataFile) -> None:

@@ -64,10 +64,9 @@ def get_run(workspace: Workspace, run_id: str) -> Run:
 
 
 def run_model(workspace: Workspace, run: Run, on_progress: OnProgress) -> "Model":
-    """With its pretrained models loaded. The latest stays in memory."""
+    """With its encoder loaded. The latest stays in memory."""
     model = _loaded_model(run_folder(workspace, run) / "model")
     model.embedding.encoder(on_progress)
-    model.entailment_model(on_progress)
     return model
 
 

@@ -50,6 +50,8 @@ _SLIGHT_POLARITY, _FULL_POLARITY = 1.5, 3.5
 _PRIOR_HIT_LOG_ODDS = 2.0
 # A verdict below this starts to deny a hit, and does so wholly at twice this.
 _DOUBT = -3.0
+# A sentence that the reader agrees with counts half towards likeness at this prior.
+_HALF_CONFIRMING_PRIOR = -2
 _RIDGE_PENALTY, _BIAS_INPUT = 3.0, 3.0
 # Confirmed sentences have a likeness of 1. While a topic has hardly any, their raw figure is taken to be this.
 _USUAL_LIKENESS = 0.3
@@ -94,7 +96,8 @@ class Reading(ZeroShotBackend):
         }
         prior, attention = _attend(saved, fitting.views)
         agreement = agreement_with_hits(fitting.read(attention), fitting.views["hit"] > 0, _PRIOR_HIT_LOG_ODDS)
-        return saved | {"heads": _fit_likeness(fitting.centred, attention * agreement * (prior + 2).sigmoid())}
+        confirmed = attention * agreement * (prior - _HALF_CONFIRMING_PRIOR).sigmoid()
+        return saved | {"heads": _fit_likeness(fitting.centred, confirmed)}
 
     def views(
         self, saved: Mapping[str, Tensor], views: Mapping[str, Tensor], centred: Tensor, read: Read

@@ -29,14 +29,12 @@ def explanation_request(workspace: Workspace, run: Run, text: str, topic_id: str
 
 
 def explain_text(request: Request, on_progress: OnProgress) -> Arrays:
-    from seedtopics.pretrained.hardware import best_hardware
-    from seedtopics.pretrained.training import random_seed
     from seedtopics.tagging.explaining.attributions import explain
 
-    # This may run in the middle of a fit, whose random numbers it must leave alone.
-    with random_seed(0, best_hardware()):
-        model = run_model(request.workspace, request.run, on_progress)
-        explanation = explain(model, **request.arguments, on_progress=on_progress)
+    model = run_model(request.workspace, request.run, on_progress)
+    # Loaded here, so that a download shows its progress.
+    model.entailment_model(on_progress)
+    explanation = explain(model, **request.arguments, on_progress=on_progress)
     return {"json": np.frombuffer(explanation.to_json().encode(), dtype=np.uint8)}
 
 

@@ -34,13 +34,9 @@ def read_wording(request: Request, on_progress: OnProgress) -> Arrays:
     import torch
 
     from seedtopics.pretrained.entailment import load_entailment_model
-    from seedtopics.pretrained.hardware import best_hardware
-    from seedtopics.pretrained.training import random_seed
     from seedtopics.tagging.backends.reader import Reader
 
     wordings, sentences = request.arguments["wordings"], request.arguments["sentences"]
-    # This may run in the middle of a fit, whose random numbers it must leave alone.
-    with random_seed(0, best_hardware()):
-        model = load_entailment_model(request.arguments["model"], on_progress)
-        reader = Reader(model, sentences, wordings, request.cache, on_progress)
-        return {"verdicts": reader.verdicts(torch.ones(len(sentences), len(wordings), dtype=torch.bool)).numpy()}
+    model = load_entailment_model(request.arguments["model"], on_progress)
+    reader = Reader(model, sentences, wordings, request.cache, on_progress)
+    return {"verdicts": reader.verdicts(torch.ones(len(sentences), len(wordings), dtype=torch.bool)).numpy()}

@@ -74,12 +74,21 @@ class WorkerProcess:
                     self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
 
+def _run_aside(workspace: Workspace, job: Job) -> None:
+    """The job that pauses may be in the middle of a fit, whose random numbers must be left alone."""
+    from seedtopics.pretrained.hardware import best_hardware
+    from seedtopics.pretrained.training import random_seed
+
+    with random_seed(0, best_hardware()):
+        run_job(workspace, job)
+
+
 def run_job(workspace: Workspace, job: Job) -> None:
     """Carry out a job, and record how it ended."""
 
     def meanwhile() -> None:
         while urgent := queue.take_next(workspace, _PAUSES_FOR.get(job.kind, _AWAITED)):
-            run_job(workspace, urgent)
+            _run_aside(workspace, urgent)
 
     state, error = "failed", None
     try:
