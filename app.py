@@ -6,6 +6,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from seedtopics.server.gate import Gate
+from seedtopics.server.scripts import plotly_route
 from seedtopics.server.survey import survey_route
 from seedtopics.widgets.common.access import sign_out_link
 from seedtopics.widgets.common.layout import (
@@ -14,6 +15,7 @@ from seedtopics.widgets.common.layout import (
     DISCOVER_PAGE,
     EXPLORE_PAGE,
     REPORT_PAGE,
+    REVIEW_PAGE,
     STUDY_PAGE,
     TOPICS_PAGE,
     TUNE_PAGE,
@@ -32,6 +34,7 @@ def main() -> None:
             st.Page(DATA_PAGE, title="Data", icon=":material/table:", default=True),
             st.Page(DISCOVER_PAGE, title="Discover", icon=":material/lightbulb:"),
             st.Page(TOPICS_PAGE, title="Topics", icon=":material/label:"),
+            st.Page(REVIEW_PAGE, title="Review", icon=":material/thumbs_up_down:"),
             st.Page(CHECK_PAGE, title="Check", icon=":material/fact_check:"),
             st.Page(TUNE_PAGE, title="Tune", icon=":material/tune:"),
             st.Page(EXPLORE_PAGE, title="Explore", icon=":material/travel_explore:"),
@@ -48,4 +51,5 @@ def main() -> None:
 
 # Given a script instead of a callable, Streamlit would serve pages/ directly, without passing through here.
 # Only the analyst passes the gate, which serves raters their survey itself.
-app = st.App(main, routes=[survey_route(as_analyst=True)], middleware=[Middleware(Gate)], on_script_error=show_error)
+routes = [survey_route(as_analyst=True), plotly_route()]
+app = st.App(main, routes=routes, middleware=[Middleware(Gate)], on_script_error=show_error)

@@ -18,7 +18,7 @@ from seedtopics.tagging.vae.quick import positive_weight
 def measure(case: Case, preset: str, stages: dict[str, str], cache: Cache) -> dict[str, object]:
     settings = Settings.checked(preset=preset, language=case.corpus.language, stages=stages)
     guidance = prepare(case.corpus, case.codebook, settings, cache, ignore_progress)
-    tags = train(guidance, settings.gamma, settings.omega_used, ignore_progress).tag(
+    tags = train(guidance, settings.gamma, settings.omega_used, cache, ignore_progress).tag(
         case.corpus, cache, ignore_progress
     )
     row: dict[str, object] = {"set": case.name, "codebook": case.kind, "keywords": case.f1(case.keyword_search())}

@@ -1,8 +1,6 @@
 """Time and peak memory of each step in the app, in Chromium, on a number of reviews and on ten times as many."""
 
 import argparse
-import socket
-import subprocess
 import sys
 import tempfile
 import threading
@@ -13,16 +11,14 @@ from pathlib import Path
 
 import pandas as pd
 import psutil
-from chromium import NO_ANIMATION, launch_chromium
-from playwright.sync_api import Locator, Page, expect, sync_playwright
+from playwright.sync_api import Locator, Page, expect
+from running_app import running_app
 from scale import write_enlarged
 
 from seedtopics import Codebook
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.projects import change_settings, create_project, remember
 from seedtopics.workspace.store.database import Workspace
-
-_PATIENCE_MS = 3 * 3600 * 1000
 
 
 class Steps:
@@ -80,6 +76,7 @@ def walk(steps: Steps, file: Path) -> None:
         steps.download(f"Tagged table ({name})")
     steps.visit("Data", "Add more texts")
     steps.visit("Topics", "Tagged table (CSV)")
+    steps.visit("Review", "Does this text have")
     steps.visit("Check", "Export checks")
     steps.visit("Explore", "Double-click topics")
     with steps.timed("Explore, a new map"):
@@ -104,23 +101,8 @@ def measure(file: Path, codebook: Codebook, home: Path) -> pd.DataFrame:
     save_codebook(workspace, project.id, codebook)
     change_settings(workspace, project.id, preset="fast")
     remember(workspace, project.id, sentiment_texts=0)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "seedtopics", "app", "--port", str(port), "--home", str(home), "--no-browser"]
-    server = psutil.Popen(command, stdout=subprocess.DEVNULL)
-    try:
-        while not any(connection.status == "LISTEN" for connection in server.net_connections()):
-            time.sleep(0.1)
-        with sync_playwright() as playwright:
-            page = launch_chromium(playwright).new_page()
-            page.set_default_timeout(_PATIENCE_MS)
-            page.add_init_script(NO_ANIMATION)
-            page.goto(f"http://127.0.0.1:{port}")
-            while not (home / "machine.json").exists():
-                page.wait_for_timeout(200)
-            walk(steps := Steps(page, server), file)
-    finally:
-        server.kill()
+    with running_app(home) as (page, server):
+        walk(steps := Steps(page, server), file)
     return pd.DataFrame(steps.figures, index=["seconds", "server GB", "worker GB"]).T
 
 
@@ -131,7 +113,6 @@ def main() -> None:
     parser.add_argument("--counts", type=int, nargs="+", default=[20_000, 200_000])
     parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder for the projects, to look at afterwards")
     given, tables = parser.parse_args(), {}
-    expect.set_options(timeout=_PATIENCE_MS)
     with tempfile.TemporaryDirectory() as scratch:
         for count in given.counts:
             write_enlarged(given.texts, file := Path(scratch) / "reviews.csv", count)

@@ -24,7 +24,7 @@ def main() -> None:
         grid = [(gamma, settings.omega_used) for gamma in GAMMAS] + [(settings.gamma, omega) for omega in OMEGAS]
         rows = {
             f"γ {gamma:g}, ω {omega:g}": case.scores(
-                train(guidance, gamma, omega, ignore_progress).tag(case.corpus, cache, ignore_progress).tagged
+                train(guidance, gamma, omega, cache, ignore_progress).tag(case.corpus, cache, ignore_progress).tagged
             )
             for gamma, omega in grid
         }

@@ -13,22 +13,15 @@ from seedtopics.checks.answers import Check
 from seedtopics.folders import home_folder
 from seedtopics.progress import ignore_progress
 from seedtopics.tables.tagged import THRESHOLD
-from seedtopics.tagging.pipeline import prepare
+from seedtopics.tagging.fit import Fit
 from seedtopics.tagging.settings import Settings
-from seedtopics.tagging.teaching.teacher import Teacher
 
 
 def scorer(case: Case, preset: str) -> Callable[[list[Check]], np.ndarray]:
     """From checks to the scores of a model that they taught."""
     settings, cache = Settings.checked(preset=preset, language=case.corpus.language), Cache(home_folder() / "cache")
-    guidance = prepare(case.corpus, case.codebook, settings, cache, ignore_progress)
-
-    def score(checks: list[Check]) -> np.ndarray:
-        teacher = Teacher(guidance, case.corpus, checks, cache, ignore_progress)
-        model = teacher.train(settings.gamma, settings.omega_used, ignore_progress)
-        return model.tag(case.corpus, cache, ignore_progress).scores
-
-    return score
+    fit = Fit(case.corpus, case.codebook, settings, cache, ignore_progress)
+    return lambda checks: fit.texts.tag(fit.model(settings, checks, ignore_progress), ignore_progress).scores
 
 
 def measure(case: Case, preset: str, count: int, draws: int, teach: bool) -> Iterator[pd.DataFrame]:

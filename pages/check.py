@@ -1,12 +1,9 @@
 """Check: confirm or correct tags, which measures the tagger and teaches it."""
 
-import streamlit as st
-
 from seedtopics.widgets.check.checking import checking
 from seedtopics.widgets.common.layout import title_with_glossary
 from seedtopics.widgets.common.projects import latest_result
 
 title_with_glossary("Check")
 result, files = latest_result("There are no tags to check yet.")
-st.write("Switch on every topic that the text mentions, and press Enter. Each answer is saved at once.")
 checking(result, files)

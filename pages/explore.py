@@ -5,6 +5,7 @@ import streamlit as st
 from seedtopics.widgets.common.layout import counted, literal
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.state import row_metadata, workspace
+from seedtopics.widgets.explore.bulk import last_bulk_step
 from seedtopics.widgets.explore.explanation import explain_typed
 from seedtopics.widgets.explore.filters import choose_filters
 from seedtopics.widgets.explore.text_map import text_map
@@ -19,6 +20,7 @@ selection = Selection(metadata, list_checks(workspace(), result.run.project_id),
 with st.container():
     for note in metadata.notes:
         st.caption(literal(note))
+    last_bulk_step(result.run.project_id)
 
 texts, maps, typed = st.tabs(["Texts", "Map", "Try a text"], key="explore view", on_change="rerun")
 with texts:

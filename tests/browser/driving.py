@@ -64,6 +64,16 @@ def click_cell(page, row, column):
     page.wait_for_timeout(300)
 
 
+def click_row(page, x, y=75):
+    """The same for the page's only table, whose first row is at this height."""
+    settle(page)
+    box = page.get_by_test_id("stDataFrame").bounding_box()
+    page.mouse.move(box["x"] + x, box["y"] + y)
+    page.wait_for_timeout(300)
+    page.mouse.click(box["x"] + x, box["y"] + y, delay=50)
+    page.wait_for_timeout(300)
+
+
 def type_in_cell(page, row, column, text):
     editor = page.locator("#portal textarea")
     # A click that takes the focus from another input may select no cell.

@@ -1,12 +1,21 @@
+from itertools import product
+
 import pandas as pd
 import pytest
 from driving import button, choose, download, go_to, saved_codebook, settle, upload
 from playwright.sync_api import expect
 
-from seedtopics.checks.answers import TEACHING
-from seedtopics.workspace.checks import list_checks
-from seedtopics.workspace.files import change_file, list_files
-from seedtopics.workspace.runs import list_runs
+from seedtopics import Codebook, Topic
+from seedtopics.checks.answers import TEACHING, Check, named_check
+from seedtopics.tables.columns import ColumnRoles
+from seedtopics.tables.reader import table_of
+from seedtopics.workspace.checks import add_check, list_checks, take_back
+from seedtopics.workspace.codebooks import save_codebook
+from seedtopics.workspace.drafts import Draft
+from seedtopics.workspace.files import add_file, change_file, list_files
+from seedtopics.workspace.jobs.tagging import start_run
+from seedtopics.workspace.projects import create_project
+from seedtopics.workspace.runs import list_runs, load_tags
 from seedtopics.workspace.store.database import Workspace
 
 pytestmark = pytest.mark.browser
@@ -22,16 +31,21 @@ def press(page, key):
 
 
 def switched_on(page):
-    return [each.get_attribute("aria-pressed") == "true" for each in page.locator(".card .topics button").all()]
+    return [each.get_attribute("aria-pressed") == "true" for each in page.locator(".card .toggles button").all()]
 
 
-def plotted(page, key):
-    """Streamlit remounts a plot whenever the grid grows, and for a moment it has no layout."""
-    read = """selector => {
-        const plot = document.querySelector(selector);
-        return plot?.layout && JSON.stringify([plot.data, plot.layout.shapes]);
-    }"""
-    return page.wait_for_function(read, arg=f".st-key-{key} .js-plotly-plot").json_value()
+def apply_and_compare(page, workspace, project):
+    """Press Apply as soon as it can be pressed. The run must have the counts that were on the screen then."""
+    expect(button(page, "Apply")).to_be_enabled()
+    shown, runs = page.locator("table.topics td:nth-child(3)").all_inner_texts(), list_runs(workspace, project.id)
+    beside = button(page, "Apply").evaluate("apply => (apply.click(), apply.closest('.bar').innerText)")
+    assert "Making a new run" in beside
+    expect(page.get_by_text("these settings tag the same texts as this run")).to_be_visible()
+    before, after = (
+        load_tags(workspace, run).tagged.sum(axis=0) for run in (runs[0], list_runs(workspace, project.id)[0])
+    )
+    assert [f"{count:,}" for count in after] == shown != [f"{count:,}" for count in before]
+    return shown
 
 
 def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sample, page, server, sample, codebook):
@@ -49,6 +63,12 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
 
     expect(page.locator(".card .text")).not_to_be_empty()
     skipped, text, asked = page.locator(".card .text").inner_text(), press(page, "s"), []
+    assert not any(switched_on(page))
+    page.keyboard.press("8")
+    for _ in range(2):
+        page.get_by_text("Show the tagger's suggestions").click()
+        settle(page)
+    assert switched_on(page) == [False] * 7 + [True]
     for _ in range(20):
         wanted = [name in labels[text] for name in codebook.names]
         for number, (should, does) in enumerate(zip(wanted, switched_on(page), strict=True), start=1):
@@ -56,41 +76,38 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
                 page.keyboard.press(str(number))
         asked.append(text)
         text = press(page, "Enter")
+    elsewhere = add_check(workspace, project.id, named_check("From another tab.", "", codebook))
     assert (press(page, "u"), switched_on(page)) == (asked[-1], wanted)
+    assert list_checks(workspace, project.id)[-1].text == "From another tab."
+    take_back(workspace, [elsewhere])
     assert press(page, "Enter") == text
     assert len({skipped, *asked}) == 21
-    expect(page.get_by_text("20 audited")).to_be_visible()
+    expect(page.get_by_text("20 audited", exact=True)).to_be_visible()
     expect(page.get_by_text("more audit checks would halve that")).to_be_visible()
     page.get_by_text("Teaching", exact=True).click()
-    page.get_by_text("Show the tagger's suggestions").click()
     settle(page)
-    assert not any(switched_on(page))
-    expect(page.locator(".card mark")).to_have_count(0)
     press(page, "Enter")
     expect(page.get_by_text("1 for teaching")).to_be_visible()
 
     go_to(page, "Tune")
     expect(page.get_by_text("F1 over both")).to_be_visible()
-    drawn = [plotted(page, "curves")]
     for slider, key, title in (("weak labels", "End", "at γ = 20"), ("Go by meaning", "Home", "at ω = 0")):
         page.get_by_role("slider", name=slider).press(key)
         expect(page.get_by_text(title).first).to_have_text(f"Against {'ω' if 'γ' in title else 'γ'}, {title}")
-        settle(page)
-        drawn.append(plotted(page, "curves"))
-    assert len(set(drawn)) == 3
     expect(page.get_by_role("tab", name="Lost")).to_be_visible()
+    expect(page.get_by_text("1 of the 20 audited texts were answered with suggestions")).to_be_visible()
     choose(page, "Topic", "Exhibits")
     threshold = page.locator("table.topics td:nth-child(2)").first
-    page.get_by_role("slider", name="Threshold for").press("End")
-    expect(threshold).to_have_text("0.99")
+    page.get_by_role("slider", name="Score that a tag needs").press("End")
+    expect(threshold).to_have_text("0.99 raised")
+    button(page, "Thresholds").click()
     button(page, "Best F1").click()
-    expect(threshold).not_to_have_text("0.99")
-    page.get_by_role("slider", name="Threshold for").press("Home")
-    expect(threshold).to_have_text("0.01")
-    settle(page)
-    shown = page.locator("table.topics td:nth-child(3)").all_inner_texts()
-    button(page, "Apply").click()
-    expect(page.get_by_text("these settings tag the same texts as this run")).to_be_visible()
+    expect(threshold).not_to_have_text("0.99 raised")
+    page.keyboard.press("Escape")
+    page.get_by_role("slider", name="Score that a tag needs").press("Home")
+    expect(threshold).to_have_text("0.01 lowered")
+    shown = apply_and_compare(page, workspace, project)
+    expect(threshold).to_have_text("0.50 lowered")
 
     server.stop()
     server.start()
@@ -101,6 +118,7 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     expect(page.get_by_role("radio", name="Teaching")).to_be_checked()
     exported = pd.read_csv(download(page, "Export checks"), keep_default_na=False)
     assert list(exported["queue"]) == ["audit"] * 20 + ["teaching"]
+    assert list(exported["saw_suggestions"]) == [1, *[0] * 19, 1]
     assert [set(cell.split("|")) for cell in exported["labels"][:20]] == [set(labels[text]) for text in asked]
 
     button(page, "Import checks").click()
@@ -112,8 +130,12 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     button(page, "Add these checks").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
     button(page, "Teach from the checks").click()
+    expect(page.get_by_role("dialog")).to_contain_text("thresholds on Tune for Exhibits")
+    button(page, "Clear them").click()
     expect(page.get_by_text("This run learnt from")).to_be_visible()
-    expect(page.get_by_text("20 audited")).to_be_visible()
+    expect(page.get_by_text("chosen with 20 audited texts in view")).to_be_visible()
+    assert Draft.of(list_runs(workspace, project.id)[0]) == Draft(20, 0, None)
+    expect(page.get_by_text("20 audited", exact=True)).to_be_visible()
 
     go_to(page, "Topics")
     page.get_by_text("History: 3 runs").click()
@@ -130,3 +152,63 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     suggestion.click()
     expect(page.get_by_text("have changed since this run")).to_be_visible()
     assert saved_codebook(server).topics[0].seeds[-1] == word
+
+
+def test_balanced_is_tuned_exactly_on_over_ten_thousand_texts(page, server, sided_sample, sided_codebook):
+    workspace, codebook = Workspace(server.home), Codebook(sided_codebook.topics[:4])
+    project = create_project(workspace, "Large")
+    # Few sentences keep the reading short.
+    short = sided_sample[sided_sample["review"].str.fullmatch(r"[^.!?]{20,90}\.")][:23]
+    rows = [
+        (" ".join(texts), "|".join(labels))
+        for texts, labels in zip(*(product(short[c], repeat=3) for c in ("review", "labels")), strict=True)
+    ]
+    assert len(rows) > 10_000
+    add_file(
+        workspace, project.id, "many.csv", table_of(rows, ["text", "labels"]), ColumnRoles("text", labels="labels")
+    )
+    save_codebook(workspace, project.id, codebook)
+    add_check(workspace, project.id, Check(rows[0][0], {codebook.ids[0]: True}))
+    start_run(workspace, project.id)
+    page.goto(f"{server.url}/topics?project={project.id}")
+    expect(page.get_by_text("Tagged table (CSV)")).to_be_visible()
+    assert list_runs(workspace, project.id)[0].settings.preset == "balanced"
+
+    go_to(page, "Tune")
+    page.locator(".js-plotly-plot").first.evaluate("plot => plot.isTheFirst = true")
+    slider = page.get_by_role("slider", name="Go by meaning")
+    box = slider.bounding_box()
+    page.mouse.move(box["x"] + 0.75 * box["width"], box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"], box["y"] + box["height"] / 2, steps=4)
+    # The grid grows, and the page reruns, under the held slider.
+    expect(page.locator(".tuner .work")).to_contain_text("Fitted")
+    expect(page.locator(".tuner .work")).not_to_have_text(page.locator(".tuner .work").inner_text())
+    expect(slider).to_have_value("0")
+    page.mouse.up()
+    page.get_by_role("slider", name="weak labels").fill("5")
+    apply_and_compare(page, workspace, project)
+    assert page.locator(".js-plotly-plot").first.evaluate("plot => plot.isTheFirst")
+
+    page.get_by_text("Random audit", exact=True).click()
+    settle(page)
+    page.reload()
+    expect(page.get_by_role("radio", name="Random audit")).to_be_checked()
+
+
+def test_a_hundred_topics_leave_the_text_and_save_in_view(tagged_sample, no_jobs, page, server):
+    workspace = Workspace(server.home)
+    more = [Topic(f"Extra {number}", group=f"Group {number // 10}") for number in range(91)]
+    codebook = Codebook([*saved_codebook(server), *more, Topic("Crème brûlée")])
+    save_codebook(workspace, tagged_sample.id, codebook)
+    page.set_viewport_size({"width": 1280, "height": 800})
+    go_to(page, "Check")
+    for part in (page.locator(".card .text"), button(page, "Save and next")):
+        expect(part).to_be_in_viewport(ratio=1)
+    for typed in ("creme", "STAFF", "extra 7"):
+        page.keyboard.type(typed)
+        page.keyboard.press("Enter")
+    expect(page.locator(".card .chosen")).to_have_text("Staff Extra 7 Crème brûlée")
+    press(page, "Enter")
+    (check,) = list_checks(workspace, tagged_sample.id)
+    assert [topic.name for topic in codebook if check.answers[topic.id]] == ["Staff", "Extra 7", "Crème brûlée"]

@@ -1,6 +1,6 @@
 import openpyxl
 import pytest
-from driving import button, choose, download, go_to, saved_codebook, settle, upload
+from driving import button, choose, click_row, download, go_to, saved_codebook, settle, upload
 from playwright.sync_api import expect
 
 from seedtopics.checks.answers import TEACHING, named_check
@@ -10,18 +10,8 @@ from seedtopics.workspace.store.database import Workspace
 
 pytestmark = pytest.mark.browser
 
-WHY_X, TOPICS_X = 28, 450
+TICK_X, WHY_X, TOPICS_X = 18, 64, 486
 APRIL = "when;comment\n" + "".join(f"0{day}/01/2026;The staff were rude on day {day}.\n" for day in range(1, 10))
-
-
-def click_first_row(page, x):
-    """The table is a canvas, so cells are reached by position."""
-    settle(page)
-    box = page.get_by_test_id("stDataFrame").bounding_box()
-    page.mouse.move(box["x"] + x, box["y"] + 75)
-    page.wait_for_timeout(300)
-    page.mouse.click(box["x"] + x, box["y"] + 75, delay=50)
-    page.wait_for_timeout(300)
 
 
 def lasso_the_left_of_the_last_map(page):
@@ -42,7 +32,7 @@ def test_explain_correct_lasso_report_and_add_a_month(tagged_sample, page, serve
     page.get_by_label("Words").fill('"stale scone"')
     page.keyboard.press("Enter")
     expect(page.get_by_text("1 text of 330")).to_be_visible()
-    click_first_row(page, WHY_X)
+    click_row(page, WHY_X)
     expect(page.get_by_role("dialog")).to_contain_text("Food and drink scores")
     shaded = {word.inner_text(): float(word.get_attribute("title")) for word in page.locator(".shaded .word").all()}
     assert list(shaded) == ["Stale", "scone", "lukewarm", "tea"]
@@ -50,15 +40,33 @@ def test_explain_correct_lasso_report_and_add_a_month(tagged_sample, page, serve
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_have_count(0)
 
-    click_first_row(page, TOPICS_X)
+    click_row(page, TOPICS_X)
     page.keyboard.press("Enter")
     page.locator("#portal input").press_sequentially("Pric")
     for _ in range(2):
         page.wait_for_timeout(500)
         page.keyboard.press("Enter")
-    expect(page.get_by_text("Saved as a teaching check")).to_be_visible()
+    expect(page.get_by_text("Saved. Counts and downloads")).to_be_visible()
     (check,) = list_checks(workspace, project.id)
     assert (check.queue, {t.name for t in codebook if check.answers[t.id]}) == (TEACHING, {"Food and drink", "Price"})
+
+    page.get_by_label("Words").fill("toilets")
+    page.keyboard.press("Enter")
+    choose(page, "Topic to add or remove", "Price")
+    matching = int(button(page, "Add to all").inner_text().split()[-1])
+    button(page, "Add to all").click()
+    expect(page.get_by_text(f"Price is now on for {matching} texts")).to_be_visible()
+    click_row(page, TICK_X)
+    button(page, "Remove from the 1 ticked").click()
+    expect(page.get_by_text("Price is now off for 1 text")).to_be_visible()
+    assert [check.in_bulk for check in list_checks(workspace, project.id)[1:]] == [True] * (matching + 1)
+    for _ in range(2):
+        button(page, "Undo").click()
+        settle(page)
+    assert list_checks(workspace, project.id) == [check]
+    page.get_by_label("Words").fill('"stale scone"')
+    page.keyboard.press("Enter")
+    settle(page)
 
     page.get_by_role("tab", name="Try a text").click()
     page.get_by_label("Type or paste a text").fill("<img src=//example.com/x> **exhibits**")

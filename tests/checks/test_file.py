@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedtopics import Codebook, SeedtopicsError, Topic
-from seedtopics.checks.answers import AUDIT, TEACHING, Check, latest_by_queue, merge_checks
+from seedtopics.checks.answers import AUDIT, TEACHING, Check, merge_checks, standing
 from seedtopics.checks.file import checks_csv, parse_checks
 
 CODEBOOK = Codebook([Topic("Price", id="p"), Topic("Food, drink", id="f")])
@@ -60,13 +60,36 @@ checks = st.builds(
     st.sampled_from(["=1+1", '-"so so", really', "Two\nlines.", "None", "007", "服务 很好"]),
     st.dictionaries(st.sampled_from("pf"), st.booleans(), min_size=1),
     st.sampled_from([AUDIT, TEACHING]),
+    st.sampled_from([True, False, None]),
+    st.booleans(),
 )
 
 
 @given(st.lists(checks, min_size=1, max_size=8))
 def test_checks_survive_a_round_trip(given):
-    exported = latest_by_queue(given)
-    assert parse_checks(checks_csv(exported, CODEBOOK), "checks.csv", CODEBOOK).checks == exported
+    read = parse_checks(checks_csv(given, CODEBOOK, {}), "checks.csv", CODEBOOK).checks
+    assert read == standing(given) == standing(read)
+    answers = [(check.key, id) for check in read for id in check.answers]
+    assert len(answers) == len(set(answers))
+    assert [check.answers for check in merge_checks(read)] == [check.answers for check in merge_checks(given)]
+
+
+def test_a_correction_amends_the_audit_and_is_marked():
+    audited = Check("Too dear.", {"p": False, "f": False}, AUDIT, saw_suggestions=False)
+    corrected = Check("Too dear.", {"p": True, "f": False}, TEACHING, saw_suggestions=True)
+    assert checks_csv([audited, corrected], CODEBOOK, {audited.key: 7.254}).decode().splitlines() == [
+        "text,labels,queue,checked_topics,saw_suggestions,in_bulk,counts_as",
+        "Too dear.,{0},audit,{0},1,0,7.25".format(*CODEBOOK.names),
+        'Too dear.,,audit,"{1}",0,0,7.25'.format(*CODEBOOK.names),
+    ]
+
+
+@pytest.mark.parametrize(("typed", "yes"), [("Y", True), (" yes", True), ("1", True), ("x", True), ("No", False)])
+def test_a_question_takes_a_plain_yes_or_no(typed, yes):
+    file = f"text,labels,queue,checked_topics\nToo dear.,{typed},teaching,{CODEBOOK.names[0]}\n"
+    read = parse_checks(file.encode(), "questions.csv", CODEBOOK)
+    assert read.checks[0].answers == {"p": yes}
+    assert any("every answer counts as a no" in note for note in read.notes) != yes
 
 
 def test_the_later_answer_stands_whatever_the_spacing():

@@ -75,6 +75,24 @@ def test_shares_are_not_biased_by_the_level_of_cross_fitted_scores(run, tmp_path
     assert pd.read_csv("shares.csv")["share"][0] == 0.1
 
 
+def test_questions_lie_around_each_cut_off_and_are_not_asked_twice(run):
+    texts, scores = [f"Remark number {n} here" for n in range(1000)], [(n + 0.5) / 1000 for n in range(1000)]
+    tagged = pd.DataFrame({"id": range(1000), "body": texts, "topics": "Food", "score:Food": scores})
+    tagged = tagged.assign(**{"score:Noise": scores[::-1], "evidence:Food": [text * 3 for text in texts]})
+    pd.concat([tagged, tagged, tagged[:1].assign(body="", **{"score:Food": 0.35})]).to_csv("tagged.csv", index=False)
+    assert "Wrote 20 questions" in run("questions", "tagged.csv", "--out", "first.csv")[1]
+    first = read("first.csv")
+    assert list(first.columns) == ["text", "labels", "queue", "checked_topics"]
+    assert (set(first["labels"]), set(first["queue"])) == ({""}, {"teaching"})
+    assert list(first["checked_topics"]) == ["Food"] * 10 + ["Noise"] * 10
+    asked = sorted(scores[texts.index(text)] for text in first["text"][:10])
+    assert 0.05 < asked[0] < 0.15 < asked[4] < 0.5 < asked[-2] < asked[-1] < 0.85
+
+    run("questions", "tagged.csv", "--out", "second.csv", "--checks", "first.csv", "--per-topic", "5000")
+    both = pd.concat([first, read("second.csv")])
+    assert len(both) == len(both.drop_duplicates()) == 2000
+
+
 def test_a_settings_file_chooses_stages_and_an_option_wins_over_it(run, sample_folder, tmp_path):
     (tmp_path / "ablation.toml").write_text('preset = "fast"\ngamma = 5\nomega = 0.3\ncalibration = "none"\n')
     options = ["--codebook", sample_folder / "codebook.csv", "--settings", "ablation.toml", "--gamma", "2"]
@@ -148,6 +166,8 @@ def test_evaluate_matches_figures_worked_out_on_paper(run, tmp_path, options, ro
         ("shares book.csv --checks tagged.csv --out o.csv", "no topics and score: columns"),
         ("shares tagged.csv --checks checks.csv --out checks.csv", "also an input"),
         ("shares tagged.csv --checks checks.csv --out o.csv --text-column split", "No audited text is in"),
+        ("questions book.csv --out o.csv", "no topics and score: columns"),
+        ("questions tagged.csv --out o.csv --per-topic 0", "1 or more"),
         ("label book.csv --out o.csv", "no column “terms”"),
         ("label checks.csv --out checks.csv", "also an input"),
         ("train-labeller book.csv --out book.csv", "is a file"),
@@ -171,7 +191,8 @@ def test_an_error_is_one_plain_line(run, tmp_path, command, cause):
 
 
 COMMANDS = (
-    "app password tag apply evaluate shares discover label train-labeller score-labels export-project import-project"
+    "app password tag apply evaluate shares questions discover label train-labeller score-labels export-project "
+    "import-project"
 )
 
 

@@ -1,4 +1,5 @@
 import io
+from datetime import datetime
 
 import numpy as np
 import openpyxl
@@ -9,6 +10,7 @@ from seedtopics.analysis.findings.sentiment import Sentiments
 from seedtopics.checks.answers import TEACHING, Check
 from seedtopics.report.document import report_html, report_sections, report_workbook, section_html
 from seedtopics.report.findings import Findings
+from seedtopics.workspace.views.audit_frames import likely_frame
 
 ROWS = np.arange(1000)
 # A fifth of the first half mention price, and two fifths of the second. The tagger finds every other one.
@@ -23,8 +25,13 @@ TABLE = {
 SCORES = {"Rain": 0.0 * ROWS, "Price": 0.9 * TAGGED}
 
 
-def audit(rows):
-    return [Check(TABLE["text"][row], {"Price": bool(PRICE[row]), "Rain": False}) for row in rows]
+def audit(rows, **how):
+    return [Check(TABLE["text"][row], {"Price": bool(PRICE[row]), "Rain": False}, **how) for row in rows]
+
+
+def in_files(made_up_run, count):
+    parts = np.split(ROWS, count)
+    return made_up_run(SCORES, *({name: np.array(cells)[part] for name, cells in TABLE.items()} for part in parts))
 
 
 def sections_of(metadata, checks=(), sentiments=None):
@@ -62,14 +69,42 @@ def test_without_an_audit_nothing_is_claimed(made_up_run, checks):
 
 
 def test_a_later_file_is_not_passed_off_as_audited(made_up_run):
-    halves = ({name: cells[part] for name, cells in TABLE.items()} for part in (slice(500), slice(500, None)))
-    sections = sections_of(made_up_run(SCORES, *halves), audit(range(100)))
+    metadata = in_files(made_up_run, 2)
+    sections = sections_of(metadata, audit(range(100), drawn_from=metadata.result.file_marks[:1]))
     shares = words(sections["What the texts mention"])
     assert "500 texts in “file0.csv”" in shares
     assert "does not cover “file1.csv”" in shares
     assert "20% mention it" in shares
     by_file = sections["By uploaded file"].sheets["Groups"].query("Topic == 'Price'")
     np.testing.assert_allclose(by_file[["Counted share", "Corrected share"]], [[0.1, 0.2], [0.2, np.nan]])
+
+
+@pytest.mark.parametrize("known_by", ["its record", "its date", "its texts"])
+def test_an_audit_of_ten_small_files_does_not_cover_ten_later_ones(made_up_run, known_by):
+    metadata, rows = in_files(made_up_run, 20), ROWS[:500][ROWS[:500] % 50 < 10]
+    for number, file in enumerate(metadata.files):
+        file.created_at = datetime(2025, 1, 1 + number)
+    how = {
+        "its record": {"drawn_from": metadata.result.file_marks[:10]},
+        "its date": {"given_at": datetime(2025, 1, 10, 12)},
+        "its texts": {"drawn_from": likely_frame(metadata.result, audit(rows))},
+    }[known_by]
+    shares = words(sections_of(metadata, audit(rows, **how))["What the texts mention"])
+    assert ("Shares of the 500 texts" in shares, "leave out 500 texts" in shares) == (True, True)
+    later = audit(ROWS[500:][ROWS[500:] % 100 < 10], drawn_from=metadata.result.file_marks)
+    assert "30% mention it" in words(sections_of(metadata, audit(rows, **how) + later)["What the texts mention"])
+
+
+def test_both_exports_say_what_flatters_a_figure_and_how_texts_are_weighted(made_up_run):
+    metadata = made_up_run(SCORES, TABLE | {"text": [TABLE["text"][row if row < 900 else 0] for row in ROWS]})
+    checks = audit(range(30), saw_suggestions=True) + audit(range(30, 100), saw_suggestions=False)
+    plain = report_html("", list(sections_of(metadata, audit(range(1, 100), saw_suggestions=False)).values())).decode()
+    metadata.result.run.settings_json["thresholds"], metadata.result.run.tuned_on = {"Price": 0.3}, {"audited": 40}
+    sections = list(sections_of(metadata, checks).values())
+    workbook = openpyxl.load_workbook(io.BytesIO(report_workbook(sections)))
+    cells = " ".join(str(cell.value) for sheet in workbook for row in sheet for cell in row)
+    for caveat in ("with 40 audited texts in view", "Precision, tuned", "30 of the 100 audited", "up to 11.1 times"):
+        assert (caveat in cells, caveat in report_html("", sections).decode(), caveat in plain) == (True, True, False)
 
 
 def test_users_text_stays_text_in_both_exports(made_up_run):

@@ -41,7 +41,7 @@ def tag_with(corpus, codebook):
     guidance = prepare(corpus, codebook, Settings(preset="fast"), cache, ignore_progress)
 
     def tag(gamma, omega):
-        model = train(guidance, gamma, omega, ignore_progress)
+        model = train(guidance, gamma, omega, cache, ignore_progress)
         return model.tag(corpus, cache, ignore_progress).in_order_of(codebook).tagged
 
     return tag

@@ -1,4 +1,4 @@
-"""Which text to check next. Both orders follow from the texts and the checks, so nothing has to be stored."""
+"""Which text to check next. Each order follows from the texts and the checks, so nothing has to be stored."""
 
 from collections.abc import Collection
 
@@ -10,22 +10,37 @@ from seedtopics.text.corpus import BLANK_KEY
 _CANDIDATES = 2000
 # In log-odds. Texts this near the cut-off are all about as doubtful, and chance keeps them varied.
 _JITTER = 1.0
+# Questions about one topic aim at log-odds between these. Steps of the golden ratio fill a range evenly at any count.
+_LOWEST_AIM, _HIGHEST_AIM, _GOLDEN_RATIO = -2.7, 1.45, 0.618034
 
 
-def audit_order(keys: np.ndarray) -> np.ndarray:
+def audit_order(keys: np.ndarray, salt: int = 0) -> np.ndarray:
     """The rows that have a text, in a random order that a rerun, a sort or one more file does not disturb."""
     copy_numbers = pd.Series(keys).groupby(keys).cumcount().to_numpy()
-    order = np.argsort(_lots(keys + copy_numbers), kind="stable")
+    order = np.argsort(_lots((keys ^ salt) + copy_numbers), kind="stable")
     return order[keys[order] != BLANK_KEY]
 
 
 def doubtful_rows(scores: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """For each topic, rows of distinct texts, from the nearest to its cut-off outwards: (topics, rows)."""
-    distinct, rows = np.unique(keys, return_index=True)
-    rows = rows[distinct != BLANK_KEY]
-    bounded = scores[rows].clip(1e-4, 1 - 1e-4)
-    distances = abs(np.log(bounded / (1 - bounded))) + _JITTER * _lots(~keys[rows])[:, None]
+    rows = _distinct_rows(keys)
+    distances = abs(_log_odds(scores[rows])) + _JITTER * _lots(~keys[rows])[:, None]
     return rows[np.argsort(distances, axis=0, kind="stable")[:_CANDIDATES].T]
+
+
+def question_rows(scores: np.ndarray, keys: np.ndarray, answered: Collection[int], count: int) -> list[int]:
+    """The rows to ask about, from one topic's scores. Any few in a row are spread on both sides of the cut-off.
+
+    Texts at the cut-off alone would never show a kind of mention that the seeds miss, or a seed that misleads.
+    """
+    rows = _distinct_rows(keys)
+    rows = rows[np.isin(keys[rows], list(answered), invert=True)]
+    log_odds, chosen = _log_odds(scores[rows]), []
+    for turn in range(min(count, len(rows))):
+        aim = _LOWEST_AIM + (_HIGHEST_AIM - _LOWEST_AIM) * ((0.5 + turn * _GOLDEN_RATIO) % 1)
+        chosen.append(int(rows[nearest := np.argmin(abs(log_odds - aim))]))
+        log_odds[nearest] = np.inf
+    return chosen
 
 
 def first_unseen(rows: np.ndarray, keys: np.ndarray, seen: Collection[int]) -> int | None:
@@ -37,6 +52,17 @@ def next_to_teach(doubtful: np.ndarray, keys: np.ndarray, seen: Collection[int],
     chances = 1 / np.sqrt(positives + 5)
     topics = np.random.default_rng(len(seen)).choice(len(chances), len(chances), False, chances / chances.sum())
     return first_unseen(doubtful[topics].ravel(), keys, seen)
+
+
+def _distinct_rows(keys: np.ndarray) -> np.ndarray:
+    """In the order of their keys, which is as good as random."""
+    distinct, rows = np.unique(keys, return_index=True)
+    return rows[distinct != BLANK_KEY]
+
+
+def _log_odds(scores: np.ndarray) -> np.ndarray:
+    bounded = scores.clip(1e-4, 1 - 1e-4)
+    return np.log(bounded / (1 - bounded))
 
 
 def _lots(keys: np.ndarray) -> np.ndarray:

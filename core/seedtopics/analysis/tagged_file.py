@@ -1,14 +1,17 @@
-"""A tagged file, read back: measured against a label column, or with its shares corrected by checks."""
+"""A tagged file, read back: measured against a label column, asked about, or with its shares corrected by checks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from seedtopics.analysis.accuracy.caveats import suggestion_caveats, weighting_caveat
 from seedtopics.analysis.accuracy.metrics import overall_scores, score_tags
+from seedtopics.analysis.accuracy.truth import audit_truth
 from seedtopics.analysis.findings.shares import Audit, comparable_scores, corrected_shares
-from seedtopics.checks.answers import AUDIT, Check, in_queue
+from seedtopics.analysis.queues import question_rows
+from seedtopics.checks.answers import AUDIT, Check, answers_by_key, in_queue
 from seedtopics.checks.label_column import label_matrix, label_values, match_labels
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
@@ -30,6 +33,15 @@ def tagged_topics(frame: pd.DataFrame) -> Codebook:
 def tagged_scores(frame: pd.DataFrame) -> np.ndarray:
     """As (rows, topics)."""
     return np.stack([_numbers(frame[column]) for column in _score_columns(frame)], axis=1)
+
+
+def input_columns(frame: pd.DataFrame) -> list[str]:
+    """Those that tagging did not add."""
+    ours = find_column(frame, [TOPICS_COLUMN]), find_column(frame, [TAUGHT_COLUMN])
+    columns = [c for c in frame.columns if c not in ours and not c.lower().startswith((SCORE_PREFIX, EVIDENCE_PREFIX))]
+    if not columns:
+        raise SeedtopicsError("This file has tags but no texts; give the whole output of “tag” or “apply”.")
+    return columns
 
 
 def _score_columns(frame: pd.DataFrame) -> list[str]:
@@ -86,6 +98,18 @@ def evaluate_table(frame: pd.DataFrame, labels_column: str, skip_blank: bool) ->
     return Evaluation(scores, overall, len(frame), notes)
 
 
+def choose_questions(
+    frame: pd.DataFrame, texts: list[str], codebook: Codebook, checks: Sequence[Check], per_topic: int
+) -> list[tuple[str, str]]:
+    """Each question's text and topic name, a topic at a time."""
+    keys = text_keys(texts)
+    return [
+        (texts[row], topic.name)
+        for topic, scores in zip(codebook, tagged_scores(frame).T, strict=True)
+        for row in question_rows(scores, keys, answers_by_key(checks, topic.id), per_topic)
+    ]
+
+
 def share_table(
     frame: pd.DataFrame, codebook: Codebook, checks: Sequence[Check], text_column: str | None
 ) -> tuple[pd.DataFrame, list[str]]:
@@ -93,10 +117,7 @@ def share_table(
     checked = [check.key for check in in_queue(checks, AUDIT)]
     if not checked:
         raise SeedtopicsError("Every check is for teaching, and only a random audit can correct shares; add one.")
-    input_columns = [
-        column for column in frame.columns if not column.lower().startswith((SCORE_PREFIX, EVIDENCE_PREFIX))
-    ]
-    candidates = [require_column(frame, text_column)] if text_column else input_columns or list(frame.columns)
+    candidates = [require_column(frame, text_column)] if text_column else input_columns(frame)
     column, keys = max(
         ((column, text_keys(frame[column])) for column in candidates), key=lambda pair: np.isin(checked, pair[1]).sum()
     )
@@ -105,10 +126,13 @@ def share_table(
     if not found:
         where = f"the column “{column}”" if text_column else "the tagged file"
         raise SeedtopicsError(f"No audited text is in {where}; give checks of a random sample of its own texts.")
-    audit, taught = Audit.of(checks, codebook.ids, keys, population), find_column(frame, [TAUGHT_COLUMN]) is not None
+    audit, truth = Audit.of(checks, codebook.ids, keys, population), audit_truth(checks, codebook.ids, keys[population])
+    taught = find_column(frame, [TAUGHT_COLUMN]) is not None
     share, low, high = corrected_shares(comparable_scores(scores, taught), population, audit)
 
     notes = [f"Shares of the {population.sum():,} texts in “{column}”, corrected by {found:,} audit checks."]
+    # Only the app's own export says whether there were suggestions.
+    notes += [*suggestion_caveats(replace(truth, unrecorded=0)), *weighting_caveat(truth)]
     if blank := int((~population).sum()):
         notes.append(f"Blank texts left out: {blank:,}.")
     if strangers := len(checked) - found:

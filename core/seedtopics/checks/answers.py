@@ -1,7 +1,8 @@
 """What an analyst has said about texts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 
 import numpy as np
@@ -18,11 +19,20 @@ UNCHECKED = -1
 
 @dataclass(frozen=True)
 class Check:
-    """Whether a text has each topic, by id. A topic that is not there was not checked."""
+    """Whether a text has each topic, by id. A topic that is not there was not checked, and no answers are a skip.
+
+    `saw_suggestions` is None where nobody recorded it. `in_bulk` answers were given to many texts at once.
+    `skipped_topic` is for a skip of one topic alone. `drawn_from` marks the files that an audit drew this text from.
+    """
 
     text: str
     answers: Mapping[str, bool] = field(default_factory=dict)
     queue: str = AUDIT
+    saw_suggestions: bool | None = None
+    in_bulk: bool = False
+    skipped_topic: str | None = None
+    drawn_from: Sequence[str] | None = field(default=None, compare=False)
+    given_at: datetime | None = field(default=None, compare=False)
 
     @cached_property
     def key(self) -> int:
@@ -47,17 +57,47 @@ def merge_checks(checks: Iterable[Check]) -> list[Check]:
     return list(merged.values())
 
 
-def in_queue(checks: Iterable[Check], queue: str) -> list[Check]:
-    return merge_checks(check for check in checks if check.queue == queue)
+def standing(checks: Iterable[Check]) -> list[Check]:
+    """The answers that stand, one for each text and topic. A text has a check for each way that they were given.
 
-
-def latest_by_queue(checks: Iterable[Check]) -> list[Check]:
-    """One check for each text and queue, ordered so that merging them gives the latest answers."""
-    merged: dict[tuple[int, str], Check] = {}
+    An audit's answer stays in the audit: a later one that differs amends it, and one that agrees changes nothing.
+    """
+    sources: dict[int, dict[str, Check]] = {}
     for check in checks:
-        earlier = merged.pop((check.key, check.queue), check)
-        merged[check.key, check.queue] = replace(check, answers={**earlier.answers, **check.answers})
-    return list(merged.values())
+        for id, yes in check.answers.items():
+            earlier = sources.setdefault(check.key, {}).get(id)
+            if earlier is None or earlier.queue != AUDIT:
+                sources[check.key][id] = check
+            elif earlier.answers[id] != yes:
+                sources[check.key][id] = replace(check, queue=AUDIT)
+    found: dict[tuple[int, str, bool | None, bool], tuple[Check, dict[str, bool]]] = {}
+    for key, by_topic in sources.items():
+        for id, check in by_topic.items():
+            way = key, check.queue, check.saw_suggestions, check.in_bulk
+            found.setdefault(way, (check, {}))[1][id] = check.answers[id]
+    return [check if check.answers == answers else replace(check, answers=answers) for check, answers in found.values()]
+
+
+def in_queue(checks: Iterable[Check], queue: str) -> list[Check]:
+    """One check for each text that has answers in the queue."""
+    return merge_checks(check for check in standing(checks) if check.queue == queue)
+
+
+def skipped(checks: Sequence[Check], queue: str, topic_id: str | None = None) -> set[int]:
+    """The keys of the texts that were skipped in a queue, as a whole or for one topic, and not answered there since."""
+    here = [check for check in checks if check.queue == queue]
+    answered = {check.key for check in here if (topic_id in check.answers if topic_id else check.answers)}
+    return {check.key for check in here if not check.answers and check.skipped_topic == topic_id} - answered
+
+
+def about_topics(checks: Sequence[Check], topic_ids: Collection[str]) -> list[Check]:
+    """With only their answers about these topics."""
+    kept = ({id: yes for id, yes in check.answers.items() if id in topic_ids} for check in checks)
+    return [replace(check, answers=answers) for check, answers in zip(checks, kept, strict=True) if answers]
+
+
+def answers_by_key(checks: Iterable[Check], topic_id: str) -> dict[int, bool]:
+    return {check.key: check.answers[topic_id] for check in checks if topic_id in check.answers}
 
 
 def answer_matrix(checks: Sequence[Check], topic_ids: Sequence[str]) -> np.ndarray:

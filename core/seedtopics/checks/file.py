@@ -1,13 +1,13 @@
-"""Checks as a file: `text`, `labels`, and optionally `queue` and `checked_topics`."""
+"""Checks as a file: `text` and `labels`, and optionally which topics were looked for, and how."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from seedtopics.checks.answers import AUDIT, TEACHING, Check
+from seedtopics.checks.answers import AUDIT, TEACHING, Check, standing
 from seedtopics.checks.label_column import label_matrix, label_values, match_labels
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
@@ -17,11 +17,13 @@ from seedtopics.tables.export import write_table_bytes
 from seedtopics.tables.formats.text_files import Source
 from seedtopics.tables.named_columns import read_columns
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
-from seedtopics.tables.reader import existing, table_of
+from seedtopics.tables.reader import Table, existing, table_of
 from seedtopics.text.corpus import is_blank
 
 _LABEL_HEADERS = ("labels", "label")
-_QUEUE, _CHECKED = "queue", "checked_topics"
+_QUEUE, _CHECKED, _SUGGESTED, _BULK, _WEIGHT = "queue", "checked_topics", "saw_suggestions", "in_bulk", "counts_as"
+_YES_OR_NO = dict.fromkeys(("yes", "y", "x", "true", "1", "1.0"), True)
+_YES_OR_NO |= dict.fromkeys(("no", "n", "false", "0", "0.0"), False)
 
 
 @dataclass(frozen=True)
@@ -37,21 +39,27 @@ def read_checks(path: str | Path, codebook: Codebook) -> ChecksFile:
 
 
 def parse_checks(source: Source, name: str, codebook: Codebook, overrides: Overrides = NO_OVERRIDES) -> ChecksFile:
-    table = read_columns(source, name, [TEXT_NAMES, _LABEL_HEADERS], [[_QUEUE], [_CHECKED]], overrides, ["labels"])
+    optional = [[_QUEUE], [_CHECKED], [_SUGGESTED], [_BULK]]
+    table = read_columns(source, name, [TEXT_NAMES, _LABEL_HEADERS], optional, overrides, ["labels"])
     frame = table.frame[~table.frame["text"].map(is_blank)]
     if frame.empty:
         raise SeedtopicsError(f"The column of texts in “{name}” is empty; put each checked text beside its labels.")
-    given, listed = list(frame["labels"]), list(frame[_CHECKED])
+    listed, names = list(frame[_CHECKED]), set(map(name_key, codebook.names))
+    given = [_as_labels(cell, asked, names) for cell, asked in zip(frame["labels"], listed, strict=True)]
     matched = match_labels(label_values(given + listed, codebook), codebook, {})
     if matched and not any(matched.values()):
         raise SeedtopicsError(f"No label in “{name}” is the name of a topic; use {', '.join(codebook.names)}.")
     present = label_matrix(given, codebook, matched)
     asked = present | label_matrix(listed, codebook, matched) | [[is_blank(cell)] for cell in listed]
-    checks = [
-        Check(text, {id: bool(yes) for id, yes, was in zip(codebook.ids, has, seen, strict=True) if was}, queue)
-        for text, has, seen, queue in zip(frame["text"], present, asked, _queues(frame[_QUEUE], name), strict=True)
+    answers = [
+        {id: bool(yes) for id, yes, was in zip(codebook.ids, has, seen, strict=True) if was}
+        for has, seen in zip(present, asked, strict=True)
     ]
+    ways = _queues(frame[_QUEUE], name), _flags(frame[_SUGGESTED], name), map(bool, _flags(frame[_BULK], name))
+    checks = [Check(*row) for row in zip(frame["text"], answers, *ways, strict=True)]
     notes = [*table.notes, *_disagreements(checks)]
+    if not present.any():
+        notes.append(f"No text in “{name}” has a label, so every answer counts as a no.")
     if blank := len(table.frame) - len(frame):
         notes.append(f"Checks left out because their text is blank: {blank:,}.")
     if unknown := [value for value, id in matched.items() if id is None]:
@@ -59,14 +67,21 @@ def parse_checks(source: Source, name: str, codebook: Codebook, overrides: Overr
     return ChecksFile([check for check in checks if check.answers], notes)
 
 
-def checks_csv(checks: Sequence[Check], codebook: Codebook) -> bytes:
-    """Under the topics' present names. Answers about removed topics are left out."""
+def checks_csv(checks: Sequence[Check], codebook: Codebook, weights: Mapping[int, float]) -> bytes:
+    """The answers that stand, under the topics' present names. `weights` are the audited texts', by key."""
     rows = []
-    for check in checks:
+    for check in standing(checks):
         if asked := [topic for topic in codebook if topic.id in check.answers]:
             labels = "|".join(topic.name for topic in asked if check.answers[topic.id])
-            rows.append((check.text, labels, check.queue, "|".join(topic.name for topic in asked)))
-    return write_table_bytes(table_of(rows, ["text", "labels", _QUEUE, _CHECKED]), ".csv")
+            flags = ("" if flag is None else str(int(flag)) for flag in (check.saw_suggestions, check.in_bulk))
+            weight = f"{round(weights[check.key], 2):g}" if check.queue == AUDIT and check.key in weights else ""
+            rows.append((check.text, labels, check.queue, "|".join(topic.name for topic in asked), *flags, weight))
+    return write_table_bytes(table_of(rows, ["text", "labels", _QUEUE, _CHECKED, _SUGGESTED, _BULK, _WEIGHT]), ".csv")
+
+
+def questions_table(questions: Sequence[tuple[str, str]]) -> Table:
+    """A checks file to fill in, from each question's text and topic name."""
+    return table_of([(text, "", TEACHING, name) for text, name in questions], ["text", "labels", _QUEUE, _CHECKED])
 
 
 def describe_strangers(checks: Sequence[Check], keys: np.ndarray) -> list[str]:
@@ -75,6 +90,21 @@ def describe_strangers(checks: Sequence[Check], keys: np.ndarray) -> list[str]:
     if not (strangers := np.isin(checked, keys, invert=True).sum()):
         return []
     return [f"{strangers:,} of the {len(checked):,} checked texts are not among those tagged; they can only teach."]
+
+
+def _as_labels(cell: str, asked: str, names: set[str]) -> str:
+    """A question about one topic may be answered with a plain yes or no."""
+    answer = _YES_OR_NO.get(name_key(cell))
+    if answer is None or name_key(cell) in names or name_key(asked) not in names:
+        return cell
+    return asked if answer else ""
+
+
+def _flags(cells: pd.Series, name: str) -> list[bool | None]:
+    for cell in cells:
+        if name_key(cell) not in ("", *_YES_OR_NO):
+            raise SeedtopicsError(f"“{cell}” under {cells.name} in “{name}” is not yes or no; write 1 or 0.")
+    return [_YES_OR_NO.get(name_key(cell)) for cell in cells]
 
 
 def _queues(cells: pd.Series, name: str) -> list[str]:

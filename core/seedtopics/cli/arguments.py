@@ -62,6 +62,14 @@ def build_parser() -> argparse.ArgumentParser:
             "measuring",
         )
     )
+    _questions_options(
+        command(
+            "questions",
+            "Choose the yes-or-no questions that would teach the tagger most, as a checks file to fill in.",
+            "seedtopics questions tagged.csv --per-topic 10 --out round1.csv",
+            "measuring",
+        )
+    )
     discover_example = "seedtopics discover reviews.csv --topics 12 --out topics.csv"
     _discover_options(command("discover", "Find topics in a file's texts, and name them.", discover_example, "naming"))
     label_example = "seedtopics label topics.csv --texts reviews.csv --out labels.csv"
@@ -176,6 +184,15 @@ def _shares_options(parser: argparse.ArgumentParser) -> None:
     )
     _out_option(parser)
     parser.add_argument("--text-column", metavar="NAME", help="default: the column that has the checked texts")
+    _reading_options(parser)
+
+
+def _questions_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("tagged", type=Path, metavar="TAGGED", help="the output of tag or apply")
+    _out_option(parser)
+    parser.add_argument("--per-topic", type=int, default=10, metavar="N", help="default: %(default)s")
+    parser.add_argument("--checks", type=Path, metavar="FILE", help="answers so far, which are not asked again")
+    parser.add_argument("--text-column", metavar="NAME", help="default: the column that reads most like text")
     _reading_options(parser)
 
 

@@ -1,16 +1,17 @@
-"""The commands that measure a tagged file."""
+"""The commands that read a tagged file: measuring it, and asking about it."""
 
 import math
 from argparse import Namespace
 
-from seedtopics.analysis.tagged_file import evaluate_table, share_table, tagged_topics
-from seedtopics.checks.file import read_checks
-from seedtopics.cli.files import check_output, open_texts
+from seedtopics.analysis.tagged_file import choose_questions, evaluate_table, input_columns, share_table, tagged_topics
+from seedtopics.checks.file import ChecksFile, describe_strangers, questions_table, read_checks
+from seedtopics.cli.files import check_output, open_texts, text_column
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.columns import require_column
 from seedtopics.tables.export import write_tables
 from seedtopics.tables.reader import Table
+from seedtopics.text.corpus import text_keys
 
 
 def evaluate(options: Namespace) -> None:
@@ -39,3 +40,21 @@ def shares(options: Namespace) -> None:
         note(message)
     write_tables([Table(result, list(result.columns))], options.out)
     print(result.to_string(index=False, float_format="{:.1%}".format))
+
+
+def questions(options: Namespace) -> None:
+    if options.per_topic < 1:
+        raise SeedtopicsError("--per-topic must be 1 or more; ten make a good round.")
+    check_output(options.out, *filter(None, [options.tagged, options.checks]))
+    table = open_texts(options.tagged, options).read()
+    codebook, given = tagged_topics(table.frame), table.frame[input_columns(table.frame)]
+    texts = list(table.frame[text_column(Table(given, list(given.columns)), options.text_column)])
+    read = read_checks(options.checks, codebook) if options.checks else ChecksFile([], [])
+    for message in [*table.notes, *read.notes, *describe_strangers(read.checks, text_keys(texts))]:
+        note(message)
+    chosen = choose_questions(table.frame, texts, codebook, read.checks, options.per_topic)
+    write_tables([questions_table(chosen)], options.out)
+    print(
+        f"Wrote {len(chosen):,} questions to {options.out}. Under labels, write yes where the text has the topic in "
+        "checked_topics. Then give all your answers, in one file, to “tag --checks”."
+    )

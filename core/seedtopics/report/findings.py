@@ -23,6 +23,7 @@ from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import Check
 from seedtopics.tagging.tags import Tags
 from seedtopics.text.clauses import split_clauses
+from seedtopics.workspace.views.audit_frames import audit_frames
 from seedtopics.workspace.views.browsing import Filters, Selection
 from seedtopics.workspace.views.row_metadata import RowMetadata
 
@@ -159,8 +160,9 @@ class Findings:
 
     @cached_property
     def _audited(self) -> tuple[Audit, np.ndarray]:
-        tags = self.tags
-        return audit_of_files(self.checks, tags.codebook.ids, tags.keys, self.population, self.metadata.file_numbers)
+        tags, files = self.tags, self.metadata.file_numbers
+        frames = audit_frames(self.metadata.result, self.metadata.files, self.checks)
+        return audit_of_files(self.checks, tags.codebook.ids, tags.keys, self.population, files, frames)
 
     def _break_down(self, parts: Parts) -> Breakdown:
         return breakdowns.break_down(parts, self.tags.tagged, self._scores, *self._audited)

@@ -7,10 +7,12 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
+from seedtopics.analysis.accuracy.caveats import SPOT_CHECK_CAVEAT, caveats, tuning_caveat
 from seedtopics.analysis.accuracy.estimates import Estimates
-from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES
+from seedtopics.analysis.accuracy.spot_check import SPOT_CHECK_TEXTS
+from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES, Truth
 from seedtopics.analysis.intervals import Interval
-from seedtopics.checks.answers import AUDIT, in_queue
+from seedtopics.checks.answers import AUDIT, skipped
 from seedtopics.report.findings import Findings
 from seedtopics.report.overall import topic_cell
 from seedtopics.report.section import Cell, ReportTable, Section, interval_columns, listed, share_cell
@@ -18,18 +20,27 @@ from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.tags import threshold_vector
 from seedtopics.text.words import LANGUAGES
+from seedtopics.workspace.runs import tuned_on
 
 _MEASURES = ("Precision", "Recall")
+_SPOT_CHECKED = "Precision by spot check"
+_SPOT_CHECK_METHOD = (
+    f"A spot check is of up to {SPOT_CHECK_TEXTS} of a topic's tags, drawn at random. {SPOT_CHECK_CAVEAT}"
+)
 
 
 def method_section(findings: Findings) -> Section:
     result, codebook = findings.metadata.result, findings.tags.codebook
-    truth, source = result.audit_truth(findings.checks), "audited"
-    if not truth.measurable.any():
-        truth, source = result.label_truth(findings.metadata.files), "labelled"
+    audit = result.audit_truth(findings.checks)
+    truth = audit if audit.measurable.any() else result.label_truth(findings.metadata.files)
     estimates = result.estimates(truth)
     measured = {name: Interval(*np.where(truth.measurable, estimates.by_topic(name), np.nan)) for name in _MEASURES}
     measured = measured if truth.measurable.any() else {}
+    spot_checks = [result.spot_check(findings.checks, c).precision for c in range(len(codebook))]
+    if any(spot_checks):
+        measured[_SPOT_CHECKED] = Interval(*np.array([found or [np.nan] * 3 for found in spot_checks]).T)
+    tuned = tuning_caveat(tuned_on(result.run)) if measured else []
+    measured = {f"{name}{', tuned' * bool(tuned)}": interval for name, interval in measured.items()}
     thresholds = threshold_vector(result.run.settings.thresholds, codebook)
     seeds, excluded, always = (
         [", ".join(getattr(topic, name)) for topic in codebook] for name in ("seeds", "exclude", "always")
@@ -41,7 +52,7 @@ def method_section(findings: Findings) -> Section:
             descriptions[c] and f"“{descriptions[c]}”",
             excluded[c] and f"not: {excluded[c]}",
             always[c] and f"always: {always[c]}",
-            f"threshold {thresholds[c]:g}" if thresholds[c] != THRESHOLD else "",
+            f"threshold {'raised' if thresholds[c] > THRESHOLD else 'lowered'}" * bool(thresholds[c] != THRESHOLD),
         ]
         rows.append(
             [
@@ -54,22 +65,28 @@ def method_section(findings: Findings) -> Section:
         "Topic": codebook.names,
         "Seed words": seeds,
         "Excluded": excluded,
-        "Threshold": thresholds,
+        "Threshold, before scores are shifted to put it at 0.5": thresholds,
         "Group": [topic.group for topic in codebook],
         "Description": descriptions,
         "Always": always,
     }
     for name, interval in measured.items():
         sheet |= interval_columns(name, interval)
-    lead = [" ".join(_tagging(findings)), " ".join([_accuracy(estimates, len(truth), source), *_estimation(findings)])]
+    if truth.measurable.any():
+        sheet |= {"Right tags": estimates.right, "Wrong tags": estimates.wrong, "Missed": estimates.missed}
+    audit_is_used = audit.measurable.any() or findings.is_corrected.any()
+    doubts = [*tuned, *caveats(audit, {}) * bool(audit_is_used)]
+    accuracy = [_accuracy(estimates, truth), *[_SPOT_CHECK_METHOD] * any(spot_checks), *_estimation(findings)]
+    lead = [" ".join(_tagging(findings)), " ".join(accuracy)]
     return Section(
         "Method",
         lead,
+        doubts,
         tables=[ReportTable(["Topic", "Seed words", *measured], rows)],
         notes=findings.metadata.notes,
         sheets={
             "Codebook": pd.DataFrame(sheet).iloc[findings.order],
-            "Method": pd.DataFrame({"Method": [*lead, *findings.metadata.notes]}),
+            "Method": pd.DataFrame({"Method": [*lead, *doubts, *findings.metadata.notes]}),
         },
     )
 
@@ -92,17 +109,17 @@ def _tagging(findings: Findings) -> Iterator[str]:
     if run.later_files:
         yield f"The model was fitted without {listed(names[-run.later_files :])}, and then applied unchanged."
     if findings.taught_with:
-        yield f"It was taught with {findings.taught_with:,} checked texts, each scored by a model that did not see it."
+        yield f"It was taught with {findings.taught_with:,} checked texts, each scored without its own answers."
     if any(file.synthetic for file in files):
         yield "The sample is synthetic: a language model wrote its reviews, and their topics are model-labelled."
 
 
-def _accuracy(estimates: Estimates, texts: int, source: str) -> str:
+def _accuracy(estimates: Estimates, truth: Truth) -> str:
     if not estimates.measurable.any():
         return "The tagger's precision and recall have not been measured on these texts."
     precision, recall = (share_cell(Interval(*map(np.array, estimates.overall(name)))) for name in _MEASURES)
     return (
-        f"On {texts:,} {source} texts, precision (the share of tags that are right) is {precision.text} "
+        f"On {len(truth):,} {truth.source} texts, precision (the share of tags that are right) is {precision.text} "
         f"({precision.small or 'no tags'}) and recall (the share of mentions found) is {recall.text} ({recall.small}). "
         f"These are means over the {estimates.measurable.sum()} topics that at least "
         f"{FEWEST_POSITIVES} of those texts have, with 95% intervals."
@@ -116,8 +133,8 @@ def _estimation(findings: Findings) -> Iterator[str]:
             "of all texts differ from those of the audited ones. The intervals hold if the audit was random and its "
             "answers right. They are about these texts, whose writers may be unlike those who wrote nothing."
         )
-    if skipped := sum(not check.answers for check in in_queue(findings.checks, AUDIT)):
-        yield f"Texts skipped in the audit: {skipped:,}."
+    if skips := len(skipped(findings.checks, AUDIT)):
+        yield f"Texts skipped in the audit: {skips:,}."
     if findings.sentiments and findings.sentiment_model:
         yield f"Sentiment was read by {_model_name(findings.sentiment_model)}."
 

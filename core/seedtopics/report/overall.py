@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from seedtopics.analysis.accuracy.caveats import suggestion_caveats, weighting_caveat
 from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS
 from seedtopics.analysis.intervals import Interval
@@ -68,6 +69,8 @@ def shares_section(findings: Findings) -> Section:
     notes = ["A text can have several topics."]
     if findings.is_corrected.any():
         notes.append("A share is above its count where the tagger misses mentions, and below where it adds some.")
+        truth = findings.metadata.result.audit_truth(findings.checks)
+        notes += [*suggestion_caveats(truth), *weighting_caveat(truth)]
     if blank := int((~findings.population).sum()):
         notes.append(f"Blank texts, which are in no share: {blank:,}.")
     return Section(
@@ -116,7 +119,8 @@ def _basis(findings: Findings) -> tuple[Sequence[str], Sequence[str]]:
         warnings.append(
             f"The audit does not cover {listed([f'“{files[number].name}”' for number in left_out])}, so these shares "
             f"leave out {(findings.population & ~findings.covered).sum():,} texts. The other sections count their "
-            f"tags. A file joins once {FEWEST_CHECKS} of its texts are audited, or as large a part as of the others."
+            f"tags. Later files join once {FEWEST_CHECKS} of their texts are audited, or about as large a part as "
+            "of the rest."
         )
     if unchecked := [name for name, done in zip(findings.names, findings.is_corrected, strict=True) if not done]:
         warnings.append(f"Uncorrected, since fewer than {FEWEST_CHECKS} checks looked for them: {listed(unchecked)}.")

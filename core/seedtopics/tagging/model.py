@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +48,26 @@ class SentenceBatch:
         means = torch.where(self.bare[:, None], torch.where(self.features.hits > 0, _CERTAIN, _NO_EVIDENCE), means)
         means = torch.where(self.always, _ALWAYS, means)
         return torch.where(self.rows == _NOTHING_LEFT, _NO_EVIDENCE, means.gather(0, self.rows.clamp(min=0)))
+
+    def take(self, sentences: Sequence[int]) -> "SentenceBatch":
+        rows = self.rows[list(sentences)]
+        used, renumbered = rows.clamp(min=0).unique(return_inverse=True)
+        rows = torch.where(rows == _NOTHING_LEFT, rows, renumbered)
+        features = Features(*(matrix[used] for matrix in self.features))
+        return SentenceBatch(features, rows, self.bare[used], self.always[used])
+
+    @staticmethod
+    def joined(batches: Sequence["SentenceBatch"]) -> "SentenceBatch":
+        starts = accumulate((len(batch.bare) for batch in batches[:-1]), initial=0)
+        rows = [b.rows + start * (b.rows != _NOTHING_LEFT) for b, start in zip(batches, starts, strict=True)]
+        features = Features(*map(torch.cat, zip(*(batch.features for batch in batches), strict=True)))
+        bare, always = torch.cat([b.bare for b in batches]), torch.cat([b.always for b in batches])
+        return SentenceBatch(features, torch.cat(rows), bare, always)
+
+    @cached_property
+    def unruled(self) -> torch.Tensor:
+        """As (sentences, topics): whether μ is the network's, and not a rule's."""
+        return self.settle(torch.zeros_like(self.features.hits)) == 0
 
 
 class CheckedTexts(NamedTuple):

@@ -11,6 +11,7 @@ from seedtopics.pretrained.training import random_seed
 from seedtopics.tagging.backends.protocol import Read, ZeroShotBackend
 from seedtopics.tagging.backends.reader import skim
 from seedtopics.tagging.embedding.calibration import CALIBRATIONS, Calibration
+from seedtopics.tagging.presets import Stages
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.similarity.lexicon import SentenceInputs
 from seedtopics.tagging.similarity.views import Similarity
@@ -86,6 +87,11 @@ class Correction(nn.Module):
         return (features.views * self.view_weights).sum(dim=2) + features.centred @ self.directions.T + self.bias
 
 
+def blank_vae(stages: Stages, topics: int, width: int) -> nn.Module:
+    with random_seed(0, CPU):
+        return (QuickEncoder if stages.vae == "correcting" else PaperEncoder)(topics, width).requires_grad_(False)
+
+
 class Network(nn.Module):
     def __init__(self, calibration: Calibration, zero_shot: ZeroShot, vae: nn.Module, omega: float) -> None:
         super().__init__()
@@ -98,12 +104,16 @@ class Network(nn.Module):
         """A network of the right shape to load weights into."""
         stages = settings.stages_used
         with random_seed(0, CPU):
-            vae = (QuickEncoder if stages.vae == "correcting" else PaperEncoder)(topics, width)
             calibration = CALIBRATIONS[stages.calibration](layers, width)
         backend = stages.zero_shot_backend
         saved = {name: torch.zeros(shape) for name, shape in backend.saves(topics, width).items()}
         zero_shot = ZeroShot(Similarity(topics, width), backend, saved, dict.fromkeys(view_names, 0.0))
-        return cls(calibration, zero_shot, vae, settings.omega_used).requires_grad_(False)
+        return cls(calibration, zero_shot, blank_vae(stages, topics, width), settings.omega_used).requires_grad_(False)
+
+    def corrected_by(self, correction: Correction) -> "Network":
+        network = Network(self.calibration, self.zero_shot, self.vae, self.omega)
+        network.correction = correction
+        return network
 
     def check(self) -> None:
         """Raise now, not in the middle of tagging, if a loaded network names a view that there is not."""

@@ -1,10 +1,11 @@
 """Fitting: texts and a codebook in, a model out."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import torch
 
-from seedtopics.cache import Cache
+from seedtopics.cache import Arrays, Cache, content_key
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.hashing import fingerprint
@@ -20,7 +21,7 @@ from seedtopics.tagging.backends.seed_matrix import seeded_probabilities
 from seedtopics.tagging.embedding.calibration import Calibration, calibrate
 from seedtopics.tagging.embedding.encoding import Embedding
 from seedtopics.tagging.model import Model
-from seedtopics.tagging.network import Features, Network, ZeroShot, mix
+from seedtopics.tagging.network import Features, Network, ZeroShot, blank_vae, mix
 from seedtopics.tagging.presets import MOST_SENTENCES
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.similarity.lexicon import Lexicon, word_counts
@@ -49,6 +50,12 @@ class Guidance:
     features: Features
     zero_shot_targets: torch.Tensor
     seeded_targets: torch.Tensor
+
+    @cached_property
+    def identity(self) -> str:
+        """Of all that a VAE is trained on."""
+        given = self.features.calibrated, self.features.zero_shot, self.features.hits
+        return content_key([matrix.numpy() for matrix in (*given, self.zero_shot_targets, self.seeded_targets)])
 
     def targets(self, omega: float) -> torch.Tensor:
         return mix(self.zero_shot_targets, self.seeded_targets, omega)
@@ -115,15 +122,20 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
     return Guidance(topics, settings, encoder.hardware, *fitted, features, *targets)
 
 
-def train(
-    guidance: Guidance, gamma: float, omega: float, on_progress: OnProgress, data: TrainingData | None = None
-) -> Model:
-    """Run the last stage, the only one that a new γ or ω repeats."""
+def train(guidance: Guidance, gamma: float, omega: float, cache: Cache, on_progress: OnProgress) -> Model:
+    """Run the last stage, the only one that a new γ or ω repeats. The cache gives a run the VAE that Tune showed."""
     settings = replace(guidance.settings, gamma=gamma, omega=omega).resolved()
     stages, hardware = settings.stages_used, guidance.hardware.for_small_networks
     train_vae = train_quick_vae if stages.vae == "correcting" else train_paper_vae
-    with random_seed(settings.seed, hardware):
-        vae = train_vae(data or guidance.training_data(omega), gamma, stages, hardware, on_progress)
+
+    def weights() -> Arrays:
+        with random_seed(settings.seed, hardware):
+            trained = train_vae(guidance.training_data(omega), gamma, stages, hardware, on_progress)
+        return {name: tensor.numpy() for name, tensor in trained.state_dict().items()}
+
+    key = content_key(guidance.identity, float(gamma), float(omega), settings.seed, vars(stages), str(hardware))
+    vae = blank_vae(stages, len(guidance.codebook), guidance.features.calibrated.shape[1])
+    vae.load_state_dict({name: torch.tensor(array) for name, array in cache.remember("vae", key, weights).items()})
     network = Network(guidance.calibration, guidance.zero_shot, vae, omega)
     return Model(guidance.codebook, settings, guidance.embedding, guidance.lexicon, network)
 

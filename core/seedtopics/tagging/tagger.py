@@ -14,12 +14,11 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder
 from seedtopics.progress import OnProgress, Progress, ignore_progress
+from seedtopics.tagging.fit import Fit
 from seedtopics.tagging.model import Model
-from seedtopics.tagging.pipeline import prepare
 from seedtopics.tagging.saving import ModelFiles
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.tags import Tags
-from seedtopics.tagging.teaching.teacher import Teacher
 from seedtopics.text.corpus import Corpus
 
 Checks = str | Path | Mapping[str, str | Sequence[str]] | Sequence[Check] | None
@@ -125,9 +124,8 @@ class Tagger(BaseEstimator):
         codebook = Codebook.read(self.codebook) if isinstance(self.codebook, str | Path) else Codebook(self.codebook)
         cache = Cache(Path(self.cache) if self.cache else home_folder() / "cache")
         given, corpus = _as_checks(checks, codebook), self._split(texts, settings)
-        guidance = prepare(corpus, codebook, settings, cache, self.on_progress)
-        teacher = Teacher(guidance, corpus, given, cache, self.on_progress)
-        self.model_: Model = teacher.train(settings.gamma, settings.omega_used, self.on_progress)
+        fit = Fit(corpus, codebook, settings, cache, self.on_progress)
+        self.model_: Model = fit.model(settings, given, self.on_progress)
         self.codebook_: Codebook = codebook
         self._cache = cache
         return corpus

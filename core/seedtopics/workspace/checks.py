@@ -1,63 +1,68 @@
 """A project's checks, kept as a log so that each can be undone, and the frozen sets that runs were taught with."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 
-from sqlalchemy import Select, select
+from sqlalchemy import delete, func, select
 
-from seedtopics.checks.answers import Check, latest_by_queue
+from seedtopics.checks.answers import Check, standing
 from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import CheckEntry, CheckSet
 
+_STORED = ("text", "answers", "queue", "saw_suggestions", "in_bulk", "skipped_topic", "drawn_from")
+# What teaching reads.
+_FROZEN = ("text", "answers", "queue", "in_bulk")
 
-def add_check(workspace: Workspace, project_id: str, check: Check) -> None:
-    """A check with no answers records a skip."""
+
+def add_checks(workspace: Workspace, project_id: str, checks: Sequence[Check], imported: bool = False) -> list[int]:
+    """Returns their ids, with which whoever gave them can take them back."""
+    entries = [CheckEntry(project_id=project_id, imported=imported, **_record(check, _STORED)) for check in checks]
     with workspace.transaction() as session:
         require_project(session, project_id)
-        session.add(CheckEntry(project_id=project_id, **_record(check)))
+        session.add_all(entries)
+    return [entry.id for entry in entries]
+
+
+def add_check(workspace: Workspace, project_id: str, check: Check) -> int:
+    return add_checks(workspace, project_id, [check])[0]
+
+
+def take_back(workspace: Workspace, ids: Collection[int]) -> None:
+    with workspace.transaction() as session:
+        session.execute(delete(CheckEntry).where(CheckEntry.id.in_(ids)))
 
 
 def import_checks(workspace: Workspace, project_id: str, checks: Sequence[Check]) -> int:
     """Add those that say something new, and return how many did."""
-    stored = list_checks(workspace, project_id)
-    known = {(check.queue, check.key): check.answers for check in latest_by_queue(stored)}
-    given = latest_by_queue(checks)
-    new = [check for check in given if not check.answers.items() <= known.get((check.queue, check.key), {}).items()]
-    with workspace.transaction() as session:
-        require_project(session, project_id)
-        session.add_all(CheckEntry(project_id=project_id, imported=True, **_record(check)) for check in new)
-    return len(new)
+    known = {
+        (check.queue, check.key, *answer)
+        for check in standing(list_checks(workspace, project_id))
+        for answer in check.answers.items()
+    }
+    new = [c for c in standing(checks) if any((c.queue, c.key, *answer) not in known for answer in c.answers.items())]
+    return len(add_checks(workspace, project_id, new, imported=True))
 
 
 def list_checks(workspace: Workspace, project_id: str) -> list[Check]:
     """The oldest comes first. A text may have several."""
-    query = select(CheckEntry.text, CheckEntry.answers, CheckEntry.queue).filter_by(project_id=project_id)
     with workspace.transaction() as session:
-        return [Check(*row) for row in session.execute(query.order_by(CheckEntry.id))]
+        # Entries never change, and no id is used twice.
+        query = select(func.count(), func.max(CheckEntry.id)).where(CheckEntry.project_id == project_id)
+        version = tuple(session.execute(query).one())
+    return list(_stored_checks(workspace, project_id, version))
 
 
-def undo_check(workspace: Workspace, project_id: str, queue: str) -> Check | None:
-    """Take back the queue's last answer or skip, and return it. Imported checks stay."""
+@lru_cache(maxsize=1)
+def _stored_checks(workspace: Workspace, project_id: str, version: object) -> list[Check]:
+    query = select(*(getattr(CheckEntry, name) for name in _STORED), CheckEntry.created_at.label("given_at"))
     with workspace.transaction() as session:
-        if (entry := session.scalar(_last_answer(project_id, queue))) is None:
-            return None
-        session.delete(entry)
-    return Check(entry.text, entry.answers, entry.queue)
+        rows = session.execute(query.filter_by(project_id=project_id).order_by(CheckEntry.id))
+        return [Check(**row) for row in rows.mappings()]
 
 
-def can_undo(workspace: Workspace, project_id: str, queue: str) -> bool:
-    with workspace.transaction() as session:
-        return session.scalar(_last_answer(project_id, queue)) is not None
-
-
-def _last_answer(project_id: str, queue: str) -> Select[CheckEntry]:
-    query = select(CheckEntry).filter_by(project_id=project_id, queue=queue, imported=False)
-    return query.order_by(CheckEntry.id.desc()).limit(1)
-
-
-def freeze_checks(workspace: Workspace, project_id: str) -> int | None:
-    """The id of a set that holds the project's checks as they are now, or None if it has none."""
-    records = [_record(check) for check in list_checks(workspace, project_id) if check.answers]
-    if not records:
+def freeze_checks(workspace: Workspace, project_id: str, checks: Sequence[Check]) -> int | None:
+    """The id of a set that holds these checks' answers, or None if they have none."""
+    if not (records := [_record(check, _FROZEN) for check in standing(checks)]):
         return None
     with workspace.transaction() as session:
         frozen = session.scalar(select(CheckSet).filter_by(project_id=project_id).order_by(CheckSet.id.desc()).limit(1))
@@ -67,11 +72,10 @@ def freeze_checks(workspace: Workspace, project_id: str) -> int | None:
 
 
 def frozen_checks(workspace: Workspace, set_id: int | None) -> list[Check]:
-    if set_id is None:
-        return []
     with workspace.transaction() as session:
-        return [Check(**record) for record in session.get_one(CheckSet, set_id).checks]
+        frozen = session.get(CheckSet, set_id) if set_id is not None else None
+    return [Check(**record) for record in frozen.checks] if frozen else []
 
 
-def _record(check: Check) -> dict[str, object]:
-    return {"text": check.text, "answers": dict(check.answers), "queue": check.queue}
+def _record(check: Check, names: Sequence[str]) -> dict[str, object]:
+    return {name: getattr(check, name) for name in names} | {"answers": dict(check.answers)}

@@ -11,6 +11,7 @@ from sqlalchemy import select
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.progress import OnProgress
+from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.saving import ModelFiles
 from seedtopics.tagging.tags import Tags
 from seedtopics.workspace.codebooks import current_codebook, get_codebook
@@ -63,6 +64,13 @@ def get_run(workspace: Workspace, run_id: str) -> Run:
         return run
 
 
+def tuned_on(run: Run) -> dict[str, int] | None:
+    """What the run's γ, ω and thresholds were chosen on, or None if unrecorded. The preset's own were not chosen."""
+    settings = run.settings
+    is_chosen = settings.thresholds or (settings.gamma, settings.omega_used) != (1, PRESETS[settings.preset].omega)
+    return run.tuned_on if is_chosen else {}
+
+
 def run_model(workspace: Workspace, run: Run, on_progress: OnProgress) -> "Model":
     """With its encoder loaded. The latest stays in memory."""
     model = _loaded_model(run_folder(workspace, run) / "model")
@@ -72,7 +80,6 @@ def run_model(workspace: Workspace, run: Run, on_progress: OnProgress) -> "Model
 
 @lru_cache(maxsize=1)
 def _loaded_model(folder: Path) -> "Model":
-
     return ModelFiles.read(folder).load()
 
 

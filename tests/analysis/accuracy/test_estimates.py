@@ -6,7 +6,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support
 
 from seedtopics.analysis.accuracy.estimates import MEASURES, Estimates
-from seedtopics.analysis.accuracy.thresholds import THRESHOLDS, for_best_f1, for_precision, sweep
+from seedtopics.analysis.accuracy.thresholds import THRESHOLDS, for_best_f1, for_precision, levels_of, sweep
 from seedtopics.analysis.accuracy.truth import Truth, audit_truth
 from seedtopics.analysis.intervals import wilson
 from seedtopics.analysis.queues import audit_order, doubtful_rows, next_to_teach
@@ -72,6 +72,13 @@ def test_a_topic_with_too_few_positives_stays_out_of_the_mean():
     assert estimates.overall("Recall").value == 1
 
 
+def test_a_topic_with_no_tags_counts_in_the_mean_precision():
+    labels = np.ones((8, 3), dtype=bool)
+    assert Estimates.of(truth_of(labels), labels & [True, True, False]).overall("Precision").value == pytest.approx(
+        2 / 3
+    )
+
+
 def test_only_the_audit_of_present_texts_counts():
     checks = [Check("a", {"x": True}), Check("b", {"x": True}, TEACHING), Check("gone", {"x": True}), Check("c")]
     truth = audit_truth(checks, ["x", "new"], text_keys("abc"))
@@ -109,7 +116,7 @@ def test_teaching_asks_about_doubtful_texts_and_rare_topics():
 @given(st.integers(0, 100), st.sampled_from([0.5, 0.8, 0.95]))
 def test_thresholds_are_the_best_that_there_are(seed, least):
     labels, scores = population(150, seed)
-    swept = sweep(truth_of(labels), scores)
+    swept = sweep(truth_of(labels), levels_of(scores))
     plain = Estimates.of(truth_of(labels), scores >= THRESHOLDS[:, None, None])
     precision, recall, f1 = (plain.by_topic(measure).value for measure in MEASURES)
     for column, threshold in for_best_f1(swept).items():

@@ -66,7 +66,8 @@ def test_an_answer_that_half_the_rows_share_counts_for_half():
 def test_a_later_file_is_left_out_until_it_is_audited_and_then_weighted_up(later_checks, covered, share):
     files = (np.arange(3000) >= 1500).astype(int)
     checks = checks_of([*range(200), *range(1500, 1500 + later_checks)], labels=files)
-    audit, population = audit_of_files(checks, ["t"], KEYS, EVERYONE, files)
+    frames = np.array([[True, False], [True, later_checks > 0]])
+    audit, population = audit_of_files(checks, ["t"], KEYS, EVERYONE, files, frames)
     found = corrected_shares(np.zeros((3000, 1)), population, audit)
     assert (population.sum(), found.value[0]) == (covered, pytest.approx(share, abs=0.01))
     if share:
@@ -75,5 +76,13 @@ def test_a_later_file_is_left_out_until_it_is_audited_and_then_weighted_up(later
 
 def test_one_audit_covers_many_small_files():
     rows = np.random.default_rng(0).choice(3000, 60, replace=False)
-    audit, population = audit_of_files(checks_of(rows, EVERYONE), ["t"], KEYS, EVERYONE, np.arange(3000) // 125)
-    assert (audit.size, population.all(), set(audit.emphasis)) == (60, True, {1})
+    checks, frames = checks_of(rows, EVERYONE), np.ones((1, 24), dtype=bool)
+    audit, population = audit_of_files(checks, ["t"], KEYS, EVERYONE, np.arange(3000) // 125, frames)
+    assert (audit.size, population.all(), len(set(audit.emphasis))) == (60, True, 1)
+
+
+def test_an_answer_that_a_later_file_repeats_does_not_audit_it():
+    texts = [text if row % 4 == 0 else "N/A" for row, text in enumerate(TEXTS)]
+    checks, frames = checks_of([1, *range(0, 400, 4), 2000], EVERYONE, texts), np.array([[True, False], [True, True]])
+    _, population = audit_of_files(checks, ["t"], text_keys(texts), EVERYONE, np.arange(3000) // 1500, frames)
+    assert population.sum() == 1500

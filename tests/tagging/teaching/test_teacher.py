@@ -6,8 +6,14 @@ import torch
 from sklearn.metrics import f1_score
 
 from seedtopics import Codebook, SeedtopicsError, Tagger
-from seedtopics.checks.answers import Check, named_check
+from seedtopics.analysis.queues import question_rows
+from seedtopics.cache import Cache
+from seedtopics.checks.answers import TEACHING, UNCHECKED, Check, answers_by_key, named_check
+from seedtopics.folders import home_folder
+from seedtopics.progress import ignore_progress
 from seedtopics.tagging.explaining.paths import SentencePath
+from seedtopics.tagging.fit import Fit
+from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.teaching.correction import best_cut_offs
 from seedtopics.tagging.teaching.teacher import FOLDS
 
@@ -59,9 +65,49 @@ def test_a_texts_own_answer_does_not_reach_its_score(codebook, reviews, checks, 
     assert abs(scores - taught_tags.scores[:TAUGHT])[~in_fold].mean() > 0.02
 
 
-def test_the_vae_is_refitted(tagger, taught):
-    before, after = (fitted.model_.network.vae.output.weight for fitted in (tagger, taught))
-    assert not torch.allclose(before, after, atol=1e-3)
+def answers_about(column, rows, codebook, reviews, answers, **how):
+    return [Check(reviews[row], {codebook.ids[column]: bool(answers[row])}, TEACHING, **how) for row in rows]
+
+
+def test_a_topics_answers_change_no_other_topic(codebook, reviews, labels, tags):
+    first, second = (answers_about(column, range(40), codebook, reviews, ~labels[:, column]) for column in (0, 1))
+    one, both = (Tagger(codebook, "fast").fit_tag(reviews, checks=checks) for checks in (first, first + second))
+    assert (one.predicted[40:, 0] != tags.predicted[40:, 0]).sum() > 20
+    np.testing.assert_allclose(one.scores[:, 1:], tags.scores[:, 1:], atol=2e-4)
+    np.testing.assert_allclose(both.scores[:, 0], one.scores[:, 0], atol=2e-4)
+
+
+def test_two_rounds_of_questions_improve_the_texts_that_were_not_asked(sided_sample, sided_codebook, reviews):
+    truth = np.array([[name in cell.split("|") for name in sided_codebook.names] for cell in sided_sample["labels"]])
+    checks, runs = [], [Tagger(sided_codebook, "fast").fit_tag(reviews)]
+    for _ in range(2):
+        for column, id in enumerate(sided_codebook.ids):
+            rows = question_rows(runs[-1].scores[:, column], runs[-1].keys, answers_by_key(checks, id), 10)
+            checks += answers_about(column, rows, sided_codebook, reviews, truth[:, column])
+        runs.append(Tagger(sided_codebook, "fast").fit_tag(reviews, checks=checks))
+    unasked = runs[-1].answers == UNCHECKED
+    before, after = (f1_score(truth[unasked], tags.predicted[unasked]) for tags in runs[::2])
+    assert after > before + 0.03
+
+
+def test_answers_in_bulk_keep_their_tags_but_do_not_swamp_the_rest(codebook, reviews, labels):
+    careful, everything = answers_about(0, range(60), codebook, reviews, labels[:, 0]), np.ones(len(reviews))
+    found = {}
+    for in_bulk in (True, False):
+        careless = answers_about(0, range(60, 200), codebook, reviews, everything, in_bulk=in_bulk)
+        tags = Tagger(codebook, "fast").fit_tag(reviews, checks=careful + careless)
+        assert tags.tagged[60:200, 0].all()
+        found[in_bulk] = f1_score(labels[200:, 0], tags.tagged[200:, 0])
+    assert found[True] > found[False] + 0.1
+
+
+def test_a_fit_that_holds_its_texts_teaches_the_same(codebook, reviews, checks):
+    topics = Codebook(replace(topic, exclude=("tea room", "the staff")) for topic in codebook)
+    settings, given = Settings(preset="fast"), [*checks[:30], Check("From elsewhere. The staff.", checks[0].answers)]
+    fit = Fit(settings.corpus(reviews), topics, settings, Cache(home_folder() / "cache"), ignore_progress)
+    fit.texts.hold(fit.model(settings, [], ignore_progress), ignore_progress)
+    held = fit.texts.tag(fit.model(settings, given, ignore_progress), ignore_progress).in_order_of(topics)
+    np.testing.assert_allclose(held.scores, Tagger(topics, "fast").fit_tag(reviews, checks=given).scores, atol=2e-3)
 
 
 def test_the_order_of_checks_rows_and_topics_changes_nothing(codebook, reviews, checks, taught_tags):

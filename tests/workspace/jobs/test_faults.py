@@ -21,11 +21,11 @@ from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import ignore_progress
 from seedtopics.tables.export import write_tables
 from seedtopics.tables.reader import table_of
-from seedtopics.workspace import discoveries, studies
+from seedtopics.workspace import discoveries, grids, studies
 from seedtopics.workspace.checks import add_check, list_checks
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import list_files
-from seedtopics.workspace.jobs import model_requests, queue, tuning
+from seedtopics.workspace.jobs import fitting, model_requests, queue, tuning
 from seedtopics.workspace.jobs.discovery import start_discovery, start_training
 from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.jobs.upkeep import is_disk_nearly_full, recover, trim_caches
@@ -61,6 +61,7 @@ def submit(workspace, kind, bart=None):
     {
         "tag": lambda: start_run(workspace, project.id),
         "grid": lambda: tuning.start_grid(workspace, run),
+        "warming": lambda: fitting.start_warming(workspace, run),
         "explanation": lambda: model_requests.explanation_request(workspace, run, "Rude staff.", None).job(again=True),
         "map": lambda: model_requests.map_request(workspace, run, np.arange(5)).job(again=True),
         "sentiment": lambda: model_requests.sentiment_request(workspace, run, 2).job(again=True),
@@ -92,7 +93,7 @@ def cached(workspace):
 
 @pytest.fixture(autouse=True)
 def small_grid(monkeypatch):
-    monkeypatch.setattr(tuning, "axes_through", lambda point: ([point.gamma], [point.omega]))
+    monkeypatch.setattr(grids, "axes_through", lambda point, _: ([point.gamma], [point.omega]))
 
 
 @pytest.mark.parametrize("kind", HANDLERS)
@@ -125,6 +126,7 @@ def test_a_damaged_or_trimmed_cache_changes_no_result(stored, monkeypatch):
         work(stored)
     for place, path in enumerate(cached(stored)):
         path.write_bytes(path.read_bytes()[:-8] + b"damaged!" * (place % 2))
+    fitting._latest.clear()
     for kind in ("tag", "explanation"):
         submit(stored, kind)
         assert work(stored) is None

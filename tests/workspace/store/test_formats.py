@@ -11,15 +11,17 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from seedtopics import SeedtopicsError, Tagger, cache
+from seedtopics.analysis.accuracy.caveats import tuning_caveat
 from seedtopics.workspace import discoveries, studies
 from seedtopics.workspace.checks import frozen_checks, list_checks
 from seedtopics.workspace.codebooks import codebook_history
 from seedtopics.workspace.files import list_files
 from seedtopics.workspace.password import stored_password
 from seedtopics.workspace.projects import list_projects
-from seedtopics.workspace.runs import is_outdated, list_runs, run_folder
+from seedtopics.workspace.runs import is_outdated, list_runs, run_folder, tuned_on
 from seedtopics.workspace.store import archives
 from seedtopics.workspace.store.archives import read_archive, write_archive
+from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.views.results import load_result
 
 
@@ -87,6 +89,31 @@ def test_an_archive_of_version_2_keeps_its_groups_and_a_model_that_reads(workspa
     np.testing.assert_allclose(model.predict_proba(result.texts), result.tags.scores, atol=0.03)
 
 
+@pytest.mark.parametrize("stored_as", ["home", "project.zip"])
+def test_version_3_keeps_how_checks_were_given_and_what_a_run_was_tuned_on(release, tmp_path, stored_as):
+    path = release.with_name("3") / stored_as
+    workspace = Workspace(shutil.copytree(path, tmp_path / "home") if path.is_dir() else tmp_path / "home")
+    if path.is_file():
+        read_archive(workspace, io.BytesIO(path.read_bytes()), path.name)
+    (project,) = list_projects(workspace)
+    checks, result = list_checks(workspace, project.id), load_result(workspace, *list_runs(workspace, project.id))
+    staff = result.tags.codebook.ids[0]
+    assert [(check.saw_suggestions, check.in_bulk, check.skipped_topic) for check in checks[5:]] == [
+        (False, False, None), (True, True, None), (True, False, staff)
+    ]  # fmt: skip
+    assert (checks[0].drawn_from, tuned_on(result.run)) == (result.file_marks, {"audited": 6})
+    assert [check.in_bulk for check in frozen_checks(workspace, result.run.check_set_id)] == [False] * 6 + [True]
+    assert result.run.rounds[staff][1] == result.tags.tagged[:, 0].sum()
+
+
+def test_what_an_earlier_release_did_not_record_is_not_taken_for_blind_or_untuned(stored):
+    (project,) = list_projects(stored)
+    (run,) = list_runs(stored, project.id)
+    assert {check.saw_suggestions for check in list_checks(stored, project.id)} == {None}
+    run.settings_json["gamma"] = 5
+    assert "Possibly tuned" in tuning_caveat(tuned_on(run))[0]
+
+
 def test_a_copy_is_whole_and_has_links_of_its_own(stored):
     (original,) = list_projects(stored)
     write_archive(stored, original.id, file := io.BytesIO())
@@ -104,7 +131,7 @@ def test_an_archive_is_upgraded_step_by_step(workspace, release, monkeypatch):
     def step(suffix):
         return lambda index: index["projects"][0].update(name=index["projects"][0]["name"] + suffix)
 
-    monkeypatch.setattr(archives, "UPGRADES", [step(" two"), step(" three")])
+    monkeypatch.setattr(archives, "UPGRADES", [step(" two"), *archives.UPGRADES[1:], step(" three")])
     project = read_archive(workspace, edited(release, lambda index: None), "p.zip")
     assert project.name == "Spring survey two three"
     from_two = edited(release, lambda index: index.update(format_version=2))

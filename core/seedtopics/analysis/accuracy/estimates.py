@@ -33,8 +33,9 @@ class Estimates:
         return Interval(*(2 * part / (1 + part) for part in share)) if measure == "F1" else share
 
     def overall(self, measure: str) -> Interval:
-        """The mean over the measurable topics."""
-        return mean_of(self.by_topic(measure), self.measurable)
+        """The mean over the measurable topics. One with no tags has a precision of 0, or silencing it would pay."""
+        value, low, high = self.by_topic(measure)
+        return mean_of(Interval(np.where(self.right == 0, 0, value), low, high), self.measurable)
 
     def for_topic(self, measure: str, column: int | None) -> Interval:
         return self.overall(measure) if column is None else self.by_topic(measure).at(..., column)

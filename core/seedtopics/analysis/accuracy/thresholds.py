@@ -1,4 +1,4 @@
-"""Precision and recall as a topic's threshold moves, and choosing one."""
+"""Counts at every threshold, and choosing one."""
 
 import numpy as np
 
@@ -9,18 +9,23 @@ from seedtopics.tables.tagged import THRESHOLD
 THRESHOLDS = np.arange(1, 100) / 100
 
 
-def sweep(truth: Truth, scores: np.ndarray) -> Estimates:
-    """Estimates at each of THRESHOLDS, as (thresholds, topics). `scores` are those of the truth's texts."""
-    passed = np.searchsorted(THRESHOLDS, scores, side="right")
+def levels_of(scores: np.ndarray, thresholds: np.ndarray = THRESHOLDS) -> np.ndarray:
+    """How many of the thresholds each score reaches, which is all that tuning needs of it."""
+    return np.searchsorted(thresholds, scores, side="right").astype(np.uint8)
 
-    def at_or_above(weights: np.ndarray) -> np.ndarray:
-        counts = [
-            np.bincount(steps, weight, len(THRESHOLDS) + 1) for steps, weight in zip(passed.T, weights.T, strict=True)
-        ]
-        return np.cumsum(np.array(counts).T[::-1], axis=0)[::-1]
 
-    yes, no = at_or_above(truth.yes), at_or_above(truth.no)
-    return Estimates(yes[1:], no[1:], yes[0] - yes[1:], truth.measurable)
+def reaching(levels: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """From (texts, topics) to the texts that reach each of THRESHOLDS, as (thresholds, topics)."""
+    topics, steps = levels.shape[1], len(THRESHOLDS) + 1
+    cells = (levels.astype(np.intp) * topics + np.arange(topics)).ravel()
+    counts = np.bincount(cells, None if weights is None else weights.ravel(), steps * topics).reshape(steps, topics)
+    return np.cumsum(counts[::-1], axis=0)[::-1][1:]
+
+
+def sweep(truth: Truth, levels: np.ndarray) -> Estimates:
+    """Estimates at each of THRESHOLDS, as (thresholds, topics). `levels` are those of the truth's texts."""
+    right = reaching(levels, truth.yes)
+    return Estimates(right, reaching(levels, truth.no), truth.yes.sum(axis=0) - right, truth.measurable)
 
 
 def for_best_f1(swept: Estimates) -> dict[int, float]:

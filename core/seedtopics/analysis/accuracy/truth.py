@@ -5,23 +5,34 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from seedtopics.checks.answers import AUDIT, UNCHECKED, Check, answer_matrix, in_queue, locate
+from seedtopics.checks.answers import AUDIT, UNCHECKED, Check, answer_matrix, locate, merge_checks, standing
 
 # With fewer texts that have a topic, its figures say next to nothing.
 FEWEST_POSITIVES = 5
+AUDITED, LABELLED = "audited", "labelled"
 
 
 @dataclass(frozen=True)
 class Truth:
-    """`answers` is (texts, topics). A text's weight is how many sampled rows it stands for."""
+    """`answers` is (texts, topics). A text's weight is how many sampled rows it stands for.
+
+    `suggested` counts the texts that were answered with suggestions on show, and `unrecorded` those that may have been.
+    """
 
     keys: np.ndarray
     topic_ids: list[str]
     answers: np.ndarray
     weights: np.ndarray
+    source: str = LABELLED
+    suggested: int = 0
+    unrecorded: int = 0
 
     def __len__(self) -> int:
         return len(self.keys)
+
+    @property
+    def weight_by_key(self) -> dict[int, float]:
+        return dict(zip(self.keys.tolist(), self.weights.tolist(), strict=True))
 
     @property
     def yes(self) -> np.ndarray:
@@ -56,12 +67,17 @@ class Truth:
 
 def audit_truth(checks: Sequence[Check], topic_ids: list[str], population: np.ndarray) -> Truth:
     """The audit's answers about the rows whose keys are `population`. Teaching is no random sample."""
-    audit = in_queue(checks, AUDIT)
+    given = [check for check in standing(checks) if check.queue == AUDIT]
+    audit = merge_checks(given)
     keys, answers = np.array([check.key for check in audit], dtype=np.int64), answer_matrix(audit, topic_ids)
     distinct, copies = np.unique(population, return_counts=True)
     places = locate(keys, distinct)
     kept = (places >= 0) & (answers != UNCHECKED).any(axis=1)
-    return Truth(keys[kept], topic_ids, answers[kept], _expected_draws(copies[places[kept]], copies))
+    suggested, unrecorded = (
+        kept & np.isin(keys, [check.key for check in given if check.saw_suggestions is flag]) for flag in (True, None)
+    )
+    weights, counts = _expected_draws(copies[places[kept]], copies), (suggested.sum(), (unrecorded & ~suggested).sum())
+    return Truth(keys[kept], topic_ids, answers[kept], weights, AUDITED, *map(int, counts))
 
 
 def _expected_draws(copies: np.ndarray, all_copies: np.ndarray) -> np.ndarray:

@@ -14,8 +14,6 @@ from seedtopics.tables.tagged import THRESHOLD
 # A group, a period or a later file is corrected once this many of its texts are audited.
 FEWEST_CHECKS = 30
 _STEEPEST_SLOPE = 2.0
-# A file is short of checks if a random sample would give it so few with less than this chance.
-_BY_CHANCE = 0.001
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ class Audit:
     """The rows whose text was audited, and their `answers` as (rows, topics).
 
     `draws` is how many random draws a row stands for, which is under 1 where rows share a text.
-    `emphasis` is over 1 in a file that was sampled more thinly than the others.
+    `emphasis` is greater in a file that was sampled more thinly than the others.
     """
 
     rows: np.ndarray
@@ -54,31 +52,43 @@ class Audit:
 
 
 def audit_of_files(
-    checks: Sequence[Check], topic_ids: list[str], keys: np.ndarray, population: np.ndarray, files: np.ndarray
+    checks: Sequence[Check],
+    topic_ids: list[str],
+    keys: np.ndarray,
+    population: np.ndarray,
+    files: np.ndarray,
+    frames: np.ndarray,
 ) -> tuple[Audit, np.ndarray]:
-    """The audit, and the part of the population that it speaks for. `files` numbers each row's file.
+    """The audit, and the part of the population that it speaks for.
 
-    A file that was added after most of the checking is left out until it has enough checks, and then weighted up.
+    `files` numbers each row's file, and `frames` has, as (frames, files), each set that checks were drawn from.
+    Files that were always drawn from together are a stratum. One joins when it has enough checks, weighted by its size.
     """
-    from scipy.stats import binom
-
-    audit, sizes = Audit.of(checks, topic_ids, keys, population), np.bincount(files, population)
-    drawn = np.bincount(files[audit.rows], audit.draws, len(sizes)).round()
-    short = binom.cdf(drawn, audit.size, sizes / max(sizes.sum(), 1)) < _BY_CHANCE
-    covered = population & ~(short & (drawn < FEWEST_CHECKS))[files]
-    if not short.any():
-        return audit, covered
-    audit, strata = Audit.of(checks, topic_ids, keys, covered), np.where(short[files], files + 1, 0)
-    audited_strata = strata[audit.rows]
-    emphasis = np.bincount(strata, covered)[audited_strata] / np.bincount(audited_strata, audit.draws)[audited_strata]
-    return replace(audit, emphasis=emphasis * audit.size / covered.sum()), covered
+    if not frames.any():
+        return Audit.of([], topic_ids, keys, population), population
+    histories, strata = np.unique(frames.T, axis=0, return_inverse=True)
+    strata, rows = strata[files], np.flatnonzero(population)
+    # A text that an earlier file has too is not asked again, so it says nothing of how far a later one is audited.
+    distinct, firsts = np.unique(keys[rows], return_index=True)
+    owners, audited = strata[rows[firsts]], np.isin(distinct, audit_truth(checks, topic_ids, distinct).keys)
+    sizes, counts = (np.bincount(owners, weights, len(histories)) for weights in (None, audited))
+    rate = (counts / sizes.clip(min=1))[counts >= min(FEWEST_CHECKS, counts.max())].max()
+    joined = np.flatnonzero(histories.any(axis=1) & (counts >= np.minimum(FEWEST_CHECKS, rate * sizes // 2)))
+    parts = []
+    for stratum in joined:
+        part = Audit.of(checks, topic_ids, keys, members := population & (strata == stratum))
+        parts.append(replace(part, emphasis=part.emphasis * members.sum() / max(1, part.draws.sum())))
+    if not parts:
+        return Audit.of([], topic_ids, keys, population), population
+    audit = Audit(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+    return audit, population & np.isin(strata, joined)
 
 
 def comparable_scores(scores: np.ndarray, taught: bool) -> np.ndarray:
     """What shares are corrected with: the scores, or if checks taught the model, only their side of the cut-off.
 
-    Checked texts are then scored by other models than the rest, whose low scores lie at another level. Summed over
-    all the texts without a topic, that would bias its share by more than a rare topic's interval allows.
+    The first release scored checked texts with another VAE, whose low scores lie at another level and would bias a
+    share. Its tagged files cannot be told from today's, whose intervals this widens by about 4%.
     """
     return (scores >= THRESHOLD).astype(float) if taught else scores
 

@@ -1,66 +1,82 @@
-"""Fitting the correction that checks add to μ, and each topic's cut-off."""
+"""Fitting one topic's correction to its answers, and its cut-off."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
+import numpy as np
 import torch
-from torch.nn.functional import binary_cross_entropy_with_logits
+from scipy.optimize import minimize
+from scipy.special import expit
 
-from seedtopics.checks.answers import UNCHECKED
-from seedtopics.pretrained.training import one_thread
-from seedtopics.tagging.network import Correction, Features
+from seedtopics.tagging.model import POOLING_SOFTNESS
 
+# What a correction starts from. The weak labels' mixture flattens both ends of μ, so part of the zero-shot log-odds is
+# added back. And a tag needs a probability of well under a half, so μ overstates the log-odds.
+_SLOPE_MEAN, _BIAS_MEAN = 0.12, -0.25
 # Standard deviations of the weights' normal priors, in log-odds. A view's is for one standard deviation of the view.
-_BIAS_PRIOR = 0.6
-_VIEW_PRIOR = 0.15
-_EMBEDDING_PRIOR = 2.0
-_ITERATIONS = 60
+_SLOPE_PRIOR, _BIAS_PRIOR, _VIEW_PRIOR, _EMBEDDING_PRIOR = 0.16, 1.2, 0.17, 3.5
+# The share of answers that are taken to be slips, so that one which nothing else supports moves little.
+_SLIPS = 0.04
 # A topic that no text seems to have would otherwise get a cut-off so low that chance passes it.
 _LOWEST_CUT_OFF = 0.1
 _MOST_UNCONFIRMED_GROWTH = 2
 
 
-@one_thread()
-def fit_correction(
-    log_odds_with: Callable[[Correction], torch.Tensor], answers: torch.Tensor, typical: Features
-) -> Correction:
-    """The likeliest correction, given the checked texts' answers and their log-odds under any correction.
+@dataclass(frozen=True)
+class Lesson:
+    """One topic's answered texts. `answers` and `weights` are by text, and the rest by mention of a sentence.
 
-    Bias and views have a part that all topics share, through which common topics teach rare ones.
+    `inputs` are a 1, the views and the embedding, or all 0 where a rule has settled μ.
     """
-    (_, topics, views), width = typical.views.shape, typical.centred.shape[1]
-    centre = typical.views.mean(dim=0)
-    spread = (typical.views - centre).square().mean(dim=(0, 1)).sqrt()
-    scale = torch.where(spread > 1e-4, _VIEW_PRIOR / spread, 0)
-    shapes = [(topics, views), (views,), (topics,), (1,), (topics, width)]
-    standard = [torch.zeros(shape, requires_grad=True) for shape in shapes]
-    correction, checked = Correction(topics, views, width), answers != UNCHECKED
 
-    def set_weights() -> None:
-        topic_views, shared_views, topic_bias, shared_bias, directions = standard
-        correction.view_weights = (topic_views + shared_views) * scale
-        correction.bias = _BIAS_PRIOR * (topic_bias + shared_bias) - (correction.view_weights * centre).sum(dim=1)
-        correction.directions = _EMBEDDING_PRIOR * directions
+    answers: np.ndarray
+    weights: np.ndarray
+    owners: np.ndarray
+    means: np.ndarray
+    inputs: np.ndarray
 
-    def loss() -> torch.Tensor:
-        optimiser.zero_grad()
-        set_weights()
-        log_odds = log_odds_with(correction)[checked]
-        misfit = binary_cross_entropy_with_logits(log_odds, answers[checked].to(log_odds.dtype), reduction="sum")
-        total = misfit + sum(weights.square().sum() for weights in standard) / 2
-        total.backward()
-        return total
 
-    optimiser = torch.optim.LBFGS(
-        standard, max_iter=_ITERATIONS, tolerance_change=1e-4, history_size=10, line_search_fn="strong_wolfe"
-    )
-    optimiser.step(loss)
-    with torch.no_grad():
-        set_weights()
-    return correction
+class Prior(NamedTuple):
+    """The weights of the inputs are `mean + basis @ standard`, where `standard` is standard normal."""
+
+    mean: np.ndarray
+    basis: np.ndarray
+
+    @classmethod
+    def of(cls, zero_shot_weights: np.ndarray, view_centre: np.ndarray, view_spread: np.ndarray, width: int) -> Self:
+        scales = _VIEW_PRIOR * (view_spread > 1e-4) / view_spread.clip(min=1e-4)
+        basis = np.diag(np.r_[_BIAS_PRIOR, scales, np.full(width, _EMBEDDING_PRIOR)])
+        # A view's weight leaves a typical sentence where it was.
+        basis[0, 1 : 1 + len(scales)] = -scales * view_centre
+        slope = np.r_[0, zero_shot_weights, np.zeros(width)]
+        return cls(np.r_[_BIAS_MEAN, _SLOPE_MEAN * slope[1:]], np.c_[basis, _SLOPE_PRIOR * slope])
+
+
+def fit_correction(lesson: Lesson, prior: Prior) -> np.ndarray:
+    """The likeliest weights of the inputs. A text with no weight has no say."""
+    kept = lesson.weights[lesson.owners] > 0
+    texts, owners, mentions = np.unique(lesson.owners[kept], return_inverse=True, return_counts=True)
+    inputs, means = lesson.inputs[kept].astype(float), lesson.means[kept]
+    signs, weights = np.where(lesson.answers[texts], 1, -1), lesson.weights[texts]
+
+    def loss(standard: np.ndarray) -> tuple[float, np.ndarray]:
+        """And its gradient. Sentences are pooled into texts as in tagging."""
+        corrected = means + inputs @ (prior.mean + prior.basis @ standard)
+        strengths = np.exp((corrected / POOLING_SOFTNESS).clip(-600, 600))
+        sums = np.bincount(owners, strengths)
+        log_odds = POOLING_SOFTNESS * np.log(sums / mentions)
+        agrees = expit(signs * log_odds)
+        chances = _SLIPS + (1 - 2 * _SLIPS) * agrees
+        by_text = -weights * signs * (1 - 2 * _SLIPS) * agrees * (1 - agrees) / chances
+        by_mention = by_text[owners] * strengths / sums[owners]
+        return standard @ standard / 2 - weights @ np.log(chances), standard + by_mention @ inputs @ prior.basis
+
+    found = minimize(loss, np.zeros(prior.basis.shape[1]), jac=True, method="L-BFGS-B", tol=1e-6)
+    return prior.mean + prior.basis @ found.x
 
 
 def best_cut_offs(log_odds: torch.Tensor) -> torch.Tensor:
-    """For each topic, the log-odds above which tagging has the best expected F1, if the scores are probabilities.
+    """For each column, the log-odds above which tagging has the best expected F1, if the scores are probabilities.
 
     That is at half the best F1. It uses every text, not only the checked ones.
     """
@@ -70,14 +86,12 @@ def best_cut_offs(log_odds: torch.Tensor) -> torch.Tensor:
     return (f1.amax(dim=0) / 2).logit(eps=_LOWEST_CUT_OFF)
 
 
-def cautious_cut_offs(log_odds: torch.Tensor, untaught: torch.Tensor, answers: torch.Tensor) -> torch.Tensor:
-    """The best cut-offs, except that a topic which no check confirms may only double its untaught tags.
+def cautious_cut_off(log_odds: torch.Tensor, untaught_tags: int, is_confirmed: bool) -> float:
+    """The best cut-off, except that a topic which no answer confirms may only double its untaught tags.
 
     Its scores are not yet probabilities: if it is very rare, its best cut-off would let in mostly noise.
     """
-    cut_offs = best_cut_offs(log_odds)
-    most_tags = _MOST_UNCONFIRMED_GROWTH * (untaught >= 0).sum(dim=0)
-    for topic in torch.nonzero(~(answers == 1).any(dim=0) & (most_tags < len(log_odds)))[:, 0]:
-        first_left_out = log_odds[:, topic].sort(descending=True).values[most_tags[topic]]
-        cut_offs[topic] = max(cut_offs[topic], first_left_out + 1e-3)
-    return cut_offs
+    cut_off, most_tags = float(best_cut_offs(log_odds[:, None])), _MOST_UNCONFIRMED_GROWTH * untaught_tags
+    if is_confirmed or most_tags >= len(log_odds):
+        return cut_off
+    return max(cut_off, float(log_odds.sort(descending=True).values[most_tags]) + 1e-3)

@@ -1,105 +1,123 @@
-"""Learning from checks: a correction to μ, each topic's cut-off, and a VAE refitted with both."""
+"""Learning from checks. Each topic learns from its own answers alone, so they cannot harm another."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 
-from seedtopics.cache import Cache
-from seedtopics.checks.answers import UNCHECKED, Check, answer_matrix, merge_checks
+from seedtopics.checks.answers import UNCHECKED, Check, about_topics, answer_matrix, merge_checks, standing
+from seedtopics.hashing import content_hash
 from seedtopics.progress import OnProgress, Progress
-from seedtopics.tagging.model import CheckedTexts, Model, pool_sentences, pooled_log_odds
-from seedtopics.tagging.network import Correction
-from seedtopics.tagging.pipeline import Guidance, train
-from seedtopics.tagging.presets import PRESETS
-from seedtopics.tagging.teaching.correction import cautious_cut_offs, fit_correction
-from seedtopics.tagging.vae.loss import TrainingData
+from seedtopics.tagging.model import CheckedTexts, Model, SentenceBatch, pool_sentences, pooled_log_odds
+from seedtopics.tagging.network import Correction, Features
+from seedtopics.tagging.read_corpus import ReadCorpus
+from seedtopics.tagging.teaching.correction import Lesson, Prior, cautious_cut_off, fit_correction
 from seedtopics.text.corpus import Corpus
 
-FOLDS = 5
+FOLDS = 10
+# All of a topic's yeses that were given in bulk count as this many answers at most, and so do its noes.
+BULK_WORTH = 5
+_MOST_BULK_TEXTS = 100
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """What checks taught, which holds for any γ and ω.
+
+    `held_out` is, as (mentions, topics), what is added to μ by a correction that did not see the text's answer.
+    """
+
+    correction: Correction
+    checked: Corpus
+    answers: np.ndarray
+    batch: SentenceBatch
+    held_out: torch.Tensor
+
+    def given_to(self, untaught: Model) -> Model:
+        means = untaught.sentence_means(self.batch)[self.checked.mention_sentences] + self.held_out
+        # Two texts that share a sentence may be in different folds.
+        by_mention = replace(self.checked, mention_sentences=np.arange(len(means)))
+        checked = CheckedTexts(self.checked.keys, self.answers, pool_sentences(by_mention, means.numpy())[0])
+        return replace(untaught, network=untaught.network.corrected_by(self.correction), checked=checked)
 
 
 class Teacher:
-    """Trains models for any γ and ω, with what the checks say. Without checks, they are the untaught ones.
+    """`default` is the untaught model at the preset's γ and ω. Fitted at chosen ones, a correction would cancel them.
 
-    Corrections are fitted once, at the preset's γ and ω. Fitted at the chosen ones, they would cancel the choice.
+    `fitted` are the features of the first sentences of `texts`.
     """
 
-    def __init__(
-        self, guidance: Guidance, corpus: Corpus, checks: Sequence[Check], cache: Cache, on_progress: OnProgress
-    ) -> None:
-        self._guidance = guidance
-        ids = guidance.codebook.ids
-        useful = sorted((c for c in merge_checks(checks) if c.answers.keys() & set(ids)), key=lambda check: check.key)
-        self._answers = torch.from_numpy(answer_matrix(useful, ids))
-        self._checked = Corpus.from_texts((check.text for check in useful), corpus.language, corpus.splits_run_ons)
-        if useful:
-            self._learn(corpus, cache, on_progress)
+    def __init__(self, default: Model, texts: ReadCorpus, fitted: Features) -> None:
+        self._default, self._texts, self._fitted = default, texts, fitted
+        self._means = default.network.means(fitted)
+        self._untaught_tags = (pooled_log_odds(texts.corpus, self._means) >= 0).sum(dim=0).tolist()
+        centre = fitted.views.mean(dim=0)
+        self._centre, self._spread = centre.numpy(), (fitted.views - centre).square().mean(dim=(0, 1)).sqrt().numpy()
+        # By column: a hash of its last answers, and what they gave.
+        self._learnt: dict[int, tuple[str, torch.Tensor]] = {}
 
-    def train(self, gamma: float, omega: float, on_progress: OnProgress) -> Model:
-        if not self._checked.size:
-            return train(self._guidance, gamma, omega, on_progress)
-        model = train(self._guidance, gamma, omega, on_progress, self._training_data(omega))
-        model.network.correction = self._correction
-        at_default = (gamma, omega) == (self._default.settings.gamma, self._default.settings.omega)
-        untaught = self._default if at_default else train(self._guidance, gamma, omega, on_progress)
-        return replace(
-            model, checked=CheckedTexts(self._checked.keys, self._answers.numpy(), self._cross_fit(untaught))
-        )
+    def teach(self, checks: Sequence[Check], on_progress: OnProgress) -> Teaching | None:
+        ids, corpus = self._default.codebook.ids, self._texts.corpus
+        given = about_topics(standing(checks), ids)
+        if not (merged := sorted(merge_checks(given), key=lambda check: check.key)):
+            return None
+        checked = Corpus.from_texts((check.text for check in merged), corpus.language, corpus.splits_run_ons)
+        answers, weights = answer_matrix(merged, ids), _weights(given, checked.keys, ids)
+        batch = self._texts.batch_of(self._default, checked.sentences, on_progress)
+        means, folds = self._default.sentence_means(batch).numpy(), checked.keys % FOLDS
+        views, width = self._centre.shape[1], self._fitted.centred.shape[1]
+        whole, held_out = torch.zeros(len(ids), 1 + views + width), torch.zeros(len(checked.mention_texts), len(ids))
+        with threadpool_limits(1, "blas"):
+            for column in np.flatnonzero(weights.any(axis=0)).tolist():
+                on_progress(Progress("Learning from the checks", column, len(ids)))
+                inputs, owners = _inputs(batch, column)[checked.mention_sentences], checked.mention_texts
+                answered = weights[:, column] > 0
+                key = content_hash(checked.keys[answered], answers[answered, column], weights[answered, column])
+                if self._learnt.get(column, ("",))[0] != key:
+                    mentioned = means[checked.mention_sentences, column]
+                    lesson = Lesson(answers[:, column] == 1, weights[:, column], owners, mentioned, inputs.numpy())
+                    self._learnt[column] = key, self._learn(column, lesson, folds)
+                learnt = self._learnt[column][1]
+                scorers = torch.from_numpy(np.where(answers[:, column] == UNCHECKED, FOLDS, folds)[owners])
+                whole[column], held_out[:, column] = (
+                    learnt[FOLDS],
+                    (inputs @ learnt.T).gather(1, scorers[:, None])[:, 0],
+                )
+        correction = Correction(len(ids), views, width)
+        bias, correction.view_weights, correction.directions = whole.split([1, views, width], dim=1)
+        correction.bias = bias[:, 0]
+        return Teaching(correction, checked, answers, batch, held_out)
 
-    def _learn(self, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> None:
-        guidance = self._guidance
-        self._default = train(guidance, 1.0, PRESETS[guidance.settings.preset].omega, on_progress)
-        network = self._default.network
-        self._fitted = guidance.features
-        self._batch = self._default.batch_of(self._checked.sentences, cache, on_progress)
-        checked_means, fitted_means = network.means(self._batch.features), network.means(self._fitted)
-        untaught = pooled_log_odds(corpus, fitted_means)
-        worded = torch.from_numpy(np.unique(self._checked.mention_texts))
+    def _learn(self, column: int, lesson: Lesson, folds: np.ndarray) -> torch.Tensor:
+        """The weights of the inputs: a row for each fold left out, and a last from all answers."""
+        fitted, learnt = self._fitted, torch.zeros(FOLDS + 1, lesson.inputs.shape[1])
+        inputs = torch.cat([torch.ones(len(fitted.hits), 1), fitted.views[:, column], fitted.centred], dim=1)
+        view_weights = self._default.network.zero_shot.weights.numpy()
+        prior = Prior.of(view_weights, self._centre[column], self._spread, fitted.centred.shape[1])
+        for fold, row in enumerate(learnt):
+            weights = lesson.weights * (folds != fold)
+            if weights[lesson.owners].any():
+                row[:] = torch.from_numpy(fit_correction(replace(lesson, weights=weights), prior))
+                log_odds = pooled_log_odds(self._texts.corpus, (self._means[:, column] + inputs @ row)[:, None])[:, 0]
+                row[0] -= cautious_cut_off(log_odds, self._untaught_tags[column], bool(weights @ lesson.answers))
+        return learnt
 
-        def checked_log_odds(correction: Correction) -> torch.Tensor:
-            return pooled_log_odds(self._checked, self._batch.settle(checked_means + correction(self._batch.features)))
 
-        def learn_without(left_out: torch.Tensor, done: int) -> Correction:
-            on_progress(Progress("Learning from the checks", done, FOLDS + 1))
-            answers = self._answers.masked_fill(left_out[:, None], UNCHECKED)[worded]
-            correction = fit_correction(checked_log_odds, answers, self._fitted)
-            corrected = pooled_log_odds(corpus, fitted_means + correction(self._fitted))
-            correction.bias -= cautious_cut_offs(corrected, untaught, answers)
-            return correction
+def _inputs(batch: SentenceBatch, column: int) -> torch.Tensor:
+    rows, features = batch.rows[:, column].clamp(min=0), batch.features
+    inputs = torch.cat([torch.ones(len(rows), 1), features.views[rows, column], features.centred[rows]], dim=1)
+    return inputs * batch.unruled[:, [column]]
 
-        self._folds = torch.from_numpy(self._checked.keys % FOLDS)
-        self._held_out = [learn_without(self._folds == fold, fold) for fold in range(FOLDS)]
-        self._correction = learn_without(self._folds < 0, FOLDS)
-        taught_means = self._batch.settle(checked_means + self._correction(self._batch.features))
-        self._marks = self._mark_sentences(corpus, taught_means)
 
-    def _mark_sentences(self, corpus: Corpus, means: torch.Tensor) -> torch.Tensor:
-        """Answers for the fitted sentences: a no is for all of a text's sentences, and a yes for its best."""
-        checked, answers = self._checked, self._answers.numpy()
-        marks = np.full(means.shape, UNCHECKED)
-        mentions, topics = np.nonzero(answers[checked.mention_texts] == 0)
-        marks[checked.mention_sentences[mentions], topics] = 0
-        best = pool_sentences(checked, means.numpy())[1]
-        texts, topics = np.nonzero((answers == 1) & (best >= 0))
-        marks[best[texts, topics], topics] = 1
-        by_sentence, unmarked = dict(zip(checked.sentences, marks, strict=True)), np.full(marks.shape[1], UNCHECKED)
-        fitted = corpus.sentences[: len(self._fitted.hits)]
-        return torch.from_numpy(np.array([by_sentence.get(sentence, unmarked) for sentence in fitted]))
-
-    def _training_data(self, omega: float) -> TrainingData:
-        data, offsets = self._guidance.training_data(omega), self._correction(self._fitted)
-        moved = (data.targets.logit(eps=1e-3) + offsets).sigmoid()
-        return replace(data, targets=torch.where(self._marks == UNCHECKED, moved, self._marks), offsets=offsets)
-
-    def _cross_fit(self, untaught: Model) -> np.ndarray:
-        """Each checked text's scores, from the untaught VAE and the correction that the other folds gave."""
-        features, scores = self._batch.features, np.zeros(self._answers.shape)
-        means = untaught.network.means(features)
-        for fold, correction in enumerate(self._held_out):
-            in_fold = (self._folds == fold).numpy()
-            scores[in_fold] = pool_sentences(self._checked, self._batch.settle(means + correction(features)).numpy())[
-                0
-            ][in_fold]
-        return scores
+def _weights(checks: Sequence[Check], keys: np.ndarray, topic_ids: list[str]) -> np.ndarray:
+    """As (texts, topics), for the texts with these sorted keys. Of many answers in bulk, a sample stands for all."""
+    answers, rows = answer_matrix(checks, topic_ids), np.searchsorted(keys, [check.key for check in checks])
+    in_bulk, weights = np.array([check.in_bulk for check in checks]), np.zeros((len(keys), len(topic_ids)))
+    for column, given in enumerate(answers.T):
+        weights[rows[(given != UNCHECKED) & ~in_bulk], column] = 1
+        for answer in (0, 1):
+            if len(sample := np.sort(rows[(given == answer) & in_bulk])[:_MOST_BULK_TEXTS]):
+                weights[sample, column] = min(1, BULK_WORTH / len(sample))
+    return weights

@@ -10,15 +10,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits, mse_loss
 
 @dataclass(frozen=True)
 class TrainingData:
-    """What a VAE is trained on: calibrated embeddings, and (sentences, topics) matrices. `offsets` add to μ."""
+    """What a VAE is trained on: calibrated embeddings, and (sentences, topics) matrices."""
 
     embeddings: torch.Tensor
     weak_log_odds: torch.Tensor
     targets: torch.Tensor
-    offsets: torch.Tensor | None = None
 
     def part(self, rows: torch.Tensor, device: torch.device) -> "TrainingData":
-        return TrainingData(*(matrix[rows].to(device) for matrix in vars(self).values() if matrix is not None))
+        return TrainingData(*(matrix[rows].to(device) for matrix in vars(self).values()))
 
 
 @dataclass(frozen=True)
@@ -42,8 +41,6 @@ class LossWeights:
 def vae_loss(encoder: nn.Module, decoder: nn.Module | None, data: TrainingData, weights: LossWeights) -> torch.Tensor:
     """Each term is averaged over its own dimensions. With no decoder, only the topic loss is left."""
     mean, log_variance = (half.float() for half in encoder(data.embeddings, data.weak_log_odds))
-    if data.offsets is not None:
-        mean = mean + data.offsets
     guidance = binary_cross_entropy_with_logits(mean, data.targets, pos_weight=mean.new_tensor(weights.positive))
     if decoder is None:
         return weights.eta * guidance

@@ -12,11 +12,12 @@ from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.presets import Stages
 from seedtopics.tagging.vae.loss import LossWeights, TrainingData, vae_loss
 
-_HIDDEN = 128
+# Tune trains 72 of these. A wider decoder or longer training gains nothing.
+_HIDDEN, _DECODER_HIDDEN = 128, 32
 _EPOCHS = 10
-_STEPS_AN_EPOCH = 20
-_BATCH = 256
-_LEARNING_RATE = 1.5e-2
+_STEPS_AN_EPOCH = 10
+_BATCH = 192
+_LEARNING_RATE = 2e-2
 # Times α and the number of topics, so that the pull of μ towards 0 is the same with any codebook.
 # A stronger pull shrinks clear mentions too, and long texts lose their tags.
 _DIVERGENCE_SHARE = 0.005
@@ -63,7 +64,7 @@ def train_quick_vae(
 ) -> nn.Module:
     (count, topics), dimensions = data.targets.shape, data.embeddings.shape[1]
     encoder = QuickEncoder(topics, dimensions)
-    decoder = nn.Sequential(nn.Linear(topics, _HIDDEN), nn.PReLU(), nn.Linear(_HIDDEN, dimensions))
+    decoder = nn.Sequential(nn.Linear(topics, _DECODER_HIDDEN), nn.PReLU(), nn.Linear(_DECODER_HIDDEN, dimensions))
     both = nn.ModuleList([encoder, decoder]).to(hardware.device)
     trainer = Trainer(decay_groups(both.parameters(), _LEARNING_RATE), hardware, _BATCH)
     decay = torch.optim.lr_scheduler.LinearLR(trainer.optimiser, 1.0, 0.0, _EPOCHS * _STEPS_AN_EPOCH)

@@ -1,88 +1,85 @@
-"""One text with its topics as toggles. The card itself is in assets/check_card/."""
+"""One text with its topics as toggles."""
 
-from collections.abc import Callable, Mapping
-from itertools import pairwise, zip_longest
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 import streamlit as st
 
-from seedtopics.checks.answers import Check
+from seedtopics.checks.answers import AUDIT, Check, in_queue
 from seedtopics.codebook.topics import Codebook, Topic
-from seedtopics.folders import web_folder
+from seedtopics.widgets.common.components import component
 from seedtopics.widgets.common.layout import showing_errors
 from seedtopics.widgets.common.state import topic_colours, workspace
-from seedtopics.workspace.checks import add_check, can_undo, undo_check
+from seedtopics.workspace.checks import add_check, take_back
 from seedtopics.workspace.store.schema import DataFile
 from seedtopics.workspace.views.check_queue import answers_about, next_row
 from seedtopics.workspace.views.results import RunResult
 
-# Without S and U, which skip and undo, and C and R, which Streamlit takes.
-_SHORTCUTS = "1234567890abdefghijklmnopqtvwxyz"
+
+@dataclass
+class _Sitting:
+    """This tab's answers in one queue, by id. Undo takes back no others."""
+
+    given: dict[int, Check] = field(default_factory=dict)
+    undone: Check | None = None
+    turns: int = 0
+
+    def undo(self) -> None:
+        if self.given:
+            with showing_errors():
+                take_back(workspace(), [max(self.given)])
+                self.undone = self.given.popitem()[1]
 
 
 def check_card(
     result: RunResult, files: list[DataFile], codebook: Codebook, checks: list[Check], queue: str, suggest: bool
 ) -> None:
     project_id, tags = result.run.project_id, result.tags
-    undone: Check | None = st.session_state.get(_undone_key(project_id, queue))
+    sitting: _Sitting = st.session_state.setdefault(f"sitting {project_id} {queue}", _Sitting())
+    undone = sitting.undone
     again = np.flatnonzero(tags.keys == undone.key) if undone else np.empty(0)
     row = int(again[0]) if len(again) else next_row(result, checks, queue, codebook.ids)
     if row is None:
         st.success("Every text in this queue is checked or skipped.")
-        st.button(
-            "Undo", on_click=_undo, args=[project_id, queue], disabled=not can_undo(workspace(), project_id, queue)
-        )
+        st.button("Undo", on_click=sitting.undo, disabled=not sitting.given)
         return
 
-    text, colours = result.texts[row], topic_colours(project_id)
+    text, key, colours = result.texts[row], int(tags.keys[row]), topic_colours(project_id)
     columns = {id: column for column, id in enumerate(tags.codebook.ids) if suggest and tags.predicted[row, column]}
     evidence = {topic: tags.best_sentence(row, columns[topic.id]) for topic in codebook if topic.id in columns}
-    on = dict.fromkeys(columns, True) | answers_about([*checks, undone] if undone else checks, int(tags.keys[row]))
-    turn = f"{queue} {row} {st.session_state.setdefault('turns', 0)}"
+    # Teaching's answers were given beside the tagger's guesses, so the audit starts without them.
+    earlier = in_queue((check for check in checks if check.key == key), AUDIT) if queue == AUDIT else checks
+    on = dict.fromkeys(columns, True) | answers_about([*earlier, undone] if undone else earlier, key)
+    turn = f"{queue} {row} {sitting.turns}"
 
     def on_answer() -> None:
         answer = st.session_state["card"]["answer"]
-        st.session_state["turns"] += 1
+        sitting.turns += 1
         if not answer or answer["turn"] != turn:
             return
         if answer["action"] == "undo":
-            _undo(project_id, queue)
+            sitting.undo()
             return
+        answers, frame = answer["answers"] if answer["action"] == "save" else {}, result.file_marks
+        check = Check(text, answers, queue, answer["saw_suggestions"], drawn_from=frame if queue == AUDIT else None)
         with showing_errors():
-            add_check(
-                workspace(), project_id, Check(text, answer["answers"] if answer["action"] == "save" else {}, queue)
-            )
-            st.session_state.pop(_undone_key(project_id, queue), None)
+            sitting.given[add_check(workspace(), project_id, check)], sitting.undone = check, None
 
     data = {
         "turn": turn,
+        "suggests": suggest or bool(undone and undone.key == key and undone.saw_suggestions),
         "pieces": _pieces(" ".join(text.split()), evidence, colours),
         "context": " · ".join(f"{name}: {value}" for name, value in result.context(row, files).items()),
         "topics": [
-            {"id": t.id, "name": t.name, "colour": colours[t.id], "on": on.get(t.id, False), "shortcut": shortcut}
-            for t, shortcut in zip_longest(codebook, _SHORTCUTS[: len(codebook)])
+            {"id": t.id, "name": t.name, "group": t.group, "about": t.description, "colour": colours[t.id]}
+            | {"on": on.get(t.id, False)}
+            for t in codebook
         ],
-        "can_undo": can_undo(workspace(), project_id, queue),
+        "can_undo": bool(sitting.given),
     }
-    _component()(key="card", data=data, on_answer_change=on_answer)
-
-
-@st.cache_resource(show_spinner=False)
-def _component() -> Callable[..., Any]:
-    markup, css, js = (
-        (web_folder() / "assets" / "check_card" / f"card.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
-    )
-    return st.components.v2.component("check_card", html=markup, css=css, js=js)
-
-
-def _undone_key(project_id: str, queue: str) -> str:
-    return f"undone {project_id} {queue}"
-
-
-def _undo(project_id: str, queue: str) -> None:
-    with showing_errors():
-        st.session_state[_undone_key(project_id, queue)] = undo_check(workspace(), project_id, queue)
+    component("check_card")(key="card", data=data, on_answer_change=on_answer)
 
 
 def _pieces(text: str, evidence: Mapping[Topic, str], colours: Mapping[str, str]) -> list[dict[str, str]]:

@@ -1,18 +1,19 @@
 """The Check page's parts: the queue, what the audit shows so far, teaching, and the checks file."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from seedtopics.analysis.accuracy.estimates import Estimates
+from seedtopics.analysis.accuracy.estimates import MEASURES, Estimates
 from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES, Truth
-from seedtopics.checks.answers import AUDIT, TEACHING, Check, in_queue, latest_by_queue
+from seedtopics.checks.answers import AUDIT, TEACHING, Check, in_queue, skipped
 from seedtopics.checks.file import checks_csv, describe_strangers, parse_checks
 from seedtopics.codebook.topics import Codebook
 from seedtopics.widgets.check.card import check_card
+from seedtopics.widgets.common.corrections import past_answers
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
-from seedtopics.widgets.common.measures import headline, means_over, topic_table
-from seedtopics.widgets.common.run_status import run_status
+from seedtopics.widgets.common.measures import headline, means_over, show_caveats, topic_table
 from seedtopics.widgets.common.settings import remembered
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.widgets.common.teaching import teaching_controls
@@ -21,6 +22,7 @@ from seedtopics.workspace.checks import import_checks, list_checks
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.store.schema import DataFile
+from seedtopics.workspace.views.audit_frames import likely_frame
 from seedtopics.workspace.views.results import RunResult
 
 _QUEUES = {
@@ -34,22 +36,21 @@ def checking(result: RunResult, files: list[DataFile]) -> None:
     project_id = result.run.project_id
     checks, codebook = list_checks(workspace(), project_id), current_codebook(workspace(), project_id).codebook
     queue, suggest = _choices(project_id)
-    left, right = st.columns([5, 3], gap="large")
+    left, right = st.columns([2, 1], gap="medium")
     with left:
         check_card(result, files, codebook, checks, queue, suggest)
     truth = result.audit_truth(checks)
     estimates = result.estimates(truth)
     with right:
         _progress(truth, estimates, checks)
-        if suggest and queue == AUDIT and estimates.measurable.any():
-            st.caption("Accepting suggestions flatters these figures. For ones that you will report, hide them.")
+        if estimates.measurable.any():
+            show_caveats(truth, result.run)
     st.subheader("Teach the tagger", anchor=False)
     teaching_controls(result.run, checks)
-    with st.container():
-        run_status(project_id)
     if len(truth):
         st.subheader("The audit, by topic", anchor=False)
         topic_table(result.tags.codebook, topic_colours(project_id), (estimates, truth), {})
+    past_answers(result, checks)
     _file_tools(result, codebook, checks)
 
 
@@ -67,18 +68,18 @@ def _choices(project_id: str) -> tuple[str, bool]:
         )
         suggest = st.toggle(
             "Show the tagger's suggestions",
-            help="People tend to accept what is suggested. An audit without suggestions is slower, and fairer.",
-            **remembered(project, "suggest", True),
+            help="People tend to accept what is suggested, so audit answers that saw any are marked as such.",
+            **remembered(project, f"suggest_in_{queue}", queue != AUDIT),
         )
     return queue, suggest
 
 
 def _progress(truth: Truth, estimates: Estimates, checks: list[Check]) -> None:
     audit = in_queue(checks, AUDIT)
-    teaching = sum(bool(check.answers) for check in in_queue(checks, TEACHING))
+    teaching = len(in_queue(checks, TEACHING))
     st.markdown(f"**{len(truth):,} audited** · {teaching:,} for teaching")
     if estimates.measurable.any():
-        headline(estimates, None)
+        headline({measure: estimates.overall(measure) for measure in MEASURES})
         more = max(10, round(len(truth) * (estimates.growth_to_halve() - 1), -1))
         st.caption(
             f"{means_over(estimates)}, with 95% intervals. "
@@ -90,9 +91,9 @@ def _progress(truth: Truth, estimates: Estimates, checks: list[Check]) -> None:
             f"Precision and recall appear once the audit has {FEWEST_POSITIVES} texts of one topic. "
             "A hundred checks give a first picture."
         )
-    if skipped := sum(not check.answers for check in audit):
-        st.caption(f"Skipped in the audit: {skipped:,}. Skipping the hard texts makes the tagger look better.")
-    if elsewhere := len(audit) - skipped - len(truth):
+    if skips := len(skipped(checks, AUDIT)):
+        st.caption(f"Skipped in the audit: {skips:,}. Skipping the hard texts makes the tagger look better.")
+    if elsewhere := len(audit) - len(truth):
         st.caption(f"Not counted, since this run lacks their text or topics: {counted(elsewhere, 'audit check')}.")
 
 
@@ -100,10 +101,15 @@ def _file_tools(result: RunResult, codebook: Codebook, checks: list[Check]) -> N
     with st.container(horizontal=True):
         if st.button("Import checks", icon=":material/upload:"):
             _import(result, codebook)
-        store, project_id = workspace(), result.run.project_id
+        store = workspace()
+
+        def export() -> bytes:
+            present = list_checks(store, result.run.project_id)
+            return checks_csv(present, codebook, result.audit_truth(present).weight_by_key)
+
         st.download_button(
             "Export checks",
-            lambda: checks_csv(latest_by_queue(list_checks(store, project_id)), codebook),
+            export,
             "checks.csv",
             "text/csv",
             icon=":material/download:",
@@ -125,6 +131,9 @@ def _import(result: RunResult, codebook: Codebook) -> None:
         st.write(f"It has {counted(audit, 'audit check')} and {counted(teaching, 'teaching check')}.")
         picked = audit and st.checkbox("These texts were not picked at random, so use them for teaching only")
         if st.button("Add these checks", type="primary"):
-            given = [replace(check, queue=TEACHING) for check in read.checks] if picked else read.checks
+            change: dict[str, Any] = (
+                {"queue": TEACHING} if picked else {"drawn_from": likely_frame(result, read.checks)}
+            )
+            given = [replace(check, **change) for check in read.checks]
             import_checks(workspace(), result.run.project_id, given)
             st.rerun()

@@ -16,6 +16,7 @@ from seedtopics.folders import web_folder
 DATA_PAGE = web_folder() / "pages" / "data.py"
 DISCOVER_PAGE = web_folder() / "pages" / "discover.py"
 TOPICS_PAGE = web_folder() / "pages" / "topics.py"
+REVIEW_PAGE = web_folder() / "pages" / "review.py"
 CHECK_PAGE = web_folder() / "pages" / "check.py"
 TUNE_PAGE = web_folder() / "pages" / "tune.py"
 EXPLORE_PAGE = web_folder() / "pages" / "explore.py"

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
+from seedtopics.analysis.accuracy.caveats import caveats
 from seedtopics.analysis.accuracy.estimates import MEASURES, Estimates
 from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES, Truth
 from seedtopics.analysis.intervals import Interval
@@ -13,11 +14,14 @@ from seedtopics.checks.answers import Check
 from seedtopics.codebook.topics import Codebook
 from seedtopics.plots.style import percent, points_range
 from seedtopics.widgets.common.layout import chip
-from seedtopics.widgets.common.state import label_truth
-from seedtopics.workspace.store.schema import DataFile
+from seedtopics.widgets.common.settings import remembered
+from seedtopics.widgets.common.state import label_truth, workspace
+from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.runs import tuned_on
+from seedtopics.workspace.store.schema import DataFile, Run
 from seedtopics.workspace.views.results import RunResult
 
-_MEANINGS = {"Precision": "of its tags are right", "Recall": "of mentions are found", "F1": "balances the two"}
+MEANINGS = {"Precision": "of its tags are right", "Recall": "of mentions are found", "F1": "balances the two"}
 
 
 def choose_truth(result: RunResult, files: list[DataFile], checks: list[Check]) -> Truth:
@@ -25,31 +29,28 @@ def choose_truth(result: RunResult, files: list[DataFile], checks: list[Check]) 
     audit, labels = result.audit_truth(checks), label_truth(result, files)
     if not len(audit) or not len(labels):
         return max(audit, labels, key=len)
-    options = {"Label column": labels, "Random audit": audit}
-    return options[st.radio("Measure against", list(options), horizontal=True, key=f"truth {result.run.project_id}")]
+    options, project = {"Label column": labels, "Random audit": audit}, get_project(workspace(), result.run.project_id)
+    kept = remembered(project, "measure_against", "Label column", options)
+    return options[st.radio("Measure against", list(options), horizontal=True, **kept)]
 
 
-def headline(estimates: Estimates, column: int | None, before: Estimates | None = None) -> None:
-    """The three figures for one topic, or their means, and how far they are from `before`."""
-    cards = []
-    for measure in MEASURES:
-        interval = estimates.for_topic(measure, column)
-        change = 100 * (interval.value - before.for_topic(measure, column).value) if before else 0
-        moved = f'<i class="{"up" if change > 0 else "down"}">{change:+.1f}</i>' if abs(change) >= 0.05 else ""
-        cards.append(
-            f'<div title="{_MEANINGS[measure]}">{measure}<b>{_share(interval)}{moved}</b>'
-            f"<small>{_range(interval)}</small></div>"
-        )
+def show_caveats(truth: Truth, run: Run) -> None:
+    if notes := caveats(truth, tuned_on(run)):
+        st.caption(" ".join(notes))
+
+
+def headline(figures: Mapping[str, Interval]) -> None:
+    cards = (
+        f'<div title="{MEANINGS[measure]}">{measure}<b>{_share(interval)}</b><small>{_range(interval)}</small></div>'
+        for measure, interval in figures.items()
+    )
     st.html(f'<div class="figures">{"".join(cards)}</div>')
 
 
 def means_over(estimates: Estimates) -> str:
     measured, topics = estimates.measurable.sum(), len(estimates.measurable)
-    return (
-        "Means over the topics"
-        if measured == topics
-        else f"Means over the {measured} of {topics} topics that can be measured"
-    )
+    which = "the topics" if measured == topics else f"the {measured} of {topics} topics that can be measured"
+    return f"Means over {which}"
 
 
 def topic_table(
@@ -59,7 +60,7 @@ def topic_table(
     columns: Mapping[str, Sequence[str]],
 ) -> None:
     """A row a topic: the given columns, then its figures if there are any."""
-    headers = ["Topic", *columns, *(["Texts that have it", *MEASURES] if measured else [])]
+    headers = ["Topic", *columns, *(["Texts that have it", "Right, wrong, missed", *MEASURES] if measured else [])]
     rows = []
     for column, topic in enumerate(codebook):
         cells = "".join(f"<td>{html.escape(values[column])}</td>" for values in columns.values())
@@ -69,9 +70,16 @@ def topic_table(
     st.html(f'<table class="topics"><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table>')
 
 
+def had_by(truth: Truth, column: int) -> str:
+    """Such as "6 of 100, counting as 14.2" where repeated texts weigh more."""
+    positives, weight = int(truth.positives[column]), round(float(truth.yes[:, column].sum()), 1)
+    weighted = f", counting as {weight:,g}" if weight != positives else ""
+    return f"{positives:,} of {int((truth.answers[:, column] >= 0).sum()):,}{weighted}"
+
+
 def _figure_cells(estimates: Estimates, truth: Truth, column: int) -> str:
-    positives = int(truth.positives[column])
-    count = f"<td>{positives:,} <small>of {int((truth.answers[:, column] >= 0).sum()):,}</small></td>"
+    outcomes = (f"{round(part[column], 1):,g}" for part in (estimates.right, estimates.wrong, estimates.missed))
+    count = f"<td>{had_by(truth, column)}</td><td>{', '.join(outcomes)}</td>"
     if not estimates.measurable[column]:
         return f'{count}<td colspan="3"><small>Too few to measure: it takes {FEWEST_POSITIVES}</small></td>'
     intervals = (estimates.for_topic(measure, column) for measure in MEASURES)

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import streamlit as st
 
-from seedtopics.analysis.accuracy.grid import Grid
 from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.checks.answers import Check, merge_checks
 from seedtopics.codebook.seed_index import SeedIndex
@@ -14,7 +13,6 @@ from seedtopics.tables.reader import Table
 from seedtopics.workspace.checks import frozen_checks
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import load_table, load_texts, text_sources
-from seedtopics.workspace.jobs.tuning import GridStore
 from seedtopics.workspace.jobs.worker import WorkerProcess
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.store.database import Workspace
@@ -77,16 +75,6 @@ def _row_metadata(run_id: str, columns: object, _result: RunResult, _files: list
     return RowMetadata(_result, _files)
 
 
-def stored_grid(store: GridStore, finished_job: int | None) -> Grid | None:
-    """It is read again when a point is added, and after a job, which may have replaced a damaged one."""
-    return _stored_grid((store.name, store.gammas, store.omegas, store.stored(), finished_job), store)
-
-
-@st.cache_resource(max_entries=2, show_spinner=False)
-def _stored_grid(version: object, _store: GridStore) -> Grid | None:
-    return _store.load()
-
-
 def seed_index(project: Project, files: list[DataFile]) -> SeedIndex:
     return _seed_index(project.id, text_sources(files), project.settings.language)
 
@@ -98,5 +86,5 @@ def _seed_index(project_id: str, sources: list[list[str]], language: str) -> See
 
 def forget_texts() -> None:
     """After a deletion, let go of the copies in memory too."""
-    for cached in (stored_table, run_result, taught_checks, _label_truth, _row_metadata, _stored_grid, _seed_index):
+    for cached in (stored_table, run_result, taught_checks, _label_truth, _row_metadata, _seed_index):
         cached.clear()

@@ -1,48 +1,70 @@
-"""Teaching the tagger from the checks, and correcting a text's tags while browsing."""
+"""Teaching the tagger from all the checks."""
 
 import streamlit as st
 
-from seedtopics.checks.answers import TEACHING, Check, merge_checks
-from seedtopics.widgets.common.layout import counted, showing_errors
+from seedtopics.checks.answers import Check, merge_checks
+from seedtopics.report.section import listed
+from seedtopics.widgets.common.layout import counted, literal, showing_errors
+from seedtopics.widgets.common.run_status import run_status
 from seedtopics.widgets.common.state import taught_checks, workspace
-from seedtopics.workspace.checks import add_check
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.jobs.tagging import is_running, start_teaching
+from seedtopics.workspace.drafts import load_draft
+from seedtopics.workspace.jobs.tagging import clear_thresholds, is_running, start_teaching
+from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.store.schema import Run
 
 
 def teaching_controls(run: Run, checks: list[Check]) -> None:
-    taught = {check.key: check.answers for check in taught_checks(run)}
-    present = {check.key: check.answers for check in merge_checks(checks) if check.answers}
-    new = sum(taught.get(key) != present.get(key) for key in taught.keys() | present.keys())
+    taught, present = (
+        {(check.key, *answer) for check in given for answer in check.answers.items()}
+        for given in (taught_checks(run), merge_checks(checks))
+    )
+    learnt, new = (len({key for key, _, _ in answers}) for answers in (taught, taught ^ present))
     busy = is_running(workspace(), run.project_id)
     with st.container(horizontal=True, vertical_alignment="center"):
         teach = st.button("Teach from the checks", icon=":material/school:", disabled=busy or not new)
         stop = bool(taught) and st.button("Tag without them", type="tertiary", disabled=busy)
         if taught:
             st.caption(
-                f"This run learnt from {counted(len(taught), 'text')}, with {new or 'none'} new or changed since. "
-                "Each is scored by a model that did not see it."
+                f"This run learnt from {counted(learnt, 'text')}, with {new or 'none'} new or changed since. "
+                "Each is scored as if its answers had not been given."
             )
         else:
-            st.caption(f"This makes a new run that learns from both queues: {counted(new, 'text')} so far.")
+            st.caption(f"This makes a new run that learns from every answer: {counted(new, 'text')} so far.")
+    with st.container():
+        run_status(run.project_id)
     if teach or stop:
-        with showing_errors():
-            start_teaching(workspace(), run.project_id, teaches=teach)
-            st.rerun()
+        moving = {id for _, id, _ in (taught ^ present if teach else taught)}
+        if at_stake := {id: name for id, name in topics_with_thresholds(run).items() if id in moving}:
+            _ask_about_thresholds(run, teach, at_stake)
+        else:
+            _start(run, teach)
 
 
-@st.dialog("Correct this text's topics", width="medium")
-def fix_tags(project_id: str, text: str, tagged: list[str]) -> None:
-    codebook = current_codebook(workspace(), project_id).codebook
-    names = dict(zip(codebook.ids, codebook.names, strict=True))
-    with st.container(height=220 if len(text) > 600 else "content", border=False):
-        st.text(text)
-    chosen = st.multiselect(
-        "It mentions", list(names), [id for id in tagged if id in names], names.__getitem__, placeholder="No topic"
+def topics_with_thresholds(run: Run) -> dict[str, str]:
+    """The names, by id, of those with a threshold of their own, applied or not."""
+    applied, drafted = get_project(workspace(), run.project_id).settings, load_draft(workspace(), run)
+    ids = {*(applied.thresholds or {}), *(drafted.thresholds or {})}
+    return {topic.id: topic.name for topic in current_codebook(workspace(), run.project_id).codebook if topic.id in ids}
+
+
+@st.dialog("Keep your thresholds?")
+def _ask_about_thresholds(run: Run, teaches: bool, topics: dict[str, str]) -> None:
+    st.markdown(
+        literal(
+            f"You have set thresholds on Tune for {listed(list(topics.values()))}. The new run finds their cut-offs "
+            "anew, and a threshold would move them a second time. γ and ω stay as they are either way."
+        )
     )
-    st.caption("This is saved as a teaching check. Counts and downloads have it once you teach from the checks.")
-    if st.button("Save", type="primary"):
-        with showing_errors():
-            add_check(workspace(), project_id, Check(text, {id: id in chosen for id in names}, TEACHING))
-            st.rerun()
+    with st.container(horizontal=True):
+        if st.button("Clear them and go on", type="primary"):
+            clear_thresholds(workspace(), run, topics)
+            _start(run, teaches)
+        if st.button("Keep them and go on"):
+            _start(run, teaches)
+
+
+def _start(run: Run, teaches: bool) -> None:
+    with showing_errors():
+        start_teaching(workspace(), run.project_id, teaches)
+        st.rerun()

@@ -14,7 +14,7 @@ from seedtopics.workspace.jobs.requests import Request
 _POLL_SECONDS = 0.1
 
 
-@st.fragment(run_every=0.7)
+@st.fragment(run_every=0.4)
 def job_progress(job_id: int, about: str = "") -> None:
     """Reruns the page when the job ends."""
     keep_worker_running()

@@ -4,6 +4,7 @@ import html
 
 import streamlit as st
 
+from seedtopics.checks.answers import UNCHECKED
 from seedtopics.codebook.topics import Codebook
 from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, translucent
 from seedtopics.tables.tagged import THRESHOLD
@@ -39,11 +40,11 @@ def explain_row(result: RunResult, row: int, column: int) -> None:
     tags = result.tags
     name = st.selectbox("Explain the topic", tags.codebook.names, column, key=f"explained {row} {column}", width=300)
     _explanation(result.run, result.texts[row], tags.codebook, name)
-    if tags.taught[row]:
+    if tags.answers is not None and tags.answers[row, tags.codebook.names.index(name)] != UNCHECKED:
         st.caption(
             f"This text taught the model that is explained here. Its score in the table, "
             f"{tags.scores[row, tags.codebook.names.index(name)]:.2f}, is from a model that did not see it, "
-            "and its tags are your check."
+            "and its tag is your answer."
         )
     if len(result.texts[row]) > MOST_EXPLAINED_CHARACTERS:
         st.caption(f"Only the first {MOST_EXPLAINED_CHARACTERS:,} characters are explained.")

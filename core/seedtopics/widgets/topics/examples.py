@@ -5,9 +5,9 @@ import streamlit as st
 
 from seedtopics.analysis.changes import TopicChange
 from seedtopics.checks.answers import Check
+from seedtopics.widgets.common.corrections import fix_tags
 from seedtopics.widgets.common.quotes import quote
 from seedtopics.widgets.common.state import workspace
-from seedtopics.widgets.common.teaching import fix_tags
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.store.schema import DataFile
 from seedtopics.workspace.views.check_queue import answers_about

@@ -6,18 +6,19 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from seedtopics.analysis.accuracy.caveats import caveats
 from seedtopics.analysis.accuracy.estimates import Estimates
 from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.analysis.changes import compare_tags, describe_edits
 from seedtopics.checks.answers import locate
 from seedtopics.hashing import content_hash
 from seedtopics.plots.style import points_range
-from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.widgets.common.layout import counted, literal, local_time
 from seedtopics.widgets.common.state import taught_checks, workspace
 from seedtopics.widgets.topics.settings import STAGE_WORDS
 from seedtopics.workspace.codebooks import get_codebook
-from seedtopics.workspace.runs import load_tags
+from seedtopics.workspace.drafts import Draft
+from seedtopics.workspace.runs import load_tags, tuned_on
 from seedtopics.workspace.store.schema import Run
 
 _SETTING_NAMES = {"gamma": "γ", "omega": "ω", "entailment_model": "entailment model"}
@@ -32,7 +33,9 @@ def run_history(runs: list[Run], truth: Truth) -> None:
     with box:
         st.dataframe(pd.DataFrame([_summary(number, run, truth) for number, run in numbered.items()]), hide_index=True)
         if len(truth):
-            st.caption(f"F1 is on the same {counted(len(truth), 'text')} for every run, with its 95% interval.")
+            basis = f"F1 is on the same {counted(len(truth), 'text')} for every run, with its 95% interval."
+            tuned = "A tuned run's settings were chosen on such figures, which flatters them."
+            st.caption(" ".join([basis, *[tuned] * any(tuned_on(run) != {} for run in runs), *caveats(truth, {})]))
         if len(runs) > 1:
             with st.container(horizontal=True):
                 before, after = (
@@ -53,11 +56,11 @@ def describe_differences(before: Run, after: Run) -> list[str]:
     for name, (label, words) in STAGE_WORDS.items() if same_preset else ():
         was, now = (getattr(run.settings.stages_used, name) for run in (before, after))
         changes.append((label, words.get(was, was), words.get(now, now)))
-    for topic in new_topics:
-        was, now = ((settings["thresholds"] or {}).get(topic.id, THRESHOLD) for settings in (old, new))
-        changes.append((f"{topic.name} threshold", was, now))
     edits = describe_edits(old_topics, new_topics)
     edits += [f"{name} from {was} to {now}" for name, was, now in changes if was != now and None not in (was, now)]
+    for topic in new_topics:
+        if rise := Draft.of(after).threshold(topic.id) - Draft.of(before).threshold(topic.id):
+            edits.append(f"{topic.name} threshold {'raised' if rise > 0 else 'lowered'}")
     if before.check_set_id != after.check_set_id:
         edits.append(f"taught with {counted(len(taught_checks(after)), 'text')}, not {len(taught_checks(before)):,}")
     return edits + ["other texts"] * (before.sources != after.sources)
@@ -70,6 +73,7 @@ def _summary(number: int, run: Run, truth: Truth) -> dict[str, object]:
         estimates = _estimates(run, truth)
         f1, measured = estimates.overall("F1"), estimates.measurable.sum()
         row["F1"] = f"{f1.value:.1%} ({points_range(*map(float, f1[1:]))})" if measured else "too few checks"
+        row["F1"] = f"{row['F1']}{_tuned_mark(run) * bool(measured)}"
         row["Topics measured"] = f"{measured} of {len(codebook)}"
     return row | {
         "Settings": f"{settings.preset.capitalize()}, γ {settings.gamma:g}, ω {settings.omega_used:g}"
@@ -77,6 +81,10 @@ def _summary(number: int, run: Run, truth: Truth) -> dict[str, object]:
         "Taught with": len(taught_checks(run)),
         "Codebook": "; ".join(f"{topic.name} ({', '.join(topic.seeds)})" for topic in codebook),
     }
+
+
+def _tuned_mark(run: Run) -> str:
+    return ", possibly tuned" if (texts := tuned_on(run)) is None else ", tuned" * bool(texts)
 
 
 def _compare(before: Run, after: Run, truth: Truth) -> None:
@@ -88,12 +96,13 @@ def _compare(before: Run, after: Run, truth: Truth) -> None:
         [(change.topic.name, len(change.gained), len(change.lost)) for change in changes],
         columns=["Topic", "Texts gained", "Texts lost"],
     )
-    for name, run, tags in (("F1 before", before, old), ("F1 after", after, new)) if len(truth) else ():
+    names = f"F1 before{_tuned_mark(before)}", f"F1 after{_tuned_mark(after)}"
+    for name, run, tags in zip(names, (before, after), (old, new), strict=True) if len(truth) else ():
         estimates = _estimates(run, truth)
         f1 = np.where(estimates.measurable, estimates.by_topic("F1").value, np.nan)
         table[name] = pd.Series(f1, tags.codebook.ids).reindex([change.topic.id for change in changes]).to_numpy()
     percent = st.column_config.NumberColumn(format="percent", step=0.01)
-    st.dataframe(table, hide_index=True, column_config={"F1 before": percent, "F1 after": percent}, placeholder="–")
+    st.dataframe(table, hide_index=True, column_config=dict.fromkeys(names, percent), placeholder="–")
 
 
 @st.cache_resource(

@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
+from seedtopics.analysis.accuracy.caveats import tuning_caveat
 from seedtopics.analysis.accuracy.metrics import macro_average
 from seedtopics.analysis.changes import TopicChange, compare_tags
 from seedtopics.analysis.seeds import coinciding_topics
@@ -12,15 +13,17 @@ from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
 from seedtopics.plots.counts import GroupBar, topic_bars
 from seedtopics.tables.export import check_fits_excel, write_table_bytes
-from seedtopics.widgets.common.layout import counted, literal, local_time, showing_errors
+from seedtopics.widgets.common.layout import REVIEW_PAGE, counted, literal, local_time, showing_errors
 from seedtopics.widgets.common.state import label_truth, run_result, topic_colours, workspace
 from seedtopics.widgets.topics.examples import example_texts
 from seedtopics.widgets.topics.history import describe_differences, run_history
 from seedtopics.widgets.topics.seed_help import seed_help
 from seedtopics.workspace.checks import list_checks
-from seedtopics.workspace.runs import model_archive
+from seedtopics.workspace.projects import remember
+from seedtopics.workspace.runs import model_archive, tuned_on
 from seedtopics.workspace.store.schema import DataFile, Run
 from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.views.review import Review
 
 _MOST_UNFOLDED = 16
 
@@ -34,6 +37,13 @@ def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | Non
         changes = compare_tags(previous.tags.codebook, previous.tags.tagged, result.tags.codebook, result.tags.tagged)
     colours = topic_colours(result.run.project_id)
 
+    checks = list_checks(workspace(), result.run.project_id)
+    with st.container():
+        if by_need := Review(result, checks, []).by_need:
+            label = f"Next: answer yes or no on Review, starting with {result.tags.codebook.names[by_need[0]]}"
+            if st.button(literal(label), icon=":material/thumbs_up_down:"):
+                remember(workspace(), result.run.project_id, reviewed_topic=result.tags.codebook.ids[by_need[0]])
+                st.switch_page(REVIEW_PAGE)
     left, right = st.columns(2, gap="large")
     with left:
         _counts(result, colours)
@@ -45,9 +55,7 @@ def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | Non
         if previous:
             _changes(previous, result, changes)
         _against_labels(result, files)
-    truth = max(
-        result.audit_truth(list_checks(workspace(), result.run.project_id)), label_truth(result, files), key=len
-    )
+    truth = max(result.audit_truth(checks), label_truth(result, files), key=len)
     run_history(runs, truth)
     with st.container():
         if codebook:
@@ -109,10 +117,9 @@ def _changes(previous: RunResult, result: RunResult, changes: list[TopicChange])
 def _against_labels(result: RunResult, files: list[DataFile]) -> None:
     if (measured := result.against_labels(files)) is None:
         return
-    scores, texts = measured
-    with st.expander(
-        f"Against the label column: mean F1 {macro_average(scores)['f1']:.0%} on {counted(texts, 'text')}"
-    ):
+    (scores, texts), tuned = measured, tuning_caveat(tuned_on(result.run))
+    mean = f"mean F1 {macro_average(scores)['f1']:.0%} on {counted(texts, 'text')}{', tuned' * bool(tuned)}"
+    with st.expander(f"Against the label column: {mean}"):
         shares = {
             name: st.column_config.NumberColumn(name.capitalize(), format="percent", step=0.01)
             for name in ("precision", "recall", "f1")
@@ -121,7 +128,8 @@ def _against_labels(result: RunResult, files: list[DataFile]) -> None:
         st.dataframe(scores, hide_index=True, column_config={**shares, **names}, placeholder="no labels")
         st.caption(
             "Precision is the share of tags that the labels agree with; recall is the share of labels that were "
-            "tagged. The tagger never reads the labels, but seeds tuned against this table will flatter it."
+            "tagged. The tagger never reads the labels, but seeds tuned against this table will flatter it. "
+            + " ".join(tuned)
         )
         if any(file.synthetic for file in files):
             st.caption("The sample's topics are model-labelled, so these figures say little about real reviews.")

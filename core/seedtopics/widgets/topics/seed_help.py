@@ -11,6 +11,7 @@ from seedtopics.analysis.seeds import seed_records, suggest_seeds, words_of_miss
 from seedtopics.codebook.seed_index import SeedIndex, SeedMatches
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.widgets.common.layout import CHECK_PAGE, counted, literal, showing_errors
+from seedtopics.widgets.common.measures import show_caveats
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.topics.codebook_editor import reload_editor
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
@@ -84,6 +85,7 @@ def _against_checks(result: RunResult, codebook: Codebook, topic: Topic, index: 
         f"The tagger missed {counted(len(missed), 'text')} with this topic. "
         + ("These words are common in them. Adding some will flatter your figures on the same texts." if words else "")
     )
+    show_caveats(truth, result.run)
     with st.container(horizontal=True, gap="xsmall"):
         for word, count in words:
             _add_button(result.run.project_id, topic, word, f"{word} ({count})", "missed")

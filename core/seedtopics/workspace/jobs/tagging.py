@@ -2,18 +2,34 @@
 
 import shutil
 import time
-from dataclasses import asdict
+from collections.abc import Collection
 
+from seedtopics.cache import Cache
+from seedtopics.checks.answers import about_topics
 from seedtopics.errors import SeedtopicsError
 from seedtopics.progress import OnProgress, Progress
-from seedtopics.workspace.checks import freeze_checks, frozen_checks
+from seedtopics.tagging.saving import ModelFiles
+from seedtopics.tagging.tags import Tags
+from seedtopics.workspace.checks import freeze_checks, frozen_checks, list_checks
 from seedtopics.workspace.codebooks import get_codebook
+from seedtopics.workspace.drafts import change_draft, load_draft, off_default
 from seedtopics.workspace.files import load_texts, text_sources
 from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.fitting import fit_of
 from seedtopics.workspace.projects import change_settings, get_project
-from seedtopics.workspace.runs import current_inputs, get_run, inputs_of, load_tags, run_folder, untagged_files
+from seedtopics.workspace.rounds import drop_superseded, rounds_after
+from seedtopics.workspace.runs import (
+    current_inputs,
+    get_run,
+    inputs_of,
+    list_runs,
+    load_tags,
+    run_folder,
+    untagged_files,
+)
 from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import Job, Run, new_id
+from seedtopics.workspace.views.tuning_record import tuning_record
 
 TAG_JOB = "tag"
 
@@ -23,19 +39,42 @@ def start_run(workspace: Workspace, project_id: str) -> Job:
     inputs = current_inputs(workspace, project_id)
     if not inputs["sources"] or not len(get_codebook(workspace, inputs["codebook_id"])):
         raise SeedtopicsError("A run needs texts and at least one topic; add them first.")
-    check_set_id = freeze_checks(workspace, project_id) if get_project(workspace, project_id).teaches else None
+    checks = list_checks(workspace, project_id) if get_project(workspace, project_id).teaches else []
+    check_set_id = freeze_checks(workspace, project_id, checks)
     return queue.submit(workspace, project_id, TAG_JOB, inputs | {"check_set_id": check_set_id})
 
 
 def start_teaching(workspace: Workspace, project_id: str, teaches: bool = True) -> Job:
     """Queue a run that learns from the checks, as every later one will; or one that stops doing so."""
+    _set_teaching(workspace, project_id, teaches)
+    return start_run(workspace, project_id)
+
+
+def start_round(workspace: Workspace, run: Run, topic_id: str) -> Job:
+    """Queue a run that is this one, except that one topic learns from its present answers."""
+    require_latest(workspace, run)
+    _set_teaching(workspace, run.project_id, True)
+    others = set(get_codebook(workspace, run.codebook_id).ids) - {topic_id}
+    checks = about_topics(frozen_checks(workspace, run.check_set_id), others)
+    checks += about_topics(list_checks(workspace, run.project_id), [topic_id])
+    clear_thresholds(workspace, run, [topic_id])
+    inputs = inputs_of(run, thresholds=off_default(run.settings.thresholds, [topic_id]))
+    inputs |= {"check_set_id": freeze_checks(workspace, run.project_id, checks), "reviews": run.id}
+    return queue.submit(workspace, run.project_id, TAG_JOB, inputs)
+
+
+def _set_teaching(workspace: Workspace, project_id: str, teaches: bool) -> None:
     if is_running(workspace, project_id):
         raise queue.AlreadyActiveError
     with workspace.transaction() as session:
         require_project(session, project_id).teaches = teaches
-    # Teaching sets the cut-offs anew, and thresholds chosen before it would move them twice.
-    change_settings(workspace, project_id, thresholds=None)
-    return start_run(workspace, project_id)
+
+
+def clear_thresholds(workspace: Workspace, run: Run, topic_ids: Collection[str]) -> None:
+    """From the project's settings and Tune's draft. Teaching sets a cut-off, which a threshold would move again."""
+    applied, draft = get_project(workspace, run.project_id).settings.thresholds, load_draft(workspace, run)
+    change_settings(workspace, run.project_id, thresholds=off_default(applied, topic_ids))
+    change_draft(workspace, run, thresholds=off_default(draft.thresholds, topic_ids))
 
 
 def start_extending(workspace: Workspace, run: Run) -> Job:
@@ -52,29 +91,50 @@ def is_running(workspace: Workspace, project_id: str) -> bool:
     return job is not None and job.active
 
 
-def carry_out_run(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
-    from seedtopics.tagging.tagger import Tagger
+def require_latest(workspace: Workspace, run: Run) -> None:
+    """A run that was built on an earlier one would undo what has been done since."""
+    if is_running(workspace, run.project_id):
+        raise queue.AlreadyActiveError
+    if list_runs(workspace, run.project_id)[0].id != run.id:
+        raise SeedtopicsError("A newer run has just finished; look at it, and then try again.")
 
+
+def carry_out_run(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
     started, inputs = time.monotonic(), dict(job.arguments)
-    extended = inputs.pop("extends", None)
+    extended, reviewed = inputs.pop("extends", None), inputs.pop("reviews", None)
     run = Run(id=new_id(), project_id=job.project_id, **inputs)
     if extended:
-        earlier = get_run(workspace, extended)
-        tagger = Tagger.load(run_folder(workspace, earlier) / "model", on_progress=on_progress)
-        tags, done = load_tags(workspace, earlier), earlier.sources
+        files, tags = _extend(workspace, get_run(workspace, extended), run, on_progress)
     else:
-        codebook, cache = get_codebook(workspace, run.codebook_id), workspace.cache_folder(job.project_id)
-        tagger, done = (
-            Tagger(codebook, **asdict(run.settings), cache=cache, on_progress=on_progress),
-            run.fitted_sources,
-        )
-        texts = load_texts(workspace, job.project_id, done)
-        tags = tagger.fit_tag(texts, checks=frozen_checks(workspace, run.check_set_id))
-    if later := run.sources[len(done) :]:
-        tags = tags.followed_by(tagger.tag(load_texts(workspace, job.project_id, later)))
+        files, tags = _tag(workspace, run, on_progress)
+    run.tuned_on = tuning_record(workspace, run)
+    if earlier := reviewed and get_run(workspace, reviewed):
+        run.rounds = rounds_after(workspace, earlier, tags)
+    _store(workspace, run, files, tags, started, on_progress)
+    if earlier and earlier.rounds is not None:
+        drop_superseded(workspace, earlier)
+
+
+def _tag(workspace: Workspace, run: Run, on_progress: OnProgress) -> tuple[ModelFiles, Tags]:
+    fitted = fit_of(workspace, run, on_progress)
+    model = fitted.fit.model(run.settings, frozen_checks(workspace, run.check_set_id), on_progress)
+    return ModelFiles.of(model, fitted.codebook), fitted.tag(model, on_progress)
+
+
+def _extend(workspace: Workspace, earlier: Run, run: Run, on_progress: OnProgress) -> tuple[ModelFiles, Tags]:
+    files = ModelFiles.read(run_folder(workspace, earlier) / "model")
+    model, texts = files.load(), load_texts(workspace, run.project_id, run.sources[len(earlier.sources) :])
+    later = model.tag(model.settings.corpus(texts), Cache(None), on_progress).in_order_of(files.codebook)
+    return files, load_tags(workspace, earlier).followed_by(later)
+
+
+def _store(
+    workspace: Workspace, run: Run, files: ModelFiles, tags: Tags, started: float, on_progress: OnProgress
+) -> None:
+    """Its files go to disk before its row."""
     folder = run_folder(workspace, run)
     try:
-        tagger.save(folder / "model")
+        files.write(folder / "model")
         tags.save(folder / "tags.safetensors")
         on_progress(Progress("Saving", 1, 1))
         run.seconds = time.monotonic() - started

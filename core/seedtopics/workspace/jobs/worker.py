@@ -19,6 +19,7 @@ from seedtopics.errors import SeedtopicsError, describe_os_error
 from seedtopics.progress import OnProgress
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, carry_out_discovery, carry_out_training
+from seedtopics.workspace.jobs.fitting import WARMING_JOB, warm_up
 from seedtopics.workspace.jobs.machine import measure_machine
 from seedtopics.workspace.jobs.model_requests import (
     EXPLANATION_JOB,
@@ -40,6 +41,7 @@ from seedtopics.workspace.store.schema import Job
 HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {
     TAG_JOB: carry_out_run,
     GRID_JOB: fill_grid,
+    WARMING_JOB: warm_up,
     EXPLANATION_JOB: answering(explain_text),
     WORDING_JOB: answering(read_wording),
     MAP_JOB: answering(draw_map),

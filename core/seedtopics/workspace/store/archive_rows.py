@@ -17,9 +17,19 @@ from seedtopics.versions import Upgrade
 from seedtopics.workspace.store import schema
 from seedtopics.workspace.store.schema import Record
 
+
+def _add_how_checks_were_given(index: dict[str, Any]) -> None:
+    added: dict[str, dict[str, Any]] = {
+        "checks": {"saw_suggestions": None, "in_bulk": False, "skipped_topic": None, "drawn_from": None},
+        "runs": {"tuned_on": None, "rounds": None},
+    }
+    for table, columns in added.items():
+        index[table] = [row | columns for row in index[table]]
+
+
 # Each changes project.json into the next version's. A column that is added, or changes its meaning, needs one.
 # Version 2 has the rows of version 1, and saved models of version 2.
-UPGRADES: list[Upgrade] = [lambda index: None]
+UPGRADES: list[Upgrade] = [lambda index: None, _add_how_checks_were_given]
 # A table comes after those that it refers to. Jobs stay behind.
 TABLES: tuple[type[Record], ...] = (
     schema.Project, schema.DataFile, schema.CodebookVersion, schema.CheckEntry, schema.CheckSet, schema.Run,
@@ -37,6 +47,7 @@ class _Check:
     text: str
     answers: dict[str, bool]
     queue: _Queue
+    in_bulk: bool = False
 
 
 @dataclass
@@ -77,6 +88,9 @@ _SHAPES: dict[str, Any] = {
     "answers": dict[str, bool],
     "queue": _Queue,
     "checks": list[_Check],
+    "drawn_from": list[str],
+    "tuned_on": dict[Literal["audited", "labelled"], int],
+    "rounds": dict[str, tuple[int, int, int, int]],
     "sources": _Sources,
     "inputs": _DiscoveryInputs,
     "found_json": Found,

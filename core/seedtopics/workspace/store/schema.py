@@ -111,7 +111,7 @@ class CodebookVersion(InProject, Record):
 
 
 class CheckEntry(InProject, Record):
-    """One answer about one text. `answers` maps topic ids to yes or no, and is empty for a skip."""
+    """A `Check`, as it was given."""
 
     __tablename__ = "checks"
     __table_args__ = ({"sqlite_autoincrement": True},)
@@ -121,6 +121,10 @@ class CheckEntry(InProject, Record):
     answers: Mapped[dict[str, Any]]
     queue: Mapped[str]
     imported: Mapped[bool] = mapped_column(default=False)
+    saw_suggestions: Mapped[bool | None]
+    in_bulk: Mapped[bool] = mapped_column(default=False, server_default="0")
+    skipped_topic: Mapped[str | None]
+    drawn_from: Mapped[list[Any] | None]
 
 
 class CheckSet(InProject, Record):
@@ -137,6 +141,8 @@ class Run(InProject, WithSettings, Record):
     """A finished tagging. `sources` lists [file id, text column], in the order of the tags' rows.
 
     The last `later_files` of them were tagged by the model, which was fitted on the others.
+    `tuned_on` counts the audited and labelled texts that its settings were chosen on, and is None if unrecorded.
+    A run that Review made has each topic's last `Round` in `rounds`, by id.
     """
 
     __tablename__ = "runs"
@@ -147,6 +153,8 @@ class Run(InProject, WithSettings, Record):
     sources: Mapped[list[Any]]
     seconds: Mapped[float]
     later_files: Mapped[int] = mapped_column(default=0, server_default="0")
+    tuned_on: Mapped[dict[str, Any] | None]
+    rounds: Mapped[dict[str, Any] | None]
 
     @property
     def fitted_sources(self) -> list[Any]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from seedtopics.analysis.queues import first_unseen, next_to_teach
-from seedtopics.checks.answers import AUDIT, Check, answer_matrix, in_queue, merge_checks
+from seedtopics.checks.answers import AUDIT, Check, answer_matrix, in_queue, merge_checks, skipped
 from seedtopics.workspace.views.results import RunResult
 
 
@@ -14,7 +14,7 @@ def next_row(result: RunResult, checks: Sequence[Check], queue: str, topic_ids: 
     # The audit asks about a text that teaching has seen, since leaving those out would spoil the sample.
     answered = in_queue(checks, AUDIT) if queue == AUDIT else merge_checks(checks)
     seen = {check.key for check in answered if check.answers.keys() >= set(topic_ids)}
-    seen |= {check.key for check in checks if check.queue == queue and not check.answers}
+    seen |= skipped(checks, queue)
     keys = result.tags.keys
     if queue != AUDIT:
         positives = np.sum(answer_matrix(answered, result.tags.codebook.ids) == 1, axis=0)

@@ -1,79 +1,86 @@
-"""What a draft of γ, ω and thresholds would give, read off the grid."""
+"""What any γ, ω and thresholds would give, read off the grid."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from seedtopics.analysis.accuracy.estimates import Estimates
-from seedtopics.analysis.accuracy.grid import Grid
-from seedtopics.analysis.accuracy.thresholds import sweep
+from seedtopics.analysis.accuracy.grid import Point
+from seedtopics.analysis.accuracy.thresholds import THRESHOLDS, levels_of, reaching, sweep
 from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.analysis.changes import TopicChange, compare_tags
-from seedtopics.tagging.tags import threshold_vector, with_answers
+from seedtopics.checks.answers import UNCHECKED
+from seedtopics.tagging.tags import moved_to_threshold, threshold_vector
 from seedtopics.workspace.drafts import Draft
+from seedtopics.workspace.grids import GridFrame, GridStore
 from seedtopics.workspace.views.results import RunResult
 
 
-@dataclass(frozen=True)
 class Preview:
-    """The draft's point must be fitted. `given_truth` may be empty, and may reach beyond the grid's texts."""
+    """`truth` may be empty. Until the grid has a frame, its texts are all of the run's.
 
-    result: RunResult
-    grid: Grid
-    draft: Draft
-    given_truth: Truth
+    A tally is (4, thresholds, topics): the tags, those of them that the run has too, and the right and wrong ones.
+    """
+
+    def __init__(self, result: RunResult, store: GridStore, frame: GridFrame | None, truth: Truth) -> None:
+        self.result, self.store, self.frame = result, store, frame
+        self.rows = frame.rows if frame else np.arange(len(result.tags.keys))
+        self.truth, self._truth_places = truth.within(result.tags.keys[self.rows])
+        self.tallies: dict[Point, np.ndarray] = {}
+        self._tagged = result.tags.tagged[self.rows]
+
+    def catch_up(self) -> None:
+        """Tally the points that have been fitted since."""
+        found = ((point, self.store.levels(point, self.rows)) for point in set(self.store.stored()) - set(self.tallies))
+        self.tallies = self.tallies | {point: self._tally(levels) for point, levels in found if levels is not None}
+
+    def tally(self, point: Point) -> np.ndarray | None:
+        """The run's own point shows before it is fitted."""
+        return self.tallies.get(point, self._own_tally if point == Draft.of(self.result.run).point else None)
+
+    def on_axes(self) -> np.ndarray:
+        """As (4, γ, ω, thresholds, topics), and NaN where nothing is fitted yet."""
+        blank = np.full_like(self._own_tally, np.nan)
+        stacked = np.stack([blank if (t := self.tally(point)) is None else t for point in self.store.points], axis=1)
+        return stacked.reshape(4, len(self.store.gammas), len(self.store.omegas), *blank.shape[1:])
 
     @cached_property
-    def thresholds(self) -> np.ndarray:
-        return threshold_vector(self.draft.thresholds, self.result.tags.codebook)
+    def scale(self) -> np.ndarray:
+        """As (thresholds, topics): the score that each threshold is in this run, whose own lie at 0.5."""
+        applied = threshold_vector(self.result.run.settings.thresholds, self.result.tags.codebook)
+        return moved_to_threshold(THRESHOLDS[:, None], applied)
 
-    @property
-    def scores(self) -> np.ndarray:
-        return self.grid.scores[self.draft.point]
-
-    @cached_property
-    def tagged(self) -> np.ndarray:
-        return self._tagged(self.scores)
-
-    @cached_property
-    def changes(self) -> list[TopicChange]:
-        """Against the run. Positions are among the grid's rows."""
-        tags = self.result.tags
-        return compare_tags(tags.codebook, tags.tagged[self.grid.rows], tags.codebook, self.tagged)
-
-    def tag_counts(self, column: int | None) -> np.ndarray:
-        """As (γ, ω), and NaN where nothing is fitted yet."""
-        counts = np.full((len(self.grid.gammas), len(self.grid.omegas)), np.nan)
-        for point, scores in self.grid.scores.items():
-            counts[self.grid.place_of(point)] = self._tagged(scores)[:, slice(None) if column is None else column].sum()
-        return counts
-
-    @property
-    def truth(self) -> Truth:
-        return self._located[0]
+    def steps(self, draft: Draft) -> np.ndarray:
+        """Each topic's threshold, as a place in THRESHOLDS."""
+        return abs(THRESHOLDS[:, None] - threshold_vector(draft.thresholds, self.result.tags.codebook)).argmin(axis=0)
 
     def can_measure(self, column: int | None) -> bool:
-        measurable = self.truth.measurable
-        return bool(measurable.any() if column is None else measurable[column])
+        return bool(self.truth.measurable.any() if column is None else self.truth.measurable[column])
+
+    def counts(self, tallies: np.ndarray) -> dict[str, np.ndarray]:
+        tagged, kept = tallies[:2]
+        return {"tagged": tagged, "gained": tagged - kept, "lost": self._tagged.sum(axis=0) - kept}
+
+    def estimates(self, tallies: np.ndarray) -> Estimates:
+        right, wrong = tallies[2:]
+        return Estimates(right, wrong, self.truth.yes.sum(axis=0) - right, self.truth.measurable)
+
+    def changes(self, draft: Draft) -> list[TopicChange]:
+        """Against the run, or none while the draft's point is not fitted. Positions are among `rows`."""
+        if (levels := self.store.levels(draft.point, self.rows)) is None:
+            return []
+        codebook = self.result.tags.codebook
+        return compare_tags(codebook, self._tagged, codebook, self._with_answers(levels) > self.steps(draft))
 
     @cached_property
-    def everywhere(self) -> Estimates:
-        """As (γ, ω, topics)."""
-        return self.grid.estimates(*self._located, self.thresholds)
+    def _own_tally(self) -> np.ndarray:
+        return self._tally(np.c_[*map(levels_of, self.result.tags.scores[self.rows].T, self.scale.T)])
 
-    @cached_property
-    def here(self) -> Estimates:
-        return Estimates.of(self.truth, self.scores[self._located[1]] >= self.thresholds)
+    def _tally(self, levels: np.ndarray) -> np.ndarray:
+        kept, swept = self._with_answers(levels), sweep(self.truth, levels[self._truth_places])
+        return np.array([reaching(kept), reaching(kept * self._tagged), swept.right, swept.wrong], dtype=float)
 
-    @cached_property
-    def swept(self) -> Estimates:
-        return sweep(self.truth, self.scores[self._located[1]])
-
-    @cached_property
-    def _located(self) -> tuple[Truth, np.ndarray]:
-        return self.given_truth.within(self.result.tags.keys[self.grid.rows])
-
-    def _tagged(self, scores: np.ndarray) -> np.ndarray:
-        predicted, answers = scores >= self.thresholds, self.result.tags.answers
-        return predicted if answers is None else with_answers(predicted, answers[self.grid.rows])
+    def _with_answers(self, levels: np.ndarray) -> np.ndarray:
+        if (answers := self.result.tags.answers) is None:
+            return levels
+        return np.where(answers[self.rows] == UNCHECKED, levels, answers[self.rows] * len(THRESHOLDS))

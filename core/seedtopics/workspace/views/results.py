@@ -9,10 +9,12 @@ import pandas as pd
 
 from seedtopics.analysis.accuracy.estimates import Estimates
 from seedtopics.analysis.accuracy.metrics import score_tags
+from seedtopics.analysis.accuracy.spot_check import SpotCheck
 from seedtopics.analysis.accuracy.truth import Truth, audit_truth
 from seedtopics.analysis.queues import audit_order, doubtful_rows
 from seedtopics.checks.answers import UNCHECKED, Check
 from seedtopics.checks.label_column import label_matrix, label_values, match_labels
+from seedtopics.hashing import content_hash
 from seedtopics.tables.reader import Table
 from seedtopics.tagging.tags import Tags
 from seedtopics.text.corpus import is_blank
@@ -79,6 +81,19 @@ class RunResult:
     @cached_property
     def audit_order(self) -> np.ndarray:
         return audit_order(self.tags.keys)
+
+    def spot_check(self, checks: Sequence[Check], column: int) -> SpotCheck:
+        order, tags = self._spot_check_order, self.tags
+        return SpotCheck.of(order[tags.predicted[order, column]], tags.keys, checks, tags.codebook.ids[column])
+
+    @cached_property
+    def _spot_check_order(self) -> np.ndarray:
+        """Not the audit's, whose texts the analyst should meet fresh."""
+        return audit_order(self.tags.keys, salt=2**40)
+
+    @cached_property
+    def file_marks(self) -> list[str]:
+        return [content_hash(np.sort(self.tags.keys[rows]))[:12] for _, rows in self._file_rows()]
 
     @cached_property
     def doubtful_rows(self) -> np.ndarray:

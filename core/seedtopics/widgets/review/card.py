@@ -1,0 +1,87 @@
+"""One question at a time. The browser holds the next ones, so it never waits for the server."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from seedtopics.checks.answers import TEACHING, Check
+from seedtopics.widgets.common.components import Inbox
+from seedtopics.widgets.common.layout import showing_errors
+from seedtopics.widgets.common.state import topic_colours, workspace
+from seedtopics.workspace.checks import add_check, take_back
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import DataFile
+from seedtopics.workspace.views.results import RunResult
+
+HELD_QUESTIONS = 40
+_COMPONENT = "review_card"
+# On each side of the deciding sentence.
+_MOST_CHARACTERS = 3000
+
+
+@dataclass
+class Sitting:
+    """What this tab was asked and has answered. `owed` are the topics that it has taught since their last round."""
+
+    texts: dict[str, tuple[str, str]] = field(default_factory=dict)
+    saved: dict[str, int] = field(default_factory=dict)
+    owed: set[str] = field(default_factory=set)
+
+    @classmethod
+    def with_new_answers(cls) -> "Sitting":
+        sitting = st.session_state.setdefault("review sitting", cls())
+        with showing_errors():
+            Inbox.of(_COMPONENT).open(partial(sitting._save, workspace()))
+        return sitting
+
+    def _save(self, store: Workspace, message: dict[str, Any]) -> None:
+        if (action := message["action"]) == "undo":
+            if message["of"] in self.saved:
+                take_back(store, [self.saved.pop(message["of"])])
+        elif message["question"] in self.texts:
+            (project_id, text), topic_id = self.texts[message["question"]], message["topic"]
+            answers, skipped = ({}, topic_id) if action == "skip" else ({topic_id: action == "yes"}, None)
+            check = Check(text, answers, TEACHING, saw_suggestions=True, skipped_topic=skipped)
+            self.saved[message["stamp"]] = add_check(store, project_id, check)
+            if message["teaches"]:
+                self.owed.add(topic_id)
+
+
+def review_card(
+    sitting: Sitting,
+    result: RunResult,
+    files: list[DataFile],
+    column: int,
+    rows: Sequence[int],
+    teaches: bool,
+    progress: tuple[int, int],
+) -> None:
+    """`progress` is how many of how many are answered, in the round or the spot check."""
+    project_id, topic = result.run.project_id, result.tags.codebook.topics[column]
+    questions = []
+    for row in rows:
+        id, text = f"{project_id} {result.tags.keys[row]}", " ".join(result.texts[row].split())
+        sitting.texts[id], evidence = (project_id, result.texts[row]), result.tags.best_sentence(row, column)
+        before, marked, after = text.partition(evidence) if evidence and evidence in text else ("", "", text)
+        before = "…" * (len(before) > _MOST_CHARACTERS) + before[-_MOST_CHARACTERS:]
+        after = after[:_MOST_CHARACTERS] + "…" * (len(after) > _MOST_CHARACTERS)
+        context = " · ".join(f"{name}: {value}" for name, value in result.context(row, files).items())
+        questions.append({"id": id, "before": before, "marked": marked, "after": after, "context": context})
+    about = topic.description or (f"Seed words: {', '.join(topic.seeds)}" if topic.seeds else "")
+    Inbox.of(_COMPONENT).mount(
+        {
+            "topic": {
+                "id": topic.id,
+                "name": topic.name,
+                "about": about,
+                "colour": topic_colours(project_id)[topic.id],
+            },
+            "subject": f"{project_id} {topic.id} {teaches}",
+            "teaches": teaches,
+            "questions": questions,
+            "progress": progress,
+        }
+    )

@@ -1,0 +1,96 @@
+"""The Review page: the topic, its card, and what its rounds have changed."""
+
+import streamlit as st
+
+from seedtopics.analysis.accuracy.spot_check import SPOT_CHECK_TEXTS
+from seedtopics.analysis.rounds import ROUND
+from seedtopics.widgets.common.corrections import past_answers
+from seedtopics.widgets.common.layout import showing_errors
+from seedtopics.widgets.common.run_status import run_status
+from seedtopics.widgets.common.settings import remembered
+from seedtopics.widgets.common.state import taught_checks, workspace
+from seedtopics.widgets.common.waiting import job_progress
+from seedtopics.widgets.review.card import HELD_QUESTIONS, Sitting, review_card
+from seedtopics.widgets.review.standing import all_topics, round_standing, spot_check_standing
+from seedtopics.workspace.checks import list_checks
+from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.fitting import WARMING_JOB, start_warming
+from seedtopics.workspace.jobs.tagging import is_running, start_round
+from seedtopics.workspace.projects import get_project, remember
+from seedtopics.workspace.runs import list_runs
+from seedtopics.workspace.store.schema import DataFile
+from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.views.review import Review
+
+_MODES = {
+    "Teach": "Doubtful texts, in rounds of ten",
+    "Spot check": f"{SPOT_CHECK_TEXTS} of its tags at random, for precision",
+}
+
+
+@st.fragment
+def reviewing(result: RunResult, files: list[DataFile]) -> None:
+    run, sitting = result.run, Sitting.with_new_answers()
+    busy = is_running(workspace(), run.project_id)
+    if list_runs(workspace(), run.project_id)[0].id != run.id:
+        st.rerun()  # a round has been taught since the page began to draw
+    checks = list_checks(workspace(), run.project_id)
+    review = Review(result, checks, taught_checks(run))
+    column, teaches = _choices(review)
+    left, right = st.columns([2, 1], gap="medium")
+    with right.container(), showing_errors():
+        busy = busy or _teach_a_full_round(review, sitting)
+    if not busy and st.session_state.get("warmed") != run.id:
+        start_warming(workspace(), run)
+        st.session_state["warmed"] = run.id
+
+    spot_check = result.spot_check(checks, column)
+    if teaches:
+        rows, progress = review.questions(column, HELD_QUESTIONS), (review.in_round(column), ROUND)
+    else:
+        rows, size = spot_check.unasked, len(spot_check.rows)
+        progress = size - len(rows), size
+    with left:
+        review_card(sitting, result, files, column, rows, teaches, progress)
+    with right:
+        with st.container():
+            warming = queue.latest_job(workspace(), run.project_id, WARMING_JOB)
+            if busy and warming and warming.active:
+                job_progress(warming.id, "The round waits for this run's model to load.")
+            else:
+                run_status(run.project_id)
+        if teaches:
+            round_standing(review, column, busy)
+        else:
+            spot_check_standing(review, spot_check)
+    all_topics(review)
+    past_answers(result, checks, result.tags.codebook.ids[column])
+
+
+def _choices(review: Review) -> tuple[int, bool]:
+    codebook, project_id = review.result.tags.codebook, review.result.run.project_id
+    if get_project(workspace(), project_id).preferences.get("reviewed_topic") not in codebook.ids:
+        remember(workspace(), project_id, reviewed_topic=codebook.ids[next(iter(review.by_need), 0)])
+    names, project = dict(zip(codebook.ids, codebook.names, strict=True)), get_project(workspace(), project_id)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        id = st.selectbox(
+            "Topic",
+            list(names),
+            format_func=names.__getitem__,
+            width=280,
+            **remembered(project, "reviewed_topic", None),
+        )
+        mode = st.radio(
+            "Mode", list(_MODES), captions=list(_MODES.values()), horizontal=True, label_visibility="collapsed"
+        )
+    return codebook.ids.index(id), mode == "Teach"
+
+
+def _teach_a_full_round(review: Review, sitting: Sitting) -> bool:
+    """Whether there was one."""
+    for column, id in enumerate(review.result.tags.codebook.ids):
+        if id in sitting.owed and review.in_round(column) >= ROUND:
+            sitting.owed.remove(id)
+            start_round(workspace(), review.result.run, id)
+            return True
+    return False

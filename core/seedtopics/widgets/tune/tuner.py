@@ -1,0 +1,133 @@
+"""The sliders, figures, plots and table, which the browser redraws by itself, and the moves that come back."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from seedtopics.analysis.accuracy.caveats import caveats
+from seedtopics.analysis.accuracy.thresholds import THRESHOLDS
+from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES
+from seedtopics.errors import SeedtopicsError
+from seedtopics.server.scripts import PLOTLY_SCRIPT
+from seedtopics.widgets.common.components import Inbox
+from seedtopics.widgets.common.layout import counted, showing_errors
+from seedtopics.widgets.common.measures import MEANINGS, had_by, means_over
+from seedtopics.widgets.common.quotes import quote
+from seedtopics.widgets.common.settings import GAMMA_WORDS, OMEGA_WORDS
+from seedtopics.widgets.common.state import topic_colours, workspace
+from seedtopics.widgets.tune.figures import figures
+from seedtopics.workspace.drafts import Draft, change_draft, load_draft
+from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.tagging import TAG_JOB
+from seedtopics.workspace.jobs.tuning import GRID_JOB, apply_draft
+from seedtopics.workspace.runs import tuned_on
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Run
+from seedtopics.workspace.views.preview import Preview
+
+_COMPONENT = "tuner"
+_MOVED_SHOWN = 15
+
+
+def take_moves(run: Run) -> None:
+    with showing_errors():
+        Inbox.of(_COMPONENT).open(partial(_take_move, workspace(), run))
+
+
+def _take_move(store: Workspace, run: Run, move: dict[str, Any]) -> None:
+    """A move holds the whole draft as it was on the screen, so that is what Apply applies."""
+    if move["run"] == run.id:
+        thresholds = {id: float(THRESHOLDS[step]) for id, step in move["steps"].items()}
+        change_draft(store, run, gamma=float(move["gamma"]), omega=float(move["omega"]), thresholds=thresholds)
+        if move["applies"]:
+            apply_draft(store, run)
+    elif move["applies"]:
+        raise SeedtopicsError("A newer run has just finished; look at it, and then press Apply again.")
+
+
+def tuner(preview: Preview, column: int | None) -> None:
+    run, store, truth = preview.result.run, preview.store, preview.truth
+    draft, colours = load_draft(workspace(), run), topic_colours(run.project_id)
+
+    def places(draft: Draft) -> dict[str, Any]:
+        steps = preview.steps(draft).tolist()
+        return {"gamma": store.gammas.index(draft.gamma), "omega": store.omegas.index(draft.omega), "steps": steps}
+
+    topics = [
+        {
+            "id": topic.id,
+            "name": topic.name,
+            "colour": colours[topic.id],
+            "scale": preview.scale[:, c].round(2).tolist(),
+        }
+        | {"had_by": had_by(truth, c) if len(truth) else "", "measurable": bool(truth.measurable[c])}
+        for c, topic in enumerate(preview.result.tags.codebook)
+    ]
+    backends = preview.frame and preview.frame.backends[:, slice(None) if column is None else [column]].sum(axis=1)
+    data = {
+        "run": run.id,
+        "script": PLOTLY_SCRIPT,
+        "words": {"gamma": GAMMA_WORDS, "omega": OMEGA_WORDS, **MEANINGS},
+        "axes": {"gamma": store.gammas, "omega": store.omegas},
+        "fitted": np.reshape([point in preview.tallies for point in store.points], (len(store.gammas), -1)).tolist(),
+        "draft": places(draft),
+        "applied": places(Draft.of(run)),
+        "is_tuned": tuned_on(run) != {},
+        "topics": topics,
+        "column": column,
+        "basis": _basis(preview, column),
+        "moved": _moved_texts(preview, draft, column, colours),
+        "backends": None if backends is None else backends.tolist(),
+        "work": _work(preview),
+    }
+    Inbox.of(_COMPONENT).mount(data | figures(preview, preview.steps(draft), column))
+
+
+def _basis(preview: Preview, column: int | None) -> str:
+    truth, texts, notes = preview.truth, len(preview.result.texts), []
+    if preview.can_measure(column):
+        means = f"{means_over(preview.result.estimates(truth))}, where one with no tags has a precision of 0. "
+        notes += [
+            f"{means * (column is None)}On {counted(len(truth), f'{truth.source} text')}, with 95% intervals and the "
+            "change from this run. A gain that you pick by these texts may be a loss on the others.",
+            *caveats(truth, tuned_on(preview.result.run)),
+        ]
+    elif len(truth):
+        which = "No topic has more than" if column is None else "This topic has"
+        positives = counted(int(truth.positives.max() if column is None else truth.positives[column]), "text")
+        notes.append(f"{which} {positives} to go by, which is too few to measure: it takes {FEWEST_POSITIVES}.")
+    else:
+        notes.append("There are no labels or audit checks yet, so nothing here says how right the tags are.")
+    if len(preview.rows) < texts:
+        notes.append(f"Counts are of a sample of {len(preview.rows):,} of the {texts:,} texts.")
+    return " ".join(notes)
+
+
+def _work(preview: Preview) -> dict[str, Any] | None:
+    """What the worker is doing for this page, shown beside Apply."""
+    project_id, fitted, total = preview.result.run.project_id, len(preview.tallies), len(preview.store.points)
+    run, grid = (queue.latest_job(workspace(), project_id, kind) for kind in (TAG_JOB, GRID_JOB))
+    if run and run.active:
+        return {"step": f"Making a new run: {run.step.lower()}…", "fraction": run.fraction, "blocks": True}
+    if run and run.error:
+        return {"step": run.error}
+    if grid and grid.active and fitted < total:
+        return {
+            "step": f"Fitted {fitted} of {total} settings…" if fitted else f"{grid.step}…",
+            "fraction": fitted / total,
+        }
+    return None
+
+
+def _moved_texts(preview: Preview, draft: Draft, column: int | None, colours: dict[str, str]) -> dict[str, str]:
+    """HTML for a few of the texts that the draft gains, and a few that it loses."""
+    changes = [(c, change) for c, change in enumerate(preview.changes(draft)) if column in (None, c)]
+    tags, moved = preview.result.tags, {}
+    for name in ("gained", "lost"):
+        pairs = np.array([(c, row) for c, change in changes for row in preview.rows[getattr(change, name)]])
+        moved[name] = "".join(
+            quote(preview.result, row, c, colours, [tags.codebook.topics[c]], [f"now scores {tags.scores[row, c]:.2f}"])
+            for c, row in np.random.default_rng(0).permutation(pairs)[:_MOVED_SHOWN]
+        )
+    return moved

@@ -1,0 +1,68 @@
+"""The fit that the worker keeps in memory, so that tuning and teaching a run repeat none of its slow stages."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from seedtopics.cache import Cache, content_key
+from seedtopics.progress import OnProgress, Progress
+from seedtopics.tagging.tags import Tags
+from seedtopics.workspace.checks import frozen_checks
+from seedtopics.workspace.codebooks import get_codebook
+from seedtopics.workspace.files import load_texts
+from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.runs import get_run, inputs_of
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Job, Run
+
+if TYPE_CHECKING:
+    from seedtopics.tagging.model import Model
+
+WARMING_JOB = "warming"
+_latest: dict[str, "RunFit"] = {}
+
+
+class RunFit:
+    """What runs share that differ only in γ, ω, thresholds or checks."""
+
+    def __init__(self, workspace: Workspace, run: Run, on_progress: OnProgress) -> None:
+        from seedtopics.tagging.fit import Fit
+        from seedtopics.tagging.read_corpus import ReadCorpus
+
+        self.codebook, cache = get_codebook(workspace, run.codebook_id), Cache(workspace.cache_folder(run.project_id))
+        on_progress(Progress("Splitting the texts into sentences", 0, 1))
+        fitted, later = (
+            run.settings.corpus(load_texts(workspace, run.project_id, sources))
+            for sources in (run.fitted_sources, run.sources[len(run.fitted_sources) :])
+        )
+        self.fit = Fit(fitted, self.codebook, replace(run.settings, thresholds=None), cache, on_progress)
+        self.parts = [self.fit.texts, ReadCorpus(later, cache)] if run.later_files else [self.fit.texts]
+
+    def tag(self, model: "Model", on_progress: OnProgress) -> Tags:
+        return reduce(Tags.followed_by, (part.tag(model, on_progress) for part in self.parts)).in_order_of(
+            self.codebook
+        )
+
+
+def fit_of(workspace: Workspace, run: Run, on_progress: OnProgress) -> RunFit:
+    inputs = inputs_of(run, gamma=None, omega=None, thresholds=None) | {"check_set_id": None}
+    if (key := content_key(str(workspace.project_folder(run.project_id)), inputs)) not in _latest:
+        _latest.clear()
+        _latest[key] = RunFit(workspace, run, on_progress)
+    return _latest[key]
+
+
+def start_warming(workspace: Workspace, run: Run) -> None:
+    """Have the worker load a run's fit while the analyst gives their first answers."""
+    with suppress(queue.AlreadyActiveError):
+        queue.submit(workspace, run.project_id, WARMING_JOB, {"run_id": run.id})
+
+
+def warm_up(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
+    run = get_run(workspace, job.arguments["run_id"])
+    fitted = fit_of(workspace, run, on_progress)
+    untaught = fitted.fit.model(run.settings, [], on_progress)
+    for part in fitted.parts:
+        part.hold(untaught, on_progress)
+    fitted.fit.model(run.settings, frozen_checks(workspace, run.check_set_id), on_progress)

@@ -1,0 +1,8 @@
+"""Review: answer yes or no about one topic at a time, which teaches the tagger."""
+
+from seedtopics.widgets.common.layout import title_with_glossary
+from seedtopics.widgets.common.projects import latest_result
+from seedtopics.widgets.review.reviewing import reviewing
+
+title_with_glossary("Review")
+reviewing(*latest_result("There are no tags to review yet."))

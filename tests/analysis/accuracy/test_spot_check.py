@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from seedtopics.checks.answers import TEACHING, Check
+
+ROWS = np.arange(3000)
+TEXTS = [f"text {row}" for row in ROWS]
+
+
+def answer(row, yes, **how):
+    return Check(TEXTS[row], {"Rare": bool(yes)}, TEACHING, **how)
+
+
+@pytest.fixture
+def result(made_up_run):
+    return made_up_run({"Rare": np.where(ROWS < 200, 0.5 + ROWS / 400, 0.1)}, {"text": TEXTS}).result
+
+
+def test_its_interval_holds_the_true_precision(result):
+    sample, random, held = result.spot_check([], 0).unasked, np.random.default_rng(0), []
+    assert (len(set(sample)), max(sample) < 200, np.ptp(sample) > 150) == (20, True, True)
+    for _ in range(300):
+        truth = random.random(200) < 0.4 + ROWS[:200] / 400
+        _, low, high = result.spot_check([answer(row, truth[row]) for row in sample], 0).precision
+        held.append(low <= truth.mean() <= high)
+    assert np.mean(held) > 0.92
+
+
+def test_only_the_drawn_texts_count_and_a_skip_draws_another(result):
+    sample = result.spot_check([], 0).rows
+    checks = [answer(row, False) for row in ROWS[:200] if row not in sample] + [answer(row, True) for row in sample[2:]]
+    checks.append(answer(sample[1], True, in_bulk=True))
+    assert (result.spot_check(checks, 0).precision, result.spot_check(checks, 0).unasked) == (None, sample[:2])
+    checks += [Check(TEXTS[sample[0]], {}, TEACHING, skipped_topic="Rare"), answer(sample[1], True)]
+    found = result.spot_check(checks, 0)
+    assert (found.precision.value, found.skipped, found.tagged) == (0.95, 1, 200)

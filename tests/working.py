@@ -1,0 +1,17 @@
+"""Carrying out a project's next job here, in place of the worker."""
+
+from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.worker import run_job
+from seedtopics.workspace.runs import list_runs
+from seedtopics.workspace.views.results import load_result
+
+
+def latest(workspace, project):
+    return load_result(workspace, list_runs(workspace, project.id)[0])
+
+
+def finish(workspace, project):
+    job = queue.take_next(workspace)
+    run_job(workspace, job)
+    assert queue.latest_job(workspace, project.id, job.kind).state == "done"
+    return latest(workspace, project)

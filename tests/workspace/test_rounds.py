@@ -1,0 +1,67 @@
+from dataclasses import replace
+
+import numpy as np
+from working import finish, latest
+
+from seedtopics import Codebook
+from seedtopics.checks.answers import TEACHING, Check, named_check
+from seedtopics.workspace.checks import add_checks, frozen_checks, import_checks, list_checks
+from seedtopics.workspace.codebooks import save_codebook
+from seedtopics.workspace.jobs.tagging import start_round, start_run
+from seedtopics.workspace.projects import change_settings
+from seedtopics.workspace.runs import list_runs
+from seedtopics.workspace.views.review import Review
+
+
+def review_of(workspace, project):
+    result = latest(workspace, project)
+    return Review(result, list_checks(workspace, project.id), frozen_checks(workspace, result.run.check_set_id))
+
+
+def answer_a_round(workspace, project, column, says):
+    review = review_of(workspace, project)
+    id, rows = review.result.tags.codebook.ids[column], review.questions(column, 10)
+    add_checks(workspace, project.id, [Check(review.result.texts[row], {id: says(row)}, TEACHING) for row in rows])
+    assert review_of(workspace, project).in_round(column) == 10
+    start_round(workspace, review.result.run, id)
+    return finish(workspace, project)
+
+
+def test_a_round_changes_one_topic_and_takes_the_place_of_the_last(tagged_sample, workspace, sample):
+    project, codebook = tagged_sample, latest(workspace, tagged_sample).tags.codebook
+    change_settings(workspace, project.id, thresholds={codebook.ids[0]: 0.4, codebook.ids[2]: 0.7})
+    start_run(workspace, project.id)
+    first = finish(workspace, project)
+    import_checks(workspace, project.id, [named_check(sample["review"][0], "", codebook)])
+    save_codebook(workspace, project.id, Codebook(codebook.topics[:-1]))
+    second, third = (answer_a_round(workspace, project, column, lambda row: False) for column in (0, 1))
+
+    np.testing.assert_allclose(third.tags.scores[:, 2:], first.tags.scores[:, 2:], atol=2e-4)
+    np.testing.assert_allclose(third.tags.scores[:, 0], second.tags.scores[:, 0], atol=2e-4)
+    assert third.run.settings.thresholds == {codebook.ids[2]: 0.7}
+    review = review_of(workspace, project)
+    before, after = (result.tags.tagged.sum(axis=0) for result in (first, third))
+    assert [review.last_round(column)[:2] for column in (0, 1)] == list(zip(before[:2], after[:2], strict=True))
+    assert ((after < before)[:2].all(), review.untaught(0), review.untaught(2)) == (True, 0, 1)
+    kept = [run.id for run in list_runs(workspace, project.id)]
+    assert (kept[:2], len(kept)) == ([third.run.id, first.run.id], 3)
+    assert {path.name for path in workspace.project_folder(project.id).glob("runs/*")} == set(kept)
+    assert frozen_checks(workspace, second.run.check_set_id) == []
+
+
+def test_a_topic_settles_when_its_answers_only_confirm_it(tagged_sample, workspace):
+    column = review_of(workspace, tagged_sample).by_need[0]
+    for _ in range(4):
+        tagged = latest(workspace, tagged_sample).tags.tagged[:, column]
+        answer_a_round(workspace, tagged_sample, column, lambda row, tagged=tagged: bool(tagged[row]))
+        review = review_of(workspace, tagged_sample)
+        assert not (review.is_settled(column) and review.asked[column] < 20)
+    assert (review.is_settled(column), column in review.by_need) == (True, False)
+
+
+def test_answering_or_skipping_a_question_leaves_the_next_ones_as_they_were(tagged_sample, workspace):
+    review = review_of(workspace, tagged_sample)
+    rows, (id, other, *_), texts = review.questions(0, 12), review.result.tags.codebook.ids, review.result.texts
+    given = [Check(texts[rows[0]], {id: True}), Check(texts[rows[1]], {}, TEACHING, skipped_topic=id)]
+    given += [Check(texts[rows[2]], {other: True}, TEACHING), Check(texts[rows[3]], {}, TEACHING, skipped_topic=other)]
+    assert replace(review, checks=given).questions(0, 10) == rows[2:]
