@@ -62,7 +62,7 @@ def tune(watch: Stopwatch, names: list[str]) -> None:
         with watch.timed("Tune: the first plots"):
             watch.go_to("Tune")
             watch.until("document.querySelector('.js-plotly-plot .point')")
-        watch.until("document.querySelector('[data-plot=both] > div').data?.[0].z.flat().every(f1 => f1 !== null)")
+        watch.until("!document.querySelector('.both td:empty')")
     for topic in (None, *names[:2]):
         if topic:
             page.get_by_role("combobox", name="Topic").click()

@@ -22,9 +22,9 @@ function element(tag, children, properties = {}) {
 
 // Plots, after the paper's Figures 3 and 4. Each is its traces and its layout.
 
-function stepAxis(name, values, margin = 0.2) {
+function stepAxis(name, values) {
   const ticks = { tickvals: [...values.keys()], ticktext: values.map(String) };
-  return { title: { text: SYMBOLS[name], standoff: 4 }, range: [-margin, values.length - 1 + margin], showgrid: false, ...ticks };
+  return { title: { text: SYMBOLS[name], standoff: 4 }, range: [-0.2, values.length - 0.8], showgrid: false, ...ticks };
 }
 
 function rule(place) {
@@ -47,13 +47,6 @@ function measureCurves(intervalsOf) {
 
 function countCurve(counts, color) {
   return [{ y: counts.map(known), mode: "lines+markers", connectgaps: true, line: { color }, hovertemplate: "%{y:,} tags<extra></extra>" }];
-}
-
-function heatMap(rows) {
-  const cells = (of) => rows.map((row) => row.map(of));
-  const look = { colorscale: [[0, "#f2f0e9"], [1, "#1f6f5c"]], showscale: false, xgap: 1, ygap: 1, texttemplate: "%{text}", textfont: { size: 12 } };
-  const hover = { customdata: cells(range), hovertemplate: "F1 %{z:.1%} (%{customdata})<extra></extra>", hoverongaps: false };
-  return [{ type: "heatmap", z: cells(([value]) => share(value)), text: cells(([value]) => (value < 0 ? "" : points(value))), ...look, ...hover }];
 }
 
 function thresholdCurve([precisions, recalls], precision, recall, color) {
@@ -94,6 +87,11 @@ class Tuner {
     this.part("[name=apply]").onclick = () => this.tell(true);
     this.part("[name=reset]").onclick = () => {
       this.draft = structuredClone(this.data.applied);
+      this.tell(false);
+    };
+    this.part(".both table").onpointerdown = ({ target: { dataset } }) => {
+      if (!dataset.gamma || this.part("[name=gamma]").disabled) return;
+      Object.assign(this.draft, { gamma: Number(dataset.gamma), omega: Number(dataset.omega) });
       this.tell(false);
     };
     for (const tab of root.querySelectorAll("[role=tab]")) tab.onclick = () => ((this.tab = tab.name), this.draw());
@@ -145,6 +143,7 @@ class Tuner {
     this.isKnown = this.isCurrent && this.focus("tagged") >= 0;
     this.drawBar();
     this.drawFigures();
+    this.drawHeatMap();
     this.drawMoved();
     this.drawTable();
     if (this.plotly) this.drawPlots();
@@ -192,6 +191,26 @@ class Tuner {
     this.part(".summary .basis").textContent = data.basis;
   }
 
+  // A table, since it is redrawn far sooner than a plot, and a click on a cell can move both sliders.
+  drawHeatMap() {
+    const { data, draft } = this;
+    this.part(".both").hidden = !data.curve;
+    if (!data.curve) return;
+    const rows = data.axes.omega.map((_, omega) => data.axes.gamma.map((_, gamma) => this.focus("F1", gamma, omega)));
+    const values = rows.flat().map(([value]) => value).filter((value) => value >= 0);
+    const [least, most] = [Math.min(...values), Math.max(...values)];
+    const cell = (interval, gamma, omega) => {
+      const made = element("td", interval[0] < 0 ? "" : points(interval[0]), { title: interval[0] < 0 ? "Not fitted yet" : range(interval) });
+      made.style.setProperty("--heat", interval[0] < 0 ? 0 : ((interval[0] - least + 1) / (most - least + 1)) ** 3);
+      made.ariaCurrent = String(gamma === draft.gamma && omega === draft.omega);
+      Object.assign(made.dataset, { gamma, omega });
+      return made;
+    };
+    const lines = rows.map((row, omega) => [element("th", String(data.axes.omega[omega])), ...row.map((f1, gamma) => cell(f1, gamma, omega))]);
+    const foot = ["ω \\ γ", ...data.axes.gamma].map((label) => element("th", String(label)));
+    this.part(".both table").replaceChildren(...[...lines.toReversed(), foot].map((cells) => element("tr", cells)));
+  }
+
   drawMoved() {
     const count = (name) => (this.isKnown ? this.focus(name) : 0);
     const shown = [this.tab, "gained", "lost"].find(count);
@@ -209,7 +228,7 @@ class Tuner {
     const { data, draft } = this;
     const measures = data.topics[0].had_by ? Object.keys(MEASURES) : [];
     const headers = ["Topic", "Score that a tag needs", "Tagged", "Gained, lost", ...(measures.length ? ["Texts that have it"] : []), ...measures];
-    this.part("thead").replaceChildren(element("tr", headers.map((header) => element("th", header))));
+    this.part(".topics thead").replaceChildren(element("tr", headers.map((header) => element("th", header))));
     const row = (topic, column) => {
       const at = (figure) => figure[draft.gamma][draft.omega][column];
       const inTable = (name) => (name in MEASURES ? data.table[name].map(at) : at(data.table[name]));
@@ -227,7 +246,7 @@ class Tuner {
       }
       return element("tr", [element("th", chip), ...cells.map((cell) => element("td", cell))]);
     };
-    this.part("tbody").replaceChildren(...data.topics.map(row));
+    this.part(".topics tbody").replaceChildren(...data.topics.map(row));
   }
 
   drawPlots() {
@@ -241,9 +260,6 @@ class Tuner {
       const traces = data.curve ? measureCurves(along) : countCurve(along("tagged"), colour);
       this.plot(name, traces, { xaxis: stepAxis(name, axes[name]), yaxis, shapes: [rule(draft[name])] });
     }
-    const frame = { type: "rect", x0: draft.gamma - 0.5, x1: draft.gamma + 0.5, y0: draft.omega - 0.5, y1: draft.omega + 0.5, line: { color: INK } };
-    const f1 = data.curve && axes.omega.map((_, omega) => axes.gamma.map((_, gamma) => this.focus("F1", gamma, omega)));
-    this.plot("both", f1 && heatMap(f1), { xaxis: stepAxis("gamma", axes.gamma, 0.5), yaxis: stepAxis("omega", axes.omega, 0.5), shapes: [frame] });
     const curve = data.curve?.map((measure) => measure[draft.gamma][draft.omega]);
     const [xaxis, yaxis] = ["Recall", "Precision"].map((text) => ({ title: { text, standoff: 4 }, range: [0, 1.03], ...PERCENT_AXIS }));
     this.plot("threshold", curve && thresholdCurve(curve, this.focus("Precision"), this.focus("Recall"), colour), { xaxis, yaxis });

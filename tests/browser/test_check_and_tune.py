@@ -187,6 +187,7 @@ def test_balanced_is_tuned_exactly_on_over_ten_thousand_texts(page, server, side
     expect(slider).to_have_value("0")
     page.mouse.up()
     page.get_by_role("slider", name="weak labels").fill("5")
+    expect(page.locator(".both [aria-current=true]")).to_have_attribute("data-gamma", "5")
     apply_and_compare(page, workspace, project)
     assert page.locator(".js-plotly-plot").first.evaluate("plot => plot.isTheFirst")
 

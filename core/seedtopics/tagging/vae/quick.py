@@ -15,9 +15,9 @@ from seedtopics.tagging.vae.loss import LossWeights, TrainingData, vae_loss
 # Tune trains 72 of these. A wider decoder or longer training gains nothing.
 _HIDDEN, _DECODER_HIDDEN = 128, 32
 _EPOCHS = 10
-_STEPS_AN_EPOCH = 10
-_BATCH = 192
-_LEARNING_RATE = 2e-2
+_STEPS_AN_EPOCH = 7
+_BATCH = 128
+_LEARNING_RATE = 2.5e-2
 # Times α and the number of topics, so that the pull of μ towards 0 is the same with any codebook.
 # A stronger pull shrinks clear mentions too, and long texts lose their tags.
 _DIVERGENCE_SHARE = 0.005

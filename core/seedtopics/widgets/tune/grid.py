@@ -42,7 +42,7 @@ def _work_so_far(run: Run, store: GridStore) -> dict[str, object]:
     return {**active, "jobs": [job.id for job in jobs.values() if job], "points": len(store.stored())}
 
 
-@st.fragment(run_every=0.8)
+@st.fragment(run_every=1)
 def _rerun_on_progress(run: Run, store: GridStore, seen: dict[str, object]) -> None:
     keep_worker_running()
     # It runs with the page too, which must go on to draw what there is.
