@@ -71,11 +71,11 @@ def walk(steps: Steps, file: Path) -> None:
     steps.visit("Topics", "A first run takes", "Topics, indexing the words")
     with steps.timed("Tagging"):
         steps.button("Tag the texts").click()
-        steps.wait_for("Tagged table (CSV)")
+        steps.wait_for("Coded file (CSV)")
     for name in ("CSV", "Parquet", "Excel"):
-        steps.download(f"Tagged table ({name})")
+        steps.download(f"Coded file ({name})")
     steps.visit("Data", "Add more texts")
-    steps.visit("Topics", "Tagged table (CSV)")
+    steps.visit("Topics", "Coded file (CSV)")
     steps.visit("Review", "Does this text have")
     steps.visit("Check", "Export checks")
     steps.visit("Explore", "Double-click topics")

@@ -104,7 +104,7 @@ def main() -> None:
         with running_app(Path(home)) as (page, _):
             watch = Stopwatch(page)
             watch.go_to("Topics")
-            page.get_by_text("Tagged table (CSV)").wait_for()
+            page.get_by_text("Coded file (CSV)").wait_for()
             tune(watch, codebook.names)
             review(watch)
     times = pd.DataFrame({name: pd.Series(seconds).agg(["median", "max"]) for name, seconds in watch.seconds.items()}).T

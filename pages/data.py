@@ -8,9 +8,11 @@ from seedtopics.widgets.common.projects import current_project, import_form, new
 from seedtopics.widgets.common.run_status import later_files
 from seedtopics.widgets.common.settings import stored_setting
 from seedtopics.widgets.common.state import workspace
-from seedtopics.widgets.data.files import add_texts, stored_file
+from seedtopics.widgets.data.files import add_texts, stored_files
+from seedtopics.widgets.data.questions import questions
+from seedtopics.widgets.data.variables import variables
 from seedtopics.workspace.files import list_files
-from seedtopics.workspace.runs import list_runs
+from seedtopics.workspace.questions import list_questions
 
 project = current_project()
 if project is None:
@@ -39,14 +41,19 @@ if not files:
     add_texts(project, files)
     st.stop()
 
+question_ids = [question.id for question in list_questions(workspace(), project.id)]
 with st.container():
-    if runs := list_runs(workspace(), project.id):
-        later_files(runs[0])
-for file in files:
-    stored_file(file)
+    later_files(question_ids)
+top = st.container()
 with st.expander("Add more texts"):
     add_texts(project, files)
-with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+stored_files(project, files)
+left, right = st.columns(2, gap="large")
+with left:
+    questions(project, files)
+with right:
+    variables(project, files)
+with top.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
     st.selectbox(
         "Language of the texts",
         list(LANGUAGES),
@@ -54,11 +61,11 @@ with st.container(horizontal=True, vertical_alignment="bottom", horizontal_align
         format_func=LANGUAGES.__getitem__,
         help="Any language but English uses a multilingual encoder, which is a larger download.",
         width=260,
-        **stored_setting(project, "language"),
+        **stored_setting(project, "language", question_ids),
     )
     st.space("stretch")
     st.page_link(DISCOVER_PAGE, label="Not sure of your topics? Discover them", icon=":material/lightbulb:")
     if st.button("Next: topics", type="primary", icon=":material/arrow_forward:"):
         st.switch_page(TOPICS_PAGE)
 for note in project.settings.notes():
-    st.caption(note)
+    top.caption(note)

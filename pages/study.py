@@ -4,7 +4,7 @@ import streamlit as st
 
 from seedtopics.study.scoring import screen
 from seedtopics.widgets.common.layout import DATA_PAGE, first_go_to
-from seedtopics.widgets.common.projects import current_project
+from seedtopics.widgets.common.projects import current_question
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.study.choice import choose_study
 from seedtopics.widgets.study.drafts import edit_draft, new_study_form
@@ -14,7 +14,7 @@ from seedtopics.widgets.study.uses import best_names, ranker_refit
 from seedtopics.workspace.studies import list_studies, load_ratings
 
 st.title("Label study", anchor=False)
-if (project := current_project()) is None:
+if (project := current_question()) is None:
     first_go_to(DATA_PAGE, "Go to Data", "A study belongs to a project. Create one on the Data page first.")
 if not (known := list_studies(workspace(), project.id)):
     st.write("Ask people to rate names for your topics, to pick the clearest or to learn which method names them best.")

@@ -12,7 +12,7 @@ from seedtopics.widgets.topics.results import run_results
 from seedtopics.widgets.topics.run_controls import run_controls
 from seedtopics.widgets.topics.seed_matches import seed_matches, seed_warnings
 from seedtopics.widgets.topics.wording import try_wording
-from seedtopics.workspace.runs import is_outdated, list_runs
+from seedtopics.workspace.runs import is_outdated, list_runs, untagged_files
 
 title_with_glossary("Topics")
 project, files = project_with_texts("There is nothing to tag yet.")
@@ -22,10 +22,12 @@ st.write(
     "Name each topic, and give it a few words that people use for it. If it takes a side, describe it too. "
     "Double-click a cell to edit it."
 )
+if project.question.shares_codebook:
+    st.caption("This question shares the first one's codebook, so an edit here is an edit there.")
 if any(file.synthetic for file in files):
     st.caption(SYNTHETIC_NOTE)
-version = codebook_editor(project.id)
-codebook_tools(project.id)
+version = codebook_editor(project.codebook_owner_id)
+codebook_tools(project.codebook_owner_id, project.id)
 
 # Each part has a container of its own, so that one appearing does not reset those below it.
 warnings, controls, matches = st.container(), st.container(), st.container()
@@ -41,6 +43,6 @@ if version and version.topics:
 if runs:
     st.header("Results", anchor=False, divider="gray")
     with st.container():
-        if is_outdated(workspace(), runs[0]):
+        if is_outdated(workspace(), runs[0]) and not untagged_files(workspace(), runs[0]):
             st.info("The topics, settings or texts have changed since this run. Tag the texts again to see the effect.")
     run_results(runs, files, version.codebook if version else None, index)

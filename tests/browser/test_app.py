@@ -83,14 +83,14 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     assert latest_job(workspace, project.id, "tag").id == 1
     assert project.settings.omega == pytest.approx(run.settings.omega - 0.05)
 
-    tagged = pd.read_csv(download(page, "Tagged table (CSV)"), dtype=str, keep_default_na=False)
+    tagged = pd.read_csv(download(page, "Coded file (CSV)"), dtype=str, keep_default_na=False)
     assert list(tagged.columns) == ["id", "answer", "topics", *(f"score:{name}" for name in codebook.names)]
     assert list(tagged["id"]) == [row[0] for row in rows]
     assert list(tagged["answer"][-3:]) == answers[-3:]
     assert tagged["topics"][tagged["answer"].str.contains("car park")].str.contains("Parking").all()
     page.get_by_text("Include the sentence").click()
     settle(page)
-    workbook = pd.read_excel(download(page, "Tagged table (Excel)"), engine="openpyxl", keep_default_na=False)
+    workbook = pd.read_excel(download(page, "Coded file (Excel)"), engine="openpyxl", keep_default_na=False)
     assert list(workbook["topics"]) == list(tagged["topics"])
     assert list(workbook["evidence:Parking"] != "") == list(tagged["topics"].str.contains("Parking"))
 

@@ -171,7 +171,7 @@ def test_balanced_is_tuned_exactly_on_over_ten_thousand_texts(page, server, side
     add_check(workspace, project.id, Check(rows[0][0], {codebook.ids[0]: True}))
     start_run(workspace, project.id)
     page.goto(f"{server.url}/topics?project={project.id}")
-    expect(page.get_by_text("Tagged table (CSV)")).to_be_visible()
+    expect(page.get_by_text("Coded file (CSV)")).to_be_visible()
     assert list_runs(workspace, project.id)[0].settings.preset == "balanced"
 
     go_to(page, "Tune")

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedtopics import SeedtopicsError
-from seedtopics.tables.export import check_fits_excel, write_table_bytes, write_tables
+from seedtopics.tables.excel import check_fits_excel
+from seedtopics.tables.export import write_table_bytes, write_tables
 from seedtopics.tables.reader import Table, TableReader
 
 

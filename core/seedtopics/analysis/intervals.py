@@ -31,6 +31,24 @@ def wilson(successes: np.ndarray, trials: np.ndarray) -> Interval:
     return Interval(share, low.clip(0, 1), high.clip(0, 1))
 
 
+def effective_size(weights: np.ndarray) -> float:
+    """Kish's: how large a sample of equal weights would be as precise."""
+    return float(weights.sum() ** 2 / (weights @ weights)) if weights.any() else 0.0
+
+
+def weighted_shares(has: np.ndarray, weights: np.ndarray) -> Interval:
+    """Of (texts, topics). The interval is Wilson's, for a plain sample that would be as precise.
+
+    That is Kish's size, or less for a topic whose texts have the heavier weights (Taylor linearisation).
+    """
+    with np.errstate(invalid="ignore", divide="ignore"):
+        share, squares = weights @ has / weights.sum(), weights**2
+        on_topic = squares @ has
+        variance = (on_topic * (1 - share) ** 2 + (squares.sum() - on_topic) * share**2) / weights.sum() ** 2
+        size = np.fmin(effective_size(weights), np.where(variance > 1e-15, share * (1 - share) / variance, np.nan))
+    return wilson(np.nan_to_num(share) * size, size)
+
+
 def mean_of(parts: Interval, included: np.ndarray) -> Interval:
     """The mean over the last axis, with each side's distance added in quadrature (the MOVER method)."""
     included = included & ~np.isnan(parts.value)

@@ -9,15 +9,17 @@ import pandas as pd
 from seedtopics.analysis.accuracy.caveats import suggestion_caveats, weighting_caveat
 from seedtopics.analysis.accuracy.metrics import overall_scores, score_tags
 from seedtopics.analysis.accuracy.truth import audit_truth
-from seedtopics.analysis.findings.shares import Audit, comparable_scores, corrected_shares
+from seedtopics.analysis.findings.base import Base
+from seedtopics.analysis.findings.shares import Audit, comparable_scores
 from seedtopics.analysis.queues import question_rows
 from seedtopics.checks.answers import AUDIT, Check, answers_by_key, in_queue
 from seedtopics.checks.label_column import label_matrix, label_values, match_labels
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tables.columns import find_column, require_column
+from seedtopics.tables.columns import find_column, joined_texts, require_column
 from seedtopics.tables.numbers import read_numbers
 from seedtopics.tables.tagged import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN, THRESHOLD, TOPICS_COLUMN
+from seedtopics.tables.weights import read_weights
 from seedtopics.text.corpus import BLANK_KEY, text_keys
 
 NOT_TAGGED = "This file has no topics and score: columns; give the output of “tag” or “apply”."
@@ -111,26 +113,30 @@ def choose_questions(
 
 
 def share_table(
-    frame: pd.DataFrame, codebook: Codebook, checks: Sequence[Check], text_column: str | None
+    frame: pd.DataFrame, codebook: Codebook, checks: Sequence[Check], text_columns: list[str], weight_column: str | None
 ) -> tuple[pd.DataFrame, list[str]]:
     """The shares and notes on them. They rest on the scores, since a taught row's `topics` only repeat its check."""
     checked = [check.key for check in in_queue(checks, AUDIT)]
     if not checked:
         raise SeedtopicsError("Every check is for teaching, and only a random audit can correct shares; add one.")
-    candidates = [require_column(frame, text_column)] if text_column else input_columns(frame)
-    column, keys = max(
-        ((column, text_keys(frame[column])) for column in candidates), key=lambda pair: np.isin(checked, pair[1]).sum()
-    )
+    candidates = [text_columns] if text_columns else [[column] for column in input_columns(frame)]
+    found_in = (("” and “".join(each), text_keys(joined_texts([frame[c] for c in each]))) for each in candidates)
+    column, keys = max(found_in, key=lambda pair: np.isin(checked, pair[1]).sum())
     population, scores = keys != BLANK_KEY, tagged_scores(frame)
     found = int(np.isin(checked, keys).sum())
     if not found:
-        where = f"the column “{column}”" if text_column else "the tagged file"
+        where = f"the column “{column}”" if text_columns else "the tagged file"
         raise SeedtopicsError(f"No audited text is in {where}; give checks of a random sample of its own texts.")
     audit, truth = Audit.of(checks, codebook.ids, keys, population), audit_truth(checks, codebook.ids, keys[population])
     taught = find_column(frame, [TAUGHT_COLUMN]) is not None
-    share, low, high = corrected_shares(comparable_scores(scores, taught), population, audit)
+    base = Base(population, population, np.ones(len(frame)))
+    if weight_column:
+        base = replace(base, weights=read_weights(frame[weight_column], population, f"The column “{weight_column}”"))
+    share, low, high = base.corrected(comparable_scores(scores, taught), audit)
 
     notes = [f"Shares of the {population.sum():,} texts in “{column}”, corrected by {found:,} audit checks."]
+    if weight_column:
+        notes.append(f"Weighted by “{weight_column}”, for an effective sample size of {base.effective_size:,.0f}.")
     # Only the app's own export says whether there were suggestions.
     notes += [*suggestion_caveats(replace(truth, unrecorded=0)), *weighting_caveat(truth)]
     if blank := int((~population).sum()):
@@ -141,5 +147,5 @@ def share_table(
         notes.append(
             f"Uncorrected, with an interval of 0 to 1, since no check looked for them: {', '.join(unchecked)}."
         )
-    share = np.where(np.isnan(share), (scores[population] >= THRESHOLD).mean(axis=0), share)
+    share = np.where(np.isnan(share), base.counted(scores >= THRESHOLD).value, share)
     return pd.DataFrame({"topic": codebook.names, "share": share, "low": low, "high": high}).round(4), notes

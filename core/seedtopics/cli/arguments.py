@@ -10,7 +10,7 @@ from seedtopics.naming.names import DATASETS
 from seedtopics.tables.overrides import SEPARATORS
 from seedtopics.tagging.presets import PRESETS
 
-_KINDS = "CSV, TSV, Excel, JSON Lines, one text a line, or Parquet: a file or a folder"
+_KINDS = "CSV, TSV, Excel, SPSS, JSON Lines, one text a line, or Parquet: a file or a folder"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -116,8 +116,18 @@ def _home_option(parser: argparse.ArgumentParser) -> None:
 
 def _out_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--out", type=Path, metavar="FILE", required=True, help="CSV, unless it ends in .xlsx or .parquet"
+        "--out", type=Path, metavar="FILE", required=True, help="CSV, unless it ends in .xlsx, .sav or .parquet"
     )
+
+
+def _text_option(parser: argparse.ArgumentParser, default: str) -> None:
+    words = f"repeat it to read several as one text (default: the column that {default})"
+    parser.add_argument("--text-column", action="append", default=[], metavar="NAME", help=words)
+
+
+def _tagged_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("tagged", type=Path, metavar="TAGGED", help="the output of tag or apply")
+    parser.add_argument("--prefix", metavar="TEXT", help="which results to read, if it has several")
 
 
 def _reading_options(parser: argparse.ArgumentParser) -> None:
@@ -132,7 +142,9 @@ def _file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help=_KINDS)
     _out_option(parser)
     _reading_options(parser)
-    parser.add_argument("--text-column", metavar="NAME", help="default: the column that reads most like text")
+    _text_option(parser, "reads most like text")
+    parser.add_argument("--indicators", action="store_true", help="add 0/1 columns for topics and groups")
+    parser.add_argument("--prefix", default="", metavar="TEXT", help="start each added column's name with this")
     parser.add_argument("--evidence", action="store_true", help="add the sentence that earned each tag")
     parser.add_argument(
         "--encoder", metavar="NAME_OR_DIR", help="the sentence encoder: a Hugging Face name or a folder"
@@ -170,7 +182,7 @@ def _apply_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _evaluate_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("tagged", type=Path, metavar="TAGGED", help="the output of tag or apply")
+    _tagged_option(parser)
     parser.add_argument("--labels-column", metavar="NAME", required=True, help="topic names, joined by |")
     parser.add_argument("--skip-blank", action="store_true", help="a blank label means unlabelled, not no topic")
     parser.add_argument("--where", metavar="COLUMN=VALUE", help="measure only these rows")
@@ -178,21 +190,22 @@ def _evaluate_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _shares_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("tagged", type=Path, metavar="TAGGED", help="the output of tag or apply")
+    _tagged_option(parser)
     parser.add_argument(
         "--checks", type=Path, metavar="FILE", required=True, help="a random sample of its texts; columns: text, labels"
     )
     _out_option(parser)
-    parser.add_argument("--text-column", metavar="NAME", help="default: the column that has the checked texts")
+    _text_option(parser, "has the checked texts")
+    parser.add_argument("--weight-column", metavar="NAME", help="the survey's weights")
     _reading_options(parser)
 
 
 def _questions_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("tagged", type=Path, metavar="TAGGED", help="the output of tag or apply")
+    _tagged_option(parser)
     _out_option(parser)
     parser.add_argument("--per-topic", type=int, default=10, metavar="N", help="default: %(default)s")
     parser.add_argument("--checks", type=Path, metavar="FILE", help="answers so far, which are not asked again")
-    parser.add_argument("--text-column", metavar="NAME", help="default: the column that reads most like text")
+    _text_option(parser, "reads most like text")
     _reading_options(parser)
 
 
@@ -244,7 +257,7 @@ def _topics_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _naming_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--text-column", metavar="NAME", help="default: the column that reads most like text")
+    _text_option(parser, "reads most like text")
     parser.add_argument("--titles", type=Path, metavar="FILE", help="more candidate names; columns: title, pagerank")
     parser.add_argument("--language", default="en", metavar="CODE", help="ISO 639-1 (default: %(default)s)")
     parser.add_argument("--encoder", metavar="NAME_OR_DIR", help="a Hugging Face name or a folder")

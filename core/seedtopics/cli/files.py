@@ -1,12 +1,13 @@
 """What the commands ask of their input and output files."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tables.columns import guess_text_column, require_column
+from seedtopics.tables.columns import guess_text_column, joined_texts
 from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES
 from seedtopics.tables.overrides import Overrides
 from seedtopics.tables.reader import (
@@ -27,16 +28,20 @@ def open_texts(path: Path, options: Namespace, column: str | None = None) -> Tab
             raise SeedtopicsError(
                 f"--{name.replace('_', '-')} means nothing for a file like “{path.name}”; leave it out."
             )
-    return open_table(path, filter(None, [column or options.text_column]), Overrides(**given))
+    return open_table(path, [column] if column else options.text_column, Overrides(**given))
 
 
-def text_column(table: Table, name: str | None) -> str:
-    if name:
-        return require_column(table.frame, name)
+def text_columns(table: Table, names: Sequence[str]) -> list[str]:
+    if names:
+        return list(dict.fromkeys(map(table.column, names)))
     column = guess_text_column(table.frame)
     if len(table.headers) > 1:
         note(f"Reading the texts in the column “{column}”; --text-column chooses another.")
-    return column
+    return [column]
+
+
+def texts_in(table: Table, columns: Sequence[str]) -> list[str]:
+    return joined_texts([table.frame[column] for column in columns])
 
 
 def check_output(out: Path, *inputs: Path) -> None:
@@ -47,6 +52,6 @@ def check_output(out: Path, *inputs: Path) -> None:
         raise SeedtopicsError(f"“{out}” is also an input, which would be overwritten; give --out another name.")
     if out.suffix.lower() in PARQUET_SUFFIXES and set(out.resolve().parents) & {path.resolve() for path in inputs}:
         raise SeedtopicsError(f"“{out}” is in the input's folder, and would be read as input; give --out another.")
-    if out.suffix.lower() in {*WORKBOOK_SUFFIXES, *JSON_SUFFIXES, ".tsv"} - {".xlsx"}:
-        raise SeedtopicsError(f"Cannot write a {out.suffix} file; end --out in .csv, .xlsx or .parquet.")
+    if out.suffix.lower() in {*WORKBOOK_SUFFIXES, *JSON_SUFFIXES, ".tsv", ".zsav"} - {".xlsx"}:
+        raise SeedtopicsError(f"Cannot write a {out.suffix} file; end --out in .csv, .xlsx, .sav or .parquet.")
     out.parent.mkdir(parents=True, exist_ok=True)

@@ -3,19 +3,27 @@
 import math
 from argparse import Namespace
 
+import pandas as pd
+
 from seedtopics.analysis.tagged_file import choose_questions, evaluate_table, input_columns, share_table, tagged_topics
 from seedtopics.checks.file import ChecksFile, describe_strangers, questions_table, read_checks
-from seedtopics.cli.files import check_output, open_texts, text_column
+from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.columns import require_column
 from seedtopics.tables.export import write_tables
+from seedtopics.tables.joining import without_prefix
 from seedtopics.tables.reader import Table
 from seedtopics.text.corpus import text_keys
 
 
+def _read_tagged(options: Namespace, column: str | None = None) -> tuple[Table, pd.DataFrame]:
+    table = open_texts(options.tagged, options, column).read()
+    return table, without_prefix(table.frame, options.prefix)
+
+
 def evaluate(options: Namespace) -> None:
-    frame = open_texts(options.tagged, options, options.labels_column).read().frame
+    frame = _read_tagged(options, options.labels_column)[1]
     if options.where:
         name, _, value = options.where.partition("=")
         frame = frame[frame[require_column(frame, name)].str.strip().str.casefold() == value.strip().casefold()]
@@ -32,10 +40,10 @@ def evaluate(options: Namespace) -> None:
 
 def shares(options: Namespace) -> None:
     check_output(options.out, options.tagged, options.checks)
-    table = open_texts(options.tagged, options).read()
-    codebook = tagged_topics(table.frame)
+    table, frame = _read_tagged(options)
+    codebook, weight = tagged_topics(frame), options.weight_column and table.column(options.weight_column)
     read = read_checks(options.checks, codebook)
-    result, notes = share_table(table.frame, codebook, read.checks, options.text_column)
+    result, notes = share_table(frame, codebook, read.checks, list(map(table.column, options.text_column)), weight)
     for message in [*table.notes, *read.notes, *notes]:
         note(message)
     write_tables([Table(result, list(result.columns))], options.out)
@@ -46,13 +54,14 @@ def questions(options: Namespace) -> None:
     if options.per_topic < 1:
         raise SeedtopicsError("--per-topic must be 1 or more; ten make a good round.")
     check_output(options.out, *filter(None, [options.tagged, options.checks]))
-    table = open_texts(options.tagged, options).read()
-    codebook, given = tagged_topics(table.frame), table.frame[input_columns(table.frame)]
-    texts = list(table.frame[text_column(Table(given, list(given.columns)), options.text_column)])
+    table, frame = _read_tagged(options)
+    codebook, given = tagged_topics(frame), frame[input_columns(frame)]
+    among = table if options.text_column else Table(given, list(given.columns))
+    texts = texts_in(table, text_columns(among, options.text_column))
     read = read_checks(options.checks, codebook) if options.checks else ChecksFile([], [])
     for message in [*table.notes, *read.notes, *describe_strangers(read.checks, text_keys(texts))]:
         note(message)
-    chosen = choose_questions(table.frame, texts, codebook, read.checks, options.per_topic)
+    chosen = choose_questions(frame, texts, codebook, read.checks, options.per_topic)
     write_tables([questions_table(chosen)], options.out)
     print(
         f"Wrote {len(chosen):,} questions to {options.out}. Under labels, write yes where the text has the topic in "

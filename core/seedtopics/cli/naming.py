@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from seedtopics.cache import Cache
-from seedtopics.cli.files import check_output, open_texts, text_column
+from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in
 from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.discovery.topics import LEAST_COHERENCE, topics_table
 from seedtopics.errors import SeedtopicsError
@@ -132,7 +132,7 @@ def _titles(options: Namespace) -> dict[str, float]:
 
 def _sample(path: Path, options: Namespace, settings: Settings) -> TextSample:
     table = open_texts(path, options).read()
-    texts = table.frame[text_column(table, options.text_column)]
+    texts = texts_in(table, text_columns(table, options.text_column))
     for message in table.notes:
         note(message)
     return TextSample(texts, settings.language)

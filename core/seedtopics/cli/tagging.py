@@ -11,14 +11,16 @@ from pathlib import Path
 from seedtopics.analysis.seeds import doubt_seeds
 from seedtopics.checks.answers import Check
 from seedtopics.checks.file import describe_strangers, read_checks
-from seedtopics.cli.files import check_output, open_texts, text_column
+from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in
 from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder, unfinished_folder
 from seedtopics.hashing import content_hash
-from seedtopics.tables.export import check_fits_excel, write_tables
+from seedtopics.tables.excel import check_fits_excel
+from seedtopics.tables.export import write_tables
+from seedtopics.tables.formats.spss import check_fits_spss
 from seedtopics.tables.reader import Table, TableReader
 from seedtopics.tagging.advice import advise, reading_note, sampling_note
 from seedtopics.tagging.bulk.cluster import tag_on_cluster
@@ -41,13 +43,15 @@ class _Input:
         self.rows = self.bytes = 0
         for chunk in self.reader.chunks():
             if not self.rows:
-                self.column = text_column(chunk, options.text_column)
+                self.columns = text_columns(chunk, options.text_column)
             if options.out.suffix.lower() == ".xlsx":
                 check_fits_excel(chunk, self.rows)
+            if options.out.suffix.lower() == ".sav":
+                check_fits_spss(chunk.frame, self.rows)
             self.rows, self.bytes = self.rows + len(chunk.frame), self.bytes + chunk.frame.memory_usage().sum()
 
     def texts(self) -> Iterator[list[str]]:
-        return (chunk.frame[self.column].tolist() for chunk in self.reader.chunks())
+        return (texts_in(chunk, self.columns) for chunk in self.reader.chunks())
 
 
 def tag(options: Namespace) -> None:
@@ -59,7 +63,7 @@ def tag(options: Namespace) -> None:
         raise SeedtopicsError(f"“{options.save_model}” is a file; give --save-model a folder.")
     codebook, given = Codebook.read(options.codebook), _Input(options)
     table = given.reader.read() if given.rows <= MOST_HELD_ROWS and given.bytes <= _MOST_HELD_BYTES else None
-    texts = table.frame[given.column] if table else sample_texts(given.texts(), SAMPLED_TEXTS)
+    texts = texts_in(table, given.columns) if table else sample_texts(given.texts(), SAMPLED_TEXTS)
     sampled = [] if table else [f"Fitting on a sample of {len(texts):,} of the {given.rows:,} texts, then tagging all."]
     for message in [*given.reader.notes, *settings.notes(), *sampled, *_advice(codebook, texts, settings)]:
         note(message)
@@ -91,7 +95,7 @@ def apply(options: Namespace) -> None:
 
 def _apply(files: ModelFiles, given: _Input, options: Namespace, cluster: str | None = None) -> None:
     folder = unfinished_folder(home_folder(), content_hash(str(options.out.resolve())))
-    bulk = BulkTagging(files, given.reader, given.column, options.evidence, folder)
+    bulk = BulkTagging(files, given.reader, given.columns, options.evidence, folder)
     tag_parts = partial(tag_on_cluster, cluster, files, options.evidence) if cluster else bulk.here
     with progress_bars() as on_progress:
         bulk.tag(tag_parts, given.rows, on_progress)
@@ -108,7 +112,7 @@ def _write(results: Iterable[tuple[Table, Tags]], options: Namespace) -> None:
         for table, tags in results:
             blank, tagged = int((tags.keys == BLANK_KEY).sum()), int(tags.tagged.any(axis=1).sum())
             counts.update({"with a topic": tagged, "with none": len(tags.keys) - blank - tagged, "blank": blank})
-            yield tags.beside(table, options.evidence)
+            yield tags.beside(table, options.evidence, options.indicators, options.prefix)
 
     write_tables(tables(), options.out)
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())

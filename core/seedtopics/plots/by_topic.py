@@ -54,7 +54,7 @@ def pair_map(names: Sequence[str], pairs: Pairs) -> go.Figure:
         zmax=2,
         text=[["" if np.isnan(cell) else plain(percent(cell)) for cell in row] for row in share],
         texttemplate="%{text}",
-        customdata=pairs.both,
+        customdata=pairs.both.round(),
         hovertemplate="%{customdata:,} texts have both<extra></extra>",
         hoverongaps=False,
         colorscale=[AGAINST_COLOUR, "#f7f5ef", FOR_COLOUR],

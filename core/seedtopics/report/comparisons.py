@@ -76,7 +76,7 @@ def _contrasts(findings: Findings, breakdown: Breakdown) -> list[str]:
     """The topics on which two groups' intervals lie furthest apart, where the groups differ beyond chance."""
     from scipy.stats import chi2
 
-    counted, names, texts = breakdown.counted, in_order(findings)[0], breakdown.texts[:, None]
+    counted, names, texts = breakdown.counted, in_order(findings)[0], breakdown.effective[:, None]
     values = np.nan_to_num(counted.value)
     overall = (values * texts).sum(axis=0) / texts.sum()
     spread = (texts * (values - overall) ** 2).sum(axis=0) / (overall * (1 - overall)).clip(min=1e-9)
@@ -105,12 +105,13 @@ def _what_is_corrected(breakdown: Breakdown, noun: str) -> str:
 
 def _tables(findings: Findings, breakdown: Breakdown, heading: str) -> list[ReportTable]:
     names, tables = in_order(findings)[0], []
+    effective = [f"effectively {size:,.0f}; " * bool(findings.metadata.weight_column) for size in breakdown.effective]
     for start in range(0, len(names), _TOPICS_A_TABLE):
         columns = range(start, min(len(names), start + _TOPICS_A_TABLE))
         rows = [
             [
                 Cell(name),
-                Cell(f"{breakdown.texts[part]:,}", f"{breakdown.checks[part].max():,} audited"),
+                Cell(f"{breakdown.texts[part]:,}", f"{effective[part]}{breakdown.checks[part].max():,} audited"),
                 *(_cell(breakdown, part, column) for column in columns),
             ]
             for part, name in enumerate(breakdown.names)
@@ -126,11 +127,13 @@ def _cell(breakdown: Breakdown, part: int, column: int) -> Cell:
 
 def _sheet(findings: Findings, breakdown: Breakdown, heading: str) -> pd.DataFrame:
     names = in_order(findings)[0]
+    effective = {"Effective sample size": np.repeat(breakdown.effective, len(names))}
     return pd.DataFrame(
         {
             heading: np.repeat(breakdown.names, len(names)),
             "Topic": names * len(breakdown.names),
             "Texts": np.repeat(breakdown.texts, len(names)),
+            **(effective if findings.metadata.weight_column else {}),
             **interval_columns("Counted share", breakdown.counted),
             "Audit checks": breakdown.checks.ravel(),
             **interval_columns("Corrected share", breakdown.corrected),

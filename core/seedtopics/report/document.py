@@ -10,7 +10,7 @@ from seedtopics.report import comparisons, overall
 from seedtopics.report.findings import Findings
 from seedtopics.report.method import method_section
 from seedtopics.report.section import Section
-from seedtopics.tables.export import workbook_bytes
+from seedtopics.tables.excel import workbook_bytes
 from seedtopics.templates import templates
 
 # In pixels: what an A4 or Letter page has between its margins.

@@ -9,6 +9,7 @@ import numpy as np
 
 from seedtopics.analysis.findings import breakdowns
 from seedtopics.analysis.findings.associations import Pairs, RatingGaps, pairs, rating_gaps
+from seedtopics.analysis.findings.base import Base
 from seedtopics.analysis.findings.breakdowns import Breakdown, Parts
 from seedtopics.analysis.findings.quotes import typical
 from seedtopics.analysis.findings.sentiment import NEGATIVE, POSITIVE, Sentiments
@@ -17,7 +18,6 @@ from seedtopics.analysis.findings.shares import (
     Audit,
     audit_of_files,
     comparable_scores,
-    corrected_shares,
 )
 from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import Check
@@ -60,7 +60,7 @@ class Findings:
 
     @cached_property
     def population(self) -> np.ndarray:
-        return ~self.metadata.result.blank
+        return self.metadata.base.members
 
     @property
     def audit(self) -> Audit:
@@ -69,12 +69,17 @@ class Findings:
     @cached_property
     def is_corrected(self) -> np.ndarray:
         """An audit of every text corrects them however few they are."""
-        return self.audit.checks >= min(FEWEST_CHECKS, max(1, self.population.sum()))
+        return self.audit.checks >= min(FEWEST_CHECKS, max(1, self.metadata.base.answered.sum()))
 
     @cached_property
     def covered(self) -> np.ndarray:
         """The texts that the overall shares are about."""
-        return self._audited[1] if self.is_corrected.any() else self.population
+        files, left_out = self.metadata.file_numbers, self.metadata.base.answered & ~self._audited[1]
+        return self.population & ~(np.isin(files, files[left_out]) & self.is_corrected.any())
+
+    @cached_property
+    def base(self) -> Base:
+        return self.metadata.base.within(self.covered)
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -82,11 +87,11 @@ class Findings:
 
     @cached_property
     def counted(self) -> np.ndarray:
-        return self.counts / self.covered.sum()
+        return self.base.counted(self.tags.tagged).value
 
     @cached_property
     def corrected(self) -> Interval:
-        shares = corrected_shares(self._scores, self.covered, self.audit)
+        shares = self.base.corrected(self._scores, self.audit)
         return Interval(*np.where(self.is_corrected, shares, np.nan))
 
     @cached_property
@@ -96,7 +101,11 @@ class Findings:
 
     @cached_property
     def groups(self) -> dict[str, Breakdown]:
-        parts = {name: breakdowns.by_group(self.metadata.column(name), self.population) for name in self.compare_by}
+        orders = {name: grouping.names for name, grouping in self.metadata.groupings.items()}
+        parts = {
+            name: breakdowns.by_group(self.metadata.column(name), self.population, orders.get(name, ()))
+            for name in self.compare_by
+        }
         if len(files := self.metadata.files) > 1:
             names = [f"{number}. {file.name}" for number, file in enumerate(files, start=1)]
             parts["uploaded file"] = Parts(names, np.where(self.population, self.metadata.file_numbers, -1))
@@ -110,16 +119,16 @@ class Findings:
 
     @cached_property
     def trends(self) -> tuple[Interval, np.ndarray]:
-        return breakdowns.trends(self.metadata.dates[self.population], self.tags.tagged[self.population])
+        return breakdowns.trends(self.metadata.dates[self.population], self.tags.tagged[self.population], self._weights)
 
     @cached_property
     def pairs(self) -> Pairs:
         """In `order`."""
-        return pairs(self.tags.tagged[self.population][:, self.order])
+        return pairs(self.tags.tagged[self.population][:, self.order], self._weights)
 
     @cached_property
     def ratings(self) -> RatingGaps:
-        return rating_gaps(self.metadata.stars[self.population], self.tags.tagged[self.population])
+        return rating_gaps(self.metadata.stars[self.population], self.tags.tagged[self.population], self._weights)
 
     @cached_property
     def quotes(self) -> list[list[Quote]]:
@@ -154,6 +163,10 @@ class Findings:
         sentences = [self.tags.best_sentence(row, column) for row in rows[:_CANDIDATES]]
         return [Quote(sentences[place], sentiment) for place in typical(sentences, count)]
 
+    @property
+    def _weights(self) -> np.ndarray:
+        return self.metadata.base.weights[self.population]
+
     @cached_property
     def _scores(self) -> np.ndarray:
         return comparable_scores(self.tags.scores, taught=self.tags.answers is not None)
@@ -162,7 +175,7 @@ class Findings:
     def _audited(self) -> tuple[Audit, np.ndarray]:
         tags, files = self.tags, self.metadata.file_numbers
         frames = audit_frames(self.metadata.result, self.metadata.files, self.checks)
-        return audit_of_files(self.checks, tags.codebook.ids, tags.keys, self.population, files, frames)
+        return audit_of_files(self.checks, tags.codebook.ids, tags.keys, self.metadata.base.answered, files, frames)
 
     def _break_down(self, parts: Parts) -> Breakdown:
-        return breakdowns.break_down(parts, self.tags.tagged, self._scores, *self._audited)
+        return breakdowns.break_down(parts, self.metadata.base, self.tags.tagged, self._scores, *self._audited)

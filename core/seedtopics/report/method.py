@@ -14,7 +14,7 @@ from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES, Truth
 from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import AUDIT, skipped
 from seedtopics.report.findings import Findings
-from seedtopics.report.overall import topic_cell
+from seedtopics.report.overall import base_notes, topic_cell
 from seedtopics.report.section import Cell, ReportTable, Section, interval_columns, listed, share_cell
 from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.presets import PRESETS
@@ -78,6 +78,7 @@ def method_section(findings: Findings) -> Section:
     doubts = [*tuned, *caveats(audit, {}) * bool(audit_is_used)]
     accuracy = [_accuracy(estimates, truth), *[_SPOT_CHECK_METHOD] * any(spot_checks), *_estimation(findings)]
     lead = [" ".join(_tagging(findings)), " ".join(accuracy)]
+    about_base = [*base_notes(findings), *filter(None, [findings.metadata.weights_problem])]
     return Section(
         "Method",
         lead,
@@ -86,7 +87,7 @@ def method_section(findings: Findings) -> Section:
         notes=findings.metadata.notes,
         sheets={
             "Codebook": pd.DataFrame(sheet).iloc[findings.order],
-            "Method": pd.DataFrame({"Method": [*lead, *doubts, *findings.metadata.notes]}),
+            "Method": pd.DataFrame({"Method": [*lead, *doubts, *about_base, *findings.metadata.notes]}),
         },
     )
 
@@ -95,7 +96,8 @@ def _tagging(findings: Findings) -> Iterator[str]:
     run, files = findings.metadata.result.run, findings.metadata.files
     settings, names = run.settings, [f"“{file.name}”" for file in files]
     yield (
-        f"The {findings.population.sum():,} {LANGUAGES[settings.language]} texts in {listed(names)} were tagged on "
+        f"The {findings.metadata.base.answered.sum():,} {LANGUAGES[settings.language]} texts in {listed(names)} "
+        "were tagged on "
         f"{run.created_at:%d %B %Y}, by a model after BERT-Flow-VAE (Liu, Grau-Bové and Orr, 2022), from the topics' "
         f"names and the seed words below. This report is by seedtopics {version('seedtopics')}."
     )
@@ -106,7 +108,9 @@ def _tagging(findings: Findings) -> Iterator[str]:
         f"The preset was {settings.preset} ({listed(models)}), with γ {settings.gamma:g}, ω {settings.omega_used:g}"
         f"{''.join(changed)} and random seed {settings.seed}."
     )
-    if run.later_files:
+    if run.kept_model:
+        yield "The model was fitted, at least in part, on other texts than these."
+    elif run.later_files:
         yield f"The model was fitted without {listed(names[-run.later_files :])}, and then applied unchanged."
     if findings.taught_with:
         yield f"It was taught with {findings.taught_with:,} checked texts, each scored without its own answers."

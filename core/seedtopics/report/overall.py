@@ -1,13 +1,13 @@
 """The sections about all texts together: shares, sentiment, ratings, pairs and quotes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from seedtopics.analysis.accuracy.caveats import suggestion_caveats, weighting_caveat
-from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments
+from seedtopics.analysis.findings.sentiment import NEUTRAL, SENTIMENT_NAMES, Sentiments
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS
 from seedtopics.analysis.intervals import Interval
 from seedtopics.plots import by_topic
@@ -15,7 +15,6 @@ from seedtopics.plots.style import percent
 from seedtopics.report.findings import Findings
 from seedtopics.report.section import Cell, ReportTable, Section, interval_columns, listed, share_cell
 
-SENTIMENT_NAMES = {NEGATIVE: "Negative", NEUTRAL: "Neutral or mixed", POSITIVE: "Positive"}
 _FEWEST_FOR_A_MOOD = 10
 _FEWEST_IN_A_PAIR = 10
 _NOTABLE_LIFT = 1.2
@@ -37,7 +36,7 @@ def groups_of_topics_section(findings: Findings) -> Section | None:
     names, total = sorted(groups, key=lambda group: -counts[group]), findings.covered.sum()
     colours, shares = (
         [findings.colours[groups[name][0]] for name in names],
-        np.array([counts[n] for n in names]) / total,
+        findings.base.counted(np.c_[*(findings.tags.grouped[name] for name in names)]).value,
     )
     members = [", ".join(findings.names[c] for c in findings.order if c in groups[name]) for name in names]
     rows = [
@@ -71,16 +70,34 @@ def shares_section(findings: Findings) -> Section:
         notes.append("A share is above its count where the tagger misses mentions, and below where it adds some.")
         truth = findings.metadata.result.audit_truth(findings.checks)
         notes += [*suggestion_caveats(truth), *weighting_caveat(truth)]
-    if blank := int((~findings.population).sum()):
-        notes.append(f"Blank texts, which are in no share: {blank:,}.")
+    lead, warnings = _basis(findings)
+    if findings.metadata.weight_column:
+        sheet["Effective sample size"] = findings.base.effective_size
+    if problem := findings.metadata.weights_problem:
+        warnings = [f"Nothing here is weighted. {problem}", *warnings]
     return Section(
         "What the texts mention",
-        *_basis(findings),
+        [*lead, *base_notes(findings)],
+        warnings,
         figure=by_topic.share_dots(*in_order(findings), corrected.at(order), findings.counted[order]),
         tables=[ReportTable(["Topic", "Finding", "Tags counted"], rows)],
         notes=notes,
         sheets={"Shares": pd.DataFrame(sheet | {"Audit checks": findings.audit.checks}).iloc[order]},
     )
+
+
+def base_notes(findings: Findings) -> Iterator[str]:
+    metadata, result = findings.metadata, findings.metadata.result
+    if metadata.weight_column:
+        yield (
+            f"Every share, comparison and interval is weighted by “{metadata.weight_column}”, for an effective sample "
+            f"size of {findings.base.effective_size:,.0f}. Counts of texts are not weighted."
+        )
+    if non_answers := int(result.non_answers.sum()):
+        place = "are in the base, with no topic" if metadata.counts_non_answers else "are in no share"
+        yield f"Non-answers, which {place}: {non_answers:,}."
+    if blank := int((result.blank & ~result.non_answers).sum()):
+        yield f"Blank texts, which are in no share: {blank:,}."
 
 
 def headline(findings: Findings, column: int) -> str:
@@ -166,7 +183,8 @@ def rating_section(findings: Findings) -> Section | None:
     if not (known := [column for column in order if not np.isnan(ratings.gap.value[column])]):
         return None
     lead, rows = [], []
-    for word, sign in (("lower", -1), ("higher", 1)):
+    reversed_words, plain_words = (("worse", 1), ("better", -1)), (("lower", -1), ("higher", 1))
+    for word, sign in reversed_words if findings.metadata.low_rating_is_best else plain_words:
         clear = [c for c in known if min(sign * ratings.gap.low[c], sign * ratings.gap.high[c]) > 0]
         clear.sort(key=lambda column: -sign * ratings.gap.value[column])
         if gaps := [f"{findings.names[column]} ({ratings.gap.value[column]:+.2f})" for column in clear]:
@@ -184,7 +202,8 @@ def rating_section(findings: Findings) -> Section | None:
         details=[ReportTable(["Topic", "Mean rating with it", "Without it", "Gap"], rows)],
         notes=[
             "These are associations, with 95% intervals. They don't show that a topic causes a rating, or that mending "
-            "it would raise one. The tagger's mistakes tend to make gaps look smaller."
+            "it would raise one. The tagger's mistakes tend to make gaps look smaller.",
+            *["On this scale, the lowest rating is the best."] * findings.metadata.low_rating_is_best,
         ],
         sheets={"Ratings": pd.DataFrame(sheet).iloc[order]},
     )
@@ -194,18 +213,21 @@ def pairs_section(findings: Findings) -> Section | None:
     names, pairs = in_order(findings)[0], findings.pairs
     if len(names) < 2:
         return None
-    lift = pairs.lift
+    lift, design_effect = pairs.lift, findings.metadata.base.size / max(1, findings.metadata.base.effective_size)
     records = [
-        (names[a], names[b], pairs.both[a, b], pairs.by_chance[a, b], lift[a, b])
+        (names[a], names[b], round(pairs.both[a, b]), pairs.by_chance[a, b], lift[a, b])
         for a, b in combinations(range(len(names)), 2)
     ]
     sheet = pd.DataFrame(records, columns=["Topic", "Other topic", "Texts with both", "Expected by chance", "Ratio"])
     sheet = sheet.sort_values("Ratio", ascending=False)
+    weighted = " (weighted)" * bool(findings.metadata.weight_column)
     lead = [
-        f"{first} and {second} are in {both:,} texts together, {ratio:.1f} times as many as by chance."
+        f"{first} and {second} are in {both:,} texts together{weighted}, {ratio:.1f} times as many as by chance."
         for first, second, both, expected, ratio in sheet.itertuples(index=False)
         # Three standard deviations, since the most striking of many pairs is picked.
-        if both >= _FEWEST_IN_A_PAIR and ratio >= _NOTABLE_LIFT and both - expected > 3 * np.sqrt(expected)
+        if both >= _FEWEST_IN_A_PAIR
+        and ratio >= _NOTABLE_LIFT
+        and both - expected > 3 * np.sqrt(expected * design_effect)
     ]
     return Section(
         "Topics that occur together",

@@ -1,8 +1,9 @@
 """Finding columns by name, and guessing which holds the text, date, rating, group and labels."""
 
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import pandas as pd
 
@@ -14,13 +15,17 @@ TEXT_NAMES = (
     "text", "texts", "review", "reviews", "review text", "comment", "comments", "feedback", "body", "content",
     "answer", "answers", "response", "responses", "verbatim", "message",
 )  # fmt: skip
+OPTIONAL_ROLES = ("date", "rating", "group", "weight", "labels")
 _SAMPLE_ROWS = 2000
 _YEAR = re.compile(r"^.{0,60}\b(19|20)\d\d\b.{0,20}$")
 
 
 @dataclass(frozen=True)
 class ColumnRoles:
-    """Which column plays which part. `day_first` settles dates like 03/04/2025, where their column does not."""
+    """Which column plays which part. `day_first` settles dates like 03/04/2025, where their column does not.
+
+    `more_text` are read as one text with `text`.
+    """
 
     text: str
     date: str | None = None
@@ -28,6 +33,13 @@ class ColumnRoles:
     group: str | None = None
     labels: str | None = None
     day_first: bool | None = None
+    more_text: list[str] = field(default_factory=list)
+    weight: str | None = None
+    low_rating_is_best: bool = False
+
+    @property
+    def text_columns(self) -> list[str]:
+        return [self.text, *self.more_text]
 
 
 def find_column(frame: pd.DataFrame, names: Collection[str]) -> str | None:
@@ -54,12 +66,30 @@ def guess_text_column(frame: pd.DataFrame) -> str:
         words = sum(len(cell.split()) + len(re.findall(r"[\u3040-\u9fff]", cell)) for cell in cells)
         return (words + 1) * (4 if name_key(column) in familiar else 1)
 
-    input_columns = [column for column in frame.columns if not column.startswith(EVIDENCE_PREFIX)]
+    input_columns = [column for column in frame.columns if not re.match(f"(.* )?{EVIDENCE_PREFIX}", column)]
     return max(input_columns or frame.columns, key=wordiness)
 
 
+def joined_texts(columns: Sequence[Iterable[str]]) -> list[str]:
+    """Several columns as one text a row. No sentence runs past an empty line."""
+    if len(columns) == 1:
+        return list(columns[0])
+    return ["\n\n".join(cell for cell in cells if cell.strip()) for cells in zip(*columns, strict=True)]
+
+
+def inherited_roles(frame: pd.DataFrame, earlier: ColumnRoles) -> ColumnRoles:
+    """An earlier file's choices, for the columns of the same name. Only a missing text column is guessed."""
+
+    def same(column: str | None) -> str | None:
+        return find_column(frame, [column]) if column else None
+
+    texts = list(filter(None, map(same, earlier.text_columns))) or [guess_text_column(frame)]
+    optional: dict[str, Any] = {role: same(getattr(earlier, role)) for role in OPTIONAL_ROLES}
+    return replace(earlier, text=texts[0], more_text=texts[1:], **optional)
+
+
 def guess_roles(frame: pd.DataFrame) -> ColumnRoles:
-    """A first guess for the analyst to confirm. Labels are never guessed: accuracy claims rest on them."""
+    """A first guess for the analyst to confirm. Labels and weights are never guessed: too much rests on them."""
     text = guess_text_column(frame)
     sample = frame.drop(columns=text).head(_SAMPLE_ROWS)
 

@@ -15,18 +15,20 @@ from pyarrow.compute import utf8_length
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables import limits
 from seedtopics.tables.cells import CODE_FENCE, name_key
-from seedtopics.tables.columns import TEXT_NAMES
+from seedtopics.tables.columns import TEXT_NAMES, find_column, require_column
 from seedtopics.tables.formats.delimited import find_separator, read_delimited, read_lines
 from seedtopics.tables.formats.json_records import read_json_records
-from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES, ParquetTable, as_text
+from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES, ParquetTable, as_text, kind_of
+from seedtopics.tables.formats.spss import SPSS_SUFFIXES, read_spss
 from seedtopics.tables.formats.text_files import Source, TextFile, size_of
-from seedtopics.tables.formats.workbooks import read_workbook
+from seedtopics.tables.formats.workbooks import column_kinds, read_workbook
 from seedtopics.tables.headers import SAMPLE_ROWS, Header, RawRows, Row, extent, find_header, header_at
+from seedtopics.tables.kinds import ColumnInfo
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES, *JSON_SUFFIXES, *PARQUET_SUFFIXES)
+SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES, *JSON_SUFFIXES, *PARQUET_SUFFIXES, *SPSS_SUFFIXES)
 CHUNK_ROWS = 20_000
 # A chunk of long texts or of many columns ends sooner. A cell costs as much memory as some characters.
 _CHUNK_CHARACTERS, _CHARACTERS_A_CELL = 30_000_000, 20
@@ -41,12 +43,32 @@ class Table:
     """Cells as they were written. The frame's column names are unique; `headers` are the file's own.
 
     `typed` has the first columns as a Parquet file held them, so that one that is written can keep their types.
+    `infos` are for the first columns too.
     """
 
     frame: pd.DataFrame
     headers: list[str]
     notes: list[str] = field(default_factory=list)
     typed: pa.Table | None = None
+    infos: Sequence[ColumnInfo] = ()
+
+    @property
+    def all_infos(self) -> list[ColumnInfo]:
+        return [*self.infos, *[ColumnInfo()] * (len(self.headers) - len(self.infos))]
+
+    def codes(self, column: object) -> dict[str, float | str] | None:
+        """Of a column's value labels."""
+        return next((info.codes for name, info in zip(self.frame, self.infos, strict=False) if name == column), None)
+
+    def column(self, name: str) -> str:
+        """The frame's column of this name, which for SPSS may be the variable's name or its label."""
+        aliases = {
+            name_key(alias): column
+            for column, info in zip(self.frame.columns, self.infos, strict=False)
+            for alias in (info.label, info.name)
+            if alias
+        }
+        return find_column(self.frame, [name]) or aliases.get(name_key(name)) or require_column(self.frame, name)
 
 
 def table_of(rows: Sequence[Sequence[object]], headers: list[str]) -> Table:
@@ -56,7 +78,11 @@ def table_of(rows: Sequence[Sequence[object]], headers: list[str]) -> Table:
 def applicable_overrides(name: str) -> tuple[str, ...]:
     """Those that mean something for this kind of file."""
     suffix = Path(name).suffix.lower()
-    kinds = {WORKBOOK_SUFFIXES: ("sheet", "header_row"), JSON_SUFFIXES: ("encoding",), PARQUET_SUFFIXES: ()}
+    kinds = {
+        WORKBOOK_SUFFIXES: ("sheet", "header_row"),
+        JSON_SUFFIXES: ("encoding",),
+        PARQUET_SUFFIXES + SPSS_SUFFIXES: (),
+    }
     return next(
         (applicable for suffixes, applicable in kinds.items() if suffix in suffixes),
         ("header_row", "separator", "encoding"),
@@ -80,6 +106,7 @@ class TableReader:
     ) -> None:
         self.name = name
         self.notes: list[str] = []
+        self.infos: list[ColumnInfo] = []
         self._source, self._overrides = source, overrides
         self._parquet: ParquetTable | None = None
         self._separator: str | None = None
@@ -108,7 +135,9 @@ class TableReader:
                 limits.check_table(rows := rows + len(chunk.frame), len(self.headers))
                 limits.check_bytes(size := size + chunk.frame.memory_usage().sum(), "it unpacks to")
         typed = pa.concat_tables(chunk.typed for chunk in chunks) if self._parquet else None
-        return Table(pd.concat([chunk.frame for chunk in chunks], ignore_index=True), self.headers, self.notes, typed)
+        return Table(
+            pd.concat([chunk.frame for chunk in chunks], ignore_index=True), self.headers, self.notes, typed, self.infos
+        )
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
@@ -121,9 +150,15 @@ class TableReader:
         source, overrides, names = self._source, self._overrides, [*expected, *TEXT_NAMES]
         if suffix in PARQUET_SUFFIXES or (isinstance(source, Path) and source.is_dir()):
             self._parquet = ParquetTable(source)
+            self.infos = [ColumnInfo(kind_of(column)) for column in self._parquet.schema.types]
             return self._parquet.schema.names, lambda: iter([])
+        if suffix in SPSS_SUFFIXES:
+            headers, self.infos, cases = read_spss(source)
+            return headers, lambda: iter(cases)
         if suffix in WORKBOOK_SUFFIXES:
-            return self._split_header(read_workbook(source, overrides.sheet, expected), names)
+            headers, rows = self._split_header(read_workbook(source, overrides.sheet, expected), names)
+            self.infos = list(map(ColumnInfo, column_kinds(rows(), len(headers))))
+            return list(map(str, headers)), rows
         file = TextFile(source, overrides.encoding)
         if file.encoding == "cp1252" and not overrides.encoding:
             self.notes.append("Read as Windows-1252; if letters look wrong, name another encoding.")
@@ -187,10 +222,10 @@ class TableReader:
                     lengths = utf8_length(column).to_numpy()
                     limits.check_text(lengths.max(), f"row {rows + lengths.argmax() + 1}")
                 rows += len(typed)
-                yield Table(texts.to_pandas(), self.headers, self.notes, typed)
+                yield Table(texts.to_pandas(), self.headers, self.notes, typed, self.infos)
         for group in _groups(self._data_rows(), size):
             rows += len(group)
-            yield Table(pd.DataFrame(group, columns=columns, dtype="str"), self.headers, self.notes)
+            yield Table(pd.DataFrame(group, columns=columns, dtype="str"), self.headers, self.notes, None, self.infos)
         if not rows:
             raise SeedtopicsError("it has a header but no rows; choose a file with rows below the header")
 

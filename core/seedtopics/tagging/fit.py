@@ -11,7 +11,7 @@ from seedtopics.checks.answers import Check
 from seedtopics.codebook.topics import Codebook
 from seedtopics.progress import OnProgress
 from seedtopics.tagging.model import Model
-from seedtopics.tagging.pipeline import prepare, train
+from seedtopics.tagging.pipeline import guidance_of, prepare, train
 from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.read_corpus import ReadCorpus
 from seedtopics.tagging.settings import Settings
@@ -22,17 +22,28 @@ _BINS = 20
 
 
 class Fit:
+    """With a `kept` model nothing is fitted anew, and checks add to what it was taught."""
+
     def __init__(
-        self, corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache, on_progress: OnProgress
+        self,
+        corpus: Corpus,
+        codebook: Codebook,
+        settings: Settings,
+        cache: Cache,
+        on_progress: OnProgress,
+        kept: Model | None = None,
     ) -> None:
-        self.texts, self._codebook, self._cache = ReadCorpus(corpus, cache), codebook, cache
-        self._guidance = prepare(corpus, codebook, settings, cache, on_progress)
+        self.texts, self._codebook, self._cache, self._kept = ReadCorpus(corpus, cache), codebook, cache, kept
+        if kept:
+            self._guidance = guidance_of(kept, corpus, cache, on_progress)
+        else:
+            self._guidance = prepare(corpus, codebook, settings, cache, on_progress)
         self._teacher: Teacher | None = None
         self._taught: tuple[list[Check], Teaching | None] = [], None
 
     def model(self, settings: Settings, checks: Sequence[Check], on_progress: OnProgress) -> Model:
         """Of `settings`, only γ, ω and thresholds may differ from the fit's."""
-        model = train(self._guidance, settings.gamma, settings.omega_used, self._cache, on_progress)
+        model = self._untaught(settings.gamma, settings.omega_used, on_progress)
         model = replace(model, settings=replace(model.settings, thresholds=settings.thresholds))
         teaching = self._teaching(list(checks), on_progress) if checks else None
         return teaching.given_to(model) if teaching else model
@@ -45,10 +56,16 @@ class Fit:
             [[torch.histc(scores[:, c], _BINS, 0, 1).numpy() for c in columns] for scores in backends], np.int32
         )
 
+    def _untaught(self, gamma: float, omega: float, on_progress: OnProgress) -> Model:
+        if (kept := self._kept) and (gamma, omega) == (kept.settings.gamma, kept.settings.omega_used):
+            return kept
+        model = train(self._guidance, gamma, omega, self._cache, on_progress)
+        return replace(model, network=model.network.corrected_by(kept.network.correction)) if kept else model
+
     def _teaching(self, checks: list[Check], on_progress: OnProgress) -> Teaching | None:
         guidance = self._guidance
         if self._teacher is None:
-            default = train(guidance, 1.0, PRESETS[guidance.settings.preset].omega, self._cache, on_progress)
+            default = self._untaught(1.0, PRESETS[guidance.settings.preset].omega, on_progress)
             self._teacher = Teacher(default, self.texts, guidance.features)
         if checks != self._taught[0]:
             self._taught = checks, self._teacher.teach(checks, on_progress)

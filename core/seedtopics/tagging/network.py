@@ -111,8 +111,10 @@ class Network(nn.Module):
         return cls(calibration, zero_shot, blank_vae(stages, topics, width), settings.omega_used).requires_grad_(False)
 
     def corrected_by(self, correction: Correction) -> "Network":
+        """On top of any correction that it has."""
         network = Network(self.calibration, self.zero_shot, self.vae, self.omega)
-        network.correction = correction
+        for name, added in correction.named_buffers():
+            setattr(network.correction, name, self.correction.get_buffer(name) + added)
         return network
 
     def check(self) -> None:

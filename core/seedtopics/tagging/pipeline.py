@@ -73,8 +73,7 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
     """Run the embedding, calibration and backend stages."""
     if not len(codebook):
         raise SeedtopicsError("The codebook has no topics; add at least one.")
-    if not corpus.sentences:
-        raise SeedtopicsError("None of the texts has a word in it; check which column holds the text.")
+    _require_words(corpus)
     threshold_vector(settings.thresholds, codebook)  # refuses a misspelt topic before the work
     topics, stages, sample = canonical_order(codebook), settings.stages_used, corpus.sentences[:MOST_SENTENCES]
     # This model loads first, so that a failed download comes before any waiting.
@@ -120,6 +119,22 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
     fitted = embedding, calibration, lexicon, zero_shot
     targets = backend.targets(fitting, features.zero_shot, seeded), seeded
     return Guidance(topics, settings, encoder.hardware, *fitted, features, *targets)
+
+
+def guidance_of(model: Model, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Guidance:
+    """For a model whose own texts are not at hand. Seed hits stand in for its seeded backend, which is not saved."""
+    _require_words(corpus)
+    batches = model.batches_of(replace(corpus, sentences=corpus.sentences[:MOST_SENTENCES]), cache, on_progress)
+    whole = ([matrix[: len(batch.rows)] for matrix in batch.features] for batch in batches)
+    features, network = Features(*map(torch.cat, zip(*whole, strict=True))), model.network
+    fitted = model.embedding, network.calibration, model.lexicon, network.zero_shot
+    hardware = model.embedding.encoder(on_progress).hardware
+    return Guidance(model.codebook, model.settings, hardware, *fitted, features, features.zero_shot, features.hits)
+
+
+def _require_words(corpus: Corpus) -> None:
+    if not corpus.sentences:
+        raise SeedtopicsError("None of the texts has a word in it; check which column holds the text.")
 
 
 def train(guidance: Guidance, gamma: float, omega: float, cache: Cache, on_progress: OnProgress) -> Model:

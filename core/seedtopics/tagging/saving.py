@@ -77,14 +77,17 @@ class ModelFiles:
         return cls(description, weights)
 
     @classmethod
-    def read(cls, path: Path, encoder: str | Path | None = None, entailment_model: str | Path | None = None) -> Self:
+    def read(
+        cls, path: Path, encoder: str | Path | None = None, entailment_model: str | Path | None = None, name: str = ""
+    ) -> Self:
         """`encoder` and `entailment_model` are where the model's are now, if they have moved."""
-        if not zipfile.is_zipfile(path) and not all((path / name).is_file() for name in (DESCRIPTION, WEIGHTS)):
+        name = name or str(path)
+        if not zipfile.is_zipfile(path) and not all((path / part).is_file() for part in (DESCRIPTION, WEIGHTS)):
             raise SeedtopicsError(
-                f"There is no saved model at “{path}”; give the folder with {DESCRIPTION} and {WEIGHTS}."
+                f"There is no saved model at “{name}”; give the folder with {DESCRIPTION} and {WEIGHTS}."
             )
-        with reading_model(str(path)):
-            files = cls.checked(*_contents(path), str(path))
+        with reading_model(name):
+            files = cls.checked(*_contents(path), name)
         moved = {"encoder": encoder, "entailment_model": entailment_model}
         files.description["settings"] |= {setting: str(place) for setting, place in moved.items() if place}
         return files
@@ -110,6 +113,20 @@ class ModelFiles:
         """The same for two fits that came out the same, although their topics have new ids."""
         topics = [record | {"id": None} for record in self.codebook.to_records()]
         return content_key(self.description | {"codebook": topics, "column_ids": None, "saved_with": None})
+
+    def untaught(self) -> Self:
+        """Without what checks added to it."""
+        import safetensors.numpy
+
+        tensors = {
+            name: 0 * tensor if name.startswith("correction.") else tensor
+            for name, tensor in safetensors.numpy.load(self.weights).items()
+            if not name.startswith(_CHECKED)
+        }
+        weights = safetensors.numpy.save(tensors)
+        return type(self)(
+            self.description | {"weights_sha256": hashlib.sha256(weights).hexdigest()}, weights, self.name
+        )
 
     def load(self) -> "Model":
         import safetensors.torch

@@ -14,7 +14,16 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
 from seedtopics.tables.cells import name_key
-from seedtopics.tables.tagged import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN, THRESHOLD, TOPICS_COLUMN
+from seedtopics.tables.tagged import (
+    EVIDENCE_PREFIX,
+    GROUP_PREFIX,
+    HAS_PREFIX,
+    SCORE_PREFIX,
+    TAUGHT_COLUMN,
+    THRESHOLD,
+    TOPICS_COLUMN,
+)
+from seedtopics.text.corpus import BLANK_KEY
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,11 +80,18 @@ class Tags:
         columns = [self.codebook.ids.index(id) for id in codebook.ids]
         return replace(self, codebook=codebook, **{name: matrix[:, columns] for name, matrix in self._matrices.items()})
 
-    def rows(self, rows: slice) -> Self:
-        return replace(self, keys=self.keys[rows], **{name: matrix[rows] for name, matrix in self._matrices.items()})
+    def rows(self, rows: slice | np.ndarray) -> Self:
+        """With no sentence of the other rows."""
+        matrices = {name: matrix[rows] for name, matrix in self._matrices.items()}
+        best = matrices["best_sentences"]
+        used = np.unique(best[best >= 0])
+        matrices["best_sentences"] = np.where(best < 0, -1, np.searchsorted(used, best)).astype(best.dtype)
+        return replace(self, keys=self.keys[rows], sentences=[self.sentences[place] for place in used], **matrices)
 
     def followed_by(self, later: Self) -> Self:
         """These rows, then others that the same model tagged."""
+        if not len(self.keys):
+            return later
         best = np.where(later.best_sentences < 0, -1, later.best_sentences + len(self.sentences))
         added = replace(later, best_sentences=best)._matrices
         matrices: dict[str, Any] = {
@@ -89,8 +105,11 @@ class Tags:
         matrices = {"scores": self.scores, "best_sentences": self.best_sentences}
         return matrices if self.answers is None else matrices | {"answers": self.answers}
 
-    def to_frame(self, evidence: bool = False) -> "pd.DataFrame":
-        """The columns `topics`, `score:NAME`, `taught` if there were checks, and on request `evidence:NAME`."""
+    def to_frame(self, evidence: bool = False, indicators: bool = False) -> "pd.DataFrame":
+        """The columns `topics`, `score:NAME`, `taught` if there were checks, and on request `evidence:NAME`.
+
+        `indicators` adds `has:NAME` and `group:NAME`, which are 0 or 1, and missing for a blank text.
+        """
         import pandas as pd
 
         names = np.array(self.codebook.names, dtype=object)
@@ -100,22 +119,26 @@ class Tags:
             columns[TAUGHT_COLUMN] = self.taught.astype(int)
         for topic, name in enumerate(names if evidence else []):
             columns[EVIDENCE_PREFIX + name] = [self.evidence(text, topic) for text in range(len(self.scores))]
+        if indicators:
+            marks = {HAS_PREFIX + name: has for name, has in zip(names, self.tagged.T, strict=True)}
+            marks |= {GROUP_PREFIX + group: has for group, has in self.grouped.items()}
+            blank = self.keys == BLANK_KEY
+            columns |= {name: pd.arrays.IntegerArray(has.astype(np.int8), blank) for name, has in marks.items()}
         return pd.DataFrame(columns)
 
-    def beside(self, table: "Table", evidence: bool = False) -> "Table":
+    def beside(self, table: "Table", evidence: bool = False, indicators: bool = False, prefix: str = "") -> "Table":
         """The input's columns, then the tags. An input column that could be taken for ours is renamed."""
-        import pandas as pd
+        from seedtopics.tables.joining import with_results
 
-        added = self.to_frame(evidence)
-        headers = [_set_apart(header, table.headers) for header in table.headers] + list(added.columns)
-        frame = pd.concat([table.frame.reset_index(drop=True), added], axis=1, ignore_index=True)
-        return replace(table, frame=frame, headers=headers)
+        return with_results(table, self.to_frame(evidence, indicators), prefix)
 
     def is_whole(self, rows: int) -> bool:
         """For tags that came from elsewhere."""
         shapes = {matrix.shape for matrix in self._matrices.values()}
         fit = shapes == {(rows, len(self.codebook))} and self.keys.shape == (rows,)
-        in_range = ((self.scores >= 0) & (self.scores <= 1)).all() and self.best_sentences.max() < len(self.sentences)
+        in_range = ((self.scores >= 0) & (self.scores <= 1)).all() and self.best_sentences.max(initial=-1) < len(
+            self.sentences
+        )
         return bool(fit and in_range and self.best_sentences.dtype.kind == self.keys.dtype.kind == "i")
 
     def to_arrays(self) -> dict[str, np.ndarray]:
@@ -156,14 +179,3 @@ def moved_to_threshold(scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray
     """Shift the log-odds so that each topic's threshold comes to lie at 0.5."""
     above, below = scores * (1 - thresholds), (1 - scores) * thresholds
     return (above / (above + below)).round(4)
-
-
-def _set_apart(header: str, headers: list[str]) -> str:
-    if name_key(header) not in (TOPICS_COLUMN, TAUGHT_COLUMN) and not header.startswith(
-        (SCORE_PREFIX, EVIDENCE_PREFIX)
-    ):
-        return header
-    renamed = f"original {header}"
-    while renamed in headers:
-        renamed = f"original {renamed}"
-    return renamed

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from itertools import count
 
 from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
 
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
@@ -11,19 +12,27 @@ from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import CodebookVersion
 
 
-def _newest_first(project_id: str) -> Select[CodebookVersion]:
-    return select(CodebookVersion).filter_by(project_id=project_id).order_by(CodebookVersion.id.desc())
+def _newest_first(session: Session, project_id: str) -> Select[CodebookVersion]:
+    owner_id = require_project(session, project_id).codebook_owner_id
+    return select(CodebookVersion).filter_by(project_id=owner_id).order_by(CodebookVersion.id.desc())
 
 
 def codebook_history(workspace: Workspace, project_id: str) -> list[CodebookVersion]:
     with workspace.transaction() as session:
-        return list(session.scalars(_newest_first(project_id)))
+        return list(session.scalars(_newest_first(session, project_id)))
 
 
 def current_codebook(workspace: Workspace, project_id: str) -> CodebookVersion:
     with workspace.transaction() as session:
-        require_project(session, project_id)
-        return session.scalars(_newest_first(project_id).limit(1)).one()
+        return session.scalars(_newest_first(session, project_id).limit(1)).one()
+
+
+def palette_places(workspace: Workspace, project_id: str) -> dict[str, int]:
+    """By topic id. A question's runs may be from a time when it shared the first one's codebook, or did not."""
+    with workspace.transaction() as session:
+        project = require_project(session, project_id)
+        root, owner = (require_project(session, id) for id in (project.root_id, project.codebook_owner_id))
+        return root.colours | project.colours | owner.colours
 
 
 def get_codebook(workspace: Workspace, version_id: int) -> Codebook:
@@ -36,13 +45,13 @@ def save_codebook(
 ) -> CodebookVersion:
     """Add a version, unless nothing changed. An edit `based_on` a version that is no longer current is refused."""
     with workspace.transaction() as session:
-        project = require_project(session, project_id)
-        latest = session.scalars(_newest_first(project_id).limit(1)).one()
+        latest = session.scalars(_newest_first(session, project_id).limit(1)).one()
+        project = require_project(session, latest.project_id)
         if latest.codebook == codebook and latest.codebook.ids == codebook.ids:
             return latest
         if based_on not in (None, latest.id):
             raise SeedtopicsError("These topics were changed in another tab, so this edit is not saved.")
-        version = CodebookVersion(project_id=project_id, topics=codebook.to_records())
+        version = CodebookVersion(project_id=project.id, topics=codebook.to_records())
         session.add(version)
         project.colours = _with_colours(project.colours, codebook)
     return version

@@ -1,12 +1,14 @@
 """Creating, changing and deleting projects."""
 
 import shutil
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tagging.settings import Settings
 from seedtopics.workspace.store.database import Workspace, require_project
@@ -16,7 +18,7 @@ from seedtopics.workspace.store.schema import CodebookVersion, Project, now
 def list_projects(workspace: Workspace) -> list[Project]:
     """The one opened last comes first."""
     with workspace.transaction() as session:
-        return list(session.scalars(select(Project).order_by(Project.opened_at.desc())))
+        return list(session.scalars(select(Project).filter_by(parent_id=None).order_by(Project.opened_at.desc())))
 
 
 def create_project(workspace: Workspace, name: str) -> Project:
@@ -50,16 +52,27 @@ def remember(workspace: Workspace, project_id: str, **preferences: Any) -> None:
         project.preferences = project.preferences | preferences
 
 
+def edit_report(workspace: Workspace, project_id: str, edit: Callable[[ReportEdits], ReportEdits]) -> None:
+    """`edit` is given what is stored now, so that another tab's edits stay."""
+    with workspace.transaction() as session:
+        project = require_project(session, project_id)
+        project.report_json = asdict(edit(project.report_edits))
+
+
 def get_project(workspace: Workspace, project_id: str) -> Project:
     with workspace.transaction() as session:
         return require_project(session, project_id)
 
 
 def delete_project(workspace: Workspace, project_id: str) -> None:
-    """Its files, runs and cached data go too. A running job finds its row gone, and stops."""
+    """Its files, questions, runs and cached data go too. A running job finds its row gone, and stops."""
     with workspace.transaction() as session:
-        session.execute(delete(Project).where(Project.id == project_id))
-    remove_leftovers(workspace, project_id)
+        ids = [project_id, *session.scalars(select(Project.id).filter_by(parent_id=project_id))]
+        # A later question's runs may name the first one's codebook.
+        session.execute(delete(Project).filter_by(parent_id=project_id))
+        session.execute(delete(Project).filter_by(id=project_id))
+    for id in ids:
+        remove_leftovers(workspace, id)
 
 
 def remove_leftovers(workspace: Workspace, project_id: str) -> None:

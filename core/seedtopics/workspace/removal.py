@@ -1,32 +1,59 @@
-"""Removing a file from a project, with all that was worked out from it."""
+"""Removing a file from a project, with its texts wherever they are. Every model stays."""
 
 import shutil
+from collections.abc import Mapping
 
+import numpy as np
 from sqlalchemy import delete, select
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import UNFINISHED
-from seedtopics.workspace.files import table_path
+from seedtopics.tagging.saving import ModelFiles
+from seedtopics.workspace.files import list_files, table_path
 from seedtopics.workspace.jobs.tagging import is_running
-from seedtopics.workspace.runs import list_runs, run_folder
+from seedtopics.workspace.questions import list_questions
+from seedtopics.workspace.runs import kept_model_folder, list_runs, load_tags, run_folder
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import DataFile, Discovery, Job, Run
+from seedtopics.workspace.store.schema import DataFile, Discovery, Job, Run, new_id
 
 
 def remove_file(workspace: Workspace, file: DataFile) -> None:
-    """Remove a file, and with it the runs, discoveries and cached data that hold its texts. Checks and studies stay."""
-    if is_running(workspace, file.project_id):
+    """Its rows go from every run, and so do the discoveries and cached data that hold them. Checks and studies stay."""
+    ids = [question.id for question in list_questions(workspace, file.project_id)]
+    if any(is_running(workspace, id) for id in ids):
         raise SeedtopicsError("A run is reading this file; wait for it or cancel it first.")
-    runs = [run for run in list_runs(workspace, file.project_id) if file.id in dict(run.sources)]
+    sizes = {each.id: each.rows for each in list_files(workspace, file.project_id)}
+    runs = [run for id in ids for run in list_runs(workspace, id) if file.id in run.file_ids]
+    remade = [_without(workspace, run, file.id, sizes) for run in runs]
     with workspace.transaction() as session:
         # A job's arguments may hold one of the texts.
-        session.execute(delete(Job).filter_by(project_id=file.project_id))
-        for discovery in session.scalars(select(Discovery).filter_by(project_id=file.project_id)).all():
-            if file.id in dict(discovery.inputs["sources"]):
+        session.execute(delete(Job).where(Job.project_id.in_(ids)))
+        for discovery in session.scalars(select(Discovery).where(Discovery.project_id.in_(ids))).all():
+            if file.id in (source[0] for source in discovery.inputs["sources"]):
                 session.delete(discovery)
         session.execute(delete(Run).where(Run.id.in_([run.id for run in runs])))
+        session.add_all(remade)
         session.execute(delete(DataFile).filter_by(id=file.id))
     table_path(workspace, file.project_id, file.id).unlink(missing_ok=True)
-    unfinished = workspace.project_folder(file.project_id) / UNFINISHED
-    for folder in [workspace.cache_folder(file.project_id), unfinished, *(run_folder(workspace, run) for run in runs)]:
+    derived = (
+        folder for id in ids for folder in (workspace.cache_folder(id), workspace.project_folder(id) / UNFINISHED)
+    )
+    for folder in [*derived, *(run_folder(workspace, run) for run in runs)]:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _without(workspace: Workspace, run: Run, file_id: str, sizes: Mapping[str, int]) -> Run:
+    """A copy of the run with the other files' rows, whose files are written and whose row is not."""
+    same = {name: getattr(run, name) for name in ("project_id", "codebook_id", "check_set_id", "settings_json")}
+    same |= {name: getattr(run, name) for name in ("created_at", "seconds", "tuned_on", "kept_model")}
+    remade = Run(id=new_id(), sources=[source for source in run.sources if source[0] != file_id], **same)
+    files = ModelFiles.read(run_folder(workspace, run) / "model")
+    remade.later_files = run.later_files - (run.file_ids.index(file_id) >= len(run.fitted_sources))
+    if remade.later_files == run.later_files and not run.kept_model:
+        # The checks stay, and teach it again whenever it is tuned.
+        remade.kept_model = new_id()
+        files.untaught().write(kept_model_folder(workspace, run.project_id, remade.kept_model))
+    files.write(run_folder(workspace, remade) / "model")
+    kept_rows = np.repeat([id != file_id for id in run.file_ids], [sizes[id] for id in run.file_ids])
+    load_tags(workspace, run).rows(kept_rows).save(run_folder(workspace, remade) / "tags.safetensors")
+    return remade

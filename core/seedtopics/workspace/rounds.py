@@ -1,16 +1,13 @@
-"""The runs that Review makes. Each takes the place of the last, so that sixty rounds don't leave sixty runs."""
-
-import shutil
+"""What Review's rounds have changed."""
 
 import numpy as np
-from sqlalchemy import delete, select
 
 from seedtopics.analysis.rounds import Round
 from seedtopics.checks.answers import UNCHECKED
 from seedtopics.tagging.tags import Tags
-from seedtopics.workspace.runs import load_tags, run_folder
+from seedtopics.workspace.runs import load_tags
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import CheckSet, Discovery, Job, Run
+from seedtopics.workspace.store.schema import Run
 
 
 def rounds_after(workspace: Workspace, earlier: Run, tags: Tags) -> dict[str, list[int]]:
@@ -24,15 +21,3 @@ def rounds_after(workspace: Workspace, earlier: Run, tags: Tags) -> dict[str, li
         rounds.pop(id := tags.codebook.ids[column], None)
         rounds[id] = list(made)
     return rounds
-
-
-def drop_superseded(workspace: Workspace, run: Run) -> None:
-    """Remove a run and the set of checks that only it names, unless topics were sought in its untagged texts."""
-    with workspace.transaction() as session:
-        sought = [*session.scalars(select(Discovery.inputs)), *session.scalars(select(Job.arguments))]
-        if any(inputs.get("untagged_in") == run.id for inputs in sought):
-            return
-        session.execute(delete(Run).filter_by(id=run.id))
-        if not session.scalar(select(Run.id).filter_by(check_set_id=run.check_set_id)):
-            session.execute(delete(CheckSet).filter_by(id=run.check_set_id))
-    shutil.rmtree(run_folder(workspace, run), ignore_errors=True)

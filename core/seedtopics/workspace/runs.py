@@ -1,13 +1,14 @@
 """A project's finished runs: their inputs, tags and models."""
 
 import io
+import shutil
 import zipfile
 from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.progress import OnProgress
@@ -18,19 +19,21 @@ from seedtopics.workspace.codebooks import current_codebook, get_codebook
 from seedtopics.workspace.files import list_files, text_sources
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import DataFile, Run
+from seedtopics.workspace.store.schema import CheckSet, DataFile, Discovery, Job, Run
 
 if TYPE_CHECKING:
     from seedtopics.tagging.model import Model
 
 
 def untagged_files(workspace: Workspace, run: Run) -> list[DataFile]:
-    return [file for file in list_files(workspace, run.project_id) if file.id not in dict(run.sources)]
+    return [file for file in list_files(workspace, run.project_id) if file.roles.text and file.id not in run.file_ids]
 
 
 def inputs_of(run: Run, **settings: Any) -> dict[str, Any]:
     """A job's arguments for repeating a run, with some settings changed."""
-    same = {name: getattr(run, name) for name in ("codebook_id", "sources", "later_files", "check_set_id")}
+    same = {
+        name: getattr(run, name) for name in ("codebook_id", "sources", "later_files", "check_set_id", "kept_model")
+    }
     return same | {"settings_json": run.settings_json | settings}
 
 
@@ -38,7 +41,11 @@ def is_outdated(workspace: Workspace, run: Run) -> bool:
     """Whether a new run would start from other topics, settings or texts."""
     inputs = current_inputs(workspace, run.project_id)
     same_topics = get_codebook(workspace, inputs["codebook_id"]) == get_codebook(workspace, run.codebook_id)
-    return not same_topics or inputs["sources"] != run.sources or inputs["settings_json"] != asdict(run.settings)
+    return (
+        not same_topics
+        or sorted(inputs["sources"]) != sorted(run.sources)
+        or inputs["settings_json"] != asdict(run.settings)
+    )
 
 
 def current_inputs(workspace: Workspace, project_id: str) -> dict[str, Any]:
@@ -52,7 +59,12 @@ def current_inputs(workspace: Workspace, project_id: str) -> dict[str, Any]:
 
 
 def list_runs(workspace: Workspace, project_id: str) -> list[Run]:
-    """The latest comes first."""
+    """Those that have texts. The latest comes first."""
+    return [run for run in list_models(workspace, project_id) if run.sources]
+
+
+def list_models(workspace: Workspace, project_id: str) -> list[Run]:
+    """Every run, with those that have only their model left."""
     with workspace.transaction() as session:
         return list(session.scalars(select(Run).filter_by(project_id=project_id).order_by(Run.created_at.desc())))
 
@@ -94,6 +106,26 @@ def model_archive(workspace: Workspace, run: Run) -> bytes:
         for path in sorted((run_folder(workspace, run) / "model").iterdir()):
             archive.write(path, path.name)
     return buffer.getvalue()
+
+
+def kept_model_folder(workspace: Workspace, project_id: str, kept_model: str) -> Path:
+    return workspace.project_folder(project_id) / "models" / kept_model
+
+
+def delete_run(workspace: Workspace, run: Run) -> bool:
+    """With the checks and the kept model that only it names. It stays if topics were sought in its untagged texts."""
+    with workspace.transaction() as session:
+        sought = [*session.scalars(select(Discovery.inputs)), *session.scalars(select(Job.arguments))]
+        if any(inputs.get("untagged_in") == run.id for inputs in sought):
+            return False
+        session.execute(delete(Run).filter_by(id=run.id))
+        others = session.scalars(select(Run).filter_by(project_id=run.project_id)).all()
+        if run.check_set_id not in (other.check_set_id for other in others):
+            session.execute(delete(CheckSet).filter_by(id=run.check_set_id))
+    shutil.rmtree(run_folder(workspace, run), ignore_errors=True)
+    if run.kept_model and run.kept_model not in (other.kept_model for other in others):
+        shutil.rmtree(kept_model_folder(workspace, run.project_id, run.kept_model), ignore_errors=True)
+    return True
 
 
 def run_folder(workspace: Workspace, run: Run) -> Path:

@@ -1,12 +1,14 @@
 """Topics' shares in groups and periods, and whether they are rising."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit, corrected_shares
-from seedtopics.analysis.intervals import Interval, Z, wilson
+from seedtopics.analysis.findings.base import Base
+from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit
+from seedtopics.analysis.intervals import Interval, Z
 
 MOST_GROUPS = 12
 # For each length of period, pandas' code and how one is named.
@@ -33,29 +35,32 @@ class Parts:
 
 @dataclass(frozen=True)
 class Breakdown:
-    """All but `names` and `texts` are (parts, topics). `corrected` is NaN where a part has too few checks.
+    """All but `names`, `texts` and `effective` are (parts, topics). `corrected` is NaN where a part has too few checks.
 
     The intervals of `counted` allow for chance in who wrote, and not for the tagger's mistakes.
     """
 
     names: list[str]
     texts: np.ndarray
+    effective: np.ndarray
     checks: np.ndarray
     counted: Interval
     corrected: Interval
 
 
-def break_down(parts: Parts, tagged: np.ndarray, scores: np.ndarray, audit: Audit, covered: np.ndarray) -> Breakdown:
+def break_down(
+    parts: Parts, base: Base, tagged: np.ndarray, scores: np.ndarray, audit: Audit, covered: np.ndarray
+) -> Breakdown:
     """A part is corrected by its own checks alone, and only if the audit speaks for all of its texts."""
-    members = [parts.codes == code for code in range(len(parts.names))]
-    texts = np.array([rows.sum() for rows in members])
-    checks = np.array([audit.within(rows).checks for rows in members])
+    bases = [base.within(parts.codes == code) for code in range(len(parts.names))]
+    checks = np.array([audit.within(part.answered).checks for part in bases])
     corrected = np.full((3, *checks.shape), np.nan)
-    for code, rows in enumerate(members):
-        if (enough := checks[code] >= FEWEST_CHECKS).any() and covered[rows].all():
-            corrected[:, code] = np.where(enough, corrected_shares(scores, rows, audit), np.nan)
-    counted = wilson(np.array([tagged[rows].sum(axis=0) for rows in members]), texts[:, None])
-    return Breakdown(parts.names, texts, checks, counted, Interval(*corrected))
+    for code, part in enumerate(bases):
+        if (enough := checks[code] >= FEWEST_CHECKS).any() and covered[part.answered].all():
+            corrected[:, code] = np.where(enough, part.corrected(scores, audit), np.nan)
+    texts, effective = np.array([part.size for part in bases]), np.array([part.effective_size for part in bases])
+    counted = Interval(*np.stack([part.counted(tagged) for part in bases], axis=1))
+    return Breakdown(parts.names, texts, effective, checks, counted, Interval(*corrected))
 
 
 def group_names(cells: pd.Series) -> pd.Series:
@@ -65,12 +70,13 @@ def group_names(cells: pd.Series) -> pd.Series:
     return cells.map({cell: spellings[name.casefold()] for cell, name in tidy.items()})
 
 
-def by_group(cells: pd.Series, population: np.ndarray) -> Parts:
-    """The largest groups, in the order of their names. The rest share one part, and blank cells another."""
+def by_group(cells: pd.Series, population: np.ndarray, order: Sequence[str] = ()) -> Parts:
+    """The largest groups, in the given order or else their names'. The rest share one part, and blank cells another."""
     groups = group_names(cells)
     sizes = groups[population & (groups != "")].value_counts()
     kept = list(sizes.index[: MOST_GROUPS - 1] if len(sizes) > MOST_GROUPS else sizes.index)
     names = sorted(kept, key=lambda name: (not name.isdigit(), name.isdigit() and len(name), name.casefold()))
+    names.sort(key=lambda name: order.index(name) if name in order else len(order))
     codes = pd.Index(names, dtype="str").get_indexer(groups)
     for name, eligible in ((f"({len(sizes) - len(kept):,} others)", groups != ""), ("(blank)", groups == "")):
         if (left := population & eligible.to_numpy() & (codes < 0)).any():
@@ -104,18 +110,19 @@ def by_period(dates: np.ndarray, period: str, population: np.ndarray) -> Parts:
     return Parts(list(periods.strftime(pattern)), periods.get_indexer(text_periods))
 
 
-def trends(dates: np.ndarray, tagged: np.ndarray) -> tuple[Interval, np.ndarray]:
+def trends(dates: np.ndarray, tagged: np.ndarray, weights: np.ndarray) -> tuple[Interval, np.ndarray]:
     """Each topic's change from the first date to the last on a fitted line, and +1 or -1 where it is beyond doubt.
 
     With many topics one would seem to move by chance, so the bar for a direction rises with their number.
     """
     from scipy.stats import norm
 
-    known = ~np.isnat(dates)
-    days, tags = dates[known].astype(float), tagged[known].astype(float)
+    known = ~np.isnat(dates) & (weights > 0)
+    days, tags, weights = dates[known].astype(float), tagged[known].astype(float), weights[known]
     if len(np.unique(days)) < 2:
         return Interval(*np.full((3, tags.shape[1]), np.nan)), np.zeros(tags.shape[1])
-    time, share = (days - days.mean()) / np.ptp(days), tags.mean(axis=0)
-    change, error = time @ tags / (time @ time), np.sqrt(share * (1 - share) / (time @ time))
+    time, share = (days - np.average(days, weights=weights)) / np.ptp(days), np.average(tags, 0, weights)
+    pull = weights * time / (weights @ time**2)
+    change, error = pull @ tags, np.sqrt(share * (1 - share) * (pull @ pull))
     clear = (abs(change) > norm.isf(0.025 / len(share)) * error) & (tags.sum(axis=0) >= _FEWEST_FOR_A_TREND)
     return Interval(change, change - Z * error, change + Z * error), np.sign(change) * clear

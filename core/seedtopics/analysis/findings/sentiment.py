@@ -4,20 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seedtopics.analysis.intervals import Interval, wilson
+from seedtopics.analysis.intervals import Interval, weighted_shares
 
 NEGATIVE, NEUTRAL, POSITIVE = -1, 0, 1
+SENTIMENT_NAMES = {NEGATIVE: "Negative", NEUTRAL: "Neutral or mixed", POSITIVE: "Positive"}
 # In log-odds. Nearer to 0 lie plain facts, "it was okay", and praise that a complaint cancels.
 _CLEAR = 1.0
 
 
 @dataclass(frozen=True)
 class Sentiments:
-    """One entry for each mention read: its text's row, its topic's column, and its polarity in log-odds."""
+    """One entry for each mention read: its text's row, its topic's column, and its polarity in log-odds.
+
+    `weights` are the survey's, for all rows.
+    """
 
     rows: np.ndarray
     columns: np.ndarray
     polarities: np.ndarray
+    weights: np.ndarray | None = None
 
     @property
     def sentiments(self) -> np.ndarray:
@@ -30,13 +35,20 @@ class Sentiments:
         return np.bincount(self.columns[self.sentiments == sentiment], minlength=topics)
 
     def shares(self, sentiment: int, topics: int) -> Interval:
-        return wilson(self.counts(sentiment, topics), self.read(topics))
+        return self._shares(sentiment, topics, np.ones(len(self.rows), dtype=bool))
 
     def leaning(self, topics: int) -> np.ndarray:
         """For each topic, the sentiment that is clearly commoner than its opposite, else NEUTRAL."""
-        positive, negative = (self.counts(sentiment, topics) for sentiment in (POSITIVE, NEGATIVE))
-        share = wilson(positive, positive + negative)
+        share = self._shares(POSITIVE, topics, self.sentiments != NEUTRAL)
         return POSITIVE * (share.low > 0.5) + NEGATIVE * (share.high < 0.5)
+
+    def _shares(self, sentiment: int, topics: int, among: np.ndarray) -> Interval:
+        has, weights = (
+            self.sentiments == sentiment,
+            np.ones(len(among)) if self.weights is None else self.weights[self.rows],
+        )
+        chosen = (among & (self.columns == column) for column in range(topics))
+        return Interval(*np.transpose([weighted_shares(has[mentions], weights[mentions]) for mentions in chosen]))
 
 
 def mentions_to_read(tagged: np.ndarray, order: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:

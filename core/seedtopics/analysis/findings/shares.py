@@ -93,26 +93,31 @@ def comparable_scores(scores: np.ndarray, taught: bool) -> np.ndarray:
     return (scores >= THRESHOLD).astype(float) if taught else scores
 
 
-def corrected_shares(scores: np.ndarray, population: np.ndarray, audit: Audit) -> Interval:
+def corrected_shares(
+    scores: np.ndarray, population: np.ndarray, audit: Audit, weights: np.ndarray | None = None
+) -> Interval:
     """The audit's share, moved by how far its scores lie from the population's. An unchecked topic's is NaN.
 
     The interval is Wilson's, for a plain sample that would be as precise. A normal one fails on rare topics.
+    `weights` are the survey's, for all rows.
     """
-    audit = audit.within(population)
-    checked = audit.answers != UNCHECKED
-    weights = checked * (audit.draws * audit.emphasis)[:, None]
-    total = np.where(checked.any(axis=0), weights.sum(axis=0), np.nan)
+    weights = np.ones(len(population)) if weights is None else weights
+    audit = audit.within(population := population & (weights > 0))
+    checked, emphasis = audit.answers != UNCHECKED, (audit.emphasis * weights[audit.rows])[:, None]
+    counts = checked * audit.draws[:, None] * emphasis
+    total = np.where(checked.any(axis=0), counts.sum(axis=0), np.nan)
 
     def mean(values: np.ndarray) -> np.ndarray:
-        return (weights * values).sum(axis=0) / total
+        return (counts * values).sum(axis=0) / total
 
     answer_mean, score_mean = mean(audit.answers == 1), mean(scores[audit.rows])
     answers, sampled = (audit.answers == 1) - answer_mean, scores[audit.rows] - score_mean
     slope = (mean(answers * sampled) / (mean(sampled**2) + 1e-9)).clip(0, _STEEPEST_SLOPE)
-    share = (answer_mean + slope * (scores[population].mean(axis=0) - score_mean)).clip(0, 1)
-    # Kish's size, for unequal weights. The added 1 keeps a few lucky checks from looking like a perfect tagger.
-    size = total / mean(audit.emphasis[:, None])
-    effective = np.nan_to_num(
-        size * (size * mean(answers**2) + 1) / (size * mean((answers - slope * sampled) ** 2) + 1)
-    )
+    everyones = weights[population] @ scores[population] / max(weights[population].sum(), 1e-300)
+    share = (answer_mean + slope * (everyones - score_mean)).clip(0, 1)
+    # Kish's size, for unequal weights. Errors count for more where they fall on the heavier rows.
+    size, errors = total / mean(emphasis), (answers - slope * sampled) ** 2
+    error = np.maximum(mean(errors), mean(emphasis * errors) / mean(emphasis))
+    # The added 1 keeps a few lucky checks from looking like a perfect tagger.
+    effective = np.nan_to_num(size * (size * mean(answers**2) + 1) / (size * error + 1))
     return wilson(np.nan_to_num(share) * effective, effective)

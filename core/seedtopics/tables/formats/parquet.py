@@ -13,6 +13,7 @@ from pyarrow.parquet import ParquetFile
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.cells import spell_value
 from seedtopics.tables.formats.text_files import Source, open_binary
+from seedtopics.tables.kinds import Kind
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 _BATCH_ROWS = 250
@@ -60,6 +61,17 @@ def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
         return pa.chunked_array([list(map(spell_value, column.to_pylist()))], pa.large_string())
     except (OverflowError, ValueError) as error:
         raise SeedtopicsError(f"a column of {column.type} has a value out of range; mend or drop it") from error
+
+
+def kind_of(column: pa.DataType) -> Kind:
+    """Of its cells, as `as_text` spells them."""
+    if pa.types.is_integer(column) and column != pa.uint64():
+        return "integer"
+    if pa.types.is_floating(column) or pa.types.is_decimal(column):
+        return "number"
+    if pa.types.is_date(column) or (pa.types.is_timestamp(column) and column.tz is None):
+        return "date"
+    return "boolean" if pa.types.is_boolean(column) else "text"
 
 
 def _plain(kind: pa.DataType) -> pa.DataType:

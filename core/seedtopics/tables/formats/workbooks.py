@@ -1,7 +1,8 @@
 """Excel and OpenDocument workbooks as rows of cells."""
 
+import datetime
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -11,7 +12,41 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.cells import name_key, spell_value
 from seedtopics.tables.formats.text_files import Source, open_binary, size_of
 from seedtopics.tables.headers import SEARCHED_ROWS, RawRows, Row
+from seedtopics.tables.kinds import Kind, common_kind
 from seedtopics.tables.limits import MOST_CELLS, check_bytes, check_table, check_unpacked
+
+_KINDS: dict[type, Kind] = {
+    int: "number",
+    float: "number",
+    bool: "boolean",
+    datetime.date: "date",
+    datetime.datetime: "date",
+}
+
+
+class _Spelled(str):
+    """A cell that the workbook held as a value of some kind. Which rows are data is not known until later."""
+
+    __slots__ = ("kind",)
+    kind: Kind
+
+
+def column_kinds(rows: Iterable[Row], width: int) -> list[Kind | None]:
+    """From a workbook's data rows."""
+    found: list[set[Kind]] = [set() for _ in range(width)]
+    for row in rows:
+        for kinds, cell in zip(found, row, strict=False):
+            if cell:
+                kinds.add(cell.kind if isinstance(cell, _Spelled) else "text")
+    return list(map(common_kind, found))
+
+
+def _spell(value: object) -> str:
+    if (kind := _KINDS.get(type(value))) is None:
+        return spell_value(value)
+    cell = _Spelled(spell_value(value))
+    cell.kind = "integer" if kind == "number" and len(cell) <= 15 and cell.lstrip("-").isdecimal() else kind
+    return cell
 
 
 def sheet_names(source: Source) -> list[str]:
@@ -71,6 +106,6 @@ def _rows(workbook: CalamineWorkbook, name: str) -> list[Row]:
     check_table(sheet.height, sheet.width)
     if not sheet.height:
         return []
-    rows = [list(map(spell_value, row)) if row.count("") < len(row) else [] for row in sheet.iter_rows()]
+    rows = [list(map(_spell, row)) if row.count("") < len(row) else [] for row in sheet.iter_rows()]
     used = [column for column, cells in enumerate(zip(*filter(None, rows), strict=True)) if any(cells)]
     return [row[used[0] : used[-1] + 1] for row in rows] if used else []

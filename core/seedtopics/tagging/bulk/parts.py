@@ -36,8 +36,11 @@ TagParts = Callable[[Iterable[Part], OnProgress], Iterator[tuple[str, Arrays]]]
 class BulkTagging:
     """A part is known by its texts and the model, so a stopped run goes on even if the file has grown since."""
 
-    def __init__(self, files: ModelFiles, reader: "TableReader", column: str, evidence: bool, folder: Path) -> None:
-        self._files, self._reader, self._column, self._evidence, self._folder = files, reader, column, evidence, folder
+    def __init__(
+        self, files: ModelFiles, reader: "TableReader", columns: list[str], evidence: bool, folder: Path
+    ) -> None:
+        self._files, self._reader, self._columns = files, reader, columns
+        self._evidence, self._folder = evidence, folder
         self._identity, self._finished = files.identity, Cache(folder, most_bytes=math.inf)
         self.resumed_rows = 0
 
@@ -81,8 +84,10 @@ class BulkTagging:
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _parts(self) -> Iterator[tuple["Table", Part]]:
+        from seedtopics.tables.columns import joined_texts
+
         for chunk in self._reader.chunks():
-            texts = chunk.frame[self._column].tolist()
+            texts = joined_texts([chunk.frame[column] for column in self._columns])
             yield chunk, Part(content_key(self._identity, self._evidence, texts), texts)
 
 

@@ -9,9 +9,10 @@ import streamlit as st
 from seedtopics.widgets.common.layout import DATA_PAGE, TOPICS_PAGE, first_go_to, literal, showing_errors
 from seedtopics.widgets.common.state import forget_texts, keep_worker_running, run_result, workspace
 from seedtopics.workspace import projects
-from seedtopics.workspace.files import list_files
+from seedtopics.workspace.files import list_files, text_sources
 from seedtopics.workspace.jobs.tagging import is_running
 from seedtopics.workspace.jobs.upkeep import is_disk_nearly_full
+from seedtopics.workspace.questions import list_questions, question_name
 from seedtopics.workspace.runs import is_outdated, list_runs
 from seedtopics.workspace.starters import open_sample
 from seedtopics.workspace.store.archives import read_archive, write_archive
@@ -26,11 +27,19 @@ def current_project() -> Project | None:
     return next((project for project in known if project.id == wanted), known[0] if known else None)
 
 
+def current_question() -> Project | None:
+    """Likewise for its question, by default the first."""
+    if (project := current_project()) is None:
+        return None
+    wanted = st.session_state.get("question_id") or st.query_params.get("question")
+    return next((question for question in list_questions(workspace(), project.id) if question.id == wanted), project)
+
+
 def project_with_texts(missing: str) -> tuple[Project, list[DataFile]]:
-    """For a page that needs texts. Without any, the page ends with a link to the step that comes first."""
-    project = current_project()
+    """For a page that needs a question's texts. Without any, it ends with a link to the step that comes first."""
+    project = current_question()
     files = list_files(workspace(), project.id) if project else []
-    if project is None or not files:
+    if project is None or not text_sources(files):
         first_go_to(DATA_PAGE, "Go to Data", f"{missing} Add texts on the Data page first.")
     return project, files
 
@@ -67,6 +76,8 @@ def project_sidebar() -> None:
         if chosen != project.id:
             choose_project(chosen)
             st.rerun()
+        with st.container():
+            _question_choice(project)
         with st.container(gap=None):
             if st.button("New project", icon=":material/add:", type="tertiary"):
                 st.dialog("New project")(new_project_form)()
@@ -80,6 +91,24 @@ def project_sidebar() -> None:
         st.caption("Your texts stay on this machine.")
         if is_disk_nearly_full(workspace()):
             st.error("The disk is full, or nearly. Until you free some space, nothing new can be saved.")
+
+
+def _question_choice(project: Project) -> None:
+    names = {each.id: question_name(workspace(), each) for each in list_questions(workspace(), project.id)}
+    st.session_state["question_id"] = id = (current_question() or project).id
+    if id == project.id:
+        st.query_params.pop("question", None)
+    elif st.query_params.get("question") != id:
+        st.query_params["question"] = id
+    if len(names) > 1:
+        st.session_state[key := f"question {project.id}"] = id
+        st.selectbox(
+            "Question",
+            list(names),
+            format_func=names.__getitem__,
+            key=key,
+            on_change=lambda: st.session_state.update(question_id=st.session_state[key]),
+        )
 
 
 def new_project_form() -> None:
@@ -105,7 +134,9 @@ def _move(project: Project) -> None:
         write_archive(store, project.id, file := io.BytesIO())
         return file.getvalue()
 
-    st.markdown(literal(f"One file holds all of “{project.name}”: its texts, topics, checks, runs and ratings."))
+    st.markdown(
+        literal(f"One file holds all of “{project.name}”: its texts, questions, topics, checks, runs and ratings.")
+    )
     name = "-".join(re.findall(r"\w+", project.name)) or "project"
     st.download_button("Export this project", archive, f"{name}.zip", icon=":material/download:", on_click="ignore")
     import_form()

@@ -1,5 +1,7 @@
 """How a project's latest run is going, and the files that it has not tagged."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from seedtopics.widgets.common.layout import literal, showing_errors
@@ -7,22 +9,38 @@ from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import job_progress
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.tagging import TAG_JOB, is_running, start_extending
-from seedtopics.workspace.runs import list_runs, untagged_files
-from seedtopics.workspace.store.schema import Run
+from seedtopics.workspace.runs import list_models, untagged_files
+from seedtopics.workspace.store.schema import DataFile, Run
+
+_MOST_NAMED = 4
 
 
-def later_files(run: Run) -> None:
-    """Offer to tag the files that came after a run with its model."""
-    if (files := untagged_files(workspace(), run)) and not is_running(workspace(), run.project_id):
-        if list_runs(workspace(), run.project_id)[0].id != run.id:
-            st.rerun()  # a run has finished since the page began to draw
-        names = ", ".join(f"“{file.name}”" for file in files)
-        st.info(literal(f"Not tagged yet: {names}. With the last run's model, earlier texts keep their tags."))
+def later_files(question_ids: Sequence[str]) -> None:
+    """Offer to tag the files that came after these questions' last runs with their models."""
+    if offer_same_model(question_ids):
+        st.rerun()
+    for id in question_ids:
+        run_status(id)
+
+
+def runs_to_extend(question_ids: Sequence[str]) -> dict[Run, list[DataFile]]:
+    idle = [id for id in question_ids if not is_running(workspace(), id)]
+    latest = [run for id in idle for run in list_models(workspace(), id)[:1]]
+    return {run: files for run in latest if (files := untagged_files(workspace(), run))}
+
+
+def offer_same_model(question_ids: Sequence[str]) -> bool:
+    """Whether the offer was taken."""
+    if waiting := runs_to_extend(question_ids):
+        names = [f"“{name}”" for name in dict.fromkeys(file.name for files in waiting.values() for file in files)]
+        shown = ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+        st.info(literal(f"Not tagged yet: {shown}. With the last run's model, earlier texts keep their tags."))
         if st.button("Tag with the same model", type="primary", icon=":material/play_arrow:"):
             with showing_errors():
-                start_extending(workspace(), run)
-                st.rerun()
-    run_status(run.project_id)
+                for run in waiting:
+                    start_extending(workspace(), run)
+                return True
+    return False
 
 
 def run_status(project_id: str) -> None:

@@ -28,15 +28,14 @@ def remembered(project: Project, name: str, default: object, options: Collection
     return {"key": key, "on_change": lambda: remember(workspace(), project.id, **{name: st.session_state[key]})}
 
 
-def stored_setting(project: Project, name: str) -> dict[str, Any]:
-    """Arguments that make a widget save its value as one of the project's settings."""
+def stored_setting(project: Project, name: str, question_ids: Collection[str] = ()) -> dict[str, Any]:
+    """Arguments that make a widget save its value as one of the project's settings, or of all these questions'."""
     key = f"{name} {project.id}"
 
     def save() -> None:
         value = st.session_state[key]
         with showing_errors():
-            change_settings(
-                workspace(), project.id, **{name: (value.strip() or None) if isinstance(value, str) else value}
-            )
+            for id in question_ids or [project.id]:
+                change_settings(workspace(), id, **{name: (value.strip() or None) if isinstance(value, str) else value})
 
     return {"key": key, "on_change": save}

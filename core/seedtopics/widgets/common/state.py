@@ -1,6 +1,7 @@
 """What the server holds between reruns: the workspace, its worker, and results read from disk."""
 
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -11,7 +12,7 @@ from seedtopics.folders import home_folder
 from seedtopics.plots.style import codebook_colours
 from seedtopics.tables.reader import Table
 from seedtopics.workspace.checks import frozen_checks
-from seedtopics.workspace.codebooks import current_codebook
+from seedtopics.workspace.codebooks import current_codebook, palette_places
 from seedtopics.workspace.files import load_table, load_texts, text_sources
 from seedtopics.workspace.jobs.worker import WorkerProcess
 from seedtopics.workspace.projects import get_project
@@ -37,7 +38,7 @@ def keep_worker_running() -> None:
 def topic_colours(project_id: str) -> dict[str, str]:
     """By topic id. Read afresh, since an edit earlier in this rerun may have added a topic."""
     codebook = current_codebook(workspace(), project_id).codebook
-    return codebook_colours(codebook, get_project(workspace(), project_id).colours)
+    return codebook_colours(codebook, palette_places(workspace(), project_id))
 
 
 @st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={DataFile: lambda file: file.id})
@@ -67,12 +68,16 @@ def _label_truth(run_id: str, meanings: object, _result: RunResult, _files: list
 
 def row_metadata(result: RunResult, files: list[DataFile]) -> RowMetadata:
     columns = [(file.id, file.roles_json, file.label_topics, file.blank_label_is_no_topic) for file in files]
-    return _row_metadata(result.run.id, columns, result, files)
+    question = get_project(workspace(), result.run.project_id)
+    project, counts = get_project(workspace(), question.root_id), question.question.counts_non_answers
+    fresh = RowMetadata(result, files, project.groupings, counts)
+    return _row_metadata(result.run.id, (columns, project.groupings_json, counts), fresh)
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
-def _row_metadata(run_id: str, columns: object, _result: RunResult, _files: list[DataFile]) -> RowMetadata:
-    return RowMetadata(_result, _files)
+def _row_metadata(run_id: str, choices: object, _fresh: RowMetadata) -> RowMetadata:
+    """The one that has worked its columns out already."""
+    return _fresh
 
 
 def seed_index(project: Project, files: list[DataFile]) -> SeedIndex:
@@ -80,7 +85,7 @@ def seed_index(project: Project, files: list[DataFile]) -> SeedIndex:
 
 
 @st.cache_resource(max_entries=2, show_spinner="Indexing the texts' words…")
-def _seed_index(project_id: str, sources: list[list[str]], language: str) -> SeedIndex:
+def _seed_index(project_id: str, sources: list[list[Any]], language: str) -> SeedIndex:
     return SeedIndex(load_texts(workspace(), project_id, sources), language)
 
 

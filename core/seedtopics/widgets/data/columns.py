@@ -1,24 +1,28 @@
 """Previewing a table, and choosing which of its columns play which part."""
 
+from collections.abc import Mapping, Sequence
+
 import pandas as pd
 import streamlit as st
 
 from seedtopics.checks.label_column import label_values, match_labels
 from seedtopics.codebook.topics import Codebook
-from seedtopics.tables.columns import ColumnRoles
+from seedtopics.tables.columns import ColumnRoles, joined_texts
 from seedtopics.tables.dates import day_comes_first, doubtful_date
 from seedtopics.tables.reader import Table
+from seedtopics.tables.weights import read_weights
 from seedtopics.text.corpus import is_blank
-from seedtopics.widgets.common.layout import counted, literal
+from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.files import change_file
-from seedtopics.workspace.store.schema import DataFile
+from seedtopics.workspace.store.schema import DataFile, Project
 
 _PREVIEW_ROWS = 50
 _MOST_LABELS = 60
-_OPTIONAL = {"date": "Date", "rating": "Rating", "group": "Group", "labels": "Labels"}
+_OPTIONAL = {"date": "Date", "rating": "Rating", "group": "Group", "weight": "Weight", "labels": "Labels"}
 _HELP = {
     "group": "What you will want to compare: a site, a product, a region.",
+    "weight": "The survey's weights, which then apply to every share, comparison and interval.",
     "labels": "Topics that somebody has already given the texts. They measure the tagger, which never reads them.",
 }
 
@@ -26,13 +30,15 @@ _HELP = {
 def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRoles:
     """Show the table under a choice of columns, and return the choice."""
     columns = list(table.frame.columns)
-    text_box, *boxes = st.columns([3, 2, 2, 2, 2])
-    text = text_box.selectbox("Text column", columns, columns.index(roles.text), key=f"text {key}")
+    text_box, *boxes = st.columns([3, 2, 2, 2, 2, 2])
+    titled = column_titles(table).__getitem__
+    text = text_box.selectbox("Text column", columns, columns.index(roles.text), titled, key=f"text {key}")
     optional = {
         role: box.selectbox(
             label,
             columns,
             None,
+            titled,
             placeholder="Optional",
             help=_HELP.get(role),
             key=_starting_at(f"{role} {key}", getattr(roles, role)),
@@ -46,13 +52,52 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
         height=min(283, 38 + 35 * len(shown)),
         column_config={text: st.column_config.TextColumn(width=None if len(columns) == 1 else 560)},
     )
-    rows, blank = len(table.frame), sum(map(is_blank, table.frame[text]))
+    rows, blank = len(table.frame), sum(map(is_blank, joined_texts([table.frame[c] for c in (text, *roles.more_text)])))
     summary = f"{counted(rows, 'row')}: {rows - blank:,} with a text, {blank:,} blank."
+    if others := [column for column in roles.more_text if column != text]:
+        summary += f" {' and '.join(f'“{column}”' for column in [text, *others])} are read as one text."
     if blank:
         summary += " Blank rows stay in your download, and are left out of every share."
     st.caption(literal(" ".join([summary, *table.notes])))
     day_first = _day_first(table.frame[date], roles.day_first, f"{date} {key}") if (date := optional["date"]) else None
-    return ColumnRoles(text=text, **optional, day_first=day_first)
+    is_reversed = bool(optional["rating"]) and st.checkbox(
+        "The rating runs from best to worst, so its lowest number is the best",
+        roles.low_rating_is_best,
+        key=f"low {key}",
+    )
+    if weight := optional["weight"]:
+        with showing_errors():
+            read_weights(
+                table.frame[weight], (table.frame[text].str.strip() != "").to_numpy(), f"The column “{weight}”"
+            )
+    more_text = [column for column in roles.more_text if column != text]
+    return ColumnRoles(text, **optional, day_first=day_first, more_text=more_text, low_rating_is_best=is_reversed)
+
+
+def column_titles(table: Table) -> dict[str, str]:
+    """With SPSS's label, where that says more than the name."""
+    named = zip(table.frame.columns, table.all_infos, strict=True)
+    return {column: f"{column}: {info.label}" if info.label not in ("", column) else column for column, info in named}
+
+
+def later_questions(
+    table: Table, questions: Sequence[Project], asked: Mapping[str, list[str]], key: str
+) -> dict[str, list[str]]:
+    """By question id, the columns of those that this file has."""
+    with st.container(horizontal=True):
+        chosen = {
+            question.id: st.multiselect(
+                literal(f"Columns of “{question.question.name}”"),
+                list(table.frame.columns),
+                asked.get(question.id, []),
+                column_titles(table).__getitem__,
+                placeholder="Not asked in this file",
+                key=f"asked {question.id} {key}",
+                width=300,
+            )
+            for question in questions
+        }
+    return {id: columns for id, columns in chosen.items() if columns}
 
 
 def _day_first(cells: pd.Series, answer: bool | None, key: str) -> bool | None:

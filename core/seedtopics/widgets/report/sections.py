@@ -39,7 +39,7 @@ def choose_findings(metadata: RowMetadata) -> Findings:
             "Compare by",
             columns,
             max_selections=_MOST_COMPARISONS,
-            placeholder="No column" if columns else "No column has groups",
+            placeholder="No column" if columns else "There is no other column",
             width=380,
             **remembered(project, "compare_by", default, columns),
         )
@@ -72,7 +72,7 @@ def choose_findings(metadata: RowMetadata) -> Findings:
         len(taught_checks(run)),
         compare_by,
         period,
-        Sentiments(**answer) if answer else None,
+        Sentiments(**answer, weights=metadata.base.weights) if answer else None,
         request.arguments["model"] if request else None,
     )
 

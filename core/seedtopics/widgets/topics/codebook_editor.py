@@ -13,6 +13,7 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.widgets.common.layout import literal, local_time, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.uploads import upload_table
+from seedtopics.workspace.bringing_in import bring_in_model
 from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
 from seedtopics.workspace.starters import starter_codebooks
 from seedtopics.workspace.store.schema import CodebookVersion, new_id
@@ -133,7 +134,8 @@ def _among_the_rest(edited: list[Topic], draft: _Draft) -> Codebook:
     return Codebook([*filter(None, kept), *new, *draft.whole.topics[end:]])
 
 
-def codebook_tools(project_id: str) -> None:
+def codebook_tools(project_id: str, question_id: str) -> None:
+    """The codebook is the first one's, which the second may share."""
     current = current_codebook(workspace(), project_id)
     codebook = current.codebook
     with st.container(horizontal=True):
@@ -152,6 +154,22 @@ def codebook_tools(project_id: str) -> None:
         )
         if st.button("Earlier versions", icon=":material/history:"):
             _history(current)
+        if st.button("Use a saved model", icon=":material/input:"):
+            _bring_in(current, question_id)
+
+
+@st.dialog("Use a saved model")
+def _bring_in(current: CodebookVersion, question_id: str) -> None:
+    upload = st.file_uploader("The Model download of another project, or a zip of a saved model's folder", "zip")
+    st.caption(
+        "It tags these texts as it tagged its own, with its thresholds and all that it was taught. Its topics and "
+        "settings replace yours, and you can get your topics back under Earlier versions."
+    )
+    if upload and st.button("Tag with this model", type="primary"):
+        with showing_errors():
+            bring_in_model(workspace(), question_id, upload.getvalue(), upload.name)
+            reload_editor(current.project_id)
+            st.rerun()
 
 
 @st.dialog("Starter codebooks", width="large")

@@ -18,7 +18,8 @@ from seedtopics.widgets.common.state import taught_checks, workspace
 from seedtopics.widgets.topics.settings import STAGE_WORDS
 from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.drafts import Draft
-from seedtopics.workspace.runs import load_tags, tuned_on
+from seedtopics.workspace.jobs.tagging import is_running
+from seedtopics.workspace.runs import delete_run, load_tags, model_archive, tuned_on
 from seedtopics.workspace.store.schema import Run
 
 _SETTING_NAMES = {"gamma": "γ", "omega": "ω", "entailment_model": "entailment model"}
@@ -43,6 +44,28 @@ def run_history(runs: list[Run], truth: Truth) -> None:
                     for label, index in (("Compare", 1), ("with", 0))
                 )
             _compare(before, after, truth)
+            _old_runs(dict(list(numbered.items())[1:]))
+
+
+def _old_runs(numbered: dict[int, Run]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.multiselect("Earlier runs", list(numbered), format_func="Run {}".format, width=320)
+        store = workspace()
+        st.download_button(
+            "Its model",
+            lambda: model_archive(store, numbered[chosen[0]]),
+            "model.zip",
+            icon=":material/download:",
+            on_click="ignore",
+            disabled=len(chosen) != 1,
+        )
+        deletes = st.button("Delete for good", disabled=not chosen, help="Their tags and models. Your checks stay.")
+    if deletes and is_running(store, numbered[chosen[0]].project_id):
+        st.error("A run is under way; wait for it or cancel it first.")
+    elif deletes:
+        if kept := [str(number) for number in chosen if not delete_run(store, numbered[number])]:
+            st.toast(f"Run {', '.join(kept)} stays, since Discover has topics from its untagged texts.")
+        st.rerun()
 
 
 def describe_differences(before: Run, after: Run) -> list[str]:
@@ -78,6 +101,7 @@ def _summary(number: int, run: Run, truth: Truth) -> dict[str, object]:
     return row | {
         "Settings": f"{settings.preset.capitalize()}, γ {settings.gamma:g}, ω {settings.omega_used:g}"
         + ", own thresholds" * bool(settings.thresholds),
+        "Files": len(run.sources),
         "Taught with": len(taught_checks(run)),
         "Codebook": "; ".join(f"{topic.name} ({', '.join(topic.seeds)})" for topic in codebook),
     }

@@ -1,7 +1,6 @@
-"""The latest run: counts, examples, what changed, agreement with labels, and downloads."""
+"""The latest run: counts, examples, what changed, and agreement with labels."""
 
-from pathlib import Path
-
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -12,18 +11,19 @@ from seedtopics.analysis.seeds import coinciding_topics
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
 from seedtopics.plots.counts import GroupBar, topic_bars
-from seedtopics.tables.export import check_fits_excel, write_table_bytes
-from seedtopics.widgets.common.layout import REVIEW_PAGE, counted, literal, local_time, showing_errors
-from seedtopics.widgets.common.state import label_truth, run_result, topic_colours, workspace
+from seedtopics.widgets.common.layout import REVIEW_PAGE, counted, literal, local_time
+from seedtopics.widgets.common.state import label_truth, row_metadata, run_result, topic_colours, workspace
+from seedtopics.widgets.topics.downloads import downloads
 from seedtopics.widgets.topics.examples import example_texts
 from seedtopics.widgets.topics.history import describe_differences, run_history
 from seedtopics.widgets.topics.seed_help import seed_help
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.projects import remember
-from seedtopics.workspace.runs import model_archive, tuned_on
+from seedtopics.workspace.runs import list_models, tuned_on
 from seedtopics.workspace.store.schema import DataFile, Run
 from seedtopics.workspace.views.results import RunResult
 from seedtopics.workspace.views.review import Review
+from seedtopics.workspace.views.row_metadata import RowMetadata
 
 _MOST_UNFOLDED = 16
 
@@ -31,10 +31,12 @@ _MOST_UNFOLDED = 16
 def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | None, index: SeedIndex) -> None:
     """`codebook` is the present one, or None while it can't be saved."""
     result = run_result(runs[0])
-    previous = run_result(runs[1]) if len(runs) > 1 and runs[1].sources == runs[0].sources else None
+    has_its_texts = len(runs) > 1 and runs[1].sources == runs[0].sources[: len(runs[1].sources)]
+    previous = run_result(runs[1]) if has_its_texts else None
     changes = []
     if previous:
-        changes = compare_tags(previous.tags.codebook, previous.tags.tagged, result.tags.codebook, result.tags.tagged)
+        before, after = previous.tags, result.tags
+        changes = compare_tags(before.codebook, before.tagged, after.codebook, after.tagged[: len(before.keys)])
     colours = topic_colours(result.run.project_id)
 
     checks = list_checks(workspace(), result.run.project_id)
@@ -46,7 +48,7 @@ def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | Non
                 st.switch_page(REVIEW_PAGE)
     left, right = st.columns(2, gap="large")
     with left:
-        _counts(result, colours)
+        _counts(row_metadata(result, files), colours)
     with right:
         example_texts(result, changes, files, colours)
     with st.container():
@@ -56,28 +58,45 @@ def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | Non
             _changes(previous, result, changes)
         _against_labels(result, files)
     truth = max(result.audit_truth(checks), label_truth(result, files), key=len)
-    run_history(runs, truth)
+    run_history(list_models(workspace(), result.run.project_id), truth)
     with st.container():
         if codebook:
             seed_help(result, codebook, index, truth)
-    _downloads(result, files)
+    downloads(result.run)
 
 
-def _counts(result: RunResult, colours: dict[str, str]) -> None:
-    codebook, settings = result.tags.codebook, result.run.settings
-    blank = int(result.blank.sum())
-    total = len(result.texts) - blank
-    counts = result.tags.tagged.sum(axis=0).tolist()
+def _counts(metadata: RowMetadata, colours: dict[str, str]) -> None:
+    result, base = metadata.result, metadata.base
+    codebook, settings, total = result.tags.codebook, result.run.settings, base.size
+
+    def count(has: np.ndarray) -> int:
+        return round(total * float(np.nan_to_num(base.counted(has).value)))
+
+    counts = [count(result.tags.tagged[:, column]) for column in range(len(codebook))]
     opened = _open_groups(codebook, result.run.project_id)
     groups = [
-        GroupBar(group, int(result.tags.grouped[group].sum()), columns, group in opened)
+        GroupBar(group, count(result.tags.grouped[group]), columns, group in opened)
         for group, columns in codebook.groups.items()
     ]
     figure = topic_bars(
-        codebook.names, counts, [colours[id] for id in codebook.ids], int(result.without_topic.sum()), total, groups
+        codebook.names,
+        counts,
+        [colours[id] for id in codebook.ids],
+        count(~result.tags.tagged.any(axis=1)),
+        max(1, total),
+        groups,
     )
+    if metadata.weights_problem:
+        st.warning(literal(f"These shares are not weighted. {metadata.weights_problem}"))
     st.plotly_chart(figure, config={"displayModeBar": False})
-    left_out = f", leaving out {blank:,} blank" if blank else ""
+    blank, non_answers = (
+        int((result.blank & ~result.non_answers).sum()),
+        counted(result.non_answers.sum(), "non-answer"),
+    )
+    left_out = f", weighted by {literal(metadata.weight_column)}" if metadata.weight_column else ""
+    if result.non_answers.any():
+        left_out += f", {'with' if metadata.counts_non_answers else 'without'} {non_answers}"
+    left_out += f", leaving out {blank:,} blank" * bool(blank)
     once = ", and counts once in a group" if groups else ""
     st.caption(
         f"Shares of {counted(total, 'text')}{left_out}. A text can have several topics{once}. These count the model's "
@@ -133,38 +152,3 @@ def _against_labels(result: RunResult, files: list[DataFile]) -> None:
         )
         if any(file.synthetic for file in files):
             st.caption("The sample's topics are model-labelled, so these figures say little about real reviews.")
-
-
-def _downloads(result: RunResult, files: list[DataFile]) -> None:
-    st.subheader("Download", anchor=False)
-    names = {file.id: file.name for file in files if file.id in result.tables}
-    file_id = next(iter(names))
-    if len(names) > 1:
-        labels = {id: f"{number}. {name}" for number, (id, name) in enumerate(names.items(), start=1)}
-        file_id = st.selectbox("File", list(names), format_func=labels.__getitem__, width=420)
-    evidence = st.checkbox("Include the sentence that earned each tag")
-    store = workspace()
-
-    def table_button(label: str, suffix: str) -> None:
-        st.download_button(
-            label,
-            lambda: write_table_bytes(result.tagged_table(file_id, evidence), suffix),
-            f"{Path(names[file_id]).stem}-tagged{suffix}",
-            icon=":material/download:",
-            on_click="ignore",
-        )
-
-    with st.container(horizontal=True):
-        table_button("Tagged table (CSV)", ".csv")
-        with showing_errors():
-            check_fits_excel(result.tables[file_id])
-            table_button("Tagged table (Excel)", ".xlsx")
-        table_button("Tagged table (Parquet)", ".parquet")
-        st.download_button(
-            "Model",
-            lambda: model_archive(store, result.run),
-            "model.zip",
-            icon=":material/download:",
-            on_click="ignore",
-            help="For `seedtopics apply`. It holds the texts' vocabulary, but none of the texts.",
-        )

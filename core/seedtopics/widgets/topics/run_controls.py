@@ -9,13 +9,14 @@ from seedtopics.tagging.duration import first_run_seconds
 from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.settings import Settings
 from seedtopics.widgets.common.layout import counted, showing_errors
-from seedtopics.widgets.common.run_status import run_status
+from seedtopics.widgets.common.run_status import offer_same_model, run_status, runs_to_extend
 from seedtopics.widgets.common.settings import stored_setting
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import duration
 from seedtopics.widgets.topics.settings import advanced_settings, common_settings
 from seedtopics.workspace.jobs.machine import known_machine
 from seedtopics.workspace.jobs.tagging import is_running, start_run
+from seedtopics.workspace.runs import list_models, untagged_files
 from seedtopics.workspace.store.schema import Project
 
 _LONG_SECONDS = 1800
@@ -30,9 +31,16 @@ _PRESET_USES = {
 def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None:
     settings = project.settings
     active = is_running(workspace(), project.id)
+    with st.container():
+        if offer_same_model([project.id]):
+            st.rerun()
+    can_extend = bool(runs_to_extend([project.id]))
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         clicked = st.button(
-            "Tag the texts", type="primary", icon=":material/play_arrow:", disabled=active or not codebook
+            "Tag the texts",
+            type="secondary" if can_extend else "primary",
+            icon=":material/play_arrow:",
+            disabled=active or not codebook,
         )
         st.radio(
             "Preset",
@@ -50,7 +58,7 @@ def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None
         notes = [*settings.notes(), *sampling_note(index), _estimate(settings, codebook, index)]
         if settings.preset == "fast" and any(topic.description for topic in codebook):
             notes.insert(0, "Fast goes by subject, so it often gives a text both sides. Balanced tells them apart.")
-        st.caption(" ".join(notes))
+        st.caption(" ".join([*_what_a_refit_changes(project), *notes]))
     changed = len(settings.stages or {}) + bool(settings.encoder) + bool(settings.entailment_model)
     with st.expander("Advanced", key=f"advanced {project.id}"):
         advanced_settings(project)
@@ -61,6 +69,18 @@ def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None
             start_run(workspace(), project.id)
             st.rerun()
     run_status(project.id)
+
+
+def _what_a_refit_changes(project: Project) -> list[str]:
+    for run in list_models(workspace(), project.id)[:1]:
+        if run.kept_model:
+            return ["**Tag the texts** fits a new model, in place of one that came from other texts and their checks."]
+        if run.later_files or untagged_files(workspace(), run):
+            return [
+                "**Tag the texts** fits a new model to all files, which changes some tags of the earlier ones, and so "
+                "their shares. The results then say which."
+            ]
+    return []
 
 
 def _estimate(settings: Settings, codebook: Codebook, index: SeedIndex) -> str:

@@ -100,7 +100,7 @@ def _add_button(project_id: str, topic: Topic, word: str, label: str, key: str) 
                 for other in version.codebook
             )
             save_codebook(workspace(), project_id, Codebook(edited), based_on=version.id)
-            reload_editor(project_id)
+            reload_editor(version.project_id)
             st.toast(literal(f"Added “{word}” to {topic.name}. Tag the texts again to see the effect."))
 
     st.button(literal(label), key=f"{key} {word}", icon=":material/add:", on_click=add)

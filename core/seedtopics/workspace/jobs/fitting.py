@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from seedtopics.cache import Cache, content_key
 from seedtopics.progress import OnProgress, Progress
+from seedtopics.tagging.saving import ModelFiles
 from seedtopics.tagging.tags import Tags
 from seedtopics.workspace.checks import frozen_checks
 from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.files import load_texts
 from seedtopics.workspace.jobs import queue
-from seedtopics.workspace.runs import get_run, inputs_of
+from seedtopics.workspace.runs import get_run, inputs_of, kept_model_folder
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Job, Run
 
@@ -32,12 +33,15 @@ class RunFit:
 
         self.codebook, cache = get_codebook(workspace, run.codebook_id), Cache(workspace.cache_folder(run.project_id))
         on_progress(Progress("Splitting the texts into sentences", 0, 1))
+        folder = run.kept_model and kept_model_folder(workspace, run.project_id, run.kept_model)
+        kept = ModelFiles.read(folder).load() if folder else None
+        self.corpus_of, first = (kept or run).settings.corpus, len(run.sources if kept else run.fitted_sources)
         fitted, later = (
-            run.settings.corpus(load_texts(workspace, run.project_id, sources))
-            for sources in (run.fitted_sources, run.sources[len(run.fitted_sources) :])
+            self.corpus_of(load_texts(workspace, run.project_id, sources))
+            for sources in (run.sources[:first], run.sources[first:])
         )
-        self.fit = Fit(fitted, self.codebook, replace(run.settings, thresholds=None), cache, on_progress)
-        self.parts = [self.fit.texts, ReadCorpus(later, cache)] if run.later_files else [self.fit.texts]
+        self.fit = Fit(fitted, self.codebook, replace(run.settings, thresholds=None), cache, on_progress, kept)
+        self.parts = [self.fit.texts, ReadCorpus(later, cache)] if later.size else [self.fit.texts]
 
     def tag(self, model: "Model", on_progress: OnProgress) -> Tags:
         return reduce(Tags.followed_by, (part.tag(model, on_progress) for part in self.parts)).in_order_of(

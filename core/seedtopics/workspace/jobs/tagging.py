@@ -17,9 +17,10 @@ from seedtopics.workspace.files import load_texts, text_sources
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.fitting import fit_of
 from seedtopics.workspace.projects import change_settings, get_project
-from seedtopics.workspace.rounds import drop_superseded, rounds_after
+from seedtopics.workspace.rounds import rounds_after
 from seedtopics.workspace.runs import (
     current_inputs,
+    delete_run,
     get_run,
     inputs_of,
     list_runs,
@@ -78,7 +79,7 @@ def clear_thresholds(workspace: Workspace, run: Run, topic_ids: Collection[str])
 
 
 def start_extending(workspace: Workspace, run: Run) -> Job:
-    """Queue a run that keeps this one's model and tags, and adds those of the files that came after it."""
+    """Queue a run that takes this one's place, with its model and tags and those of the files that came after it."""
     added = text_sources(untagged_files(workspace, run))
     if not added:
         raise SeedtopicsError("This run has tagged every file already.")
@@ -103,16 +104,18 @@ def carry_out_run(workspace: Workspace, job: Job, on_progress: OnProgress) -> No
     started, inputs = time.monotonic(), dict(job.arguments)
     extended, reviewed = inputs.pop("extends", None), inputs.pop("reviews", None)
     run = Run(id=new_id(), project_id=job.project_id, **inputs)
-    if extended:
-        files, tags = _extend(workspace, get_run(workspace, extended), run, on_progress)
+    earlier = get_run(workspace, extended or reviewed) if extended or reviewed else None
+    if earlier and extended:
+        (files, tags), run.rounds = _extend(workspace, earlier, run, on_progress), earlier.rounds
     else:
         files, tags = _tag(workspace, run, on_progress)
     run.tuned_on = tuning_record(workspace, run)
-    if earlier := reviewed and get_run(workspace, reviewed):
+    if earlier and reviewed:
         run.rounds = rounds_after(workspace, earlier, tags)
     _store(workspace, run, files, tags, started, on_progress)
-    if earlier and earlier.rounds is not None:
-        drop_superseded(workspace, earlier)
+    # Otherwise sixty rounds would leave sixty runs, and each month would store all earlier months again.
+    if earlier and (extended or earlier.rounds is not None):
+        delete_run(workspace, earlier)
 
 
 def _tag(workspace: Workspace, run: Run, on_progress: OnProgress) -> tuple[ModelFiles, Tags]:

@@ -45,7 +45,7 @@ def fill_grid(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
     if not all(part.can_hold(fitted.fit.model(run.settings, [], on_progress)) for part in fitted.parts):
         rows = frame.rows if (frame := store.frame()) else _sample_rows(workspace, run)
         texts = load_texts(workspace, run.project_id, run.sources)
-        sample = ReadCorpus(run.settings.corpus(texts[row] for row in rows), store.cache)
+        sample = ReadCorpus(fitted.corpus_of(texts[row] for row in rows), store.cache)
     store.put_frame(rows, fitted.fit.backend_histograms())
     while missing:
         point = most_wanted(missing, load_draft(workspace, run).point)

@@ -7,29 +7,39 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NaiveDatetime, create_model
 
+from seedtopics.analysis.findings.edits import ReportEdits
+from seedtopics.analysis.variables import Grouping
 from seedtopics.codebook.topics import Codebook
 from seedtopics.discovery.topics import Found
 from seedtopics.naming.names import TopicName
 from seedtopics.study.design import Design
 from seedtopics.tables.columns import ColumnRoles
+from seedtopics.tables.kinds import ColumnInfo
 from seedtopics.tagging.settings import Settings
 from seedtopics.versions import Upgrade
 from seedtopics.workspace.store import schema
 from seedtopics.workspace.store.schema import Record
 
 
-def _add_how_checks_were_given(index: dict[str, Any]) -> None:
-    added: dict[str, dict[str, Any]] = {
-        "checks": {"saw_suggestions": None, "in_bulk": False, "skipped_topic": None, "drawn_from": None},
-        "runs": {"tuned_on": None, "rounds": None},
-    }
-    for table, columns in added.items():
-        index[table] = [row | columns for row in index[table]]
+def _adding(**added: dict[str, Any]) -> Upgrade:
+    """By table, new columns and what earlier rows hold in them."""
+    return lambda index: index.update({table: [row | new for row in index[table]] for table, new in added.items()})
 
 
 # Each changes project.json into the next version's. A column that is added, or changes its meaning, needs one.
 # Version 2 has the rows of version 1, and saved models of version 2.
-UPGRADES: list[Upgrade] = [lambda index: None, _add_how_checks_were_given]
+UPGRADES: list[Upgrade] = [
+    _adding(),
+    _adding(
+        checks={"saw_suggestions": None, "in_bulk": False, "skipped_topic": None, "drawn_from": None},
+        runs={"tuned_on": None, "rounds": None},
+    ),
+    _adding(
+        projects={"parent_id": None, "question_json": None, "groupings_json": None, "report_json": None},
+        files={"infos_json": None, "questions_json": None},
+        runs={"kept_model": None},
+    ),
+]
 # A table comes after those that it refers to. Jobs stay behind.
 TABLES: tuple[type[Record], ...] = (
     schema.Project, schema.DataFile, schema.CodebookVersion, schema.CheckEntry, schema.CheckSet, schema.Run,
@@ -39,7 +49,7 @@ TABLES: tuple[type[Record], ...] = (
 _LEFT_OUT = ("token", "preferences", "opened_at")
 
 _Queue = Literal["audit", "teaching"]
-_Sources = list[tuple[str, str]]
+_Sources = list[tuple[str, str] | tuple[str, str, list[str], list[str]]]
 
 
 @dataclass
@@ -61,11 +71,17 @@ class _DiscoveryInputs:
     ranker_weights: dict[str, float] | None = None
 
 
-def _whole_topics(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def whole_topics(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
     # Pages use an id as it stands.
     if not all(re.fullmatch(r"[\w-]+", str(record.get("id", ""))) for record in records):
         raise ValueError("a topic has no id, or not one that was made here")
     return Codebook.from_records(records).to_records()
+
+
+def _rising(grouping: Grouping) -> Grouping:
+    if grouping.cuts != sorted(set(grouping.cuts)):
+        raise ValueError("its bands overlap")
+    return grouping
 
 
 def _askable(design: Design) -> Design:
@@ -84,10 +100,16 @@ _SHAPES: dict[str, Any] = {
     "notes": list[str],
     "roles_json": ColumnRoles,
     "label_topics": dict[str, str | None],
-    "topics": Annotated[list[dict[str, Any]], AfterValidator(_whole_topics)],
+    "topics": Annotated[list[dict[str, Any]], AfterValidator(whole_topics)],
     "answers": dict[str, bool],
     "queue": _Queue,
     "checks": list[_Check],
+    "question_json": schema.Question,
+    "groupings_json": dict[str, Annotated[Grouping, AfterValidator(_rising)]],
+    "report_json": ReportEdits,
+    "infos_json": list[ColumnInfo],
+    "questions_json": dict[str, Annotated[list[str], Field(min_length=1)]],
+    "kept_model": Annotated[str, Field(pattern="^[0-9a-f]{32}$")],
     "drawn_from": list[str],
     "tuned_on": dict[Literal["audited", "labelled"], int],
     "rounds": dict[str, tuple[int, int, int, int]],

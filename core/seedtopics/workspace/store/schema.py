@@ -3,13 +3,17 @@
 import json
 import secrets
 import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from sqlalchemy import JSON, ForeignKey, MetaData
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
+from seedtopics.analysis.findings.edits import ReportEdits
+from seedtopics.analysis.variables import Grouping
 from seedtopics.codebook.topics import Codebook
 from seedtopics.discovery.topics import Found, FoundTopic
 from seedtopics.naming.names import TopicName
@@ -58,9 +62,38 @@ class WithSettings:
         return Settings(**self.settings_json)
 
 
-class Project(WithSettings, Record):
-    """`colours` maps every topic id that the project has had to its place in the palette.
+@dataclass(frozen=True)
+class Question:
+    """`counts_non_answers` puts them in the base. A later question may share the first one's codebook."""
 
+    name: str = ""
+    non_answers: list[str] = field(default_factory=list)
+    counts_non_answers: bool = False
+    shares_codebook: bool = False
+
+
+class Source(NamedTuple):
+    """Where a question's texts are in one file. It is stored as a list, of only the first two if the rest are empty."""
+
+    file_id: str
+    column: str
+    more_columns: Sequence[str] = ()
+    non_answers: Sequence[str] = ()
+
+    @property
+    def columns(self) -> list[str]:
+        return [self.column, *self.more_columns]
+
+    def stored(self) -> list[Any]:
+        rest = [list(self.more_columns), list(self.non_answers)]
+        return [self.file_id, self.column, *(rest if any(rest) else [])]
+
+
+class Project(WithSettings, Record):
+    """A project, which is its own first question; or with a `parent_id`, a later question of that project.
+
+    All but the files and `groupings_json` belongs to a question, so `project_id` elsewhere is a question's.
+    `colours` maps every topic id that it has had to its place in the palette.
     While `teaches` is on, each run learns from the checks. `preferences` is what the pages remember.
     `ranker_weights` are the supervised label ranker's, if a study has refitted them.
     """
@@ -74,10 +107,38 @@ class Project(WithSettings, Record):
     teaches: Mapped[bool] = mapped_column(default=False)
     preferences: Mapped[dict[str, Any]] = mapped_column(default=dict)
     ranker_weights: Mapped[dict[str, Any] | None]
+    parent_id: Mapped[str | None] = mapped_column(ForeignKey("projects.id", ondelete="CASCADE"))
+    question_json: Mapped[dict[str, Any] | None]
+    groupings_json: Mapped[dict[str, Any] | None]
+    report_json: Mapped[dict[str, Any] | None]
+
+    @property
+    def root_id(self) -> str:
+        return self.parent_id or self.id
+
+    @property
+    def codebook_owner_id(self) -> str:
+        return self.root_id if self.question.shares_codebook else self.id
+
+    @property
+    def question(self) -> Question:
+        return Question(**self.question_json or {})
+
+    @property
+    def report_edits(self) -> ReportEdits:
+        return ReportEdits(**self.report_json or {})
+
+    @property
+    def groupings(self) -> dict[str, Grouping]:
+        """By column."""
+        return {column: Grouping(**stored) for column, stored in (self.groupings_json or {}).items()}
 
 
 class DataFile(InProject, Record):
-    """An uploaded table. Its cells are in a Parquet file, and never change."""
+    """An uploaded table. Its cells are in a Parquet file, and never change.
+
+    `roles_json` has the first question's columns, and `questions_json` those of each later one that was asked, by id.
+    """
 
     __tablename__ = "files"
 
@@ -90,6 +151,11 @@ class DataFile(InProject, Record):
     label_topics: Mapped[dict[str, Any]] = mapped_column(default=dict)
     blank_label_is_no_topic: Mapped[bool] = mapped_column(default=False)
     synthetic: Mapped[bool] = mapped_column(default=False)
+    infos_json: Mapped[list[Any] | None]
+    questions_json: Mapped[dict[str, Any] | None]
+    # Not stored: `list_files` sets it for the question that it lists them for.
+    non_answers: Sequence[str] = ()
+    __allow_unmapped__ = True
 
     @property
     def roles(self) -> ColumnRoles:
@@ -138,9 +204,10 @@ class CheckSet(InProject, Record):
 
 
 class Run(InProject, WithSettings, Record):
-    """A finished tagging. `sources` lists [file id, text column], in the order of the tags' rows.
+    """A finished tagging. `sources` are in the order of the tags' rows, and empty once all its files are removed.
 
     The last `later_files` of them were tagged by the model, which was fitted on the others.
+    `kept_model` names a model that its sources cannot give again: one that was brought in, or lost a file.
     `tuned_on` counts the audited and labelled texts that its settings were chosen on, and is None if unrecorded.
     A run that Review made has each topic's last `Round` in `rounds`, by id.
     """
@@ -155,6 +222,11 @@ class Run(InProject, WithSettings, Record):
     later_files: Mapped[int] = mapped_column(default=0, server_default="0")
     tuned_on: Mapped[dict[str, Any] | None]
     rounds: Mapped[dict[str, Any] | None]
+    kept_model: Mapped[str | None]
+
+    @property
+    def file_ids(self) -> list[str]:
+        return [source[0] for source in self.sources]
 
     @property
     def fitted_sources(self) -> list[Any]:

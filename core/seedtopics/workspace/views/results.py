@@ -18,10 +18,10 @@ from seedtopics.hashing import content_hash
 from seedtopics.tables.reader import Table
 from seedtopics.tagging.tags import Tags
 from seedtopics.text.corpus import is_blank
-from seedtopics.workspace.files import list_files, load_table
+from seedtopics.workspace.files import list_files, load_table, texts_of
 from seedtopics.workspace.runs import load_tags
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import DataFile, Run
+from seedtopics.workspace.store.schema import DataFile, Run, Source
 
 
 @dataclass(frozen=True)
@@ -34,19 +34,28 @@ class RunResult:
 
     @cached_property
     def texts(self) -> list[str]:
-        return [text for file_id, column in self.run.sources for text in self.tables[file_id].frame[column]]
+        """A non-answer is a blank."""
+        return [text for source in self._sources for text in texts_of(self.tables[source.file_id].frame, source)]
+
+    @cached_property
+    def non_answers(self) -> np.ndarray:
+        if not any(source.non_answers for source in self._sources):
+            return np.zeros(len(self.blank), dtype=bool)
+        written = (texts_of(self.tables[s.file_id].frame, s._replace(non_answers=())) for s in self._sources)
+        return self.blank & [not is_blank(text) for texts in written for text in texts]
+
+    @property
+    def _sources(self) -> list[Source]:
+        return [Source(*stored) for stored in self.run.sources]
 
     @cached_property
     def blank(self) -> np.ndarray:
-        return np.array([is_blank(text) for text in self.texts])
+        return np.array([is_blank(text) for text in self.texts], dtype=bool)
 
     @cached_property
     def without_topic(self) -> np.ndarray:
         """Blank texts are counted apart, not here."""
         return ~self.tags.tagged.any(axis=1) & ~self.blank
-
-    def tagged_table(self, file_id: str, evidence: bool) -> Table:
-        return self.tags.rows(dict(self._file_rows())[file_id]).beside(self.tables[file_id], evidence)
 
     def context(self, row: int, files: list[DataFile]) -> dict[str, str]:
         """A text's date, rating and group, where it has them."""
@@ -119,5 +128,5 @@ class RunResult:
 
 def load_result(workspace: Workspace, run: Run) -> RunResult:
     files = {file.id: file for file in list_files(workspace, run.project_id)}
-    tables = {file_id: load_table(workspace, files[file_id]) for file_id, _ in run.sources}
+    tables = {file_id: load_table(workspace, files[file_id]) for file_id in run.file_ids}
     return RunResult(run, load_tags(workspace, run), tables)

@@ -1,7 +1,7 @@
-"""What a run's other columns say about each of its rows: file, date, rating and group."""
+"""What a run's other columns say about each of its rows: file, date, rating, weight and background."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -9,10 +9,14 @@ import pandas as pd
 import pyarrow
 from pyarrow.compute import match_substring_regex
 
+from seedtopics.analysis.findings.base import Base
 from seedtopics.analysis.findings.breakdowns import group_names
+from seedtopics.analysis.variables import Grouping
+from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.columns import find_column
 from seedtopics.tables.dates import day_comes_first, read_dates
 from seedtopics.tables.numbers import read_stars
+from seedtopics.tables.weights import read_weights
 from seedtopics.workspace.store.schema import DataFile
 from seedtopics.workspace.views.results import RunResult
 
@@ -26,6 +30,8 @@ class RowMetadata:
 
     result: RunResult
     project_files: list[DataFile]
+    groupings: Mapping[str, Grouping] = field(default_factory=dict)
+    counts_non_answers: bool = False
 
     @cached_property
     def files(self) -> list[DataFile]:
@@ -57,33 +63,84 @@ class RowMetadata:
 
     @cached_property
     def stars(self) -> np.ndarray:
-        return read_stars(self._joined(lambda file: file.roles.rating))
+        return self._numbers(lambda file: file.roles.rating)
+
+    @property
+    def low_rating_is_best(self) -> bool:
+        return any(file.roles.low_rating_is_best for file in self.files if file.roles.rating)
+
+    @cached_property
+    def base(self) -> Base:
+        """With equal weights if there are none, or if they are unusable."""
+        weights = np.ones(len(self._members)) if self._weights[0] is None else self._weights[0]
+        return Base(self._members, ~self.result.blank, weights)
+
+    @property
+    def weight_column(self) -> str | None:
+        """If its weights are used."""
+        return None if self._weights[0] is None else self.files[0].roles.weight
+
+    @property
+    def weights_problem(self) -> str | None:
+        return self._weights[1]
+
+    @cached_property
+    def _members(self) -> np.ndarray:
+        return ~self.result.blank | (self.result.non_answers & self.counts_non_answers)
+
+    @cached_property
+    def _weights(self) -> tuple[np.ndarray | None, str | None]:
+        if not any(file.roles.weight for file in self.files):
+            return None, None
+        if lacking := [file.name for file in self.files if not file.roles.weight]:
+            return None, f"“{lacking[0]}” has no weight column, and other files have; choose it on the Data page."
+        try:
+            parts = [
+                read_weights(
+                    cells,
+                    self._members[self.file_numbers == number],
+                    f"The column “{file.roles.weight}” of “{file.name}”",
+                )
+                for number, (file, cells) in enumerate(
+                    zip(self.files, self._cells(lambda file: file.roles.weight), strict=True)
+                )
+            ]
+        except SeedtopicsError as error:
+            return None, str(error)
+        return np.concatenate(parts), None
 
     @cached_property
     def groups(self) -> pd.Series:
-        return group_names(self._joined(lambda file: file.roles.group))
+        name = next((file.roles.group for file in self.files if file.roles.group), None)
+        return group_names(self.column(name) if name else self._joined(lambda file: None))
 
     @cached_property
     def group_values(self) -> list[str]:
         return [name for name in self.groups.value_counts().index if name]
 
     def column(self, name: str) -> pd.Series:
-        """The column of this name in each file. Files' group columns count as one, whatever they are called."""
-        if name in (file.roles.group for file in self.files):
-            return self._joined(lambda file: file.roles.group or self._find(file, name))
-        return self._joined(lambda file: self._find(file, name))
+        """The column of this name in each file, regrouped. Files' group columns count as one, whatever their names."""
+        is_group = name in (file.roles.group for file in self.files)
+
+        def column_of(file: DataFile) -> str | None:
+            return (is_group and file.roles.group) or self._find(file, name)
+
+        cells, grouping = self._joined(column_of), self.groupings.get(name)
+        return grouping.apply(cells, self._numbers(column_of)) if grouping else cells
 
     @cached_property
     def comparable_columns(self) -> list[str]:
-        """The group column, then others whose cells are short and repeat."""
-        names = [file.roles.group for file in self.files if file.roles.group][:1]
+        """The group column, then those that are regrouped or whose cells are short and repeat, then any other."""
+        likely = [file.roles.group for file in self.files if file.roles.group][:1]
+        others: list[str] = []
         for file in self.files:
             roles = file.roles
             for name, cells in self.result.tables[file.id].frame.head(_SAMPLE_ROWS).items():
                 repeats = 1 < cells.nunique() <= len(cells) / 3 and cells.str.len().max() <= _LONGEST_GROUP_NAME
-                if repeats and name not in (roles.text, roles.date, roles.group, roles.labels, *names):
-                    names.append(name)
-        return names
+                is_likely = name in self.groupings or (repeats and name not in (roles.date, roles.labels, roles.weight))
+                if name not in (*roles.text_columns, roles.group):
+                    (likely if is_likely else others).append(name)
+        return list(dict.fromkeys(likely + others))
 
     @cached_property
     def notes(self) -> list[str]:
@@ -91,6 +148,8 @@ class RowMetadata:
         notes, read = [], np.array([first is not None for first in self._days_first])
         for file in np.array(self.files)[~read]:
             notes.append(f"The dates of “{file.name}” are left out until the Data page knows if the day comes first.")
+        if len({file.roles.low_rating_is_best for file in self.files if file.roles.rating}) > 1:
+            notes.append("The files' ratings run in opposite directions, so figures that mix them mean little.")
         for role, missing in (
             ("date", np.isnat(self.dates) & read[self.file_numbers]),
             ("rating", np.isnan(self.stars)),
@@ -107,6 +166,11 @@ class RowMetadata:
             file.roles.day_first if evident is None else evident
             for file, evident in zip(self.files, found, strict=True)
         ]
+
+    def _numbers(self, column_of: Callable[[DataFile], str | None]) -> np.ndarray:
+        tables = (self.result.tables[file.id] for file in self.files)
+        found = zip(self._cells(column_of), tables, strict=True)
+        return np.concatenate([read_stars(cells, table.codes(cells.name)) for cells, table in found])
 
     def _find(self, file: DataFile, name: str) -> str | None:
         return find_column(self.result.tables[file.id].frame, [name])

@@ -4,7 +4,7 @@ from seedtopics.checks.answers import AUDIT, in_queue
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.drafts import Draft
 from seedtopics.workspace.files import list_files
-from seedtopics.workspace.runs import list_runs, tuned_on
+from seedtopics.workspace.runs import list_models, tuned_on
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Run
 from seedtopics.workspace.views.results import load_result
@@ -12,9 +12,9 @@ from seedtopics.workspace.views.results import load_result
 
 def tuning_record(workspace: Workspace, run: Run) -> dict[str, int] | None:
     """`Run.tuned_on`, for a run that is not stored yet. A change counts whichever page it was made on."""
-    runs, checks = list_runs(workspace, run.project_id), list_checks(workspace, run.project_id)
+    runs, checks = list_models(workspace, run.project_id), list_checks(workspace, run.project_id)
     if not runs:
-        # Checks and settings outlive the runs of a file that was removed.
+        # Checks and settings outlive runs that were deleted.
         return None if in_queue(checks, AUDIT) else {}
     before, after, inherited = Draft.of(runs[0]), Draft.of(run), tuned_on(runs[0])
     if after.point == before.point and (after.thresholds or {}).items() <= (before.thresholds or {}).items():

@@ -1,0 +1,62 @@
+"""Regrouping a background variable: merging its values, or cutting a number into bands."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from seedtopics.errors import SeedtopicsError
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """`merged` has the values of each new group, and `others` names the rest, which else stay as they are.
+
+    With `cuts`, each is where a band starts, and `band_names` may name the bands.
+    """
+
+    merged: dict[str, list[str]] = field(default_factory=dict)
+    others: str = ""
+    cuts: list[float] = field(default_factory=list)
+    band_names: list[str] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        """In their order."""
+        if not self.cuts:
+            return list(dict.fromkeys(filter(None, [*self.merged, self.others])))
+        if len(self.band_names) == len(self.cuts) + 1:
+            return self.band_names
+        between = (f"{low:g} to under {high:g}" for low, high in pairwise(self.cuts))
+        return [f"Under {self.cuts[0]:g}", *between, f"{self.cuts[-1]:g} and over"]
+
+    def apply(self, cells: pd.Series, numbers: np.ndarray) -> pd.Series:
+        """`numbers` are the cells', or NaN. A blank stays one, and so becomes a cell that no band can hold."""
+        if self.cuts:
+            bands = np.array(self.names, dtype=object)[np.searchsorted(self.cuts, numbers, side="right")]
+            return pd.Series(np.where(np.isnan(numbers), "", bands), cells.index, dtype="str")
+        groups = {_key(value): name for name, values in self.merged.items() for value in values}
+        return cells.map(
+            {cell: cell.strip() and groups.get(_key(cell), self.others or cell) for cell in cells.unique()}
+        )
+
+
+def _key(value: str) -> str:
+    return " ".join(value.casefold().split())
+
+
+NET_PROMOTER = Grouping(cuts=[7, 9], band_names=["Detractors", "Passives", "Promoters"])
+
+
+def parse_cuts(typed: str) -> list[float]:
+    parts = re.split(r"[,;\s]+", typed.strip(",; "))
+    if wrong := [part for part in parts if part and not re.fullmatch(r"-?\d*\.?\d+", part)]:
+        raise SeedtopicsError(f"“{wrong[0]}” is not a number; write where each band starts, such as 25, 45, 65.")
+    return sorted({float(part) for part in parts if part})
+
+
+def is_out_of_ten(numbers: np.ndarray) -> bool:
+    known = numbers[~np.isnan(numbers)]
+    return bool(len(known) and known.min() >= 0 and 7 < known.max() <= 10)

@@ -1,0 +1,76 @@
+"""What kind of values a column holds, so that a spreadsheet or SPSS gets numbers as numbers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from seedtopics.tables.numbers import read_numbers
+
+Kind = Literal["text", "integer", "number", "date", "boolean"]
+
+_NUMBER = r"-?(?:0|[1-9][0-9]{0,10})?(?:[.,][0-9]+)?(?:[eE][-+][0-9]{1,2})?"
+# As a number, a code would lose a leading zero, its last digits or a plus sign. A version is no number either.
+_CODE = r"0[0-9]+|[0-9]{12,}|\+[0-9]{6,}|[0-9]+\.[0-9]+\.[0-9]+"
+_THOUSANDS = r"-?[1-9][0-9]{0,2},[0-9]{3}"
+_ISO_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?)?"
+# Excel and SPSS hold every number as a float.
+_MOST_EXACT_DIGITS = 15
+
+
+@dataclass(frozen=True)
+class ColumnInfo:
+    """What a file said of a column. With no `kind`, its cells decide.
+
+    The rest is SPSS's: the variable's name and label, and the code that each value label stands for.
+    """
+
+    kind: Kind | None = None
+    name: str = ""
+    label: str = ""
+    codes: dict[str, float | str] | None = None
+
+
+def common_kind(kinds: Iterable[Kind | None]) -> Kind | None:
+    found = set(kinds)
+    return "number" if found == {"integer", "number"} else found.pop() if len(found) == 1 else None
+
+
+def own_values(cells: pd.Series, kind: Kind | None) -> pd.Series:
+    """Cells that were spelled from values of this kind, as those values again."""
+    given = cells.mask(cells == "")
+    if kind == "integer":
+        return given.astype("Int64")
+    if kind == "number":
+        return given.astype(float)
+    if kind == "date":
+        return pd.to_datetime(given, format="ISO8601").dt.as_unit("us")
+    return given.map({"true": True, "false": False}).astype("boolean") if kind == "boolean" else cells
+
+
+def typed_values(cells: pd.Series, kind: Kind | None) -> pd.Series:
+    """A column for Excel or SPSS. One of numbers that has a few words too, such as "n/a", holds both."""
+    if not pd.api.types.is_string_dtype(cells):
+        return cells
+    if kind == "integer" and cells.str.len().max() > _MOST_EXACT_DIGITS:
+        return cells
+    if kind is not None:
+        return own_values(cells, kind)
+    tidy = cells.astype("str").str.strip()
+    given = tidy[tidy != ""]
+    if len(given) and given.str.fullmatch(_ISO_DATE).all():
+        dates = pd.to_datetime(tidy, format="ISO8601", errors="coerce")
+        return dates if dates.count() == len(given) else cells
+    is_number = tidy.str.fullmatch(_NUMBER) & tidy.str.contains("^-?[.,]?[0-9]")
+    if 2 * is_number.sum() <= len(given) or not _are_quantities(given, tidy[is_number].drop_duplicates()):
+        return cells
+    numbers = read_numbers(tidy.where(is_number, ""))
+    return numbers if is_number.sum() == len(given) else numbers.astype(object).where(is_number, cells)
+
+
+def _are_quantities(cells: pd.Series, numbers: pd.Series) -> bool:
+    commas, points = (numbers[numbers.str.contains(mark, regex=False)] for mark in ",.")
+    # "1,250" may be either of two numbers, and "1.1" beside "1.10" are versions.
+    is_unclear = len(commas) and (len(points) or commas.str.fullmatch(_THOUSANDS).all())
+    return not (is_unclear or read_numbers(points).duplicated().any() or cells.str.fullmatch(_CODE).any())

@@ -1,0 +1,121 @@
+"""The coded data file, for all of a project's files and questions, and the run's model."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from seedtopics.analysis.findings.sentiment import Sentiments
+from seedtopics.errors import SeedtopicsError
+from seedtopics.tables.excel import check_fits_excel
+from seedtopics.tables.export import write_table_bytes
+from seedtopics.tables.formats.spss import check_fits_spss
+from seedtopics.widgets.common.layout import literal
+from seedtopics.widgets.common.state import run_result, workspace
+from seedtopics.widgets.common.waiting import in_background
+from seedtopics.workspace.files import list_files, load_table
+from seedtopics.workspace.jobs.model_requests import sentiment_request
+from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.questions import list_questions, question_name
+from seedtopics.workspace.runs import list_runs, model_archive, untagged_files
+from seedtopics.workspace.store.schema import Project, Run
+from seedtopics.workspace.views.coded_file import CodedQuestion, codebook_table, coded_table
+
+_FORMATS = {"Excel": ".xlsx", "SPSS": ".sav", "CSV": ".csv", "Parquet": ".parquet"}
+
+
+def downloads(run: Run) -> None:
+    st.subheader("Download", anchor=False)
+    store = workspace()
+    project = get_project(store, get_project(store, run.project_id).root_id)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.write("One row a respondent, with topic names and 0/1 columns. Add:")
+        scores = st.checkbox("Scores", help="`seedtopics evaluate`, `shares` and `questions` read them.")
+        evidence = st.checkbox("Evidence", help="The sentence that earned each tag.")
+        sentiment = st.checkbox("Sentiment", help="A model's reading of each tag, which takes a while.")
+    with st.container():
+        questions = _questions(project)
+        read = [_with_sentiment(question) for question in questions] if sentiment else list(questions)
+        too_large = _too_large(tuple(question.result.run.id for question in questions), questions)
+    ready, stem = [question for question in read if question], "-".join(re.findall(r"\w+", project.name)) or "project"
+
+    def coded(suffix: str) -> bytes:
+        tables = {file: load_table(store, file) for file in list_files(store, project.id)}
+        table = coded_table(tables, ready, project.groupings, scores, evidence)
+        return write_table_bytes(table, suffix, {"Codebook": codebook_table(ready)})
+
+    with st.container(horizontal=True):
+        for name, suffix in _FORMATS.items():
+            st.download_button(
+                f"Coded file ({name})",
+                partial(coded, suffix),
+                f"{stem}-coded{suffix}",
+                icon=":material/download:",
+                on_click="ignore",
+                disabled=len(ready) < len(questions) or suffix in too_large,
+            )
+    st.caption(
+        "In CSV, a cell such as `@name` or `+44 20…` gets an apostrophe, so that no spreadsheet runs it. The other "
+        "formats keep it as it is. Excel has the codebook as a second sheet. " + " ".join(too_large.values())
+    )
+    with st.container(horizontal=True):
+        st.download_button(
+            "The coded file's codebook",
+            lambda: write_table_bytes(codebook_table(questions), ".csv"),
+            f"{stem}-codebook.csv",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+        st.download_button(
+            "Model",
+            lambda: model_archive(store, run),
+            "model.zip",
+            icon=":material/download:",
+            on_click="ignore",
+            help="For another project, or `seedtopics apply`. It holds the texts' vocabulary, but none of the texts.",
+        )
+
+
+def _questions(project: Project) -> list[CodedQuestion]:
+    """Those that have a run. It says which are missing or behind."""
+    rows, found = list_questions(workspace(), project.id), []
+    for row in rows:
+        name, runs = question_name(workspace(), row), list_runs(workspace(), row.id)
+        if not runs:
+            st.warning(literal(f"“{name}” is not tagged yet, so the file has no results for it."))
+            continue
+        if untagged := untagged_files(workspace(), runs[0]):
+            st.warning(literal(f"“{name}” is not tagged in “{untagged[0].name}” yet, so its results are blank there."))
+        found.append(CodedQuestion(name * (len(rows) > 1), run_result(runs[0]), row.question.counts_non_answers))
+    return found
+
+
+def _with_sentiment(question: CodedQuestion) -> CodedQuestion | None:
+    """None while it is being read."""
+    result = question.result
+    if (request := sentiment_request(workspace(), result.run, len(result.texts))) is None:
+        st.caption("Sentiment needs a model that reads this language. Name one under Advanced.")
+        return question
+    answer = in_background(
+        request, literal(f"Read the sentiment {question.prefix}"), "The file waits for the sentiment."
+    )
+    return replace(question, sentiments=Sentiments(**answer)) if answer else None
+
+
+@st.cache_data(max_entries=4, show_spinner=False)
+def _too_large(run_ids: tuple[str, ...], _questions: list[CodedQuestion]) -> dict[str, str]:
+    """By suffix, why a format cannot hold the tables."""
+    reasons = {}
+    tables = {id: table for question in _questions for id, table in question.result.tables.items()}.values()
+    for table in tables:
+        others = sum(len(other.frame) for other in tables) - len(table.frame)
+        for suffix, check in (
+            (".xlsx", partial(check_fits_excel, table)),
+            (".sav", partial(check_fits_spss, table.frame)),
+        ):
+            try:
+                check(others)
+            except SeedtopicsError as error:
+                reasons[suffix] = str(error)
+    return reasons
