@@ -43,8 +43,10 @@ class Card {
     const [text, drawn] = [this.root.querySelector(".text"), JSON.stringify(this.data)];
     if (drawn === JSON.stringify(data)) return;
     if (this.data?.turn !== data.turn) {
-      Object.assign(this, { made: {}, sawSuggestions: false });
-      this.finder.value = "";
+      // What was typed while the last answer was on its way is meant for this text.
+      const switched = data.topics.filter((topic) => this.ahead?.has(topic.id));
+      if (!this.ahead) this.finder.value = "";
+      Object.assign(this, { made: Object.fromEntries(switched.map(({ id, on }) => [id, !on])), sawSuggestions: false, ahead: undefined });
       text.scrollTop = 0;
     }
     Object.assign(this, { data, many: data.topics.length > DIGITS.length });
@@ -92,8 +94,10 @@ class Card {
     button.ariaPressed = String(this.isOn(topic));
     button.classList.toggle("first", topic === this.first);
     if (!this.many) button.append(element("kbd", DIGITS[this.data.topics.indexOf(topic)]));
-    button.onclick = () => {
-      button.ariaPressed = String((this.made[topic.id] = !this.isOn(topic)));
+    button.onclick = (event) => {
+      const isByKey = !event.detail;
+      if (this.root.ariaBusy !== "true") button.ariaPressed = String((this.made[topic.id] = !this.isOn(topic)));
+      else if (isByKey && !this.ahead.delete(topic.id)) this.ahead.add(topic.id);
       const wasFinding = this.finder.value;
       this.finder.value = "";
       wasFinding ? this.drawToggles() : this.drawChosen();
@@ -104,6 +108,8 @@ class Card {
   act(action) {
     if (this.root.ariaBusy === "true") return;
     this.root.ariaBusy = "true";
+    this.ahead = new Set();
+    this.finder.value = "";
     const answers = Object.fromEntries(this.data.topics.map((topic) => [topic.id, this.isOn(topic)]));
     this.send("answer", { action, turn: this.data.turn, answers, saw_suggestions: this.sawSuggestions });
   }

@@ -172,13 +172,13 @@ class Tuner {
   }
 
   drawFigures() {
-    const { data } = this;
+    const { data, draft } = this;
     const card = (name, figure, change, small, title = "") => {
       const moved = change ? element("i", change.replace("-", "−"), { className: change.startsWith("+") ? "up" : "down" }) : [];
       const below = element("small", this.isKnown ? small : "fitting…");
       return element("div", [...name, element("b", this.isKnown ? [figure, moved].flat() : "…"), below], { title });
     };
-    const tuned = () => (data.is_tuned || !same(this.draft, data.applied) ? [" ", element("em", "tuned")] : []);
+    const tuned = () => (data.is_tuned || !same(draft, data.applied) ? [" ", element("em", "tuned")] : []);
     const measured = (name) => {
       const interval = this.focus(name);
       const change = interval[0] < 0 || data.in_run[name] < 0 ? 0 : (interval[0] - data.in_run[name]) / 1000;
@@ -188,7 +188,10 @@ class Tuner {
     const moves = `${whole(this.focus("gained"))} gained, ${whole(this.focus("lost"))} lost`;
     const cards = data.curve ? Object.keys(MEASURES).map(measured) : [card(["Tags"], whole(this.focus("tagged")), false, moves)];
     this.part(".figures").replaceChildren(...cards);
-    this.part(".summary .basis").textContent = data.basis;
+    const isMean = data.curve && data.column === null && this.isKnown;
+    const isAnyEmpty = isMean && data.topics.some((topic, column) => topic.measurable && data.table.Precision[0][draft.gamma][draft.omega][column] < 0);
+    this.part(".summary .basis").textContent = data.basis + (isAnyEmpty ? " A topic with no tags has a precision of 0." : "");
+    this.part(".notes").replaceChildren(...data.notes.map((note) => element("li", note)));
   }
 
   // A table, since it is redrawn far sooner than a plot, and a click on a cell can move both sliders.
@@ -235,8 +238,10 @@ class Tuner {
       const of = (name) => (column === data.column ? this.focus(name) : inTable(name));
       const chip = element("span", topic.name, { className: "chip" });
       chip.style.setProperty("--topic", topic.colour);
-      const step = draft.steps[column];
-      const moved = step === MODELS_OWN_STEP ? "" : step < MODELS_OWN_STEP ? " lowered" : " raised";
+      const [step, applied] = [draft.steps[column], data.applied.steps[column]];
+      // Scores are on the run's scale, where an applied threshold lies at 0.5.
+      const unmoved = applied === MODELS_OWN_STEP ? "" : ` model's own: ${topic.scale[MODELS_OWN_STEP].toFixed(2)}`;
+      const moved = step === applied ? unmoved : step < applied ? " lowered" : " raised";
       const cells = [[topic.scale[step].toFixed(2), element("small", moved)]];
       cells.push(...(this.isKnown ? [whole(of("tagged")), `+${whole(of("gained"))}, −${whole(of("lost"))}`] : ["…", "…"]));
       if (measures.length) cells.push(topic.had_by);

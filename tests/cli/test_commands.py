@@ -39,7 +39,7 @@ def test_checks_teach_and_evaluate_leaves_their_rows_out(run, sample_folder, sid
     options = ["--codebook", sample_folder / "codebook.csv", "--preset", "fast", "--checks", "checks.csv"]
     status, _, err = run("tag", sample_folder / "reviews.csv", *options, "--out", "tagged.csv")
     assert status == 0
-    assert "1 of the 41 checked texts are not among those tagged" in err
+    assert "1 of the 41 checked texts is not among those tagged" in err
     tagged = read("tagged.csv")
     assert list(tagged["taught"]) == ["1"] * 40 + ["0"] * 290
     assert all(set(row.topics.split("|")) == set(row.labels.split("|")) for row in tagged[:40].itertuples())

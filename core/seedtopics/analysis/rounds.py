@@ -22,9 +22,12 @@ class Round(NamedTuple):
     def of(cls, before: np.ndarray, after: np.ndarray, answered: np.ndarray, answers: int) -> Self:
         return cls(int(before.sum()), int(after.sum()), int(((before != after) & ~answered).sum()), answers)
 
+    @property
+    def moved_much(self) -> bool:
+        return self.moved > _LITTLE_CHANGE * max(self.before, self.after)
+
     def settles(self, all_answers: int) -> bool:
-        is_little = self.moved <= _LITTLE_CHANGE * max(self.before, self.after)
-        return is_little and self.answers >= ROUND and all_answers >= _ENOUGH_ANSWERS
+        return not self.moved_much and self.answers >= ROUND and all_answers >= _ENOUGH_ANSWERS
 
 
 def needs(scores: np.ndarray, tagged: np.ndarray, answers: np.ndarray) -> np.ndarray:

@@ -22,7 +22,8 @@ class Check:
     """Whether a text has each topic, by id. A topic that is not there was not checked, and no answers are a skip.
 
     `saw_suggestions` is None where nobody recorded it. `in_bulk` answers were given to many texts at once.
-    `skipped_topic` is for a skip of one topic alone. `drawn_from` marks the files that an audit drew this text from.
+    `skipped_topic` is for a skip of one topic alone. `drawn_from` marks the files that an audit or a spot check drew
+    this text from.
     """
 
     text: str
@@ -37,6 +38,10 @@ class Check:
     @cached_property
     def key(self) -> int:
         return text_key(self.text)
+
+    @property
+    def in_spot_check(self) -> bool:
+        return self.queue == TEACHING and self.drawn_from is not None
 
 
 def named_check(text: str, names: str | Sequence[str], codebook: Codebook) -> Check:

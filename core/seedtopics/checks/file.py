@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -55,14 +56,24 @@ def parse_checks(source: Source, name: str, codebook: Codebook, overrides: Overr
         {id: bool(yes) for id, yes, was in zip(codebook.ids, has, seen, strict=True) if was}
         for has, seen in zip(present, asked, strict=True)
     ]
-    ways = _queues(frame[_QUEUE], name), _flags(frame[_SUGGESTED], name), map(bool, _flags(frame[_BULK], name))
+    queues = _queues(frame[_QUEUE], name)
+    ways = queues, _flags(frame[_SUGGESTED], name), map(bool, _flags(frame[_BULK], name))
     checks = [Check(*row) for row in zip(frame["text"], answers, *ways, strict=True)]
-    notes = [*table.notes, *_disagreements(checks)]
+    is_question = np.array([q == TEACHING and name_key(cell) in names for q, cell in zip(queues, listed, strict=True)])
+    is_unclear = is_question & ~present.any(axis=1) & [not is_blank(cell) for cell in given]
+    checks = list(compress(checks, ~is_unclear))
+    notes = [*table.notes, *_disagreements(checks), *_unclear_answers(list(compress(given, is_unclear)))]
     if not present.any():
         notes.append(f"No text in “{name}” has a label, so every answer counts as a no.")
+    elif without := list(compress(codebook.names, asked[is_question & ~is_unclear].any(axis=0) & ~present.any(axis=0))):
+        notes.append(
+            f"No answer in “{name}” is a yes for {', '.join(without)}. "
+            "An empty cell counts as a no, so delete the questions that you have not answered."
+        )
     if blank := len(table.frame) - len(frame):
         notes.append(f"Checks left out because their text is blank: {blank:,}.")
-    if unknown := [value for value, id in matched.items() if id is None]:
+    labels = label_values(compress(given + listed, np.tile(~is_unclear, 2)), codebook)
+    if unknown := [value for value, id in match_labels(labels, codebook, {}).items() if id is None]:
         notes.append(f"Ignored labels in “{name}” that name no topic: {', '.join(unknown[:20])}.")
     return ChecksFile([check for check in checks if check.answers], notes)
 
@@ -89,7 +100,8 @@ def describe_strangers(checks: Sequence[Check], keys: np.ndarray) -> list[str]:
     checked = np.array(list({check.key for check in checks}), dtype=np.int64)
     if not (strangers := np.isin(checked, keys, invert=True).sum()):
         return []
-    return [f"{strangers:,} of the {len(checked):,} checked texts are not among those tagged; they can only teach."]
+    are, they = ("is", "it") if strangers == 1 else ("are", "they")
+    return [f"{strangers:,} of the {len(checked):,} checked texts {are} not among those tagged; {they} can only teach."]
 
 
 def _as_labels(cell: str, asked: str, names: set[str]) -> str:
@@ -98,6 +110,11 @@ def _as_labels(cell: str, asked: str, names: set[str]) -> str:
     if answer is None or name_key(cell) in names or name_key(asked) not in names:
         return cell
     return asked if answer else ""
+
+
+def _unclear_answers(cells: Sequence[str]) -> list[str]:
+    examples = ", ".join(f"“{cell.strip()[:40]}”" for cell in list(dict.fromkeys(cells))[:5])
+    return [f"Questions left out because the answer is not yes or no ({examples}): {len(cells):,}."] if cells else []
 
 
 def _flags(cells: pd.Series, name: str) -> list[bool | None]:

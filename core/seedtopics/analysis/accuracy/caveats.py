@@ -26,9 +26,13 @@ def suggestion_caveats(truth: Truth) -> list[str]:
     flatters = "People tend to accept them, which flatters the tagger."
     notes = []
     if truth.suggested:
-        notes.append(f"{truth.suggested:,} of the {len(truth):,} audited texts were answered with suggestions on show.")
+        were = "was" if truth.suggested == 1 else "were"
+        notes.append(
+            f"{truth.suggested:,} of the {len(truth):,} audited texts {were} answered with suggestions on show."
+        )
     if truth.unrecorded:
-        notes.append(f"For {truth.unrecorded:,} audited texts, it is not recorded whether suggestions were on show.")
+        texts = "text" if truth.unrecorded == 1 else "texts"
+        notes.append(f"For {truth.unrecorded:,} audited {texts}, it is not recorded whether suggestions were on show.")
     return [" ".join([*notes, flatters])] if notes else []
 
 

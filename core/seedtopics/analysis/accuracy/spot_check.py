@@ -14,12 +14,13 @@ SPOT_CHECK_TEXTS = 20
 
 @dataclass(frozen=True)
 class SpotCheck:
-    """`rows` are the sample, and `answers` has None for each that is still to be asked.
+    """`rows` are the sample and `keys` their texts', and `answers` has None for each that is still to be asked.
 
     The sample follows from the tags, so after any new run it is that run's, and earlier answers count where they fit.
     """
 
     rows: list[int]
+    keys: list[int]
     answers: list[bool | None]
     skipped: int
     tagged: int
@@ -31,12 +32,20 @@ class SpotCheck:
         is_skipped = np.isin(keys[tagged_rows], list(skipped(checks, TEACHING, topic_id) - known.keys()))
         places = np.flatnonzero(~is_skipped)[:SPOT_CHECK_TEXTS]
         passed_over = is_skipped[: places[-1]] if len(places) == SPOT_CHECK_TEXTS else is_skipped
-        rows = tagged_rows[places].tolist()
-        return cls(rows, [known.get(int(keys[row])) for row in rows], int(passed_over.sum()), len(tagged_rows))
+        rows = tagged_rows[places]
+        drawn = keys[rows].tolist()
+        return cls(rows.tolist(), drawn, [known.get(key) for key in drawn], int(passed_over.sum()), len(tagged_rows))
+
+    @property
+    def texts(self) -> int:
+        """A text that was drawn in several rows is asked once, and counts for each."""
+        return len(set(self.keys))
 
     @property
     def unasked(self) -> list[int]:
-        return [row for row, answer in zip(self.rows, self.answers, strict=True) if answer is None]
+        """A row for each text."""
+        waiting = dict.fromkeys(key for key, answer in zip(self.keys, self.answers, strict=True) if answer is None)
+        return [self.rows[self.keys.index(key)] for key in waiting]
 
     @property
     def right(self) -> int:

@@ -134,6 +134,6 @@ def _import(result: RunResult, codebook: Codebook) -> None:
             change: dict[str, Any] = (
                 {"queue": TEACHING} if picked else {"drawn_from": likely_frame(result, read.checks)}
             )
-            given = [replace(check, **change) for check in read.checks]
+            given = [replace(check, **change) if check.queue == AUDIT else check for check in read.checks]
             import_checks(workspace(), result.run.project_id, given)
             st.rerun()

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from seedtopics.checks.answers import AUDIT, TEACHING, Check, about_topics, in_queue, standing
+from seedtopics.plots.style import NO_TOPIC_COLOUR
 from seedtopics.text.corpus import text_key
 from seedtopics.widgets.common.layout import counted, showing_errors
 from seedtopics.widgets.common.state import topic_colours, workspace
@@ -16,6 +17,7 @@ from seedtopics.workspace.views.results import RunResult
 
 _SUGGESTIONS = {True: "On show", False: "Hidden", None: "Not recorded"}
 _SHOWN_CHARACTERS = 300
+_NO, _NONE = "No", "None of them"
 
 
 def correct_text(project_id: str, text: str, answers: Mapping[str, bool], saw_suggestions: bool | None = True) -> str:
@@ -41,10 +43,15 @@ def fix_tags(project_id: str, text: str, tagged: Collection[str], amended: Check
     names = {topic.id: topic.name for topic in codebook if amended is None or topic.id in amended.answers}
     with st.container(height=220 if len(text) > 600 else "content", border=False):
         st.text(text)
-    label = "It mentions" if len(names) == len(codebook) else f"Of the {counted(len(names), 'topic')} asked, it has"
-    chosen = st.multiselect(
-        label, list(names), [id for id in names if id in tagged], names.__getitem__, placeholder="None"
-    )
+    if len(names) == 1:
+        ((id, name),) = names.items()
+        said = st.radio(literal(f"Does this text have {name}?"), ["Yes", "No"], int(id not in tagged), horizontal=True)
+        chosen = [id] if said == "Yes" else []
+    else:
+        label = "It mentions" if len(names) == len(codebook) else f"Of {', '.join(names.values())}, it has"
+        chosen = st.multiselect(
+            literal(label), list(names), [id for id in names if id in tagged], names.__getitem__, placeholder="None"
+        )
     if _audit_answers(project_id, text):
         st.caption("This text is in the audit. A change here changes its answer there, and so precision and recall.")
     if st.button("Save", type="primary"):
@@ -69,7 +76,7 @@ def past_answers(result: RunResult, checks: list[Check], topic_id: str | None = 
         return {
             "Amend": "Amend",
             "Text": check.text[:_SHOWN_CHARACTERS],
-            "Has": [topic.name for topic in asked if check.answers[topic.id]],
+            "Answer": [t.name for t in asked if check.answers[t.id]] or [_NO if len(asked) == 1 else _NONE],
             "Asked about": asked[0].name if len(asked) == 1 else counted(len(asked), "topic"),
             "For": "Teaching, in bulk" if check.in_bulk else check.queue.capitalize(),
             "Suggestions": _SUGGESTIONS[check.saw_suggestions],
@@ -79,11 +86,12 @@ def past_answers(result: RunResult, checks: list[Check], topic_id: str | None = 
     if not listed:
         box.caption("There are none yet.")
         return
-    config, in_order = st.column_config, [colours[id] for id in codebook.ids]
+    config = st.column_config
+    chips = dict.fromkeys((_NO, _NONE), NO_TOPIC_COLOUR) | {topic.name: colours[topic.id] for topic in codebook}
     columns: dict[str, Any] = {
         "Amend": config.ButtonColumn("", width=70, type="tertiary", key="amend"),
         "Text": config.TextColumn(width=330),
-        "Has": config.MultiselectColumn(width=170, options=codebook.names, color=in_order),
+        "Answer": config.MultiselectColumn(width=170, options=list(chips), color=list(chips.values())),
         "Counts as": config.NumberColumn(format="%.1f", help="An audited text that is in several rows weighs more."),
     }
     with box.container(key="past-answers"):

@@ -1,6 +1,7 @@
 """Widgets that keep their value with the project, and the words for γ and ω."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -21,11 +22,39 @@ OMEGA_WORDS: dict[str, Any] = {
 
 
 def remembered(project: Project, name: str, default: object, options: Collection[object] | None = None) -> dict:
-    """A widget's arguments that keep its value among the project's preferences, while that is one of `options`."""
-    key, value = f"{name} {project.id}", project.preferences.get(name, default)
+    """A widget's arguments that keep its value among the project's preferences, while that is one of `options`.
+
+    A tab starts from the stored value, and then keeps its own whatever another tab chooses.
+    """
+    own = _own_preference(project, name)
+    key, value = f"{name} {project.id} {own.version}", own.chosen.get(name, default)
     offered = options is None or all(choice in options for choice in (value if isinstance(value, list) else [value]))
     st.session_state[key] = value if offered else default
-    return {"key": key, "on_change": lambda: remember(workspace(), project.id, **{name: st.session_state[key]})}
+    return {"key": key, "on_change": lambda: own.keep(project.id, **{name: st.session_state[key]})}
+
+
+def set_remembered(project: Project, name: str, value: object) -> None:
+    """Choose for a `remembered` widget. It is made anew, since a rerun on its way would bring its old value back."""
+    own = _own_preference(project, name)
+    own.version += 1
+    own.keep(project.id, **{name: value})
+
+
+@dataclass
+class _OwnPreference:
+    """This tab's. `chosen` is empty until there has been a choice, so that the default can still change."""
+
+    chosen: dict[str, object]
+    version: int = 0
+
+    def keep(self, project_id: str, **chosen: object) -> None:
+        self.chosen = chosen
+        remember(workspace(), project_id, **chosen)
+
+
+def _own_preference(project: Project, name: str) -> _OwnPreference:
+    stored = {name: project.preferences[name]} if name in project.preferences else {}
+    return st.session_state.setdefault(f"own {name} {project.id}", _OwnPreference(stored))
 
 
 def stored_setting(project: Project, name: str, question_ids: Collection[str] = ()) -> dict[str, Any]:

@@ -1,54 +1,87 @@
 """Adding a topic to many texts, or removing it from them, in one step that can be undone."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import streamlit as st
 
+from seedtopics.codebook.topics import Topic
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
-from seedtopics.workspace.bulk import answer_in_bulk
-from seedtopics.workspace.checks import take_back
+from seedtopics.workspace.bulk import BulkStep, answer_in_bulk, bulk_steps, forget_bulk_steps, undo_bulk_step
+from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.views.browsing import Selection
+from seedtopics.workspace.views.results import RunResult
 
 
 def bulk_controls(selection: Selection, rows: np.ndarray, ticked: set[int], name: str) -> None:
-    """For the ticked rows, or else all of them."""
-    result, codebook = selection.metadata.result, selection.metadata.result.tags.codebook
-    chosen, names = sorted(ticked) or rows, dict(zip(codebook.ids, codebook.names, strict=True))
-    which = f"the {len(ticked):,} ticked" if ticked else f"all {len(rows):,}"
-
-    def answer(yes: bool) -> None:
-        topic_id = st.session_state[f"{name} bulk topic"]
-        with showing_errors():
-            step = answer_in_bulk(workspace(), result.run.project_id, (result.texts[r] for r in chosen), topic_id, yes)
-            said = f"{names[topic_id]} is now {'on' if yes else 'off'} for {counted(len(chosen), 'text')}"
-            said += f", except {step.kept_for_audit:,} whose audit answers stay" * bool(step.kept_for_audit)
-            _steps(result.run.project_id).append((step.ids, said))
-
+    """For the ticked rows, or else all of them, which is asked about first."""
+    result = selection.metadata.result
+    topics, chosen = {topic.id: topic for topic in result.tags.codebook}, sorted(ticked) or rows.tolist()
+    which = f"the {len(ticked):,} ticked" if ticked else "this text" if len(rows) == 1 else f"all {len(rows):,}"
     with st.container(horizontal=True, vertical_alignment="center"):
-        asked = next((id for id in selection.filters.topics if id in names), None)
+        asked = next((id for id in selection.filters.topics if id in topics), None)
         topic_id = st.selectbox(
             "Topic to add or remove",
-            list(names),
-            codebook.ids.index(asked) if asked else None,
-            names.__getitem__,
-            key=f"{name} bulk topic",
+            list(topics),
+            list(topics).index(asked) if asked else None,
+            lambda id: topics[id].name,
+            key=f"{name} bulk topic {asked}",
             placeholder="Add or remove a topic",
             label_visibility="collapsed",
             width=240,
         )
         for label, yes in ((f"Add to {which}", True), (f"Remove from {which}", False)):
-            st.button(label, f"{name} bulk {yes}", on_click=answer, args=[yes], disabled=not topic_id)
+            # The label is in the key, so a second click cannot reach the button that has taken this one's place.
+            key, step = f"{name} bulk {label}", (result, chosen, topics[topic_id], yes) if topic_id else None
+            if ticked:
+                st.button(label, key, on_click=_answer, args=step, disabled=not step)
+            elif st.button(label, key, disabled=not step) and step:
+                _confirm(*step)
+
+
+@st.dialog("Change every text that is listed?")
+def _confirm(result: RunResult, rows: Sequence[int], topic: Topic, yes: bool) -> None:
+    change = f"add {topic.name} to" if yes else f"remove {topic.name} from"
+    st.markdown(literal(f"No row is ticked, so this will {change} {counted(len(rows), 'text')}."))
+    st.caption("Answers that you gave one by one stay, and the step can be undone.")
+    with st.container(horizontal=True):
+        if st.button("Add it" if yes else "Remove it", type="primary") and _answer(result, rows, topic, yes):
+            st.rerun()
+        if st.button("Cancel"):
+            st.rerun()
+
+
+def _answer(result: RunResult, rows: Sequence[int], topic: Topic, yes: bool) -> bool:
+    """Whether it went without an error."""
+    with showing_errors():
+        step = answer_in_bulk(workspace(), result.run.project_id, (result.texts[row] for row in rows), topic.id, yes)
+        if not step.checks:
+            why = "Answers that you gave one by one stay" if step.kept else "That answer was given already"
+            st.toast(f"Nothing changed. {why}.")
+        return True
+    return False
 
 
 def last_bulk_step(project_id: str) -> None:
     """It stands apart from the table, which a step may have emptied."""
-    if steps := _steps(project_id):
+    if steps := bulk_steps(workspace(), project_id):
+        store, step = workspace(), steps[-1]
         with st.container(horizontal=True, vertical_alignment="center", border=True):
-            later = "Counts and downloads have it once you teach on Check, where it weighs as a few answers."
-            st.caption(literal(f"{steps[-1][1]}. {later}"))
-            st.button("Undo", icon=":material/undo:", on_click=lambda: take_back(workspace(), steps.pop()[0]))
+            later = "Teaching on Check brings it into counts and downloads, and weighs it as a few answers."
+            st.caption(literal(f"{_described(project_id, step)} {later}"))
+            st.button(
+                "Undo",
+                f"undo bulk {step.first_id}",
+                icon=":material/undo:",
+                on_click=undo_bulk_step,
+                args=[store, project_id, step],
+            )
+            st.button("Dismiss", type="tertiary", on_click=forget_bulk_steps, args=[store, project_id])
 
 
-def _steps(project_id: str) -> list[tuple[list[int], str]]:
-    """This tab's."""
-    return st.session_state.setdefault(f"bulk steps {project_id}", [])
+def _described(project_id: str, step: BulkStep) -> str:
+    codebook = current_codebook(workspace(), project_id).codebook
+    name = next((topic.name for topic in codebook if topic.id == step.topic_id), "A deleted topic")
+    kept = f", except {step.kept:,} that you answered one by one" * bool(step.kept)
+    return f"{name} is now {'on' if step.yes else 'off'} for {counted(step.rows, 'text')}{kept}."

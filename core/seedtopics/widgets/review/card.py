@@ -24,9 +24,12 @@ _MOST_CHARACTERS = 3000
 
 @dataclass
 class Sitting:
-    """What this tab was asked and has answered. `owed` are the topics that it has taught since their last round."""
+    """What this tab was asked and has answered. `owed` are the topics that it has taught since their last round.
 
-    texts: dict[str, tuple[str, str]] = field(default_factory=dict)
+    `texts` has each question's project, text, and the marks of the run's files.
+    """
+
+    texts: dict[str, tuple[str, str, list[str]]] = field(default_factory=dict)
     saved: dict[str, int] = field(default_factory=dict)
     owed: set[str] = field(default_factory=set)
 
@@ -42,9 +45,10 @@ class Sitting:
             if message["of"] in self.saved:
                 take_back(store, [self.saved.pop(message["of"])])
         elif message["question"] in self.texts:
-            (project_id, text), topic_id = self.texts[message["question"]], message["topic"]
+            (project_id, text, file_marks), topic_id = self.texts[message["question"]], message["topic"]
             answers, skipped = ({}, topic_id) if action == "skip" else ({topic_id: action == "yes"}, None)
-            check = Check(text, answers, TEACHING, saw_suggestions=True, skipped_topic=skipped)
+            frame = None if message["teaches"] else file_marks
+            check = Check(text, answers, TEACHING, saw_suggestions=True, skipped_topic=skipped, drawn_from=frame)
             self.saved[message["stamp"]] = add_check(store, project_id, check)
             if message["teaches"]:
                 self.owed.add(topic_id)
@@ -64,7 +68,8 @@ def review_card(
     questions = []
     for row in rows:
         id, text = f"{project_id} {result.tags.keys[row]}", " ".join(result.texts[row].split())
-        sitting.texts[id], evidence = (project_id, result.texts[row]), result.tags.best_sentence(row, column)
+        sitting.texts[id] = project_id, result.texts[row], result.file_marks
+        evidence = result.tags.best_sentence(row, column)
         before, marked, after = text.partition(evidence) if evidence and evidence in text else ("", "", text)
         before = "…" * (len(before) > _MOST_CHARACTERS) + before[-_MOST_CHARACTERS:]
         after = after[:_MOST_CHARACTERS] + "…" * (len(after) > _MOST_CHARACTERS)

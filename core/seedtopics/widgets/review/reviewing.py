@@ -7,7 +7,7 @@ from seedtopics.analysis.rounds import ROUND
 from seedtopics.widgets.common.corrections import past_answers
 from seedtopics.widgets.common.layout import showing_errors
 from seedtopics.widgets.common.run_status import run_status
-from seedtopics.widgets.common.settings import remembered
+from seedtopics.widgets.common.settings import remembered, set_remembered
 from seedtopics.widgets.common.state import taught_checks, workspace
 from seedtopics.widgets.common.waiting import job_progress
 from seedtopics.widgets.review.card import HELD_QUESTIONS, Sitting, review_card
@@ -16,7 +16,7 @@ from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.fitting import WARMING_JOB, start_warming
 from seedtopics.workspace.jobs.tagging import is_running, start_round
-from seedtopics.workspace.projects import get_project, remember
+from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs import list_runs
 from seedtopics.workspace.store.schema import DataFile
 from seedtopics.workspace.views.results import RunResult
@@ -39,7 +39,8 @@ def reviewing(result: RunResult, files: list[DataFile]) -> None:
     column, teaches = _choices(review)
     left, right = st.columns([2, 1], gap="medium")
     with right.container(), showing_errors():
-        busy = busy or _teach_a_full_round(review, sitting)
+        # A round would change the tags that a spot check is drawn from.
+        busy = busy or (teaches and _teach_a_full_round(review, sitting))
     if not busy and st.session_state.get("warmed") != run.id:
         start_warming(workspace(), run)
         st.session_state["warmed"] = run.id
@@ -48,8 +49,8 @@ def reviewing(result: RunResult, files: list[DataFile]) -> None:
     if teaches:
         rows, progress = review.questions(column, HELD_QUESTIONS), (review.in_round(column), ROUND)
     else:
-        rows, size = spot_check.unasked, len(spot_check.rows)
-        progress = size - len(rows), size
+        rows = spot_check.unasked
+        progress = spot_check.texts - len(rows), spot_check.texts
     with left:
         review_card(sitting, result, files, column, rows, teaches, progress)
     with right:
@@ -68,18 +69,13 @@ def reviewing(result: RunResult, files: list[DataFile]) -> None:
 
 
 def _choices(review: Review) -> tuple[int, bool]:
-    codebook, project_id = review.result.tags.codebook, review.result.run.project_id
-    if get_project(workspace(), project_id).preferences.get("reviewed_topic") not in codebook.ids:
-        remember(workspace(), project_id, reviewed_topic=codebook.ids[next(iter(review.by_need), 0)])
-    names, project = dict(zip(codebook.ids, codebook.names, strict=True)), get_project(workspace(), project_id)
+    codebook, project = review.result.tags.codebook, get_project(workspace(), review.result.run.project_id)
+    names = dict(zip(codebook.ids, codebook.names, strict=True))
+    if st.session_state[remembered(project, "reviewed_topic", None, names)["key"]] is None:
+        set_remembered(project, "reviewed_topic", codebook.ids[next(iter(review.by_need), 0)])
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        id = st.selectbox(
-            "Topic",
-            list(names),
-            format_func=names.__getitem__,
-            width=280,
-            **remembered(project, "reviewed_topic", None),
-        )
+        kept = remembered(project, "reviewed_topic", None)
+        id = st.selectbox("Topic", list(names), format_func=names.__getitem__, width=280, **kept)
         mode = st.radio(
             "Mode", list(_MODES), captions=list(_MODES.values()), horizontal=True, label_visibility="collapsed"
         )

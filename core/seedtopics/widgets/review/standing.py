@@ -8,10 +8,11 @@ from seedtopics.analysis.rounds import ROUND
 from seedtopics.plots.style import percent, points_range
 from seedtopics.widgets.common.layout import CHECK_PAGE, counted, literal, showing_errors
 from seedtopics.widgets.common.measures import headline, topic_table
+from seedtopics.widgets.common.settings import set_remembered
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.widgets.common.teaching import topics_with_thresholds
 from seedtopics.workspace.jobs.tagging import start_round
-from seedtopics.workspace.projects import remember
+from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs import tuned_on
 from seedtopics.workspace.views.review import Review
 
@@ -19,23 +20,28 @@ from seedtopics.workspace.views.review import Review
 def round_standing(review: Review, column: int, busy: bool) -> None:
     run, tags = review.result.run, review.result.tags
     topic, last = tags.codebook.topics[column], review.last_round(column)
-    count = (
-        f"{last.before:,} → {counted(last.after, 'text')}" if last else counted(tags.tagged[:, column].sum(), "text")
-    )
-    st.subheader(literal(f"{topic.name}: {count}"), anchor=False)
+    count = int(tags.tagged[:, column].sum())
+    # Tune, or teaching on Check, may have moved the count since the round.
+    before = f"{last.before:,} → " if last and last.after == count else ""
+    st.subheader(literal(f"{topic.name}: {before}{counted(count, 'text')}"), anchor=False)
     if last:
-        st.caption(f"The last round moved {last.moved:,} besides those that you answered.")
+        st.caption(f"The last round moved {counted(last.moved, 'text')} besides those that you answered.")
     else:
         st.caption(f"After every {ROUND} answers, this topic is taught again. No other topic changes.")
     with st.container():
         if review.is_settled(column):
             st.success("More answers would change little. A spot check can measure it now.")
+        elif last and last.moved_much:
+            st.info("That was a big move, so keep going: another round may move it again.")
+        elif last:
+            st.info("Keep going: it takes another round to tell whether this topic has settled.")
         if topic.id in topics_with_thresholds(run):
             st.info("A round finds this topic's cut-off anew, and so clears the threshold that you set on Tune.")
     _next_topic(review, column)
     with st.container():
         untaught = 0 if busy else review.untaught(column)
-        if untaught and st.button(f"Teach {counted(untaught, 'new answer')} now", key="teach now", type="tertiary"):
+        what = "your changes" if review.has_revised(column) else counted(untaught, "new answer")
+        if untaught and st.button(f"Teach {what} now", key="teach now", type="tertiary"):
             with showing_errors():
                 start_round(workspace(), run, topic.id)
                 st.rerun()
@@ -55,7 +61,7 @@ def _next_topic(review: Review, column: int) -> None:
             icon=":material/arrow_forward:",
             key="neediest",
             wrap=True,
-            on_click=lambda: remember(workspace(), project_id, reviewed_topic=topic.id),
+            on_click=lambda: set_remembered(get_project(workspace(), project_id), "reviewed_topic", topic.id),
         )
 
 
@@ -64,16 +70,22 @@ def spot_check_standing(review: Review, spot_check: SpotCheck) -> None:
         st.info("This topic has no tags, so there is nothing to spot-check.")
     elif (precision := spot_check.precision) is None:
         st.caption(
-            f"Its precision shows when {counted(len(spot_check.rows), 'text')} drawn from its {spot_check.tagged:,} "
-            "tags are answered. Earlier answers count, and the topic is not taught meanwhile."
+            f"Its precision shows when you have answered {counted(spot_check.texts, 'text')} drawn from its "
+            f"{counted(spot_check.tagged, 'tag')}. Earlier answers count, and the topic is not taught meanwhile."
         )
     else:
         headline({"Precision": precision})
         st.caption(
-            f"{spot_check.right} of {len(spot_check.rows)} are right, drawn from the tagger's {spot_check.tagged:,} "
-            f"tags, with a 95% interval. {SPOT_CHECK_CAVEAT} It says nothing of the texts that were missed."
+            f"{spot_check.right} right of {len(spot_check.rows)} drawn from the tagger's "
+            f"{counted(spot_check.tagged, 'tag')}, with a 95% interval. {SPOT_CHECK_CAVEAT} "
+            "It says nothing of the texts that were missed."
         )
         st.caption(" ".join(tuning_caveat(tuned_on(review.result.run))))
+    if spot_check.texts < len(spot_check.rows):
+        st.caption(
+            f"The {len(spot_check.rows)} tags that were drawn are on {counted(spot_check.texts, 'distinct text')}. "
+            "A repeated text is asked once, and counts each time that it was drawn."
+        )
     if spot_check.skipped:
         st.caption(f"Skipped: {spot_check.skipped:,}. Skipping the hard texts makes the tagger look better.")
 

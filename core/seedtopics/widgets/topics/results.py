@@ -12,13 +12,14 @@ from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
 from seedtopics.plots.counts import GroupBar, topic_bars
 from seedtopics.widgets.common.layout import REVIEW_PAGE, counted, literal, local_time
+from seedtopics.widgets.common.settings import set_remembered
 from seedtopics.widgets.common.state import label_truth, row_metadata, run_result, topic_colours, workspace
 from seedtopics.widgets.topics.downloads import downloads
 from seedtopics.widgets.topics.examples import example_texts
 from seedtopics.widgets.topics.history import describe_differences, run_history
 from seedtopics.widgets.topics.seed_help import seed_help
 from seedtopics.workspace.checks import list_checks
-from seedtopics.workspace.projects import remember
+from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs import list_models, tuned_on
 from seedtopics.workspace.store.schema import DataFile, Run
 from seedtopics.workspace.views.results import RunResult
@@ -44,7 +45,8 @@ def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | Non
         if by_need := Review(result, checks, []).by_need:
             label = f"Next: answer yes or no on Review, starting with {result.tags.codebook.names[by_need[0]]}"
             if st.button(literal(label), icon=":material/thumbs_up_down:"):
-                remember(workspace(), result.run.project_id, reviewed_topic=result.tags.codebook.ids[by_need[0]])
+                project = get_project(workspace(), result.run.project_id)
+                set_remembered(project, "reviewed_topic", result.tags.codebook.ids[by_need[0]])
                 st.switch_page(REVIEW_PAGE)
     left, right = st.columns(2, gap="large")
     with left:

@@ -77,6 +77,7 @@ def tuner(preview: Preview, column: int | None) -> None:
         "topics": topics,
         "column": column,
         "basis": _basis(preview, column),
+        "notes": _notes(preview, column),
         "moved": _moved_texts(preview, draft, column, colours),
         "backends": None if backends is None else backends.tolist(),
         "work": _work(preview),
@@ -85,23 +86,26 @@ def tuner(preview: Preview, column: int | None) -> None:
 
 
 def _basis(preview: Preview, column: int | None) -> str:
-    truth, texts, notes = preview.truth, len(preview.result.texts), []
+    truth = preview.truth
     if preview.can_measure(column):
-        means = f"{means_over(preview.result.estimates(truth))}, where one with no tags has a precision of 0. "
-        notes += [
-            f"{means * (column is None)}On {counted(len(truth), f'{truth.source} text')}, with 95% intervals and the "
-            "change from this run. A gain that you pick by these texts may be a loss on the others.",
-            *caveats(truth, tuned_on(preview.result.run)),
-        ]
-    elif len(truth):
-        which = "No topic has more than" if column is None else "This topic has"
-        positives = counted(int(truth.positives.max() if column is None else truth.positives[column]), "text")
-        notes.append(f"{which} {positives} to go by, which is too few to measure: it takes {FEWEST_POSITIVES}.")
-    else:
-        notes.append("There are no labels or audit checks yet, so nothing here says how right the tags are.")
+        on = f"{means_over(preview.result.estimates(truth))}, on" if column is None else "On"
+        return f"{on} {counted(len(truth), f'{truth.source} text')}, with 95% intervals and the change from this run."
+    if not len(truth):
+        return "There are no labels or audit checks yet, so nothing here says how right the tags are."
+    which = "No topic has more than" if column is None else "This topic has"
+    positives = counted(int(truth.positives.max() if column is None else truth.positives[column]), "text")
+    return f"{which} {positives} to go by, which is too few to measure: it takes {FEWEST_POSITIVES}."
+
+
+def _notes(preview: Preview, column: int | None) -> list[str]:
+    texts, tuned, notes = len(preview.result.texts), tuned_on(preview.result.run), []
+    if preview.can_measure(column):
+        # Once a run is tuned, its caveat says the same.
+        notes += ["A gain that you pick by these texts may be a loss on the others."] * (tuned == {})
+        notes += caveats(preview.truth, tuned)
     if len(preview.rows) < texts:
         notes.append(f"Counts are of a sample of {len(preview.rows):,} of the {texts:,} texts.")
-    return " ".join(notes)
+    return notes
 
 
 def _work(preview: Preview) -> dict[str, Any] | None:
@@ -123,11 +127,15 @@ def _work(preview: Preview) -> dict[str, Any] | None:
 def _moved_texts(preview: Preview, draft: Draft, column: int | None, colours: dict[str, str]) -> dict[str, str]:
     """HTML for a few of the texts that the draft gains, and a few that it loses."""
     changes = [(c, change) for c, change in enumerate(preview.changes(draft)) if column in (None, c)]
-    tags, moved = preview.result.tags, {}
+    tags, scores, moved = preview.result.tags, preview.scores(draft), {}
+
+    def shown(c: int, place: int) -> str:
+        row = preview.rows[place]
+        before, after = f"{tags.scores[row, c]:.2f}", f"{scores[place, c]:.2f}"
+        score = f"scores {after}" if before == after else f"score {before} → {after}"
+        return quote(preview.result, row, c, colours, [tags.codebook.topics[c]], [score])
+
     for name in ("gained", "lost"):
-        pairs = np.array([(c, row) for c, change in changes for row in preview.rows[getattr(change, name)]])
-        moved[name] = "".join(
-            quote(preview.result, row, c, colours, [tags.codebook.topics[c]], [f"now scores {tags.scores[row, c]:.2f}"])
-            for c, row in np.random.default_rng(0).permutation(pairs)[:_MOVED_SHOWN]
-        )
+        pairs = np.array([(c, place) for c, change in changes for place in getattr(change, name)])
+        moved[name] = "".join(shown(*pair) for pair in np.random.default_rng(0).permutation(pairs)[:_MOVED_SHOWN])
     return moved

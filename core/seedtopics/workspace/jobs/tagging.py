@@ -17,7 +17,7 @@ from seedtopics.workspace.files import load_texts, text_sources
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.fitting import fit_of
 from seedtopics.workspace.projects import change_settings, get_project
-from seedtopics.workspace.rounds import rounds_after
+from seedtopics.workspace.rounds import is_round, mark_as_round, rounds_after, rounds_kept
 from seedtopics.workspace.runs import (
     current_inputs,
     delete_run,
@@ -109,12 +109,14 @@ def carry_out_run(workspace: Workspace, job: Job, on_progress: OnProgress) -> No
         (files, tags), run.rounds = _extend(workspace, earlier, run, on_progress), earlier.rounds
     else:
         files, tags = _tag(workspace, run, on_progress)
+        run.rounds = rounds_after(workspace, earlier, tags) if earlier else rounds_kept(workspace, run, tags)
     run.tuned_on = tuning_record(workspace, run)
-    if earlier and reviewed:
-        run.rounds = rounds_after(workspace, earlier, tags)
     _store(workspace, run, files, tags, started, on_progress)
+    follows_round = earlier is not None and is_round(workspace, earlier)
+    if reviewed or follows_round:
+        mark_as_round(workspace, run)
     # Otherwise sixty rounds would leave sixty runs, and each month would store all earlier months again.
-    if earlier and (extended or earlier.rounds is not None):
+    if earlier and (extended or follows_round):
         delete_run(workspace, earlier)
 
 

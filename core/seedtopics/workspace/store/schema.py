@@ -209,7 +209,7 @@ class Run(InProject, WithSettings, Record):
     The last `later_files` of them were tagged by the model, which was fitted on the others.
     `kept_model` names a model that its sources cannot give again: one that was brought in, or lost a file.
     `tuned_on` counts the audited and labelled texts that its settings were chosen on, and is None if unrecorded.
-    A run that Review made has each topic's last `Round` in `rounds`, by id.
+    `rounds` has each topic's last `Round` on Review, by id.
     """
 
     __tablename__ = "runs"

@@ -72,6 +72,16 @@ class Preview:
         codebook = self.result.tags.codebook
         return compare_tags(codebook, self._tagged, codebook, self._with_answers(levels) > self.steps(draft))
 
+    def scores(self, draft: Draft) -> np.ndarray:
+        """As (rows, topics), on the run's scale: at the draft's γ and ω if those are fitted, and else the run's own.
+
+        The grid keeps only the last threshold that each score reaches.
+        """
+        is_moved = draft.point != Draft.of(self.result.run).point
+        if not is_moved or (levels := self.store.levels(draft.point, self.rows)) is None:
+            return self.result.tags.scores[self.rows]
+        return np.take_along_axis(np.pad(self.scale, ((1, 0), (0, 0))), levels.astype(np.intp), axis=0)
+
     @cached_property
     def _own_tally(self) -> np.ndarray:
         return self._tally(np.c_[*map(levels_of, self.result.tags.scores[self.rows].T, self.scale.T)])

@@ -38,9 +38,14 @@ class Review:
             {key for key, _ in answers_by_key(self.taught, id).items() ^ answers_by_key(self.checks, id).items()}
         )
 
+    def has_revised(self, column: int) -> bool:
+        """Whether an answer that the run learnt from has been changed or taken back."""
+        id = self.result.tags.codebook.ids[column]
+        return not answers_by_key(self.taught, id).items() <= answers_by_key(self.checks, id).items()
+
     @cached_property
     def asked(self) -> np.ndarray:
-        """The texts that were answered one by one for teaching. An audit's are mostly easy, and teach far less."""
+        """The texts that were answered one by one for teaching. Random ones are mostly easy, and teach less."""
         return np.array([len(answers_by_key(self._one_by_one, id)) for id in self.result.tags.codebook.ids])
 
     def in_round(self, column: int) -> int:
@@ -50,7 +55,9 @@ class Review:
 
     @cached_property
     def _one_by_one(self) -> list[Check]:
-        return [check for check in self.checks if check.queue == TEACHING and not check.in_bulk]
+        return [
+            check for check in self.checks if check.queue == TEACHING and not (check.in_bulk or check.in_spot_check)
+        ]
 
     def last_round(self, column: int) -> Round | None:
         stored = (self.result.run.rounds or {}).get(self.result.tags.codebook.ids[column])
