@@ -84,11 +84,12 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     assert project.settings.omega == pytest.approx(run.settings.omega - 0.05)
 
     tagged = pd.read_csv(download(page, "Coded file (CSV)"), dtype=str, keep_default_na=False)
-    assert list(tagged.columns) == ["id", "answer", "topics", *(f"score:{name}" for name in codebook.names)]
+    indicators = [*(f"has:{name}" for name in codebook.names), *(f"group:{name}" for name in codebook.groups)]
+    assert list(tagged.columns) == ["id", "answer", "topics", *indicators]
     assert list(tagged["id"]) == [row[0] for row in rows]
     assert list(tagged["answer"][-3:]) == answers[-3:]
     assert tagged["topics"][tagged["answer"].str.contains("car park")].str.contains("Parking").all()
-    page.get_by_text("Include the sentence").click()
+    page.get_by_text("Evidence", exact=True).click()
     settle(page)
     workbook = pd.read_excel(download(page, "Coded file (Excel)"), engine="openpyxl", keep_default_na=False)
     assert list(workbook["topics"]) == list(tagged["topics"])

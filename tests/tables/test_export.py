@@ -28,12 +28,12 @@ def test_csv_reads_back_as_it_was(texts):
     assert list(TableReader(write_table_bytes(table(texts), ".csv"), "t.csv").read().frame["text"]) == texts
 
 
-def test_excel_cells_are_text_unless_plainly_numbers():
+def test_excel_cells_are_text_in_a_column_of_texts():
     texts = ["=1+1", "https://example.org", "007", "12345678901234567890", "1.50", "4.5"]
     sheet = openpyxl.load_workbook(io.BytesIO(write_table_bytes(table(texts), ".xlsx"))).active
     cells = sheet["B"][1:]
-    assert [cell.value for cell in cells] == [*texts[:-1], 4.5]
-    assert [cell.data_type for cell in cells] == [*"sssss", "n"]
+    assert [cell.value for cell in cells] == texts
+    assert {cell.data_type for cell in cells} == {"s"}
     assert not any(cell.hyperlink for cell in cells)
 
 

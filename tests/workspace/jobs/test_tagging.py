@@ -55,10 +55,10 @@ def test_a_second_file_of_the_same_name_is_kept_apart(workspace, project):
     table = TableReader(b"id,comment\n1,Our waiter was kind.\n", "reviews.csv").read()
     second = add_file(workspace, project.id, "reviews.csv", table, ColumnRoles(text="comment"))
     assert is_outdated(workspace, first)
-    tagged = finish_run(workspace, project).tagged_table(second.id, evidence=False)
-    assert tagged.frame.to_numpy()[:, :3].tolist() == [["1", "Our waiter was kind.", "Staff"]]
+    result = finish_run(workspace, project)
+    assert (result.texts[5:], result.tags.tagged[5:].tolist()) == (["Our waiter was kind."], [[True, False]])
     remove_file(workspace, second)
-    assert [run.id for run in list_runs(workspace, project.id)] == [first.id]
+    assert [run.sources for run in list_runs(workspace, project.id)] == [first.sources] * 2
 
 
 def test_an_edit_after_starting_does_not_reach_the_run(workspace, project):
