@@ -95,7 +95,7 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
         page.get_by_role("slider", name=slider).press(key)
         expect(page.get_by_text(title).first).to_have_text(f"Against {'ω' if 'γ' in title else 'γ'}, {title}")
     expect(page.get_by_role("tab", name="Lost")).to_be_visible()
-    expect(page.get_by_text("1 of the 20 audited texts were answered with suggestions")).to_be_visible()
+    expect(page.get_by_text("1 of the 20 audited texts was answered with suggestions")).to_be_visible()
     choose(page, "Topic", "Exhibits")
     threshold = page.locator("table.topics td:nth-child(2)").first
     page.get_by_role("slider", name="Score that a tag needs").press("End")
@@ -107,7 +107,7 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     page.get_by_role("slider", name="Score that a tag needs").press("Home")
     expect(threshold).to_have_text("0.01 lowered")
     shown = apply_and_compare(page, workspace, project)
-    expect(threshold).to_have_text("0.50 lowered")
+    expect(threshold).to_have_text("0.50 model's own: 0.99")
 
     server.stop()
     server.start()
@@ -210,6 +210,10 @@ def test_a_hundred_topics_leave_the_text_and_save_in_view(tagged_sample, no_jobs
         page.keyboard.type(typed)
         page.keyboard.press("Enter")
     expect(page.locator(".card .chosen")).to_have_text("Staff Extra 7 Crème brûlée")
-    press(page, "Enter")
+    # No wait after Enter: what is typed while an answer is on its way is for the next text.
+    page.keyboard.type("\nprice\nextra 1")
+    expect(page.locator(".card")).to_have_attribute("aria-busy", "false")
+    page.keyboard.type("2\n")
+    expect(page.locator(".card .chosen")).to_have_text("Price Extra 12")
     (check,) = list_checks(workspace, tagged_sample.id)
     assert [topic.name for topic in codebook if check.answers[topic.id]] == ["Staff", "Extra 7", "Crème brûlée"]

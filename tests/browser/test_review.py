@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from seedtopics.checks.answers import TEACHING, Check, answers_by_key
 from seedtopics.workspace.checks import add_check, list_checks
+from seedtopics.workspace.jobs.tagging import is_running
 from seedtopics.workspace.runs import list_runs, load_tags
 from seedtopics.workspace.store.database import Workspace
 
@@ -47,23 +48,36 @@ def test_a_round_by_keys_a_spot_check_by_touch_and_an_amendment(tagged_sample, p
     expect(page.get_by_role("heading", name="→")).to_have_text(f"Price: {before[column]} → {after[column]} texts")
     assert [name for name, moved in zip(codebook.names, before != after, strict=True) if moved] == ["Price"]
     assert len(answers_by_key(list_checks(workspace, project.id), price)) == 10
+    page.keyboard.press("n")
+    taught = list_runs(workspace, project.id)[0].id
 
     phone = browser.new_context(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True).new_page()
-    phone.goto(page.url)
+    phone.goto(f"{page.url}&topic={codebook.ids[0]}")
+    expect(phone.locator(".card h2")).to_have_text(f"Does this text have {codebook.names[0]}?")
     phone.get_by_text("Spot check", exact=True).tap()
-    expect(phone.get_by_text("Its precision shows when 20 texts")).to_be_visible()
+    expect(phone.get_by_text("Its precision shows when you have answered 20 texts")).to_be_visible()
     while phone.locator("[data-action=yes]").is_enabled():
         phone.locator("[data-action=yes]").tap()
-    expect(phone.get_by_text("are right, drawn from the tagger's")).to_be_visible()
-    precision = phone.locator(".figures b").inner_text()
+    expect(phone.get_by_text("20 right of 20 drawn from the tagger's")).to_be_visible()
     phone.context.close()
-    assert len(list_runs(workspace, project.id)) == 2
 
+    # The other tab's choice is the stored one by now.
     page.get_by_text("Spot check", exact=True).click()
-    expect(page.locator(".figures b")).to_have_text(precision)
+    expect(page.get_by_text("Its precision shows when")).to_be_visible()
+    expect(page.locator(".card h2")).to_have_text("Does this text have Price?")
+    while page.locator("[data-action=yes]").is_enabled():
+        page.keyboard.press("y")
+    precision = page.locator(".figures b").inner_text()
     page.get_by_text("Past answers").click()
     click_row(page, 30, 52)
-    page.get_by_role("dialog").get_by_role("button", name="Clear all").click()
+    page.get_by_role("dialog").get_by_text("No", exact=True).click()
     settle(page)
     page.get_by_role("dialog").get_by_role("button", name="Save").click()
     expect(page.locator(".figures b")).to_have_text(f"{int(precision[:-1]) - 5}%")
+
+    page.get_by_text("Teach", exact=True).click()
+    neediest = page.locator(".st-key-neediest button")
+    name = neediest.locator("p").inner_text()
+    neediest.click()
+    expect(page.locator(".card h2")).to_have_text(f"Does this text have {name}?")
+    assert (list_runs(workspace, project.id)[0].id, is_running(workspace, project.id)) == (taught, False)

@@ -92,6 +92,21 @@ def test_a_question_takes_a_plain_yes_or_no(typed, yes):
     assert any("every answer counts as a no" in note for note in read.notes) != yes
 
 
+def test_a_doubtful_answer_to_a_question_is_left_out_and_quoted():
+    typed = {"Too dear.": "yes", "So so.": "maybe", "Hm.": "?", "It rained.": ""}
+    rows = "".join(f"{text},{answer},teaching,Price\n" for text, answer in typed.items())
+    found = read(f"text,labels,queue,checked_topics\n{rows}")
+    assert found.checks == [Check("Too dear.", {"p": True}, TEACHING), Check("It rained.", {"p": False}, TEACHING)]
+    assert found.notes == ["Questions left out because the answer is not yes or no (“maybe”, “?”): 2."]
+
+
+def test_a_topic_whose_questions_look_unanswered_is_named():
+    (note,) = read(
+        'text,labels,queue,checked_topics\nToo dear.,y,teaching,Price\nTasty.,,teaching,"Food, drink"\n'
+    ).notes
+    assert note.startswith("No answer in “checks.csv” is a yes for Food, drink.")
+
+
 def test_the_later_answer_stands_whatever_the_spacing():
     merged = merge_checks([Check("Too dear.", {"p": False, "f": True}), Check(" Too\r\ndear. ", {"p": True})])
     assert [check.answers for check in merged] == [{"p": True, "f": True}]

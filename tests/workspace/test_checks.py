@@ -6,7 +6,7 @@ from working import finish
 from seedtopics import Codebook, SeedtopicsError, Topic
 from seedtopics.checks.answers import AUDIT, TEACHING, UNCHECKED, Check, in_queue
 from seedtopics.workspace import bulk
-from seedtopics.workspace.bulk import answer_in_bulk
+from seedtopics.workspace.bulk import answer_in_bulk, bulk_steps, undo_bulk_step
 from seedtopics.workspace.checks import add_check, add_checks, import_checks, list_checks, take_back
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.jobs.tagging import start_run, start_teaching
@@ -40,17 +40,21 @@ def test_only_the_named_answers_are_taken_back(workspace, project):
     assert list_checks(workspace, project.id) == [imported, theirs]
 
 
-def test_a_step_in_bulk_leaves_the_audit_alone_and_is_undone_whole(workspace, project, monkeypatch):
+def test_a_step_in_bulk_leaves_single_answers_alone_and_is_undone_whole(workspace, project, monkeypatch):
     before = [Check("a", {"x": False}), Check("b", {"x": False}, TEACHING), Check("c", {"x": True}, TEACHING)]
     add_checks(workspace, project.id, before)
-    step = answer_in_bulk(workspace, project.id, "abcdd", "x", True)
+    steps = [
+        answer_in_bulk(workspace, project.id, texts, "x", yes)
+        for texts, yes in (("abcdde", True), ("ad", True), ("e", False))
+    ]
+    assert [(step.rows, step.kept, step.checks) for step in steps] == [(6, 2, 2), (2, 1, 0), (1, 0, 1)]
+    assert bulk_steps(workspace, project.id) == [steps[0], steps[2]]
     checks = list_checks(workspace, project.id)
-    assert ([(check.text, check.in_bulk) for check in checks[3:]], step.kept_for_audit) == (
-        [("b", True), ("d", True)],
-        1,
-    )
+    assert [(check.text, check.in_bulk) for check in checks[3:]] == [("d", True), ("e", True), ("e", True)]
     assert in_queue(checks, AUDIT) == before[:1]
-    take_back(workspace, step.ids)
+    undo_bulk_step(workspace, project.id, steps[2])
+    assert (list_checks(workspace, project.id), bulk_steps(workspace, project.id)) == (checks[:-1], steps[:1])
+    undo_bulk_step(workspace, project.id, steps[0])
     monkeypatch.setattr(bulk, "MOST_TEXTS", 3)
     with pytest.raises(SeedtopicsError, match="at most 3 texts"):
         answer_in_bulk(workspace, project.id, "abcd", "x", True)

@@ -49,7 +49,7 @@ def test_a_round_changes_one_topic_and_takes_the_place_of_the_last(tagged_sample
     assert frozen_checks(workspace, second.run.check_set_id) == []
 
 
-def test_a_topic_settles_when_its_answers_only_confirm_it(tagged_sample, workspace):
+def test_a_topic_settles_when_its_answers_only_confirm_it_and_until_it_is_edited(tagged_sample, workspace):
     column = review_of(workspace, tagged_sample).by_need[0]
     for _ in range(4):
         tagged = latest(workspace, tagged_sample).tags.tagged[:, column]
@@ -57,6 +57,27 @@ def test_a_topic_settles_when_its_answers_only_confirm_it(tagged_sample, workspa
         review = review_of(workspace, tagged_sample)
         assert not (review.is_settled(column) and review.asked[column] < 20)
     assert (review.is_settled(column), column in review.by_need) == (True, False)
+
+    settled, topics = [], list(review.result.tags.codebook)
+    for edited in (column - 1, column):
+        topics[edited] = replace(topics[edited], seeds=(*topics[edited].seeds, "visit"))
+        save_codebook(workspace, tagged_sample.id, Codebook(topics))
+        start_run(workspace, tagged_sample.id)
+        finish(workspace, tagged_sample)
+        settled.append(review_of(workspace, tagged_sample).is_settled(column))
+    assert settled == [True, False]
+    # Only a round's run is replaced, although the others have inherited its rounds.
+    runs = list_runs(workspace, tagged_sample.id)
+    answer_a_round(workspace, tagged_sample, column, lambda row: False)
+    assert [run.id for run in list_runs(workspace, tagged_sample.id)[1:]] == [run.id for run in runs]
+
+
+def test_a_spot_check_does_not_fill_a_round(tagged_sample, workspace):
+    review = review_of(workspace, tagged_sample)
+    result, id = review.result, review.result.tags.codebook.ids[0]
+    given = [Check(text, {id: True}, TEACHING, drawn_from=result.file_marks) for text in result.texts[:12]]
+    review = replace(review, checks=[*given, Check(result.texts[12], {id: True}, TEACHING)])
+    assert (review.in_round(0), review.asked[0], review.untaught(0)) == (1, 1, 13)
 
 
 def test_answering_or_skipping_a_question_leaves_the_next_ones_as_they_were(tagged_sample, workspace):

@@ -34,3 +34,10 @@ def test_only_the_drawn_texts_count_and_a_skip_draws_another(result):
     checks += [Check(TEXTS[sample[0]], {}, TEACHING, skipped_topic="Rare"), answer(sample[1], True)]
     found = result.spot_check(checks, 0)
     assert (found.precision.value, found.skipped, found.tagged) == (0.95, 1, 200)
+
+
+def test_a_repeated_text_is_asked_once_and_counts_for_each_row(made_up_run):
+    result = made_up_run({"Rare": np.full(5, 0.9)}, {"text": [TEXTS[0]] * 4 + [TEXTS[1]]}).result
+    found = result.spot_check([], 0)
+    assert (found.texts, sorted(result.texts[row] for row in found.unasked)) == (2, TEXTS[:2])
+    assert result.spot_check([answer(0, True), answer(1, False)], 0).precision.value == 0.8

@@ -9,7 +9,7 @@ import streamlit as st
 from seedtopics.checks.answers import AUDIT, TEACHING, Check, about_topics, in_queue, standing
 from seedtopics.plots.style import NO_TOPIC_COLOUR
 from seedtopics.text.corpus import text_key
-from seedtopics.widgets.common.layout import counted, showing_errors
+from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.workspace.checks import add_check, list_checks
 from seedtopics.workspace.codebooks import current_codebook

@@ -71,6 +71,11 @@ def reviewing(result: RunResult, files: list[DataFile]) -> None:
 def _choices(review: Review) -> tuple[int, bool]:
     codebook, project = review.result.tags.codebook, get_project(workspace(), review.result.run.project_id)
     names = dict(zip(codebook.ids, codebook.names, strict=True))
+    # Taken out of the address, so that it does not overrule the next choice.
+    if (linked := st.query_params.pop("topic", None)) in names:
+        set_remembered(project, "reviewed_topic", linked)
+    elif linked:
+        st.toast("The link names a topic that the last run does not have.")
     if st.session_state[remembered(project, "reviewed_topic", None, names)["key"]] is None:
         set_remembered(project, "reviewed_topic", codebook.ids[next(iter(review.by_need), 0)])
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
