@@ -16,7 +16,7 @@ def test_topics_entered_smallest_first_keep_their_names_in_chart_map_export_and_
     result = made_up_run({name: (owners == name) * 0.9 for name in names}, {"text": owners}).result
     tags, colours = result.tags, ["#111111", "#222222", "#333333"]
 
-    exported = result.tagged_table("file0.csv", evidence=False).frame
+    exported = tags.beside(result.tables["file0.csv"]).frame
     assert list(exported[0]) == list(exported[1]) == list(owners)
     (bars,) = topic_bars(names, tags.tagged.sum(axis=0).tolist(), colours, 0, 300).data
     assert list(zip(bars.x, bars.marker.color, strict=True))[:3] == [

@@ -104,7 +104,7 @@ def test_any_cells_give_dates_and_ratings_or_gaps(cells):
     )
 )
 def test_every_format_reads_back_as_it_was_written(suffix, texts):
-    rows = [[f"{number:03}", text] for number, text in enumerate(texts)]
+    rows = [[f"{number:03}", text] for number, text in enumerate([*texts, *["Words"] * len(texts)])]
     written = write_table_bytes(table_of(rows, ["id", "text"]), suffix)
     assert TableReader(written, f"t{suffix}").read().frame.to_numpy().tolist() == rows
 

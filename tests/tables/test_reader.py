@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedtopics import SeedtopicsError
-from seedtopics.tables.columns import guess_roles, guess_text_column, require_column
+from seedtopics.tables.columns import ColumnRoles, guess_roles, guess_text_column, require_column
 from seedtopics.tables.reader import TableReader, open_table
 
 EXPORTS = Path(__file__).parent / "exports"
@@ -150,8 +150,7 @@ def test_columns_are_found_whatever_their_case_and_spacing():
 
 
 def test_roles_are_guessed_but_labels_are_not(sample):
-    expected = {"text": "review", "date": "date", "rating": "rating", "group": "site", "labels": None}
-    assert vars(guess_roles(sample)) == expected | {"day_first": None}
+    assert guess_roles(sample) == ColumnRoles("review", date="date", rating="rating", group="site")
 
 
 @given(

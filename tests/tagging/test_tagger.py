@@ -173,9 +173,9 @@ def test_an_edit_repeats_nothing_that_depends_on_the_texts_alone(tagger, codeboo
         assert "Reading the sentences" not in steps
         return {path.parent.name for path in set(cache.glob("*/*")) - before}
 
-    assert stages_repeated(codebook, gamma=3, omega=0.4) == set()
+    assert stages_repeated(codebook, gamma=3, omega=0.4) == {"vae"}
     edited = Codebook([Topic("Exhibits", "paintings, tower"), *codebook.topics[1:]])
-    assert stages_repeated(edited) == {"embeddings", "corex"}
+    assert stages_repeated(edited) == {"embeddings", "corex", "vae"}
 
 
 def test_fitting_leaves_global_state_alone(reviews):

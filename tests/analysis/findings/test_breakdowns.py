@@ -4,6 +4,7 @@ import pytest
 from scipy.stats import ttest_ind
 
 from seedtopics.analysis.findings.associations import pairs, rating_gaps
+from seedtopics.analysis.findings.base import Base
 from seedtopics.analysis.findings.breakdowns import (
     MOST_GROUPS,
     Parts,
@@ -27,11 +28,12 @@ def test_only_a_part_with_enough_checks_of_its_own_is_corrected():
     rows = np.r_[:40, 300:310]
     audit = Audit(rows, (rows % 2)[:, None], np.ones(50), np.ones(50))
     tagged = (np.arange(400) % 10 == 0)[:, None]
-    found = break_down(parts, tagged, np.zeros((400, 1)), audit, everyone)
+    base = Base(everyone, everyone, np.ones(400))
+    found = break_down(parts, base, tagged, np.zeros((400, 1)), audit, everyone)
     assert (found.texts.tolist(), found.checks.tolist()) == ([300, 100], [[40], [10]])
     np.testing.assert_allclose([found.counted.value[:, 0], found.corrected.value[:, 0]], [[0.1, 0.1], [0.5, np.nan]])
     partly = np.arange(400) != 200
-    assert np.isnan(break_down(parts, tagged, np.zeros((400, 1)), audit, partly).corrected.value).all()
+    assert np.isnan(break_down(parts, base, tagged, np.zeros((400, 1)), audit, partly).corrected.value).all()
 
 
 def test_groups_ignore_case_and_keep_every_text():
@@ -54,21 +56,22 @@ def test_periods_keep_gaps_and_fit_the_dates():
 def test_a_trend_is_found_and_seldom_imagined():
     random, time = np.random.default_rng(0), np.linspace(0, 1, 2000)
     dates = days("2025-01-01") + (364 * time).astype(int)
-    change, direction = trends(dates, random.random((2000, 2)) < np.c_[0.1 + 0.2 * time, 0.5 - 0.3 * time])
+    equal = np.ones(2000)
+    change, direction = trends(dates, random.random((2000, 2)) < np.c_[0.1 + 0.2 * time, 0.5 - 0.3 * time], equal)
     assert direction.tolist() == [1, -1]
     assert (change.low < [0.2, -0.3]).all()
     assert (change.high > [0.2, -0.3]).all()
-    assert np.mean([trends(dates, random.random((2000, 10)) < 0.2)[1].any() for _ in range(200)]) < 0.09
+    assert np.mean([trends(dates, random.random((2000, 10)) < 0.2, equal)[1].any() for _ in range(200)]) < 0.09
 
 
 def test_rating_gaps_are_welchs():
     random = np.random.default_rng(0)
     tagged = np.c_[np.arange(80) < 20, np.arange(80) < 3]
     stars = np.r_[random.integers(1, 6, 79), np.nan] - tagged[:, 0]
-    gap, expected = rating_gaps(stars, tagged).gap, ttest_ind(stars[:20], stars[20:79], equal_var=False)
+    gap, expected = rating_gaps(stars, tagged, np.ones(80)).gap, ttest_ind(stars[:20], stars[20:79], equal_var=False)
     np.testing.assert_allclose([gap.low[0], gap.high[0]], expected.confidence_interval())
     assert np.isnan(gap.value[1])
-    assert np.ravel(rating_gaps(5.0 - tagged[:, 0], tagged[:, :1]).gap).tolist() == [-1, -1, -1]
+    assert np.ravel(rating_gaps(5.0 - tagged[:, 0], tagged[:, :1], np.ones(80)).gap).tolist() == [-1, -1, -1]
 
 
 def test_pairs_are_compared_with_chance():
