@@ -29,8 +29,8 @@ class Grouping:
             return list(dict.fromkeys(filter(None, [*self.merged, self.others])))
         if len(self.band_names) == len(self.cuts) + 1:
             return self.band_names
-        between = (f"{low:g} to under {high:g}" for low, high in pairwise(self.cuts))
-        return [f"Under {self.cuts[0]:g}", *between, f"{self.cuts[-1]:g} and over"]
+        between = (f"{spelled(low)} to under {spelled(high)}" for low, high in pairwise(self.cuts))
+        return [f"Under {spelled(self.cuts[0])}", *between, f"{spelled(self.cuts[-1])} and over"]
 
     def apply(self, cells: pd.Series, numbers: np.ndarray) -> pd.Series:
         """`numbers` are the cells', or NaN. A blank stays one, and so becomes a cell that no band can hold."""
@@ -43,6 +43,11 @@ class Grouping:
         )
 
 
+def spelled(number: float) -> str:
+    """A year has no comma."""
+    return f"{number:,.12g}" if abs(number) >= 10_000 else f"{number:.12g}"
+
+
 def _key(value: str) -> str:
     return " ".join(value.casefold().split())
 
@@ -51,7 +56,9 @@ NET_PROMOTER = Grouping(cuts=[7, 9], band_names=["Detractors", "Passives", "Prom
 
 
 def parse_cuts(typed: str) -> list[float]:
-    parts = re.split(r"[,;\s]+", typed.strip(",; "))
+    """A comma parts two numbers, except in one like 25,000."""
+    plain = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!,?\d)", lambda found: found[0].replace(",", ""), typed)
+    parts = re.split(r"[,;\s]+", plain.strip(",; "))
     if wrong := [part for part in parts if part and not re.fullmatch(r"-?\d*\.?\d+", part)]:
         raise SeedtopicsError(f"“{wrong[0]}” is not a number; write where each band starts, such as 25, 45, 65.")
     return sorted({float(part) for part in parts if part})

@@ -10,7 +10,7 @@ from seedtopics.checks.file import ChecksFile, describe_strangers, questions_tab
 from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tables.columns import require_column
+from seedtopics.tables.columns import find_column, require_column
 from seedtopics.tables.export import write_tables
 from seedtopics.tables.joining import without_prefix
 from seedtopics.tables.reader import Table
@@ -22,14 +22,19 @@ def _read_tagged(options: Namespace, column: str | None = None) -> tuple[Table, 
     return table, without_prefix(table.frame, options.prefix)
 
 
+def _column(table: Table, frame: pd.DataFrame, name: str) -> str:
+    """The frame's, which may go by its SPSS name."""
+    return find_column(frame, [name]) or require_column(frame, table.column(name))
+
+
 def evaluate(options: Namespace) -> None:
-    frame = _read_tagged(options, options.labels_column)[1]
+    table, frame = _read_tagged(options, options.labels_column)
     if options.where:
         name, _, value = options.where.partition("=")
-        frame = frame[frame[require_column(frame, name)].str.strip().str.casefold() == value.strip().casefold()]
+        frame = frame[frame[_column(table, frame, name)].str.strip().str.casefold() == value.strip().casefold()]
         if frame.empty:
             raise SeedtopicsError(f"No row has “{value}” in the column “{name}”; check --where COLUMN=VALUE.")
-    result = evaluate_table(frame, options.labels_column, options.skip_blank)
+    result = evaluate_table(frame, _column(table, frame, options.labels_column), options.skip_blank)
     for message in result.notes:
         note(message)
     print(result.scores.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))

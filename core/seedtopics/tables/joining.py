@@ -8,6 +8,7 @@ import pandas as pd
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.cells import name_key
+from seedtopics.tables.columns import find_column
 from seedtopics.tables.kinds import ColumnInfo, common_kind
 from seedtopics.tables.reader import Table
 from seedtopics.tables.tagged import (
@@ -45,9 +46,8 @@ def stacked(tables: Sequence[Table]) -> Table:
 def _common_info(infos: Sequence[ColumnInfo]) -> ColumnInfo:
     pairs = {pair for info in infos for pair in (info.codes or {}).items()}
     codes = dict(pairs) if len(pairs) == len(dict(pairs)) == len(set(dict(pairs).values())) else None
-    return (
-        replace(infos[0], kind=common_kind(info.kind for info in infos), codes=codes or None) if infos else ColumnInfo()
-    )
+    kind = common_kind(info.kind for info in infos)
+    return replace(infos[0], kind=kind, codes=codes or None) if infos else ColumnInfo()
 
 
 def with_results(table: Table, results: pd.DataFrame, prefix: str = "") -> Table:
@@ -61,6 +61,14 @@ def with_results(table: Table, results: pd.DataFrame, prefix: str = "") -> Table
             while headers[place] in table.headers:
                 headers[place] = _SET_APART + headers[place]
             infos[place] = replace(infos[place], name="", label="")
+    # An earlier run's, from a format that has no value labels.
+    for place, (header, (_, cells)) in enumerate(zip(headers, table.frame.items(), strict=True)):
+        if (
+            re.match(f"(.+ )?({HAS_PREFIX}|{GROUP_PREFIX})", header)
+            and cells.dtype == "str"
+            and cells.isin(["0", "1", ""]).all()
+        ):
+            infos[place] = replace(infos[place], codes=INDICATOR_CODES)
     infos += [_info(name, cells) for name, cells in results.items()]
     frame = pd.concat([table.frame.reset_index(drop=True), results], axis=1, ignore_index=True)
     return replace(table, frame=frame, headers=headers + added, infos=infos)
@@ -74,11 +82,13 @@ def _info(name: str, cells: pd.Series) -> ColumnInfo:
 
 def without_prefix(frame: pd.DataFrame, prefix: str | None) -> pd.DataFrame:
     """The input's columns, and one run's results under their plain names. With one run, `prefix` may be None."""
-    starts = {
-        found[1]: None
-        for column in frame.columns
-        if (found := re.match(f"(|.+? ){SCORE_PREFIX}", column, re.IGNORECASE)) and not column.startswith(_SET_APART)
-    }
+    found = (re.match(f"(|.+? ){SCORE_PREFIX}", column, re.IGNORECASE) for column in frame.columns)
+    # An input's "Net promoter score: 0 to 10" has no topics beside it.
+    starts = [
+        start
+        for start in dict.fromkeys(match[1] for match in found if match)
+        if not start.startswith(_SET_APART) and (not start or find_column(frame, [start + TOPICS_COLUMN]))
+    ]
     wanted = next((start for start in starts if name_key(start) == name_key(prefix or "")), None)
     if wanted is None and starts and (prefix or len(starts) > 1):
         raise SeedtopicsError(

@@ -6,14 +6,14 @@ from typing import Literal
 
 import pandas as pd
 
-from seedtopics.tables.numbers import read_numbers
+from seedtopics.tables.numbers import may_mark_thousands, read_numbers, without_thousands_marks
 
 Kind = Literal["text", "integer", "number", "date", "boolean"]
 
 _NUMBER = r"-?(?:0|[1-9][0-9]{0,10})?(?:[.,][0-9]+)?(?:[eE][-+][0-9]{1,2})?"
 # As a number, a code would lose a leading zero, its last digits or a plus sign. A version is no number either.
 _CODE = r"0[0-9]+|[0-9]{12,}|\+[0-9]{6,}|[0-9]+\.[0-9]+\.[0-9]+"
-_THOUSANDS = r"-?[1-9][0-9]{0,2},[0-9]{3}"
+_NO_VALUE = r"(?i)n/?a|n\.a\.|null|none|nan|[-–.?]+|#.+"
 _ISO_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?)?"
 # Excel and SPSS hold every number as a float.
 _MOST_EXACT_DIGITS = 15
@@ -30,6 +30,11 @@ class ColumnInfo:
     name: str = ""
     label: str = ""
     codes: dict[str, float | str] | None = None
+
+
+def named_kind(header: str) -> Kind | None:
+    """Only its name tells version 1.10 from a price."""
+    return "text" if "version" in header.casefold() else None
 
 
 def common_kind(kinds: Iterable[Kind | None]) -> Kind | None:
@@ -57,20 +62,22 @@ def typed_values(cells: pd.Series, kind: Kind | None) -> pd.Series:
         return cells
     if kind is not None:
         return own_values(cells, kind)
-    tidy = cells.astype("str").str.strip()
+    tidy = without_thousands_marks(cells.astype("str").str.strip())
     given = tidy[tidy != ""]
     if len(given) and given.str.fullmatch(_ISO_DATE).all():
         dates = pd.to_datetime(tidy, format="ISO8601", errors="coerce")
         return dates if dates.count() == len(given) else cells
     is_number = tidy.str.fullmatch(_NUMBER) & tidy.str.contains("^-?[.,]?[0-9]")
-    if 2 * is_number.sum() <= len(given) or not _are_quantities(given, tidy[is_number].drop_duplicates()):
+    words = len(given) - is_number.sum() - given.str.fullmatch(_NO_VALUE).sum()
+    if is_number.sum() <= words or not _are_quantities(given, tidy[is_number]):
         return cells
     numbers = read_numbers(tidy.where(is_number, ""))
     return numbers if is_number.sum() == len(given) else numbers.astype(object).where(is_number, cells)
 
 
 def _are_quantities(cells: pd.Series, numbers: pd.Series) -> bool:
-    commas, points = (numbers[numbers.str.contains(mark, regex=False)] for mark in ",.")
-    # "1,250" may be either of two numbers, and "1.1" beside "1.10" are versions.
-    is_unclear = len(commas) and (len(points) or commas.str.fullmatch(_THOUSANDS).all())
-    return not (is_unclear or read_numbers(points).duplicated().any() or cells.str.fullmatch(_CODE).any())
+    # "1,250" may be either of two numbers, and so may "1.250" beside a decimal comma.
+    is_unclear = may_mark_thousands(numbers, ",") or (
+        may_mark_thousands(numbers, ".") and numbers.str.contains(",", regex=False).any()
+    )
+    return not (is_unclear or cells.str.fullmatch(_CODE).any())

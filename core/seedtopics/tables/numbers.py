@@ -5,19 +5,41 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+_FIRST_NUMBER = r"((?:^\s*-)?(?:[0-9]{1,3}(?:[.,][0-9]{3})+(?![0-9])|[0-9]+)(?:[.,][0-9]+)?)"
+_HIGHEST_RATING = 10
+
 
 def read_numbers(cells: pd.Series) -> pd.Series:
     """With a decimal point or a decimal comma. Any other cell gives NaN."""
     return pd.to_numeric(cells.str.strip().str.replace(",", "."), errors="coerce").astype(float)
 
 
+def without_thousands_marks(cells: pd.Series) -> pd.Series:
+    """In a column that shows which mark that is, as "1,250.50" and "1,250,000" do."""
+    for mark, point in (",.", ".,"):
+        grouped = rf"-?[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{3}})+"
+        if cells.str.fullmatch(rf"{grouped}(?:[{point}][0-9]+|[{mark}][0-9]{{3}})", na=False).any():
+            is_grouped = cells.str.fullmatch(rf"{grouped}(?:[{point}][0-9]+)?", na=False)
+            return cells.mask(is_grouped, cells.str.replace(mark, ""))
+    return cells
+
+
+def may_mark_thousands(cells: pd.Series, mark: str) -> bool:
+    """Whether some cells have the mark, and each of those is like "1,250"."""
+    marked = cells[cells.str.contains(mark, regex=False, na=False)]
+    return bool(len(marked) and marked.str.fullmatch(rf"-?[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}").all())
+
+
 def read_stars(cells: pd.Series, labelled: Mapping[str, float | str] | None = None) -> np.ndarray:
-    """The first number in each cell ("4,5", "4 stars", "4.0 out of 5") or its count of stars, else NaN.
+    """The first number in each cell ("4,5", "4 stars", "4.0 out of 5", "£25,000") or its count of stars, else NaN.
 
     `labelled` has the codes of SPSS's value labels, which come first.
     """
     codes, distinct = pd.factorize(cells)
     written = pd.Series([str((labelled or {}).get(cell, cell)) for cell in distinct], dtype="str").str.replace("−", "-")
-    numbers = read_numbers(written.str.extract(r"((?:^\s*-)?[0-9]+(?:[.,][0-9]+)?)")[0])
+    found = without_thousands_marks(written.str.extract(_FIRST_NUMBER)[0])
+    numbers = read_numbers(found)
+    if numbers.max() > _HIGHEST_RATING and may_mark_thousands(found, ","):
+        numbers = read_numbers(found.str.replace(",", ""))
     stars = written.str.count("[★⭐*]")
     return np.asarray(numbers.fillna(stars.where(stars > 0)), dtype=float)[codes]

@@ -23,7 +23,7 @@ from seedtopics.tables.formats.spss import SPSS_SUFFIXES, read_spss
 from seedtopics.tables.formats.text_files import Source, TextFile, size_of
 from seedtopics.tables.formats.workbooks import column_kinds, read_workbook
 from seedtopics.tables.headers import SAMPLE_ROWS, Header, RawRows, Row, extent, find_header, header_at
-from seedtopics.tables.kinds import ColumnInfo
+from seedtopics.tables.kinds import ColumnInfo, named_kind
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
@@ -54,7 +54,7 @@ class Table:
 
     @property
     def all_infos(self) -> list[ColumnInfo]:
-        return [*self.infos, *[ColumnInfo()] * (len(self.headers) - len(self.infos))]
+        return [*self.infos, *(ColumnInfo(named_kind(header)) for header in self.headers[len(self.infos) :])]
 
     def codes(self, column: object) -> dict[str, float | str] | None:
         """Of a column's value labels."""

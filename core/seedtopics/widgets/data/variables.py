@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from seedtopics.analysis.findings.breakdowns import group_names
-from seedtopics.analysis.variables import NET_PROMOTER, Grouping, is_out_of_ten, parse_cuts
+from seedtopics.analysis.variables import NET_PROMOTER, Grouping, is_out_of_ten, parse_cuts, spelled
 from seedtopics.tables.joining import stacked
 from seedtopics.tables.numbers import read_stars
 from seedtopics.tables.reader import Table
@@ -51,7 +51,8 @@ def _regroup(project: Project, files: list[DataFile], column: str | None) -> Non
         if way == _MERGE:
             grouping = _merging(cells, before or Grouping(), column)
         elif way == _BANDS:
-            typed = ", ".join(f"{cut:g}" for cut in before.cuts) if before else ""
+            typed = ", ".join(map(spelled, before.cuts)) if before else ""
+            st.caption(f"Its numbers run from {spelled(np.nanmin(numbers))} to {spelled(np.nanmax(numbers))}.")
             grouping = Grouping(cuts=parse_cuts(st.text_input("A new band starts at", typed, placeholder="25, 45, 65")))
         else:
             grouping = NET_PROMOTER
