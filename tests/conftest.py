@@ -13,7 +13,7 @@ from seedtopics.folders import web_folder
 from seedtopics.naming.names import TopicName
 from seedtopics.study.design import Design, StudyTopic
 
-pytest_plugins = ["made_up_runs", "planted_topics", "tagged_sample"]
+pytest_plugins = ["guest_survey", "made_up_runs", "planted_topics", "tagged_sample"]
 
 # Workers that each took every core would spend their time waiting for each other.
 if "PYTEST_XDIST_WORKER" in os.environ:

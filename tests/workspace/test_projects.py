@@ -8,7 +8,7 @@ from seedtopics import Codebook, SeedtopicsError, Topic
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.tagging.advice import advise
 from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
-from seedtopics.workspace.files import list_files, load_table, overlapping_file
+from seedtopics.workspace.files import list_files, load_table
 from seedtopics.workspace.projects import create_project, list_projects, rename_project
 from seedtopics.workspace.starters import open_sample, starter_codebooks
 from seedtopics.workspace.store.database import Workspace
@@ -38,13 +38,6 @@ def test_a_project_is_there_after_a_restart(workspace, project):
 def test_project_names_are_needed_and_unique(workspace, project, name, cause):
     with pytest.raises(SeedtopicsError, match=cause):
         rename_project(workspace, create_project(workspace, "Autumn").id, name)
-
-
-def test_a_file_that_repeats_an_earlier_one_is_noticed(workspace, project):
-    (file,) = files = list_files(workspace, project.id)
-    known, new = list(load_table(workspace, file).frame["text"]), [f"Review {number}" for number in range(100)]
-    assert overlapping_file(workspace, files, known[:1]) == overlapping_file(workspace, files, new + known) == file.name
-    assert overlapping_file(workspace, files, [*new, known[0], ""]) is None
 
 
 def test_only_a_real_edit_adds_a_version(workspace, project):

@@ -48,6 +48,24 @@ def is_outdated(workspace: Workspace, run: Run) -> bool:
     )
 
 
+def with_latest_model(workspace: Workspace, project_id: str, inputs: dict[str, Any]) -> dict[str, Any]:
+    """These inputs with the latest run's fit in place of a new one, unless its topics, texts or stages were other."""
+    for run in list_models(workspace, project_id)[:1]:
+        codebooks = [get_codebook(workspace, id) for id in (inputs["codebook_id"], run.codebook_id)]
+        tuned = {name: inputs["settings_json"][name] for name in ("gamma", "omega", "thresholds")}
+        added = [source for source in inputs["sources"] if source not in run.sources]
+        if (
+            (codebooks[0], codebooks[0].ids) == (codebooks[1], codebooks[1].ids)
+            and inputs["settings_json"] == asdict(run.settings) | tuned
+            and len(run.sources + added) == len(inputs["sources"])
+        ):
+            return inputs_of(run, **tuned) | {
+                "sources": run.sources + added,
+                "later_files": run.later_files + len(added),
+            }
+    return inputs
+
+
 def current_inputs(workspace: Workspace, project_id: str) -> dict[str, Any]:
     settings, version = get_project(workspace, project_id).settings.resolved(), current_codebook(workspace, project_id)
     thresholds = {id: value for id, value in (settings.thresholds or {}).items() if id in version.codebook.ids}

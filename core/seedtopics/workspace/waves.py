@@ -1,7 +1,8 @@
 """A later file of the same survey, which takes the earlier ones' choices."""
 
-from dataclasses import asdict
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -20,21 +21,31 @@ class Choices(NamedTuple):
     missing: list[str]
 
 
-def choices_for(frame: pd.DataFrame, earlier: DataFile | None) -> Choices:
-    if earlier is None:
+def choices_for(frame: pd.DataFrame, earlier: Sequence[DataFile]) -> Choices:
+    """The latest file's, except where it lacks a column that one before it had."""
+    if not earlier:
         return Choices(guess_roles(frame), {}, [])
-    headers, before = list(frame.columns), earlier.questions_json or {}
+    roles, before = earlier[0].roles, earlier[0].questions_json or {}
+    for file in earlier[1:]:
+        lacked: dict[str, Any] = {
+            role: column
+            for role in OPTIONAL_ROLES
+            if (column := getattr(roles, role))
+            and not (getattr(file.roles, role) or same_columns(file.headers, [column]))
+        }
+        roles, before = replace(file.roles, **lacked), before | (file.questions_json or {})
+    headers = list(frame.columns)
     asked = {id: found for id, columns in before.items() if (found := same_columns(headers, columns))}
-    chosen = [*earlier.roles.text_columns, *(getattr(earlier.roles, role) for role in OPTIONAL_ROLES)]
+    chosen = [*roles.text_columns, *(getattr(roles, role) for role in OPTIONAL_ROLES)]
     chosen += [column for columns in before.values() for column in columns]
     missing = [column for column in dict.fromkeys(chosen) if column and not same_columns(headers, [column])]
-    return Choices(inherited_roles(frame, earlier.roles), asked, missing)
+    return Choices(inherited_roles(frame, roles), asked, missing)
 
 
 def share_choices(workspace: Workspace, model: DataFile, files: list[DataFile]) -> None:
     """Give one file's choices to the others. Where one lacks a chosen column, it keeps its own choice."""
     for file in files:
-        roles, asked, _ = choices_for(load_table(workspace, file).frame, model)
+        roles, asked, _ = choices_for(load_table(workspace, file).frame, [model])
         changes = {
             role: getattr(roles, role)
             for role in OPTIONAL_ROLES

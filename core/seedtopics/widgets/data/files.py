@@ -8,16 +8,17 @@ import streamlit as st
 
 from seedtopics.hashing import content_hash
 from seedtopics.report.section import listed
-from seedtopics.tables.columns import ColumnRoles, joined_texts
+from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import Table, TableReader
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.state import forget_texts, stored_table, workspace
 from seedtopics.widgets.common.uploads import Upload, upload_table, with_overrides
 from seedtopics.widgets.data.columns import label_matching, later_questions, preview_with_roles
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.files import add_file, change_file, new_rows, overlapping_file
+from seedtopics.workspace.files import add_file, change_file
 from seedtopics.workspace.questions import list_questions
 from seedtopics.workspace.removal import remove_file
+from seedtopics.workspace.repeats import Repeats, find_repeats
 from seedtopics.workspace.store.schema import DataFile, Project
 from seedtopics.workspace.waves import choices_for, share_choices
 
@@ -43,18 +44,18 @@ def _confirm(project: Project, files: list[DataFile], upload: Upload) -> None:
     key, earlier = str(hash((project.id, upload))), files[-1] if files else None
     with showing_errors():
         table = _read(key, upload)
-        roles, asked, missing = choices_for(table.frame, earlier)
-        if earlier and missing:
+        roles, asked, missing = choices_for(table.frame, files)
+        if missing:
             lacked = listed([f"“{column}”" for column in missing])
             st.warning(
                 literal(
-                    f"“{earlier.name}” had {lacked}, and this file does not. Is it under another name? "
+                    f"This file lacks {lacked}, which you chose in an earlier one. Is it under another name? "
                     "Choose the right columns below, or leave a choice empty."
                 )
             )
         roles = preview_with_roles(table, roles, key)
         asked = later_questions(table, list_questions(workspace(), project.id)[1:], asked, key)
-        if repeated := _repeated(f"{key} {roles}", table.frame, roles, files):
+        if repeated := _repeated(f"{key} {roles.text_columns}", table.frame, roles, files):
             table = _without_repeats(table, *repeated, key)
         if st.button("Use these texts", type="primary", key=f"use {key}", disabled=table.frame.empty):
             labels = ("label_topics", "blank_label_is_no_topic") if earlier and roles.labels else ()
@@ -83,13 +84,8 @@ def _read(key: str, _upload: Upload) -> Table:
 
 
 @st.cache_data(max_entries=4, show_spinner=False, hash_funcs={DataFile: lambda file: (file.id, file.roles_json)})
-def _repeated(
-    key: str, _frame: pd.DataFrame, _roles: ColumnRoles, files: list[DataFile]
-) -> tuple[str, np.ndarray] | None:
-    """The file that it mostly repeats, if any, and which of its rows are new."""
-    texts = joined_texts([_frame[column] for column in _roles.text_columns])
-    earlier = overlapping_file(workspace(), files, texts)
-    return (earlier, new_rows(workspace(), files, _frame, _roles)) if earlier else None
+def _repeated(key: str, _frame: pd.DataFrame, _roles: ColumnRoles, files: list[DataFile]) -> Repeats | None:
+    return find_repeats(workspace(), files, _frame, _roles)
 
 
 def stored_files(project: Project, files: list[DataFile]) -> None:

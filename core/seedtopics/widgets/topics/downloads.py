@@ -12,15 +12,15 @@ from seedtopics.tables.excel import check_fits_excel
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.tables.formats.spss import check_fits_spss
 from seedtopics.widgets.common.layout import literal
-from seedtopics.widgets.common.state import run_result, workspace
+from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import in_background
 from seedtopics.workspace.files import list_files, load_table
 from seedtopics.workspace.jobs.model_requests import sentiment_request
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.questions import list_questions, question_name
 from seedtopics.workspace.runs import list_runs, model_archive, untagged_files
-from seedtopics.workspace.store.schema import Project, Run
-from seedtopics.workspace.views.coded_file import CodedQuestion, codebook_table, coded_table
+from seedtopics.workspace.store.schema import DataFile, Project, Run
+from seedtopics.workspace.views.coded_file import CodedQuestion, codebook_table, coded_questions, coded_table
 
 _FORMATS = {"Excel": ".xlsx", "SPSS": ".sav", "CSV": ".csv", "Parquet": ".parquet"}
 
@@ -35,15 +35,16 @@ def downloads(run: Run) -> None:
         evidence = st.checkbox("Evidence", help="The sentence that earned each tag.")
         sentiment = st.checkbox("Sentiment", help="A model's reading of each tag, which takes a while.")
     with st.container():
-        questions = _questions(project)
-        read = [_with_sentiment(question) for question in questions] if sentiment else list(questions)
-        too_large = _too_large(tuple(question.result.run.id for question in questions), questions)
+        questions, files = coded_questions(store, project.id), list_files(store, project.id)
+        _say_what_is_untagged(project)
+        rows = sum(file.rows for file in files)
+        read = [_with_sentiment(question, rows) for question in questions] if sentiment else list(questions)
+        too_large = _too_large(tuple(file.id for file in files), files)
     ready, stem = [question for question in read if question], "-".join(re.findall(r"\w+", project.name)) or "project"
 
     def coded(suffix: str) -> bytes:
-        tables = {file: load_table(store, file) for file in list_files(store, project.id)}
-        table = coded_table(tables, ready, project.groupings, scores, evidence)
-        return write_table_bytes(table, suffix, {"Codebook": codebook_table(ready)})
+        table = coded_table(store, project.id, ready, scores, evidence)
+        return write_table_bytes(table, suffix, {"Codebook": codebook_table(store, ready)})
 
     with st.container(horizontal=True):
         for name, suffix in _FORMATS.items():
@@ -62,7 +63,7 @@ def downloads(run: Run) -> None:
     with st.container(horizontal=True):
         st.download_button(
             "The coded file's codebook",
-            lambda: write_table_bytes(codebook_table(questions), ".csv"),
+            lambda: write_table_bytes(codebook_table(store, questions), ".csv"),
             f"{stem}-codebook.csv",
             icon=":material/download:",
             on_click="ignore",
@@ -77,24 +78,18 @@ def downloads(run: Run) -> None:
         )
 
 
-def _questions(project: Project) -> list[CodedQuestion]:
-    """Those that have a run. It says which are missing or behind."""
-    rows, found = list_questions(workspace(), project.id), []
-    for row in rows:
+def _say_what_is_untagged(project: Project) -> None:
+    for row in list_questions(workspace(), project.id):
         name, runs = question_name(workspace(), row), list_runs(workspace(), row.id)
         if not runs:
             st.warning(literal(f"“{name}” is not tagged yet, so the file has no results for it."))
-            continue
-        if untagged := untagged_files(workspace(), runs[0]):
+        elif untagged := untagged_files(workspace(), runs[0]):
             st.warning(literal(f"“{name}” is not tagged in “{untagged[0].name}” yet, so its results are blank there."))
-        found.append(CodedQuestion(name * (len(rows) > 1), run_result(runs[0]), row.question.counts_non_answers))
-    return found
 
 
-def _with_sentiment(question: CodedQuestion) -> CodedQuestion | None:
+def _with_sentiment(question: CodedQuestion, rows: int) -> CodedQuestion | None:
     """None while it is being read."""
-    result = question.result
-    if (request := sentiment_request(workspace(), result.run, len(result.texts))) is None:
+    if (request := sentiment_request(workspace(), question.run, rows)) is None:
         st.caption("Sentiment needs a model that reads this language. Name one under Advanced.")
         return question
     answer = in_background(
@@ -104,12 +99,11 @@ def _with_sentiment(question: CodedQuestion) -> CodedQuestion | None:
 
 
 @st.cache_data(max_entries=4, show_spinner=False)
-def _too_large(run_ids: tuple[str, ...], _questions: list[CodedQuestion]) -> dict[str, str]:
+def _too_large(file_ids: tuple[str, ...], _files: list[DataFile]) -> dict[str, str]:
     """By suffix, why a format cannot hold the tables."""
     reasons = {}
-    tables = {id: table for question in _questions for id, table in question.result.tables.items()}.values()
-    for table in tables:
-        others = sum(len(other.frame) for other in tables) - len(table.frame)
+    for file in _files:
+        table, others = load_table(workspace(), file), sum(other.rows for other in _files) - file.rows
         for suffix, check in (
             (".xlsx", partial(check_fits_excel, table)),
             (".sav", partial(check_fits_spss, table.frame)),

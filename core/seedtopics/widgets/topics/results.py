@@ -84,7 +84,7 @@ def _counts(metadata: RowMetadata, colours: dict[str, str]) -> None:
         codebook.names,
         counts,
         [colours[id] for id in codebook.ids],
-        count(~result.tags.tagged.any(axis=1)),
+        count(result.without_topic | result.non_answers),
         max(1, total),
         groups,
     )

@@ -27,6 +27,7 @@ from seedtopics.workspace.runs import (
     load_tags,
     run_folder,
     untagged_files,
+    with_latest_model,
 )
 from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import Job, Run, new_id
@@ -35,9 +36,11 @@ from seedtopics.workspace.views.tuning_record import tuning_record
 TAG_JOB = "tag"
 
 
-def start_run(workspace: Workspace, project_id: str) -> Job:
+def start_run(workspace: Workspace, project_id: str, refits: bool = True) -> Job:
     """Queue a run of the project as it is now. Later edits don't reach it."""
     inputs = current_inputs(workspace, project_id)
+    if not refits:
+        inputs = with_latest_model(workspace, project_id, inputs)
     if not inputs["sources"] or not len(get_codebook(workspace, inputs["codebook_id"])):
         raise SeedtopicsError("A run needs texts and at least one topic; add them first.")
     checks = list_checks(workspace, project_id) if get_project(workspace, project_id).teaches else []
@@ -48,7 +51,7 @@ def start_run(workspace: Workspace, project_id: str) -> Job:
 def start_teaching(workspace: Workspace, project_id: str, teaches: bool = True) -> Job:
     """Queue a run that learns from the checks, as every later one will; or one that stops doing so."""
     _set_teaching(workspace, project_id, teaches)
-    return start_run(workspace, project_id)
+    return start_run(workspace, project_id, refits=False)
 
 
 def start_round(workspace: Workspace, run: Run, topic_id: str) -> Job:

@@ -9,9 +9,9 @@ from seedtopics.cache import cache_cap, trim
 from seedtopics.folders import remove_abandoned
 from seedtopics.workspace.jobs.queue import fail_abandoned
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import Project, Run
+from seedtopics.workspace.store.schema import Job, Project, Run
 
-# An import that is younger than this may still be under way.
+# An import of a project or a model that is younger than this may still be under way.
 _SECONDS_TO_FINISH = 3600
 _NEARLY_FULL_BYTES = 100 * 10**6
 
@@ -20,14 +20,19 @@ def recover(workspace: Workspace) -> None:
     """For a worker that has just started, and so is the only one that writes runs."""
     remove_abandoned(workspace.home)
     with workspace.transaction() as session:
-        known = set(session.scalars(select(Run.id)))
+        known: set[str | None] = set(session.scalars(select(Run.id)))
+        known |= {
+            *session.scalars(select(Run.kept_model)),
+            *(each.get("kept_model") for each in session.scalars(select(Job.arguments))),
+        }
         projects = list(session.scalars(select(Project.id)))
     # A project's folder that the database lacks is left alone: it may be the only copy of somebody's work.
     for folder in map(workspace.project_folder, projects):
         for path in list(folder.glob("runs/*")):
             if path.name not in known:
                 shutil.rmtree(path, ignore_errors=True)
-    for path in list(workspace.home.glob("importing/*")):
+    kept = [path for id in projects for path in workspace.project_folder(id).glob("models/*") if path.name not in known]
+    for path in [*workspace.home.glob("importing/*"), *kept]:
         if path.stat().st_mtime < time.time() - _SECONDS_TO_FINISH:
             shutil.rmtree(path, ignore_errors=True)
     fail_abandoned(workspace)

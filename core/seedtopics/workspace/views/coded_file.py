@@ -1,7 +1,7 @@
 """The coded data file: a row for each respondent of every file, with every question's results."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,17 @@ from seedtopics.analysis.findings.sentiment import SENTIMENT_NAMES, Sentiments
 from seedtopics.analysis.variables import Grouping
 from seedtopics.tables.columns import find_column
 from seedtopics.tables.joining import stacked, with_results
+from seedtopics.tables.kinds import ColumnInfo
 from seedtopics.tables.numbers import read_stars
 from seedtopics.tables.reader import Table
 from seedtopics.tables.tagged import GROUP_PREFIX, HAS_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN
-from seedtopics.workspace.store.schema import DataFile
+from seedtopics.workspace.codebooks import get_codebook
+from seedtopics.workspace.files import list_files, load_table
+from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.questions import list_questions, question_name
+from seedtopics.workspace.runs import list_runs, load_tags
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Run
 from seedtopics.workspace.views.results import RunResult
 
 
@@ -22,39 +29,59 @@ class CodedQuestion:
     """`prefix` is its name, or empty if it is the project's only question."""
 
     prefix: str
-    result: RunResult
-    counts_non_answers: bool = False
+    run: Run
+    counts_non_answers: bool
     sentiments: Sentiments | None = None
 
 
+def coded_questions(workspace: Workspace, project_id: str) -> list[CodedQuestion]:
+    """Those that have a run, each with its latest."""
+    rows = list_questions(workspace, project_id)
+    return [
+        CodedQuestion(question_name(workspace, row) if len(rows) > 1 else "", run, row.question.counts_non_answers)
+        for row in rows
+        for run in list_runs(workspace, row.id)[:1]
+    ]
+
+
 def coded_table(
-    tables: Mapping[DataFile, Table],
+    workspace: Workspace,
+    project_id: str,
     questions: Sequence[CodedQuestion],
-    groupings: Mapping[str, Grouping],
     scores: bool = False,
     evidence: bool = False,
 ) -> Table:
     """A question's columns are blank where it was not asked, not answered or not tagged yet."""
-    table, sizes = stacked(list(tables.values())), [file.rows for file in tables]
-    added: dict[str, object] = (
-        {"source file": np.repeat([file.name for file in tables], sizes)} if len(tables) > 1 else {}
-    )
-    for name, grouping in groupings.items():
+    files = list_files(workspace, project_id)
+    tables, sizes = {file.id: load_table(workspace, file) for file in files}, [file.rows for file in files]
+    coded = table = stacked(list(tables.values()))
+    rows = dict(zip(tables, np.split(np.arange(sum(sizes)), np.cumsum(sizes)), strict=False))
+    if len(files) > 1:
+        coded = with_results(table, pd.DataFrame({"source file": np.repeat([file.name for file in files], sizes)}))
+    for name, grouping in get_project(workspace, project_id).groupings.items():
         if column := find_column(table.frame, [name]):
-            cells = table.frame[column]
-            added[f"{column}, grouped"] = grouping.apply(cells, read_stars(cells, table.codes(column)))
-    rows = dict(zip((file.id for file in tables), np.split(np.arange(sum(sizes)), np.cumsum(sizes)), strict=False))
-    table = with_results(table, pd.DataFrame(added)) if added else table
+            coded = _with_groups(coded, table.frame[column], table.codes(column), grouping)
     for question in questions:
-        results = _results(question, scores, evidence)
-        results.index = np.concatenate([rows[id] for id in question.result.run.file_ids])
+        run = question.run
+        result = RunResult(run, load_tags(workspace, run), {id: tables[id] for id in run.file_ids})
+        results = _results(question, result, scores, evidence)
+        results.index = np.concatenate([rows[id] for id in run.file_ids])
         results = results.reindex(range(sum(sizes)))
-        table = with_results(table, results.fillna(dict.fromkeys(results.select_dtypes("str"), "")), question.prefix)
-    return table
+        coded = with_results(coded, results.fillna(dict.fromkeys(results.select_dtypes("str"), "")), question.prefix)
+    return coded
 
 
-def _results(question: CodedQuestion, scores: bool, evidence: bool) -> pd.DataFrame:
-    result, tags = question.result, question.result.tags
+def _with_groups(table: Table, cells: pd.Series, codes: dict[str, float | str] | None, grouping: Grouping) -> Table:
+    """SPSS gets them as codes with labels, so that its tables keep their order."""
+    groups = grouping.apply(cells, read_stars(cells, codes))
+    names = filter(None, dict.fromkeys([*grouping.names, *sorted(groups.unique())]))
+    info = ColumnInfo("text", codes={name: code for code, name in enumerate(names, start=1)})
+    table = with_results(table, groups.to_frame(f"{cells.name}, grouped"))
+    return replace(table, infos=[*table.infos[:-1], info])
+
+
+def _results(question: CodedQuestion, result: RunResult, scores: bool, evidence: bool) -> pd.DataFrame:
+    tags = result.tags
     frame = tags.to_frame(evidence, indicators=True)
     scored = [column for column in frame if column.startswith(SCORE_PREFIX) or column == TAUGHT_COLUMN]
     if scores:
@@ -75,11 +102,11 @@ def _results(question: CodedQuestion, scores: bool, evidence: bool) -> pd.DataFr
     return frame.join(pd.DataFrame(words, columns=[f"sentiment:{name}" for name in tags.codebook.names], dtype="str"))
 
 
-def codebook_table(questions: Sequence[CodedQuestion]) -> Table:
+def codebook_table(workspace: Workspace, questions: Sequence[CodedQuestion]) -> Table:
     """The topics that each question was tagged with, and the column that each has."""
     frames = []
     for question in questions:
-        codebook = question.result.tags.codebook
+        codebook = get_codebook(workspace, question.run.codebook_id)
         columns = [f"{question.prefix} {HAS_PREFIX}{name}".lstrip() for name in codebook.names]
         frames.append(codebook.to_frame().assign(question=question.prefix, column=columns))
     frame = pd.concat(frames, ignore_index=True).fillna("")

@@ -17,7 +17,7 @@ from seedtopics.checks.label_column import label_matrix, label_values, match_lab
 from seedtopics.hashing import content_hash
 from seedtopics.tables.reader import Table
 from seedtopics.tagging.tags import Tags
-from seedtopics.text.corpus import is_blank
+from seedtopics.text.corpus import BLANK_KEY, is_blank
 from seedtopics.workspace.files import list_files, load_table, texts_of
 from seedtopics.workspace.runs import load_tags
 from seedtopics.workspace.store.database import Workspace
@@ -39,10 +39,12 @@ class RunResult:
 
     @cached_property
     def non_answers(self) -> np.ndarray:
-        if not any(source.non_answers for source in self._sources):
-            return np.zeros(len(self.blank), dtype=bool)
-        written = (texts_of(self.tables[s.file_id].frame, s._replace(non_answers=())) for s in self._sources)
-        return self.blank & [not is_blank(text) for texts in written for text in texts]
+        found = np.zeros(len(self.blank), dtype=bool)
+        for source, (id, rows) in zip(self._sources, self._file_rows(), strict=True):
+            if source.non_answers:
+                written = texts_of(self.tables[id].frame[self.blank[rows]], source._replace(non_answers=()))
+                found[rows][self.blank[rows]] = [not is_blank(text) for text in written]
+        return found
 
     @property
     def _sources(self) -> list[Source]:
@@ -50,7 +52,7 @@ class RunResult:
 
     @cached_property
     def blank(self) -> np.ndarray:
-        return np.array([is_blank(text) for text in self.texts], dtype=bool)
+        return self.tags.keys == BLANK_KEY
 
     @cached_property
     def without_topic(self) -> np.ndarray:
