@@ -46,21 +46,19 @@ def _confirm(result: RunResult, rows: Sequence[int], topic: Topic, yes: bool) ->
     st.markdown(literal(f"No row is ticked, so this will {change} {counted(len(rows), 'text')}."))
     st.caption("Answers that you gave one by one stay, and the step can be undone.")
     with st.container(horizontal=True):
-        if st.button("Add it" if yes else "Remove it", type="primary") and _answer(result, rows, topic, yes):
-            st.rerun()
+        if st.button("Add it" if yes else "Remove it", type="primary"):
+            with showing_errors():
+                _answer(result, rows, topic, yes)
+                st.rerun()
         if st.button("Cancel"):
             st.rerun()
 
 
-def _answer(result: RunResult, rows: Sequence[int], topic: Topic, yes: bool) -> bool:
-    """Whether it went without an error."""
-    with showing_errors():
-        step = answer_in_bulk(workspace(), result.run.project_id, (result.texts[row] for row in rows), topic.id, yes)
-        if not step.checks:
-            why = "Answers that you gave one by one stay" if step.kept else "That answer was given already"
-            st.toast(f"Nothing changed. {why}.")
-        return True
-    return False
+def _answer(result: RunResult, rows: Sequence[int], topic: Topic, yes: bool) -> None:
+    step = answer_in_bulk(workspace(), result.run.project_id, (result.texts[row] for row in rows), topic.id, yes)
+    if not step.checks:
+        why = "Answers that you gave one by one stay" if step.kept else "That answer was given already"
+        st.toast(f"Nothing changed. {why}.")
 
 
 def last_bulk_step(project_id: str) -> None:
