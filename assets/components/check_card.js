@@ -132,6 +132,9 @@ class Card {
       event.preventDefault();
       event.stopPropagation();
       if (!event.repeat) button.click();
+    } else if (key === "enter" && this.finder.value) {
+      // Nothing matched, so the next word takes this one's place.
+      this.finder.select();
     } else if (this.many && /^\S$/u.test(key)) {
       event.stopPropagation();
       this.finder.focus();

@@ -206,7 +206,7 @@ def test_a_hundred_topics_leave_the_text_and_save_in_view(tagged_sample, no_jobs
     go_to(page, "Check")
     for part in (page.locator(".card .text"), button(page, "Save and next")):
         expect(part).to_be_in_viewport(ratio=1)
-    for typed in ("creme", "STAFF", "extra 7"):
+    for typed in ("creme", "no such topic", "STAFF", "extra 7"):
         page.keyboard.type(typed)
         page.keyboard.press("Enter")
     expect(page.locator(".card .chosen")).to_have_text("Staff Extra 7 Crème brûlée")
