@@ -261,8 +261,9 @@ class Tuner {
       const along = (figure) => axes[name].map((_, place) => (name === "gamma" ? this.focus(figure, place) : this.focus(figure, draft.gamma, place)));
       const at = `at ${SYMBOLS[other]} = ${axes[other][draft[other]]}`;
       this.part(`[data-plot=${name}] h3`).textContent = `${data.curve ? "Against" : "Tags against"} ${SYMBOLS[name]}, ${at}`;
-      const yaxis = data.curve ? PERCENT_AXIS : { rangemode: "tozero" };
       const traces = data.curve ? measureCurves(along) : countCurve(along("tagged"), colour);
+      // With nothing fitted yet, Plotly would choose −100% to 400%.
+      const yaxis = data.curve ? { ...PERCENT_AXIS, ...(!traces[0].x.length && { range: [0, 1] }) } : { rangemode: "tozero" };
       this.plot(name, traces, { xaxis: stepAxis(name, axes[name]), yaxis, shapes: [rule(draft[name])] });
     }
     const curve = data.curve?.map((measure) => measure[draft.gamma][draft.omega]);
