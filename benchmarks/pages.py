@@ -78,11 +78,12 @@ def walk(steps: Steps, file: Path) -> None:
     steps.visit("Topics", "Coded file (CSV)")
     steps.visit("Review", "Does this text have")
     steps.visit("Check", "Export checks")
-    steps.visit("Explore", "Double-click topics")
-    with steps.timed("Explore, a new map"):
+    steps.visit("Explore", "Why?")
+    with steps.timed("Explore, a first map"):
         steps.page.get_by_role("tab", name="Map").click()
         steps.wait_for("t-SNE of")
-    steps.visit("Report", "Report (HTML)")
+    steps.visit("Report", "Appendix: method")
+    steps.button("Download").click()
     steps.download("Report (HTML)")
     steps.visit("Discover", "Find topics")
     with steps.timed("Discover, finding topics"):

@@ -10,9 +10,9 @@ from seedtopics.widgets.discover.found_topics import found_topics
 from seedtopics.workspace.discoveries import list_discoveries
 
 st.title("Discover", anchor=False)
-project, _ = project_with_texts("There are no texts to look in yet.")
+project, files = project_with_texts("There are no texts to look in yet.")
 st.write("Find what the texts are about, or what your topics miss. If you know your topics already, go on to Topics.")
-discovery_controls(project)
+discovery_controls(project, files)
 if known := list_discoveries(workspace(), project.id):
     st.header("What was found", anchor=False, divider="gray")
     with st.container():

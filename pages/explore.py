@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from seedtopics.widgets.common.layout import counted, literal
+from seedtopics.widgets.common.filter_bar import filter_bar
+from seedtopics.widgets.common.layout import literal
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.state import row_metadata, workspace
 from seedtopics.widgets.explore.bulk import last_bulk_step
 from seedtopics.widgets.explore.explanation import explain_typed
-from seedtopics.widgets.explore.filters import choose_filters
+from seedtopics.widgets.explore.text_list import browse_texts
 from seedtopics.widgets.explore.text_map import text_map
-from seedtopics.widgets.explore.text_table import text_table
 from seedtopics.workspace.checks import list_checks
-from seedtopics.workspace.views.browsing import ORDERS, Selection
+from seedtopics.workspace.views.browsing import Selection
 
 st.title("Explore", anchor=False)
 result, files = latest_result("There are no tagged texts to explore yet.")
 metadata = row_metadata(result, files)
-selection = Selection(metadata, list_checks(workspace(), result.run.project_id), choose_filters(metadata))
+selection = Selection(metadata, list_checks(workspace(), result.run.project_id), filter_bar(metadata))
 with st.container():
     for note in metadata.notes:
         st.caption(literal(note))
@@ -25,16 +25,7 @@ with st.container():
 texts, maps, typed = st.tabs(["Texts", "Map", "Try a text"], key="explore view", on_change="rerun")
 with texts:
     if texts.open:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{counted(int(selection.passed.sum()), 'text')}** of {(~result.blank).sum():,}")
-            st.caption(
-                "A checked text has your topics here. Double-click topics to correct them, or a text to read it."
-            )
-            order = st.selectbox("Order", ORDERS, label_visibility="collapsed", width=180)
-        if selection.passed.any():
-            text_table(selection, selection.rows(order), "texts")
-        else:
-            st.info("No text passes these filters.")
+        browse_texts(selection)
 with maps:
     if maps.open:
         text_map(selection)

@@ -1,29 +1,26 @@
-"""Report: shares that can be trusted, sentiment, groups and trends, and the exports."""
+"""Report: what to fix first, where it differs, what is changing, and the files to hand over."""
 
 import streamlit as st
 
-from seedtopics.report.document import report_sections
-from seedtopics.widgets.common.layout import CHECK_PAGE, title_with_glossary
+from seedtopics.report.document import Report
+from seedtopics.widgets.common.filter_bar import filter_bar
+from seedtopics.widgets.common.layout import title_with_glossary
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.run_status import later_files
 from seedtopics.widgets.common.state import row_metadata, workspace
-from seedtopics.widgets.report.sections import choose_findings, downloads, show_section
+from seedtopics.widgets.report.choices import choose_findings
+from seedtopics.widgets.report.sections import downloads, show_report
 from seedtopics.workspace.questions import full_name
 
-heading, buttons = st.columns([3, 2], vertical_alignment="bottom")
-with heading:
+with st.container(horizontal=True, vertical_alignment="bottom"):
     title_with_glossary("Report")
+    buttons = st.container(width="content")
 result, files = latest_result("There is nothing to report yet.")
 with st.container():
     later_files([result.run.project_id])
-findings = choose_findings(row_metadata(result, files))
-shares, *others = report_sections(findings)
+metadata = row_metadata(result, files)
+findings = choose_findings(metadata, filter_bar(metadata))
+report = Report.of(full_name(workspace(), result.run.project_id), findings)
 with buttons:
-    downloads(full_name(workspace(), result.run.project_id), [shares, *others])
-
-show_section(shares)
-with st.container():
-    if shares.warnings:
-        st.page_link(CHECK_PAGE, label="Check some texts", icon=":material/fact_check:")
-for section in others:
-    show_section(section)
+    downloads(report)
+show_report(report, findings)

@@ -64,8 +64,7 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     go_to(page, "Discover")
     expect(page.get_by_text("In your topics as")).to_have_count(2)
     assert pd.read_csv(download(page, "Topics (CSV)"))["label"][0].capitalize() == names[0]
-    page.get_by_role("combobox", name="Look in").click()
-    page.get_by_role("option", name="with no topic").click()
+    button(page, "with no topic").click()
     settle(page)
     button(page, "Find topics").click()
     expect(page.get_by_text("Coherence suggests")).to_be_visible()

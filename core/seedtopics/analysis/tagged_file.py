@@ -21,6 +21,7 @@ from seedtopics.tables.numbers import read_numbers
 from seedtopics.tables.tagged import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN, THRESHOLD, TOPICS_COLUMN
 from seedtopics.tables.weights import read_weights
 from seedtopics.text.corpus import BLANK_KEY, text_keys
+from seedtopics.text.words import split_words
 
 NOT_TAGGED = "This file has no topics and score: columns; give the output of “tag” or “apply”."
 
@@ -28,8 +29,9 @@ NOT_TAGGED = "This file has no topics and score: columns; give the output of “
 def tagged_topics(frame: pd.DataFrame) -> Codebook:
     if not (columns := _score_columns(frame)):
         raise SeedtopicsError(NOT_TAGGED)
-    # Only the names matter here; the seed is there because a name need not be a word.
-    return Codebook(Topic(column[len(SCORE_PREFIX) :], ["topic"]) for column in columns)
+    names = [column[len(SCORE_PREFIX) :] for column in columns]
+    # A topic needs a word to go by, and a name need not be one.
+    return Codebook(Topic(name, [] if split_words(name) else ["topic"]) for name in names)
 
 
 def tagged_scores(frame: pd.DataFrame) -> np.ndarray:
@@ -112,6 +114,17 @@ def choose_questions(
     ]
 
 
+def checked_columns(frame: pd.DataFrame, checked: list[int], named: list[str]) -> tuple[list[str], np.ndarray]:
+    """Those that are `named`, or else the one that has most of the texts with these keys; and its rows' keys."""
+    candidates = [named] if named else [[column] for column in input_columns(frame)]
+    found_in = ((each, text_keys(joined_texts([frame[column] for column in each]))) for each in candidates)
+    columns, keys = max(found_in, key=lambda pair: np.isin(checked, pair[1]).sum())
+    if not np.isin(checked, keys).any():
+        where = f"the column “{'” and “'.join(named)}”" if named else "the tagged file"
+        raise SeedtopicsError(f"No audited text is in {where}; give checks of a random sample of its own texts.")
+    return columns, keys
+
+
 def share_table(
     frame: pd.DataFrame, codebook: Codebook, checks: Sequence[Check], text_columns: list[str], weight_column: str | None
 ) -> tuple[pd.DataFrame, list[str]]:
@@ -119,14 +132,9 @@ def share_table(
     checked = [check.key for check in in_queue(checks, AUDIT)]
     if not checked:
         raise SeedtopicsError("Every check is for teaching, and only a random audit can correct shares; add one.")
-    candidates = [text_columns] if text_columns else [[column] for column in input_columns(frame)]
-    found_in = (("” and “".join(each), text_keys(joined_texts([frame[c] for c in each]))) for each in candidates)
-    column, keys = max(found_in, key=lambda pair: np.isin(checked, pair[1]).sum())
-    population, scores = keys != BLANK_KEY, tagged_scores(frame)
+    columns, keys = checked_columns(frame, checked, text_columns)
+    column, population, scores = "” and “".join(columns), keys != BLANK_KEY, tagged_scores(frame)
     found = int(np.isin(checked, keys).sum())
-    if not found:
-        where = f"the column “{column}”" if text_columns else "the tagged file"
-        raise SeedtopicsError(f"No audited text is in {where}; give checks of a random sample of its own texts.")
     audit, truth = Audit.of(checks, codebook.ids, keys, population), audit_truth(checks, codebook.ids, keys[population])
     taught = find_column(frame, [TAUGHT_COLUMN]) is not None
     base = Base(population, population, np.ones(len(frame)))

@@ -37,9 +37,9 @@ class Grouping:
         if self.cuts:
             bands = np.array(self.names, dtype=object)[np.searchsorted(self.cuts, numbers, side="right")]
             return pd.Series(np.where(np.isnan(numbers), "", bands), cells.index, dtype="str")
-        groups = {_key(value): name for name, values in self.merged.items() for value in values}
+        groups = {value_key(value): name for name, values in self.merged.items() for value in values}
         return cells.map(
-            {cell: cell.strip() and groups.get(_key(cell), self.others or cell) for cell in cells.unique()}
+            {cell: cell.strip() and groups.get(value_key(cell), self.others or cell) for cell in cells.unique()}
         )
 
 
@@ -48,7 +48,7 @@ def spelled(number: float) -> str:
     return f"{number:,.12g}" if abs(number) >= 10_000 else f"{number:.12g}"
 
 
-def _key(value: str) -> str:
+def value_key(value: str) -> str:
     return " ".join(value.casefold().split())
 
 

@@ -70,6 +70,14 @@ def build_parser() -> argparse.ArgumentParser:
             "measuring",
         )
     )
+    _report_options(
+        command(
+            "report",
+            "Report on a tagged file: what costs most, where it differs and what is changing.",
+            "seedtopics report tagged.csv --rating-column stars --by branch --out report.pptx",
+            "reporting",
+        )
+    )
     discover_example = "seedtopics discover reviews.csv --topics 12 --out topics.csv"
     _discover_options(command("discover", "Find topics in a file's texts, and name them.", discover_example, "naming"))
     label_example = "seedtopics label topics.csv --texts reviews.csv --out labels.csv"
@@ -206,6 +214,31 @@ def _questions_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--per-topic", type=int, default=10, metavar="N", help="default: %(default)s")
     parser.add_argument("--checks", type=Path, metavar="FILE", help="answers so far, which are not asked again")
     _text_option(parser, "reads most like text")
+    _reading_options(parser)
+
+
+def _report_options(parser: argparse.ArgumentParser) -> None:
+    _tagged_option(parser)
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", required=True, help=".html, .pptx, .xlsx, or .csv for a table of figures"
+    )
+    parser.add_argument("--title", metavar="TEXT", help="default: the tagged file's name")
+    parser.add_argument("--codebook", type=Path, metavar="FILE", help="for the topics' groups and seed words")
+    parser.add_argument("--checks", type=Path, metavar="FILE", help="a random audit, to correct and measure with")
+    _text_option(parser, "reads most like text")
+    parser.add_argument("--date-column", metavar="NAME", help="for trends")
+    for flag, day_first in (("--day-first", True), ("--month-first", False)):
+        words = f"03/04/2025 is in {'April' if day_first else 'March'}, where the column does not tell"
+        parser.add_argument(flag, dest="day_first", action="store_const", const=day_first, help=words)
+    parser.add_argument("--rating-column", metavar="NAME", help="for what costs most")
+    parser.add_argument("--low-rating-is-best", action="store_true", help="the rating runs from best to worst")
+    parser.add_argument("--weight-column", metavar="NAME", help="the survey's weights")
+    for flag, metavar, words in (
+        ("--by", "COLUMN", "a crosstab by this column"),
+        ("--where", "COLUMN=VALUE", "only these rows; values of one column are alternatives"),
+        ("--leave-out", "TOPIC", "an outcome, such as “Returned it”, and so no driver"),
+    ):
+        parser.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{words} (can be repeated)")
     _reading_options(parser)
 
 

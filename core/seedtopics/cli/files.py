@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
+import pandas as pd
+
+from seedtopics.analysis.tagged_file import input_columns
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.columns import guess_text_column, joined_texts
 from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES
+from seedtopics.tables.joining import without_prefix
 from seedtopics.tables.overrides import Overrides
 from seedtopics.tables.reader import (
     JSON_SUFFIXES,
@@ -38,6 +42,17 @@ def text_columns(table: Table, names: Sequence[str]) -> list[str]:
     if len(table.headers) > 1:
         note(f"Reading the texts in the column “{column}”; --text-column chooses another.")
     return [column]
+
+
+def read_tagged(options: Namespace, column: str | None = None) -> tuple[Table, pd.DataFrame]:
+    """The whole table, and its input's columns with one run's results under their plain names."""
+    table = open_texts(options.tagged, options, column).read()
+    return table, without_prefix(table.frame, options.prefix)
+
+
+def tagged_text_columns(table: Table, results: pd.DataFrame, names: Sequence[str]) -> list[str]:
+    given = results[input_columns(results)]
+    return text_columns(table if names else Table(given, list(given.columns)), names)
 
 
 def texts_in(table: Table, columns: Sequence[str]) -> list[str]:

@@ -5,21 +5,15 @@ from argparse import Namespace
 
 import pandas as pd
 
-from seedtopics.analysis.tagged_file import choose_questions, evaluate_table, input_columns, share_table, tagged_topics
+from seedtopics.analysis.tagged_file import choose_questions, evaluate_table, share_table, tagged_topics
 from seedtopics.checks.file import ChecksFile, describe_strangers, questions_table, read_checks
-from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in
+from seedtopics.cli.files import check_output, read_tagged, tagged_text_columns, texts_in
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.columns import find_column, require_column
 from seedtopics.tables.export import write_tables
-from seedtopics.tables.joining import without_prefix
 from seedtopics.tables.reader import Table
 from seedtopics.text.corpus import text_keys
-
-
-def _read_tagged(options: Namespace, column: str | None = None) -> tuple[Table, pd.DataFrame]:
-    table = open_texts(options.tagged, options, column).read()
-    return table, without_prefix(table.frame, options.prefix)
 
 
 def _column(table: Table, frame: pd.DataFrame, name: str) -> str:
@@ -28,7 +22,7 @@ def _column(table: Table, frame: pd.DataFrame, name: str) -> str:
 
 
 def evaluate(options: Namespace) -> None:
-    table, frame = _read_tagged(options, options.labels_column)
+    table, frame = read_tagged(options, options.labels_column)
     if options.where:
         name, _, value = options.where.partition("=")
         frame = frame[frame[_column(table, frame, name)].str.strip().str.casefold() == value.strip().casefold()]
@@ -45,7 +39,7 @@ def evaluate(options: Namespace) -> None:
 
 def shares(options: Namespace) -> None:
     check_output(options.out, options.tagged, options.checks)
-    table, frame = _read_tagged(options)
+    table, frame = read_tagged(options)
     codebook, weight = tagged_topics(frame), options.weight_column and table.column(options.weight_column)
     read = read_checks(options.checks, codebook)
     result, notes = share_table(frame, codebook, read.checks, list(map(table.column, options.text_column)), weight)
@@ -59,10 +53,8 @@ def questions(options: Namespace) -> None:
     if options.per_topic < 1:
         raise SeedtopicsError("--per-topic must be 1 or more; ten make a good round.")
     check_output(options.out, *filter(None, [options.tagged, options.checks]))
-    table, frame = _read_tagged(options)
-    codebook, given = tagged_topics(frame), frame[input_columns(frame)]
-    among = table if options.text_column else Table(given, list(given.columns))
-    texts = texts_in(table, text_columns(among, options.text_column))
+    table, frame = read_tagged(options)
+    codebook, texts = tagged_topics(frame), texts_in(table, tagged_text_columns(table, frame, options.text_column))
     read = read_checks(options.checks, codebook) if options.checks else ChecksFile([], [])
     for message in [*table.notes, *read.notes, *describe_strangers(read.checks, text_keys(texts))]:
         note(message)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import plotly.graph_objects as go
 
-from seedtopics.plots.style import NO_TOPIC_COLOUR, percent, plain
+from seedtopics.plots.style import NO_TOPIC_COLOUR, percent, plain, standalone_layout
 
 
 class GroupBar(NamedTuple):
@@ -21,6 +21,7 @@ class _Bar(NamedTuple):
     label: str
     texts: int
     colour: str
+    stub: int
     thickness: float = 0.8
 
 
@@ -32,17 +33,20 @@ def topic_bars(
     total: int,
     groups: Sequence[GroupBar] = (),
 ) -> go.Figure:
-    """Largest first, each group above its topics, and then "No topic". Shares are of `total`."""
-    topics = dict(enumerate(map(_Bar, map(plain, names), counts, colours)))
+    """Largest first, each group above its topics, and then "No topic". Shares are of `total`.
+
+    A bar's `customdata` is its place among the topics, the groups and "No topic".
+    """
+    topics = dict(enumerate(map(_Bar, map(plain, names), counts, colours, range(len(names)))))
     blocks = []
-    for group in groups:
+    for stub, group in enumerate(groups, start=len(names)):
         members = [topics.pop(column)._replace(thickness=0.45) for column in group.columns]
-        head = _Bar(f"<b>{plain(group.name)}</b>", group.texts, members[0].colour)
+        head = _Bar(f"<b>{plain(group.name)}</b>", group.texts, members[0].colour, stub)
         blocks.append([head, *sorted(members, key=lambda bar: -bar.texts) * group.is_open])
     # Beside groups, a topic that has none would otherwise look like one of the group above.
     blocks += [[bar._replace(label=f"<b>{bar.label}</b>") if groups else bar] for bar in topics.values()]
     bars = [bar for block in sorted(blocks, key=lambda block: -block[0].texts) for bar in block]
-    bars.append(_Bar("No topic", without_topic, NO_TOPIC_COLOUR))
+    bars.append(_Bar("No topic", without_topic, NO_TOPIC_COLOUR, len(names) + len(groups)))
     labels, sizes = [bar.label for bar in bars], [bar.texts for bar in bars]
     # Positions, not names, make the axis: a topic may be called "2024" or "No topic".
     positions = list(range(len(bars)))
@@ -57,18 +61,13 @@ def topic_bars(
             textposition="outside",
             constraintext="none",
             cliponaxis=False,
-            customdata=labels,
-            hovertemplate="%{customdata}: %{x:,} texts<extra></extra>",
-        )
+            customdata=[bar.stub for bar in bars],
+            hovertext=labels,
+            hovertemplate="%{hovertext}: %{x:,} texts<extra></extra>",
+        ),
+        standalone_layout(30 + (30 if groups else 38) * len(bars)),
     )
     figure.update_yaxes(tickvals=positions, ticktext=labels, autorange="reversed", showgrid=False, zeroline=False)
     figure.update_xaxes(visible=False, range=[0, max(*sizes, 1)])
-    figure.update_yaxes(tickfont={"size": 14, "color": "#22302c"})
     # The right margin holds the longest bar's count.
-    figure.update_layout(
-        height=30 + (30 if groups else 38) * len(bars),
-        margin={"l": 0, "r": 110, "t": 0, "b": 0},
-        dragmode=False,
-        font_size=14,
-    )
-    return figure
+    return figure.update_layout(margin={"l": 0, "r": 110, "t": 22, "b": 0}, dragmode=False, font_size=14)

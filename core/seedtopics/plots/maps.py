@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from seedtopics.plots.style import NO_TOPIC_COLOUR, plain, short, standalone_layout
+from seedtopics.plots.style import NO_TOPIC_COLOUR, plain, standalone_layout, wrapped
 
 STAGES = ("Raw embeddings", "Calibrated", "Latent means")
 
@@ -20,7 +20,10 @@ def stage_maps(
     names: Sequence[str],
     colours: Sequence[str],
 ) -> go.Figure:
-    """A text has the colour of its surest topic, and is a cross if it has several. Its `customdata` is its position."""
+    """A text has the colour of its surest topic, and is a cross if it has several. Its `customdata` is its position.
+
+    `places` is (stages, texts, 2), and may lack the later stages.
+    """
     counts, surest = tagged.sum(axis=1), (scores + tagged).argmax(axis=1)
     series = [("No topic", NO_TOPIC_COLOUR, counts == 0)]
     series += [(name, colours[column], (counts > 0) & (surest == column)) for column, name in enumerate(names)]
@@ -45,7 +48,7 @@ def stage_maps(
                 customdata=points.tolist(),
                 hovertext=hovers[points],
                 hoverinfo="text",
-                name=short(name, 28),
+                name=wrapped(name, 32),
                 legendgroup=str(number),
                 showlegend=stage == 0,
             )
@@ -53,9 +56,7 @@ def stage_maps(
     figure.update_layout(standalone_layout(500), overwrite=True)
     legend = {"y": 0, "yanchor": "top", "yref": "paper", "itemsizing": "constant"}
     figure.update_layout(dragmode="lasso", legend=legend, hoverlabel={"align": "left", "bgcolor": "white"})
-    figure.update_layout(
-        margin_t=56, modebar={"bgcolor": "rgba(0, 0, 0, 0)", "color": "#5d6965", "activecolor": "#1f6f5c"}
-    )
+    figure.update_layout(margin_t=56)
     frame = {"showticklabels": False, "showgrid": False, "zeroline": False, "fixedrange": False}
     frame |= {"showline": True, "mirror": True}
     return figure.update_xaxes(**frame, linecolor="#dcd9cf").update_yaxes(**frame, linecolor="#dcd9cf")
@@ -63,4 +64,4 @@ def stage_maps(
 
 def _hover(text: str, names: np.ndarray) -> str:
     lines = textwrap.wrap(" ".join(text[:400].split()), 52, max_lines=5, placeholder="…")
-    return "<br>".join([f"<b>{short(', '.join(names), 52) or 'No topic'}</b>", *map(plain, lines)])
+    return "<br>".join([f"<b>{wrapped(', '.join(names), 52) or 'No topic'}</b>", *map(plain, lines)])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
-from seedtopics.plots.style import short, standalone_layout, topic_colour
+from seedtopics.plots.style import standalone_layout, topic_colour, wrapped
 
 # Rankings of the same labels often coincide, and would hide each other.
 _SYMBOLS = ("circle", "square-open", "diamond-open", "triangle-up", "x-thin-open", "star-open", "cross-thin-open")
@@ -19,7 +19,7 @@ def depth_curves(curves: pd.DataFrame, column: str, methods: Sequence[str], is_s
         if curve[column].notna().any():
             marker = {"symbol": _SYMBOLS[place % len(_SYMBOLS)], "size": 8, "color": topic_colour(place)}
             figure.add_scatter(
-                x=curve["k"], y=curve[column], mode="lines+markers", marker=marker, name=short(method, 32)
+                x=curve["k"], y=curve[column], mode="lines+markers", marker=marker, name=wrapped(method, 32)
             )
     shape = ".0%" if is_share else ".2f"
     figure.update_xaxes(title="The top k labels", dtick=1 if curves["k"].max() <= 20 else None, showgrid=False)

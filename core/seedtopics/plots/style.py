@@ -3,6 +3,7 @@
 import colorsys
 import html
 import math
+import textwrap
 from collections.abc import Mapping
 from itertools import chain, count
 from typing import Any
@@ -16,7 +17,14 @@ _PALETTE = (
 )  # fmt: skip
 NO_TOPIC_COLOUR = "#a9aca6"
 # Blue and orange differ for every kind of colour blindness.
-FOR_COLOUR, AGAINST_COLOUR = "#2f7ec7", "#e5801a"
+FOR_COLOUR, AGAINST_COLOUR, MIXED_COLOUR = "#2f7ec7", "#e5801a", "#98a19d"
+INK, PAPER = "#22302c", "#fdfcf9"
+# Plotly's tools, cut down to the one that saves a picture.
+PICTURE_BUTTON = {
+    "displaylogo": False,
+    "modeBarButtons": [["toImage"]],
+    "toImageButtonOptions": {"filename": "chart", "scale": 3},
+}
 _GOLDEN_TURN = 0.381966
 # The places in the palette whose shades can still be told apart.
 _DISTINCT_HUES = (0, 1, 2, 3, 4, 8, 7, 6)
@@ -52,9 +60,14 @@ def plain(text: str) -> str:
     return html.escape(text, quote=False).replace("$", "&#36;")
 
 
-def short(text: str, most: int) -> str:
-    """`plain`, cut to fit beside a plot."""
-    return plain(text if len(text) <= most else text[: most - 1] + "…")
+def wrapped(text: str, letters: int) -> str:
+    """`plain`, on as many lines as it takes: two names that were cut could look alike."""
+    return "<br>".join(map(plain, textwrap.wrap(text, letters)))
+
+
+def signed(points: float) -> str:
+    digits = 3 if 0.0005 <= abs(points) < 0.005 else 2
+    return "–" if math.isnan(points) else f"{points:+z.{digits}f}".replace("-", "−")
 
 
 def percent(share: float) -> str:
@@ -80,8 +93,9 @@ def standalone_layout(height: int) -> dict[str, Any]:
         "template": {"layout": {"xaxis": axis, "yaxis": axis}},
         "height": height,
         "margin": {"l": 10, "r": 20, "t": 36, "b": 30},
-        "font": {"family": "Source Sans, system-ui, sans-serif", "size": 13, "color": "#22302c"},
-        "paper_bgcolor": "rgba(0, 0, 0, 0)",
+        "font": {"family": "Source Sans, system-ui, sans-serif", "size": 13, "color": INK},
+        "paper_bgcolor": PAPER,
+        "modebar": {"bgcolor": PAPER, "color": "#5d6965", "activecolor": "#1f6f5c"},
         "plot_bgcolor": "rgba(0, 0, 0, 0)",
         "legend": {"orientation": "h", "x": 0, "y": 1, "yref": "container", "yanchor": "top", "traceorder": "normal"},
     }

@@ -1,61 +1,52 @@
-"""A whole report: its sections, as HTML and as a workbook."""
+"""A whole report, which the page and the command both make here."""
 
 from collections.abc import Sequence
-from datetime import date
+from dataclasses import dataclass, replace
+from typing import Self
 
-import pandas as pd
-from plotly.offline import get_plotlyjs
-
-from seedtopics.report import comparisons, overall
+from seedtopics.errors import SeedtopicsError
 from seedtopics.report.findings import Findings
-from seedtopics.report.method import method_section
 from seedtopics.report.section import Section
-from seedtopics.tables.excel import workbook_bytes
-from seedtopics.templates import templates
-
-# In pixels: what an A4 or Letter page has between its margins.
-_FIGURE_WIDTH = 700
-
-
-def report_sections(findings: Findings) -> list[Section]:
-    """Those that the texts' columns allow."""
-    sections = [
-        overall.shares_section(findings),
-        overall.groups_of_topics_section(findings),
-        overall.sentiment_section(findings),
-        comparisons.time_section(findings),
-        *comparisons.group_sections(findings),
-        overall.rating_section(findings),
-        overall.pairs_section(findings),
-        overall.quotes_section(findings),
-        method_section(findings),
-    ]
-    return [section for section in sections if section]
+from seedtopics.report.sections.crosstabs import crosstabs_section
+from seedtopics.report.sections.drivers import Drivers, drivers_section
+from seedtopics.report.sections.method import method_section
+from seedtopics.report.sections.over_time import time_section
+from seedtopics.report.sections.pairs import Companions, pairs_section
+from seedtopics.report.sections.quotes import quotes_section
+from seedtopics.report.sections.sentiment import sentiment_section
+from seedtopics.report.sections.shares import shares_section
+from seedtopics.report.summary import Summary
 
 
-def section_html(section: Section) -> tuple[str, str]:
-    """What stands above a section's figure, and what stands below it."""
-    macros = vars(templates("report").get_template("section.html").module)
-    return str(macros["above"](section)), str(macros["below"](section))
+@dataclass(frozen=True)
+class Report:
+    """`sections` end with the method. Those that are `left_out` are only in the workbook's tables."""
 
+    title: str
+    summary: Summary
+    sections: Sequence[Section]
+    left_out: Sequence[Section]
 
-def report_html(title: str, sections: Sequence[Section]) -> bytes:
-    """One file that holds all it needs, and is forbidden to fetch anything."""
-    options = {"full_html": False, "include_plotlyjs": False, "config": {"displayModeBar": False, "responsive": False}}
-    figures = [
-        section.figure and section.figure.to_html(default_width=_FIGURE_WIDTH, **options) for section in sections
-    ]
-    page = templates("report").get_template("report.html")
-    return page.render(
-        title=title, sections=sections, figures=figures, plotly=get_plotlyjs(), day=date.today()
-    ).encode()
+    @classmethod
+    def of(cls, title: str, findings: Findings) -> Self:
+        if not findings.base.effective_size:
+            why = "No text passes this filter; widen it." if findings.filters else "Every text is blank."
+            raise SeedtopicsError(f"There is nothing to report. {why}")
+        drivers, companions, edits = Drivers(findings), Companions(findings), findings.edits
+        made = [
+            drivers_section(drivers),
+            shares_section(findings),
+            crosstabs_section(drivers),
+            time_section(findings),
+            sentiment_section(findings),
+            quotes_section(drivers),
+            pairs_section(companions),
+            method_section(findings),
+        ]
+        possible = {each.key: replace(each, comment=edits.comments.get(each.key, "")) for each in made if each}
+        chosen = [possible.pop(key) for key in [*edits.chosen_sections, "method"] if key in possible]
+        return cls(title, Summary.of(findings, chosen, companions.warnings), chosen, list(possible.values()))
 
-
-def report_workbook(sections: Sequence[Section]) -> bytes:
-    """Sections that name the same sheet share it."""
-    names = dict.fromkeys(name for section in sections for name in section.sheets)
-    sheets = {name: pd.concat(section.sheets[name] for section in sections if name in section.sheets) for name in names}
-    columns = (column for sheet in sheets.values() for column in sheet.columns)
-    return workbook_bytes(
-        sheets, [header for header in columns if "share" in header or header.startswith(("Precision", "Recall"))]
-    )
+    @property
+    def all_sections(self) -> list[Section]:
+        return [*self.sections[:-1], *self.left_out, self.sections[-1]]

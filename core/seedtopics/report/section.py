@@ -1,49 +1,84 @@
-"""What a report is made of. The page, the HTML file and the workbook each show the same sections."""
+"""What a report is made of. The page, the HTML file, the slides and the workbook all show the same sections."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from seedtopics.analysis.intervals import Interval
-from seedtopics.plots.style import percent, points_range
+from seedtopics.plots.charts import Chart
+from seedtopics.plots.style import percent, points_range, signed
+from seedtopics.report.tidy import Figure
 
 
 class Cell(NamedTuple):
-    """`small` follows the text, and `strong` stands below it. A cell with a `colour` names a topic."""
+    """`small` follows the text, and `strong` stands below it. `style` is a class of report.css.
+
+    A cell with a `mark` names the topic that has the id `topic`.
+    """
 
     text: str
     small: str = ""
     strong: str = ""
-    colour: str = ""
+    style: str = ""
+    mark: str = ""
+    topic: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.text, MARK_SIGNS.get(self.mark), self.small, self.strong]))
+
+
+MARK_SIGNS = {"good": "✓", "poor": "✗", "unmeasured": "○"}
+MARK_WORDS = {"good": "measured and good", "poor": "measured and poor", "unmeasured": "unmeasured"}
 
 
 class ReportTable(NamedTuple):
+    title: str
     headers: Sequence[str]
     rows: Sequence[Sequence[Cell]]
 
 
+class Share(float):
+    """A fraction that a sheet shows as a percentage, in a column that has other things too."""
+
+
+Sheets = Mapping[str, pd.DataFrame]
+
+
 @dataclass(frozen=True)
 class Section:
-    """All strings are plain text. `details` are folded away on screen, and `sheets` are by the workbook's tab."""
+    """All strings are plain text. `headlines` go on the first page too, and `claim` heads the slides.
 
+    `details` are folded away on screen, and left out of print and slides. `sheets` are by the workbook's tab, and
+    `figures` are the tidy table's rows. Those two are worked out only when they are asked for.
+    """
+
+    key: str
     title: str
+    claim: str = ""
+    headlines: Sequence[str] = ()
     lead: Sequence[str] = ()
+    comment: str = ""
     warnings: Sequence[str] = ()
-    points: Sequence[tuple[Cell, Sequence[Cell]]] = ()
-    figure: go.Figure | None = None
+    charts: Sequence[Chart] = ()
     tables: Sequence[ReportTable] = ()
-    details: Sequence[ReportTable] = ()
+    quotes: Sequence[tuple[Cell, Sequence[Cell]]] = ()
     notes: Sequence[str] = ()
-    sheets: dict[str, pd.DataFrame] = field(default_factory=dict)
+    details: Sequence[ReportTable] = ()
+    sheets: Callable[[], Sheets] = dict
+    figures: Callable[[], Iterable[Figure]] = list
 
 
 def share_cell(interval: Interval, *index: int) -> Cell:
     value, low, high = map(float, interval.at(*index))
-    return Cell(percent(value), "" if math.isnan(value) else points_range(low, high))
+    return Cell(percent(value), "" if math.isnan(value) else f"({points_range(low, high)})")
+
+
+def points_cell(interval: Interval, *index: int) -> Cell:
+    value, low, high = map(float, interval.at(*index))
+    return Cell(signed(value), "" if math.isnan(value) else f"({signed(low)} to {signed(high)})")
 
 
 def interval_columns(name: str, interval: Interval) -> dict[str, object]:
@@ -54,3 +89,8 @@ def interval_columns(name: str, interval: Interval) -> dict[str, object]:
 
 def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def quoted(names: Sequence[str]) -> str:
+    """Topics' names are often clauses with an "and" of their own."""
+    return listed([f"“{name}”" for name in names])

@@ -1,8 +1,7 @@
 """Writing workbooks. Text is never taken for a formula or a link."""
 
-import io
 import shutil
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,7 +16,6 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.kinds import typed_values
 from seedtopics.tables.reader import Table
 
-_WIDEST_COLUMN = 100
 _ROWS, _COLUMNS, _CHARACTERS = 1_048_576, 16_384, 32_767
 _FIRST_DAY = datetime(1900, 3, 1)
 
@@ -44,20 +42,6 @@ def write_excel(sheets: Mapping[str, Table], file: BinaryIO) -> None:
             raise error.args[0] from error
         with path.open("rb") as finished:
             shutil.copyfileobj(finished, file)
-
-
-def workbook_bytes(sheets: Mapping[str, pd.DataFrame], percentages: Collection[str]) -> bytes:
-    """A sheet for each frame, laid out for reading. Columns named in `percentages` show their fractions so."""
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file) as workbook:
-        percent, wrapped = (workbook.add_format(style) for style in ({"num_format": "0.0%"}, {"text_wrap": True}))
-        for name, frame in sheets.items():
-            sheet = workbook.add_worksheet(name)
-            for column, (header, cells) in enumerate(frame.round(4).items()):
-                width = min(_WIDEST_COLUMN, max(len(str(cell)) for cell in [header, *cells]) + 2)
-                sheet.set_column(column, column, width, percent if header in percentages else wrapped)
-            _fill_sheet(workbook, sheet, Table(frame.round(4).reset_index(drop=True), list(frame.columns)))
-    return file.getvalue()
 
 
 def _fill_sheet(workbook: xlsxwriter.Workbook, sheet: Worksheet, table: Table) -> None:

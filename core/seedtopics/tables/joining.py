@@ -17,6 +17,7 @@ from seedtopics.tables.tagged import (
     HAS_PREFIX,
     INDICATOR_CODES,
     SCORE_PREFIX,
+    SENTIMENT_PREFIX,
     TAUGHT_COLUMN,
     TOPICS_COLUMN,
 )
@@ -95,7 +96,7 @@ def without_prefix(frame: pd.DataFrame, prefix: str | None) -> pd.DataFrame:
             f"This file has results under {', '.join(f'“{start.strip()}”' for start in starts)}; give one as --prefix."
         )
     wanted = next(iter(starts), "") if wanted is None else wanted
-    ours = f"{TOPICS_COLUMN}$|{TAUGHT_COLUMN}$|{SCORE_PREFIX}|{EVIDENCE_PREFIX}"
+    ours = f"{TOPICS_COLUMN}$|{TAUGHT_COLUMN}$|{SCORE_PREFIX}|{EVIDENCE_PREFIX}|{SENTIMENT_PREFIX}"
 
     def is_result(column: str, start: str) -> bool:
         return re.match(f"{re.escape(start)}(?:{ours})", column, re.IGNORECASE) is not None

@@ -3,6 +3,7 @@
 TOPICS_COLUMN = "topics"
 SCORE_PREFIX = "score:"
 EVIDENCE_PREFIX = "evidence:"
+SENTIMENT_PREFIX = "sentiment:"
 TAUGHT_COLUMN = "taught"
 HAS_PREFIX, GROUP_PREFIX = "has:", "group:"
 INDICATOR_CODES: dict[str, float | str] = {"Not mentioned": 0, "Mentioned": 1}

@@ -37,15 +37,12 @@ def inputs_of(run: Run, **settings: Any) -> dict[str, Any]:
     return same | {"settings_json": run.settings_json | settings}
 
 
-def is_outdated(workspace: Workspace, run: Run) -> bool:
+def is_outdated(workspace: Workspace, run: Run, but_for_new_files: bool = False) -> bool:
     """Whether a new run would start from other topics, settings or texts."""
     inputs = current_inputs(workspace, run.project_id)
+    sources = [source for source in inputs["sources"] if source[0] in run.file_ids or not but_for_new_files]
     same_topics = get_codebook(workspace, inputs["codebook_id"]) == get_codebook(workspace, run.codebook_id)
-    return (
-        not same_topics
-        or sorted(inputs["sources"]) != sorted(run.sources)
-        or inputs["settings_json"] != asdict(run.settings)
-    )
+    return not same_topics or sorted(sources) != sorted(run.sources) or inputs["settings_json"] != asdict(run.settings)
 
 
 def with_latest_model(workspace: Workspace, project_id: str, inputs: dict[str, Any]) -> dict[str, Any]:

@@ -3,18 +3,12 @@ import pandas as pd
 import pytest
 from scipy.stats import ttest_ind
 
-from seedtopics.analysis.findings.associations import pairs, rating_gaps
+from seedtopics.analysis.findings.associations import pairs
 from seedtopics.analysis.findings.base import Base
-from seedtopics.analysis.findings.breakdowns import (
-    MOST_GROUPS,
-    Parts,
-    break_down,
-    by_group,
-    by_period,
-    periods_for,
-    trends,
-)
+from seedtopics.analysis.findings.breakdowns import Parts, break_down, by_value
+from seedtopics.analysis.findings.periods import by_period, periods_for
 from seedtopics.analysis.findings.quotes import typical
+from seedtopics.analysis.findings.ratings import rating_gaps
 from seedtopics.analysis.findings.shares import Audit
 from seedtopics.analysis.projections import project
 
@@ -25,10 +19,9 @@ def days(*written):
 
 def test_only_a_part_with_enough_checks_of_its_own_is_corrected():
     parts, everyone = Parts(["big", "small"], np.arange(400) // 300), np.ones(400, dtype=bool)
-    rows = np.r_[:40, 300:310]
+    rows, base = np.r_[:40, 300:310], Base(everyone, everyone, np.ones(400))
     audit = Audit(rows, (rows % 2)[:, None], np.ones(50), np.ones(50))
     tagged = (np.arange(400) % 10 == 0)[:, None]
-    base = Base(everyone, everyone, np.ones(400))
     found = break_down(parts, base, tagged, np.zeros((400, 1)), audit, everyone)
     assert (found.texts.tolist(), found.checks.tolist()) == ([300, 100], [[40], [10]])
     np.testing.assert_allclose([found.counted.value[:, 0], found.corrected.value[:, 0]], [[0.1, 0.1], [0.5, np.nan]])
@@ -38,30 +31,17 @@ def test_only_a_part_with_enough_checks_of_its_own_is_corrected():
 
 def test_groups_ignore_case_and_keep_every_text():
     cells = pd.Series(["North", "north ", "North", "10", "9", "", "left out"], dtype="str")
-    parts = by_group(cells, np.arange(7) < 6)
+    parts = by_value(cells).within(np.arange(7) < 6)
     assert (parts.names, parts.codes.tolist()) == (["9", "10", "North", "(blank)"], [2, 2, 2, 1, 0, 3, -1])
-    many = by_group(pd.Series([f"shop {n}" for n in range(40)], dtype="str"), np.ones(40, dtype=bool))
-    assert (len(many.names), many.names[-1], many.codes.min()) == (MOST_GROUPS, "(29 others)", 0)
 
 
 def test_periods_keep_gaps_and_fit_the_dates():
-    parts = by_period(days("2025-01-31", "NaT", "2025-03-01"), "month", np.ones(3, dtype=bool))
+    parts = by_period(days("2025-01-31", "NaT", "2025-03-01"), "month")
     assert (parts.names, parts.codes.tolist()) == (["Jan 2025", "Feb 2025", "Mar 2025"], [0, -1, 2])
     year = days("2025-01-01") + np.arange(365)
     assert [periods_for(np.repeat(year, copies))[0] for copies in (1, 5)] == ["quarter", "month"]
     assert periods_for(days("2025-01-01", "2025-02-01").repeat(500)) == ["month"]
     assert periods_for(days("2025-01-01", "NaT")) == []
-
-
-def test_a_trend_is_found_and_seldom_imagined():
-    random, time = np.random.default_rng(0), np.linspace(0, 1, 2000)
-    dates = days("2025-01-01") + (364 * time).astype(int)
-    equal = np.ones(2000)
-    change, direction = trends(dates, random.random((2000, 2)) < np.c_[0.1 + 0.2 * time, 0.5 - 0.3 * time], equal)
-    assert direction.tolist() == [1, -1]
-    assert (change.low < [0.2, -0.3]).all()
-    assert (change.high > [0.2, -0.3]).all()
-    assert np.mean([trends(dates, random.random((2000, 10)) < 0.2, equal)[1].any() for _ in range(200)]) < 0.09
 
 
 def test_rating_gaps_are_welchs():

@@ -63,7 +63,7 @@ def submit(workspace, kind, bart=None):
         "grid": lambda: tuning.start_grid(workspace, run),
         "warming": lambda: fitting.start_warming(workspace, run),
         "explanation": lambda: model_requests.explanation_request(workspace, run, "Rude staff.", None).job(again=True),
-        "map": lambda: model_requests.map_request(workspace, run, np.arange(5)).job(again=True),
+        "map": lambda: model_requests.map_request(workspace, run, np.arange(5), 2).job(again=True),
         "sentiment": lambda: model_requests.sentiment_request(workspace, run, 2).job(again=True),
         "wording": lambda: wording_request(workspace, project, Topic("Staff"), ["Rude staff"]).job(again=True),
         "discovery": lambda: start_discovery(workspace, project.id, 2),

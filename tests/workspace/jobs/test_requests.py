@@ -51,11 +51,12 @@ def test_a_failed_request_waits_to_be_asked_again_and_goes_with_its_file(workspa
 
 def test_a_map_and_sentiment_keep_their_rows_and_topics(workspace, project, result):
     sentiment = sentiment_request(workspace, result.run, 300)
-    mapped = map_request(workspace, result.run, rows_to_map(result, np.ones(5, dtype=bool)))
-    sentiment.job()
-    mapped.job()
+    rows = rows_to_map(result, np.ones(5, dtype=bool))
+    maps = [map_request(workspace, result.run, rows, stage) for stage in range(3)]
+    for request in (sentiment, *maps):
+        request.job()
     work(workspace, project)
-    assert (mapped.answer()["rows"].tolist(), mapped.answer()["places"].shape) == ([0, 1, 3, 4], (3, 4, 2))
+    assert (rows.tolist(), np.shape([each.answer()["places"] for each in maps])) == ([0, 1, 3, 4], (3, 4, 2))
     read = Sentiments(**sentiment.answer())
     sentiments = dict(zip(zip(read.rows, read.columns, strict=True), read.sentiments, strict=True))
     assert sentiments == {(0, 0): NEGATIVE, (1, 1): NEGATIVE, (4, 0): POSITIVE, (4, 1): POSITIVE}

@@ -4,7 +4,8 @@ import pytest
 
 from seedtopics.checks.answers import TEACHING, Check
 from seedtopics.tables.export import write_table_bytes
-from seedtopics.workspace.views.browsing import NO_TOPIC, Filters, Selection
+from seedtopics.workspace.views.browsing import Selection
+from seedtopics.workspace.views.filters import NO_TOPIC, Filters
 
 SCORES = {"Food": [0.9, 0.6, 0.4, 0.0, 0.1], "Staff": [0.2, 0.8, 0.1, 0.0, 0.7]}
 TABLE = {
@@ -22,20 +23,40 @@ TABLE = {
         ({"topics": ["Food"]}, [0, 1]),
         ({"topics": ["Food", "Staff"]}, [1]),
         ({"topics": [NO_TOPIC]}, [2]),
-        ({"topics": ["Food"], "missed": True, "scores": (0.3, 0.5)}, [2]),
-        ({"scores": (0.7, 0.8)}, [1, 4]),
         ({"words": "ice"}, [0]),
         ({"words": '"iced café" (big'}, [0]),
         ({"words": "tea rude"}, [1]),
         ({"words": 'rain, tea kind, "service, cold",'}, [1, 2]),
         ({"words": ".* \\ [ ~ & # 😀"}, []),
-        ({"groups": ["North"]}, [0, 1]),
-        ({"stars": (4.5, 5)}, [0, 4]),
+        ({"values": {"group": ["NORTH"]}}, [0, 1]),
+        ({"values": {"group": ["South", "(blank)"]}}, [2, 4]),
+        ({"stars": (4.5, None)}, [0, 4]),
+        ({"dates": (date(1990, 1, 1), date(2025, 2, 1))}, [0]),
         ({"dates": (date(2025, 2, 2), date(2025, 3, 1))}, [1, 4]),
     ],
 )
 def test_filters(made_up_run, filters, rows):
     assert Selection(made_up_run(SCORES, TABLE), [], Filters(**filters)).rows("As in the file").tolist() == rows
+    assert Filters.from_address(Filters(**filters).address()) == Filters(**filters)
+
+
+def test_scores_narrow_a_list_and_misses_can_be_sought(made_up_run):
+    metadata = made_up_run(SCORES, TABLE)
+    assert Selection(metadata, [], Filters(["Food"]), True, (0.3, 0.5)).rows("As in the file").tolist() == [2]
+    assert Selection(metadata, [], score_range=(0.7, 0.8)).rows("As in the file").tolist() == [1, 4]
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"), [("cafe", "The café"), ("didn't", "I didn’t go"), ("step-free", "Step free")]
+)
+def test_words_match_as_seeds_do(made_up_run, typed, written):
+    metadata = made_up_run({"Any": [0.0, 0.0]}, {"text": ["I did take a free step", written]})
+    assert Selection(metadata, [], Filters(words=typed)).passed.tolist() == [False, True]
+
+
+def test_an_address_from_another_project_or_with_a_typo_filters_by_the_rest(made_up_run):
+    address = {"topic": ["gone", "Food"], "in:country": ["UK"], "rating": ["low..high"], "dates": ["2025-13-01.."]}
+    assert Filters.from_address(address).possible_in(made_up_run(SCORES, TABLE)) == Filters(["Food"])
 
 
 def test_a_correction_counts_at_once_and_is_in_the_download(made_up_run):
@@ -43,8 +64,8 @@ def test_a_correction_counts_at_once_and_is_in_the_download(made_up_run):
     selection = Selection(made_up_run(SCORES, TABLE), checks, Filters(["Food"]))
     lines = write_table_bytes(selection.table(selection.rows("Lowest score")), ".csv").decode().splitlines()
     assert lines[1:] == [
-        "'=Staff were kind,Food|Staff,1,Food,0.1,'=Staff were kind,2025-03-01,4.5,",
-        '"Rude service, cold tea",Food|Staff,0,Food,0.6,"Rude service, cold tea",2025-02-13,1.0,North',
+        "'=Staff were kind,Food|Staff,1,Food,0.1,'=Staff were kind,2025-03-01,4.5,,tagged Food",
+        '"Rude service, cold tea",Food|Staff,0,Food,0.6,"Rude service, cold tea",2025-02-13,1.0,North,tagged Food',
     ]
 
 

@@ -1,12 +1,22 @@
-"""Which topics occur together, and how texts with a topic are rated."""
+"""Which topics occur together, and whether that is the writers' doing or the tagger's."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
-from seedtopics.analysis.intervals import Interval, effective_size
+from seedtopics.analysis.findings.differences import FALSE_ALARMS, p_values
+from seedtopics.checks.answers import UNCHECKED
+from seedtopics.codebook.topics import Topic
+from seedtopics.tables.cells import name_key
+from seedtopics.text.words import split_words
 
-_FEWEST_RATED = 5
+_FEWEST_IN_A_PAIR = 10
+_NOTABLE_LIFT = 1.2
+_FEWEST_CHECKED = 5
+_MOSTLY = 0.5
+# Words that two names may share without being about the same thing.
+_JOINING_WORDS = {"and", "or", "of", "the", "a", "to", "in", "on", "for"}
 
 
 @dataclass(frozen=True)
@@ -20,6 +30,19 @@ class Pairs:
     def lift(self) -> np.ndarray:
         return self.both / np.where(self.by_chance > 0, self.by_chance, np.nan)
 
+    def notable(self, texts: int, effective: float) -> list[tuple[int, int]]:
+        """Those that are together clearly more than by chance, the most striking first."""
+        alone, scale, lift = self.both.diagonal(), effective / max(1, texts), self.lift
+        first, second = np.transpose(list(combinations(range(len(alone)), 2))).reshape(2, -1).astype(int)
+        both, have, lack = self.both[first, second], alone[first].clip(min=1), (texts - alone[first]).clip(min=1)
+        chance = p_values(
+            (both / have).clip(0, 1), have * scale, ((alone[second] - both) / lack).clip(0, 1), lack * scale
+        )
+        kept = (
+            (both >= _FEWEST_IN_A_PAIR) & (lift[first, second] >= _NOTABLE_LIFT) & (chance * len(both) < FALSE_ALARMS)
+        )
+        return sorted(zip(first[kept].tolist(), second[kept].tolist(), strict=True), key=lambda pair: -lift[pair])
+
 
 def pairs(tagged: np.ndarray, weights: np.ndarray | None = None) -> Pairs:
     """Weighted counts add up to the number of texts."""
@@ -28,35 +51,13 @@ def pairs(tagged: np.ndarray, weights: np.ndarray | None = None) -> Pairs:
     return Pairs(both, np.outer(both.diagonal(), both.diagonal()) / len(tagged))
 
 
-@dataclass(frozen=True)
-class RatingGaps:
-    """For each topic: its rated texts, their mean, the other texts' mean, and the gap. NaN if either side is small."""
+def seem_confused(topics: tuple[Topic, Topic], overlap: float, sentences: np.ndarray, answers: np.ndarray) -> bool:
+    """Whether the tagger gives two tags for one remark. `overlap` is the part of the rarer one's texts that have both.
 
-    texts: np.ndarray
-    with_topic: np.ndarray
-    without: np.ndarray
-    gap: Interval
-
-
-def rating_gaps(ratings: np.ndarray, tagged: np.ndarray, weights: np.ndarray) -> RatingGaps:
-    """The interval is Welch's, with each side's variance by Taylor linearisation."""
-    from scipy.stats import t
-
-    rated = ~np.isnan(ratings) & (weights > 0)
-    ratings, tagged, weights = ratings[rated], tagged[rated], weights[rated]
-    figures = np.full((3, tagged.shape[1]), np.nan)
-    for column, has in enumerate(tagged.T):
-        if min(sizes := np.array([effective_size(weights[side]) for side in (has, ~has)])) > _FEWEST_RATED - 0.5:
-            means, variances = np.transpose([_mean(ratings[side], weights[side]) for side in (has, ~has)])
-            variances = variances * sizes / (sizes - 1) + 1e-150
-            freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-            figures[:, column] = [*means, t.ppf(0.975, freedom) * np.sqrt(variances.sum())]
-    with_topic, without, margin = figures
-    gap = with_topic - without
-    return RatingGaps(tagged.sum(axis=0), with_topic, without, Interval(gap, gap - margin, gap + margin))
-
-
-def _mean(values: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
-    """And its variance."""
-    mean = np.average(values, weights=weights)
-    return mean, ((weights * (values - mean)) ** 2).sum() / weights.sum() ** 2
+    `sentences` earned the tags, and `answers` are the checks, each as (texts with both, 2). Checks decide if they can.
+    """
+    if len(checked := answers[(answers != UNCHECKED).all(axis=1) | (answers == 0).any(axis=1)]) >= _FEWEST_CHECKED:
+        return bool((checked == 1).all(axis=1).mean() < _MOSTLY)
+    groups, words = {name_key(topic.group) for topic in topics}, [set(split_words(topic.name)) for topic in topics]
+    are_kin = (len(groups) == 1 and bool(topics[0].group)) or bool(words[0] & words[1] - _JOINING_WORDS)
+    return bool((are_kin or overlap >= _MOSTLY) and (sentences[:, 0] == sentences[:, 1]).mean() >= _MOSTLY)

@@ -37,6 +37,16 @@ class Sentiments:
     def shares(self, sentiment: int, topics: int) -> Interval:
         return self._shares(sentiment, topics, np.ones(len(self.rows), dtype=bool))
 
+    def within(self, rows: np.ndarray) -> "Sentiments":
+        kept = rows[self.rows]
+        return Sentiments(self.rows[kept], self.columns[kept], self.polarities[kept], self.weights)
+
+    def of_rows(self, column: int, rows: int) -> np.ndarray:
+        """Each row's sentiment about one topic, or NaN if it was not read."""
+        found, about = np.full(rows, np.nan), self.columns == column
+        found[self.rows[about]] = self.sentiments[about]
+        return found
+
     def leaning(self, topics: int) -> np.ndarray:
         """For each topic, the sentiment that is clearly commoner than its opposite, else NEUTRAL."""
         share = self._shares(POSITIVE, topics, self.sentiments != NEUTRAL)

@@ -1,7 +1,7 @@
 """What the server holds between reruns: the workspace, its worker, and results read from disk."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -9,6 +9,7 @@ from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.checks.answers import Check, merge_checks
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.folders import home_folder
+from seedtopics.hashing import content_hash
 from seedtopics.plots.style import codebook_colours
 from seedtopics.tables.reader import Table
 from seedtopics.workspace.checks import frozen_checks
@@ -18,8 +19,10 @@ from seedtopics.workspace.jobs.worker import WorkerProcess
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import DataFile, Project, Run
-from seedtopics.workspace.views.results import RunResult, load_result
+from seedtopics.workspace.views.results import RunResult, load_result, load_untagged
 from seedtopics.workspace.views.row_metadata import RowMetadata
+
+Kept = TypeVar("Kept")
 
 
 @st.cache_resource(show_spinner=False)
@@ -33,6 +36,13 @@ def workspace() -> Workspace:
 
 def keep_worker_running() -> None:
     _open(home_folder())[1].keep_running()
+
+
+def kept_until(name: str, version: str, fresh: Kept) -> Kept:
+    """The same object on each of this tab's reruns, until the version changes."""
+    if st.session_state.get(name, (None,))[0] != version:
+        st.session_state[name] = version, fresh
+    return st.session_state[name][1]
 
 
 def topic_colours(project_id: str) -> dict[str, str]:
@@ -49,6 +59,18 @@ def stored_table(file: DataFile) -> Table:
 @st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={Run: lambda run: run.id})
 def run_result(run: Run) -> RunResult:
     return load_result(workspace(), run)
+
+
+def untagged_result(project: Project, files: list[DataFile]) -> RunResult:
+    """For filtering the texts before any run."""
+    sources = text_sources(files)
+    id = content_hash(project.id, sources, project.settings.language)
+    return _untagged_result(Run(id=id, project_id=project.id, sources=sources, settings_json=project.settings_json))
+
+
+@st.cache_resource(max_entries=1, show_spinner=False, hash_funcs={Run: lambda run: run.id})
+def _untagged_result(run: Run) -> RunResult:
+    return load_untagged(workspace(), run)
 
 
 @st.cache_resource(max_entries=50, show_spinner=False, hash_funcs={Run: lambda run: run.check_set_id})
@@ -91,5 +113,5 @@ def _seed_index(project_id: str, sources: list[list[Any]], language: str) -> See
 
 def forget_texts() -> None:
     """After a deletion, let go of the copies in memory too."""
-    for cached in (stored_table, run_result, taught_checks, _label_truth, _row_metadata, _seed_index):
+    for cached in (stored_table, run_result, _untagged_result, taught_checks, _label_truth, _row_metadata, _seed_index):
         cached.clear()

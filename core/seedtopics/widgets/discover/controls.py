@@ -6,14 +6,17 @@ from seedtopics.discovery.topics import INPUTS, MOST_TOPICS
 from seedtopics.naming.files import parse_titles
 from seedtopics.naming.names import DATASETS
 from seedtopics.tables.reader import SUFFIXES
-from seedtopics.widgets.common.layout import literal, showing_errors
-from seedtopics.widgets.common.state import run_result, workspace
+from seedtopics.widgets.common.filter_bar import filter_bar, set_filters
+from seedtopics.widgets.common.layout import counted, literal, showing_errors
+from seedtopics.widgets.common.state import row_metadata, run_result, untagged_result, workspace
 from seedtopics.widgets.common.waiting import job_progress
 from seedtopics.workspace import discoveries
 from seedtopics.workspace.jobs import queue
-from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, start_discovery, start_training
+from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, Subset, start_discovery, start_training
 from seedtopics.workspace.runs import list_runs
-from seedtopics.workspace.store.schema import Discovery, Job, Project
+from seedtopics.workspace.store.schema import DataFile, Discovery, Job, Project
+from seedtopics.workspace.views.filters import NO_TOPIC, Filters
+from seedtopics.workspace.views.row_metadata import RowMetadata
 
 _INPUTS = dict(
     zip(INPUTS, ("Chosen by the texts' length", "Whole texts, as in the paper", "Words' neighbourhoods"), strict=True)
@@ -23,14 +26,13 @@ _DATASETS = dict(
 )
 
 
-def discovery_controls(project: Project) -> None:
+def discovery_controls(project: Project, files: list[DataFile]) -> None:
     job, runs = queue.latest_job(workspace(), project.id, DISCOVERY_JOB), list_runs(workspace(), project.id)
-    untagged = int(run_result(runs[0]).without_topic.sum()) if runs else 0
-    scopes = ["All texts", *[f"The {untagged:,} with no topic"] * bool(untagged)]
+    subset = _subset(row_metadata(run_result(runs[0]) if runs else untagged_result(project, files), files))
+    is_barred = bool(job and job.active) or bool(subset and not subset.passed.any())
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        scope = st.selectbox("Look in", scopes, width=230)
         count = st.number_input("How many topics", 1, MOST_TOPICS, None, placeholder="Suggest", width=170)
-        clicked = st.button("Find topics", type="primary", icon=":material/search:", disabled=bool(job and job.active))
+        clicked = st.button("Find topics", type="primary", icon=":material/search:", disabled=is_barred)
         with st.popover("Advanced", icon=":material/tune:"):
             seed = st.number_input(
                 "Random seed", 0, 2**32 - 1, 0, help="The same seed gives the same topics and names."
@@ -40,9 +42,22 @@ def discovery_controls(project: Project) -> None:
     with st.container():
         if clicked:
             with showing_errors():
-                start_discovery(workspace(), project.id, count, None if scope == scopes[0] else runs[0], seed, input)
+                start_discovery(workspace(), project.id, count, subset, seed, input)
                 st.rerun()
         _status(job, "")
+
+
+def _subset(metadata: RowMetadata) -> Subset | None:
+    result = metadata.result
+    if filters := filter_bar(metadata):
+        passed = filters.passing(metadata, result.tags.tagged) & ~result.blank
+        st.markdown(f"**{counted(int(passed.sum()), 'text')}** of {(~result.blank).sum():,}")
+        return Subset(result.run.sources, passed, filters.described(result.tags.codebook))
+    with st.container():
+        if len(result.tags.codebook) and (untagged := int(result.without_topic.sum())):
+            label, wanted = f"Look in the {untagged:,} with no topic", [result.run.project_id, Filters([NO_TOPIC])]
+            st.button(label, type="tertiary", icon=":material/filter_list:", on_click=set_filters, args=wanted)
+    return None
 
 
 def _titles(project: Project) -> None:

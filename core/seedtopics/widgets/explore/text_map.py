@@ -1,5 +1,7 @@
 """The t-SNE maps, the texts that a lasso selects, and a new topic from them."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
@@ -8,60 +10,87 @@ from seedtopics.analysis.projections import FEWEST_POINTS
 from seedtopics.analysis.seeds import words_of_missed_texts
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook, Topic
-from seedtopics.plots.maps import stage_maps
+from seedtopics.hashing import content_hash
+from seedtopics.plots.maps import STAGES, stage_maps
+from seedtopics.plots.style import PICTURE_BUTTON
 from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, showing_errors
-from seedtopics.widgets.common.state import topic_colours, workspace
+from seedtopics.widgets.common.state import kept_until, topic_colours, workspace
 from seedtopics.widgets.common.waiting import in_background
-from seedtopics.widgets.explore.text_table import text_table
+from seedtopics.widgets.explore.text_list import text_list
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
-from seedtopics.workspace.jobs.model_requests import TextMap, map_request, rows_to_map
-from seedtopics.workspace.views.browsing import Filters, Selection
+from seedtopics.workspace.jobs.model_requests import map_request, rows_to_map
+from seedtopics.workspace.views.browsing import Selection
 from seedtopics.workspace.views.results import RunResult
 
 _SUGGESTED_SEEDS = 6
 
 
+@dataclass
+class _Mapped:
+    """A correction may take a text out of the filter, and leaves this as it is. `cleared` counts the lassos let go."""
+
+    rows: np.ndarray
+    total: int
+    is_wanted: bool
+    chosen: list[int] = field(default_factory=list)
+    cleared: int = 0
+
+    def clear(self) -> None:
+        self.chosen, self.cleared = [], self.cleared + 1
+
+
 def text_map(selection: Selection) -> None:
-    result, total = selection.metadata.result, int(selection.passed.sum())
-    rows = rows_to_map(result, selection.passed)
+    result, version = selection.metadata.result, content_hash(selection.metadata.result.run.id, selection.described)
+    fresh = _Mapped(rows_to_map(result, selection.passed), int(selection.passed.sum()), not selection.filters)
+    mapped = kept_until("mapped", version, fresh)
+    rows, total = mapped.rows, mapped.total
     if len(rows) < FEWEST_POINTS:
         st.info(f"A map needs at least {FEWEST_POINTS} texts with words in them, and there are {len(rows)} here.")
         return
-    request = map_request(workspace(), result.run, rows)
+    requests = [map_request(workspace(), result.run, rows, stage) for stage in range(len(STAGES))]
     which = f"a random {len(rows):,} of these {total:,} texts" if len(rows) < total else f"these {total:,} texts"
     # Each step of a filter would otherwise queue a map of its own.
-    if selection.filters != Filters() and not request.answer() and st.session_state.get("mapped") != request.key:
-        st.button(f"Map {which}", type="primary", on_click=st.session_state.update, args=[{"mapped": request.key}])
+    if not mapped.is_wanted and not requests[0].answer():
+        st.button(f"Map {which}", type="primary", on_click=setattr, args=[mapped, "is_wanted", True])
         return
+    box, places = st.container(), []
     with st.container():
-        if (answer := in_background(request, "Draw the map", f"Mapping {which}.")) is None:
-            return
-    st.caption(
-        f"t-SNE of {which}, at three stages of the model. The first shows what texts are alike, and the last how the "
-        "tagger sorts them. Distances between clusters mean little. A cross has several topics. "
-        "Hover to read a text, and draw round some to list them."
-    )
-    chart = st.plotly_chart(
-        _figure(result, TextMap(**answer)),
-        theme=None,
-        key=f"map {request.key}",
-        on_select="rerun",
-        config={"displaylogo": False, "displayModeBar": True, "modeBarButtonsToRemove": ["autoScale2d"]},
-    )
-    if len(chosen := np.unique(rows[[point["customdata"] for point in chart.selection.points]])):
+        for request in requests:
+            if (answer := in_background(request, "Draw the map", f"Mapping {which}.")) is None:
+                break
+            places.append(answer["places"])
+    if places:
+        box.caption(
+            f"t-SNE of {which}, at three stages of the model. The first shows what texts are alike, and the last how "
+            "the tagger sorts them. Distances between clusters mean little. A cross has several topics. "
+            "Hover to read a text, and draw round some to list them."
+        )
+        with box:
+            _lasso(_figure(result, rows, places), mapped, f"map {version} {len(places)} {mapped.cleared}")
+    if len(chosen := np.array(mapped.chosen)):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.subheader(f"{counted(len(chosen), 'text')} selected", anchor=False)
+            st.button("Clear the selection", on_click=mapped.clear)
             if st.button("Start a topic from them", icon=":material/add:"):
                 _new_topic(result, chosen, rows_to_map(result, ~result.blank))
-        text_table(selection, chosen, "selected")
+        text_list(selection, chosen, "selected", content_hash(chosen))
 
 
-def _figure(result: RunResult, drawn: TextMap) -> go.Figure:
-    """With the run's own tags: a figure that changed with each correction would lose its selection."""
-    tags, rows, colours = result.tags, drawn.rows, topic_colours(result.run.project_id)
+def _lasso(figure: go.Figure, mapped: _Mapped, key: str) -> None:
+    def choose() -> None:
+        places = [point["customdata"] for point in st.session_state[key].selection.points]
+        mapped.chosen = np.unique(mapped.rows[places]).tolist()
+
+    tools = {"displayModeBar": True, "modeBarButtons": [["toImage", "lasso2d", "pan2d", "zoom2d", "resetScale2d"]]}
+    st.plotly_chart(figure, theme=None, key=key, on_select=choose, config=PICTURE_BUTTON | tools)
+
+
+def _figure(result: RunResult, rows: np.ndarray, places: list[np.ndarray]) -> go.Figure:
+    """With the run's own tags: a figure that changed with each correction would lose its lasso."""
+    tags, colours = result.tags, topic_colours(result.run.project_id)
     texts, codebook = [result.texts[row] for row in rows], tags.codebook
     in_order = [colours[id] for id in codebook.ids]
-    return stage_maps(drawn.places, texts, tags.tagged[rows], tags.scores[rows], codebook.names, in_order)
+    return stage_maps(np.array(places), texts, tags.tagged[rows], tags.scores[rows], codebook.names, in_order)
 
 
 @st.dialog("Start a topic", width="medium")

@@ -13,6 +13,7 @@ from seedtopics.study.results import FEWEST_FOR_AN_INTERVAL, by_depth, with_inte
 from seedtopics.study.scoring import DEPTHS, MEASURES, Screened, method_scores, topic_scores
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.tables.reader import Table
+from seedtopics.widgets.common.charts import show_chart
 
 _HEADERS = [f"{name}{depth}" for name in ("Top ", "nDCG-") for depth in DEPTHS]
 _FIGURES = {
@@ -90,7 +91,7 @@ def _figures(curves: pd.DataFrame, methods: list[str]) -> None:
         if curves[column].notna().any():
             st.subheader(title, anchor=False)
             figure = depth_curves(curves, column, methods, is_share=column == "new")
-            st.plotly_chart(figure, theme=None, config={"displayModeBar": False}, key=f"curves {column}")
+            show_chart(figure, f"curves {column}")
     meaning = "A new label is a generated one that is in neither its model's training set nor NETL's top ten."
     st.caption(meaning if has_new else f"No label here is marked as new, so there are no figures on those. {meaning}")
 

@@ -11,6 +11,7 @@ from seedtopics.analysis.seeds import coinciding_topics
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
 from seedtopics.plots.counts import GroupBar, topic_bars
+from seedtopics.widgets.common.charts import show_chart
 from seedtopics.widgets.common.layout import REVIEW_PAGE, counted, literal, local_time
 from seedtopics.widgets.common.settings import set_remembered
 from seedtopics.widgets.common.state import label_truth, row_metadata, run_result, topic_colours, workspace
@@ -22,6 +23,7 @@ from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs import list_models, tuned_on
 from seedtopics.workspace.store.schema import DataFile, Run
+from seedtopics.workspace.views.filters import Filters, stub_keys
 from seedtopics.workspace.views.results import RunResult
 from seedtopics.workspace.views.review import Review
 from seedtopics.workspace.views.row_metadata import RowMetadata
@@ -90,7 +92,7 @@ def _counts(metadata: RowMetadata, colours: dict[str, str]) -> None:
     )
     if metadata.weights_problem:
         st.warning(literal(f"These shares are not weighted. {metadata.weights_problem}"))
-    st.plotly_chart(figure, config={"displayModeBar": False})
+    show_chart(figure, "counts", result.run.project_id, [Filters([key]).address() for key in stub_keys(codebook)])
     blank, non_answers = (
         int((result.blank & ~result.non_answers).sum()),
         counted(result.non_answers.sum(), "non-answer"),
@@ -102,7 +104,7 @@ def _counts(metadata: RowMetadata, colours: dict[str, str]) -> None:
     once = ", and counts once in a group" if groups else ""
     st.caption(
         f"Shares of {counted(total, 'text')}{left_out}. A text can have several topics{once}. These count the model's "
-        f"tags, mistakes included.  \n{settings.preset.capitalize()}, γ {settings.gamma:g}, "
+        f"tags, mistakes included. Click a bar for its texts.  \n{settings.preset.capitalize()}, γ {settings.gamma:g}, "
         f"ω {settings.omega_used:g} · "
         f"{local_time(result.run.created_at)} · took {result.run.seconds:.0f} s"
     )

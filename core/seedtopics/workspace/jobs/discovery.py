@@ -2,7 +2,10 @@
 
 import shutil
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from itertools import compress
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from seedtopics.cache import Cache
 from seedtopics.discovery.topics import FoundTopic
@@ -18,22 +21,30 @@ from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs import get_run, load_tags
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import Discovery, Job, Run
+from seedtopics.workspace.store.schema import Discovery, Job
 
 if TYPE_CHECKING:
     from seedtopics.naming.namer import Namer
 DISCOVERY_JOB, TRAINING_JOB = "discovery", "labeller"
 
 
+class Subset(NamedTuple):
+    """The rows of some sources that passed a filter, and the filter in words."""
+
+    sources: list[Any]
+    passed: np.ndarray
+    described: str
+
+
 def start_discovery(
     workspace: Workspace,
     project_id: str,
     count: int | None,
-    untagged_in: Run | None = None,
+    subset: Subset | None = None,
     seed: int = 0,
     input: str = "auto",
 ) -> Job:
-    """Of all texts, or of those that a run gave no topic. Without a `count`, coherence suggests one."""
+    """Of all texts, or of a subset. Without a `count`, coherence suggests one."""
     project = get_project(workspace, project_id)
     chosen = project.settings
     # The paper preset's encoders are not made for comparing phrases.
@@ -41,8 +52,10 @@ def start_discovery(
         {} if chosen.preset == "paper" else {"encoder": chosen.encoder, "entailment_model": chosen.entailment_model}
     )
     inputs = {
-        "sources": untagged_in.sources if untagged_in else text_sources(list_files(workspace, project_id)),
-        "untagged_in": untagged_in.id if untagged_in else None,
+        "sources": subset.sources if subset else text_sources(list_files(workspace, project_id)),
+        "untagged_in": None,
+        "rows": subset and np.packbits(subset.passed).tobytes().hex(),
+        "filter": subset and subset.described,
         "settings": {"language": chosen.language, **models},
         "ranker_weights": project.ranker_weights,
     }
@@ -100,12 +113,13 @@ def carry_out_training(workspace: Workspace, job: Job, on_progress: OnProgress) 
 def _sample(workspace: Workspace, project_id: str, inputs: dict[str, Any], on_progress: OnProgress) -> TextSample:
     on_progress(Progress("Reading the texts", 0, 1))
     texts = load_texts(workspace, project_id, inputs["sources"])
+    # The first release knew one subset: the texts that a run gave no topic.
     if inputs["untagged_in"]:
         tagged = load_tags(workspace, get_run(workspace, inputs["untagged_in"])).tagged
         texts = [text for text, has in zip(texts, tagged, strict=True) if not has.any()]
-    if not (sample := TextSample(texts, inputs["settings"]["language"])).texts and inputs["untagged_in"]:
-        raise SeedtopicsError("Every text has a topic already; look in all texts instead.")
-    return sample
+    if rows := inputs.get("rows"):
+        texts = list(compress(texts, np.unpackbits(np.frombuffer(bytes.fromhex(rows), np.uint8))))
+    return TextSample(texts, inputs["settings"]["language"])
 
 
 def _namer(

@@ -1,6 +1,6 @@
 """The requests that need a run's model: an explanation, a map, and sentiment."""
 
-from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -38,22 +38,15 @@ def explain_text(request: Request, on_progress: OnProgress) -> Arrays:
     return {"json": np.frombuffer(explanation.to_json().encode(), dtype=np.uint8)}
 
 
-@dataclass(frozen=True)
-class TextMap:
-    """`places` is (stages, rows, 2)."""
-
-    rows: np.ndarray
-    places: np.ndarray
-
-
 def rows_to_map(result: RunResult, wanted: np.ndarray) -> np.ndarray:
     """A random sample of the wanted rows that have a word."""
     order = result.audit_order
     return np.sort(order[(wanted & (result.tags.best_sentences[:, 0] >= 0))[order]][:MOST_MAPPED])
 
 
-def map_request(workspace: Workspace, run: Run, rows: np.ndarray) -> Request:
-    return Request.about(workspace, run, MAP_JOB, {"rows": rows.tolist()})
+def map_request(workspace: Workspace, run: Run, rows: np.ndarray, stage: int) -> Request:
+    """One stage at a time, so that the first can be shown while the others are drawn."""
+    return Request.about(workspace, run, MAP_JOB, {"rows": rows.tolist(), "stage": stage})
 
 
 def draw_map(request: Request, on_progress: OnProgress) -> Arrays:
@@ -67,12 +60,10 @@ def draw_map(request: Request, on_progress: OnProgress) -> Arrays:
     def report(progress: Progress) -> None:
         on_progress(Progress("Reading the texts", progress.done, progress.total))
 
-    stages = stage_vectors(model, corpus, request.cache, report)
-    places = []
-    for done, vectors in enumerate(stages):
-        on_progress(Progress("Laying out the maps", done, len(stages)))
-        places.append(project(vectors))
-    return {"rows": rows, "places": np.array(places, dtype=np.float32)}
+    # A job that an earlier release queued names no stage.
+    vectors = next(islice(stage_vectors(model, corpus, request.cache, report), request.arguments.get("stage", 0), None))
+    on_progress(Progress("Laying out the map", 0, 1))
+    return {"places": project(vectors).astype(np.float32)}
 
 
 def sentiment_request(workspace: Workspace, run: Run, most: int) -> Request | None:

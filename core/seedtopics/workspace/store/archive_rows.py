@@ -69,6 +69,8 @@ class _DiscoveryInputs:
     seed: int
     input: str
     ranker_weights: dict[str, float] | None = None
+    rows: Annotated[str, Field(pattern="^([0-9a-f]{2})*$")] | None = None
+    filter: str | None = None
 
 
 def whole_topics(records: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -1,9 +1,7 @@
-"""Finding texts among a run's rows."""
+"""Listing the texts that pass a filter."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import date
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,36 +10,24 @@ import pandas as pd
 from seedtopics.checks.answers import UNCHECKED, Check, answer_matrix, locate, merge_checks
 from seedtopics.tables.reader import Table
 from seedtopics.tagging.tags import with_answers
+from seedtopics.workspace.views.filters import Filters
 from seedtopics.workspace.views.row_metadata import RowMetadata
 
-NO_TOPIC = ""
-_BETWEEN_COMMAS = r'(?:["“][^"“”]*["”]|[^,])+'
 ORDERS = ("As in the file", "Highest score", "Lowest score", "At random")
 
 
 @dataclass(frozen=True)
-class Filters:
-    """Topics are by id, and a text must have all of them. If `missed`, it must lack the first instead.
-
-    In `words`, a space means "and" and a comma "or".
-    """
-
-    topics: list[str] = field(default_factory=list)
-    missed: bool = False
-    scores: tuple[float, float] | None = None
-    words: str = ""
-    groups: list[str] = field(default_factory=list)
-    stars: tuple[float, float] | None = None
-    dates: tuple[date, date] | None = None
-
-
-@dataclass(frozen=True)
 class Selection:
-    """The rows that pass some filters. Checks count at once here, before they have taught a run."""
+    """The rows that pass a filter. Checks count at once here, before they have taught a run.
+
+    If `missed`, a text must lack the filter's first topic instead. `score_range` is for that topic too.
+    """
 
     metadata: RowMetadata
     checks: Sequence[Check]
-    filters: Filters
+    filters: Filters = field(default_factory=Filters)
+    missed: bool = False
+    score_range: tuple[float, float] = (0.0, 1.0)
 
     @cached_property
     def answers(self) -> np.ndarray:
@@ -54,12 +40,16 @@ class Selection:
         return with_answers(self.metadata.result.tags.tagged, self.answers)
 
     @cached_property
+    def asked(self) -> int | None:
+        """The column of the filter's first topic."""
+        ids = self.metadata.result.tags.codebook.ids
+        return next((ids.index(key) for key in self.filters.topics if key in ids), None)
+
+    @cached_property
     def columns(self) -> np.ndarray:
-        """The topic whose score and evidence each row shows: the first that was asked for, else its own best."""
+        """The topic whose score each row has: the one that was asked for, else its own best."""
         tags = self.metadata.result.tags
-        if self._asked:
-            return np.full(len(tags.keys), self._asked[0])
-        return (tags.scores + self.tagged).argmax(axis=1)
+        return (tags.scores + self.tagged).argmax(axis=1) if self.asked is None else np.full(len(tags.keys), self.asked)
 
     @cached_property
     def scores(self) -> np.ndarray:
@@ -67,29 +57,24 @@ class Selection:
 
     @cached_property
     def passed(self) -> np.ndarray:
-        metadata, filters = self.metadata, self.filters
-        passed = ~metadata.result.blank
-        for place, column in enumerate(self._asked):
-            passed &= self.tagged[:, column] != (filters.missed and place == 0)
-        if NO_TOPIC in filters.topics:
-            passed &= ~self.tagged.any(axis=1)
-        if filters.groups:
-            passed &= metadata.groups.isin(filters.groups).to_numpy()
-        for values, ends in (
-            (self.scores, filters.scores),
-            (metadata.stars, filters.stars),
-            (metadata.dates, filters.dates),
-        ):
-            if ends:
-                low, high = np.array(ends, dtype=values.dtype)
-                passed &= (low <= values) & (values <= high)
-        if alternatives := [
-            patterns for part in re.findall(_BETWEEN_COMMAS, filters.words) if (patterns := _patterns(part))
-        ]:
-            passed &= np.any(
-                [np.all([metadata.matching(one) for one in patterns], axis=0) for patterns in alternatives], axis=0
+        result, filters = self.metadata.result, self.filters
+        low, high = np.array(self.score_range, dtype=self.scores.dtype)
+        passed = ~result.blank & (low <= self.scores) & (self.scores <= high)
+        if self.missed and self.asked is not None:
+            passed &= ~self.tagged[:, self.asked]
+            filters = replace(
+                filters, topics=[key for key in filters.topics if key != result.tags.codebook.ids[self.asked]]
             )
-        return passed
+        return passed & filters.passing(self.metadata, self.tagged)
+
+    @property
+    def described(self) -> str:
+        """The conditions, or nothing if there are none."""
+        codebook, (low, high) = self.metadata.result.tags.codebook, self.score_range
+        words = self.filters.described(codebook)
+        if self.missed and self.asked is not None:
+            words += f"; but without {codebook.names[self.asked]} instead"
+        return "; ".join(filter(None, [words, f"scoring {low:g} to {high:g}" * (high - low < 1)]))
 
     def rows(self, order: str) -> np.ndarray:
         rows = self.metadata.result.audit_order if order == "At random" else np.arange(len(self.passed))
@@ -98,14 +83,14 @@ class Selection:
             return rows[np.argsort(sign * self.scores[rows], kind="stable")]
         return rows
 
-    def frame(self, rows: np.ndarray) -> pd.DataFrame:
-        """What a table shows of these rows. Its topics are lists of names."""
+    def table(self, rows: np.ndarray) -> Table:
+        """For a download."""
         metadata, tags = self.metadata, self.metadata.result.tags
         names = np.array(tags.codebook.names, dtype=object)
         columns = {
             "Text": [metadata.result.texts[row] for row in rows],
-            "Topics": [list(names[has]) for has in self.tagged[rows]],
-            "Checked": (self.answers[rows] != UNCHECKED).any(axis=1),
+            "Topics": ["|".join(names[has]) for has in self.tagged[rows]],
+            "Checked": (self.answers[rows] != UNCHECKED).any(axis=1).astype(int),
             "Scored for": names[self.columns[rows]],
             "Score": self.scores[rows],
             "Evidence": [tags.best_sentence(row, self.columns[row]) for row in rows],
@@ -114,21 +99,5 @@ class Selection:
         columns |= {"Date": metadata.dates[rows]} if any(role.date for role in roles) else {}
         columns |= {"Rating": metadata.stars[rows]} if any(role.rating for role in roles) else {}
         columns |= {"Group": metadata.groups.iloc[rows].to_numpy()} if any(role.group for role in roles) else {}
-        return pd.DataFrame(columns)
-
-    def table(self, rows: np.ndarray) -> Table:
-        """The same, for a download."""
-        frame = self.frame(rows)
-        frame = frame.assign(Topics=frame["Topics"].map("|".join), Checked=frame["Checked"].astype(int))
+        frame = pd.DataFrame(columns | ({"Filter": self.described} if self.described else {}))
         return Table(frame.astype("str").fillna(""), list(frame.columns))
-
-    @property
-    def _asked(self) -> list[int]:
-        return [self.metadata.result.tags.codebook.ids.index(id) for id in self.filters.topics if id != NO_TOPIC]
-
-
-def _patterns(words: str) -> list[str]:
-    """One for each word or quoted phrase, which must begin a word: "ice" finds "iced", and not "service"."""
-    terms = [(phrase or word).split() for phrase, word in re.findall(r'["“]([^"“”]+)["”]|([^\s,"“”]+)', words)]
-    escaped = (r"\s+".join(map(re.escape, term)) for term in terms if term)
-    return [r"\b" * bool(re.match("[A-Za-z0-9]", term)) + term for term in escaped]

@@ -13,7 +13,7 @@ from seedtopics.tables.joining import stacked, with_results
 from seedtopics.tables.kinds import ColumnInfo
 from seedtopics.tables.numbers import read_stars
 from seedtopics.tables.reader import Table
-from seedtopics.tables.tagged import GROUP_PREFIX, HAS_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN
+from seedtopics.tables.tagged import GROUP_PREFIX, HAS_PREFIX, SCORE_PREFIX, SENTIMENT_PREFIX, TAUGHT_COLUMN
 from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.files import list_files, load_table
 from seedtopics.workspace.projects import get_project
@@ -99,7 +99,9 @@ def _results(question: CodedQuestion, result: RunResult, scores: bool, evidence:
         return frame
     words = np.full(tags.scores.shape, "", dtype=object)
     words[read.rows, read.columns] = [SENTIMENT_NAMES[sentiment] for sentiment in read.sentiments.tolist()]
-    return frame.join(pd.DataFrame(words, columns=[f"sentiment:{name}" for name in tags.codebook.names], dtype="str"))
+    return frame.join(
+        pd.DataFrame(words, columns=[SENTIMENT_PREFIX + name for name in tags.codebook.names], dtype="str")
+    )
 
 
 def codebook_table(workspace: Workspace, questions: Sequence[CodedQuestion]) -> Table:

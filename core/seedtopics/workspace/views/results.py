@@ -14,6 +14,7 @@ from seedtopics.analysis.accuracy.truth import Truth, audit_truth
 from seedtopics.analysis.queues import audit_order, doubtful_rows
 from seedtopics.checks.answers import UNCHECKED, Check
 from seedtopics.checks.label_column import label_matrix, label_values, match_labels
+from seedtopics.codebook.topics import Codebook
 from seedtopics.hashing import content_hash
 from seedtopics.tables.reader import Table
 from seedtopics.tagging.tags import Tags
@@ -129,6 +130,16 @@ class RunResult:
 
 
 def load_result(workspace: Workspace, run: Run) -> RunResult:
+    return RunResult(run, load_tags(workspace, run), _tables(workspace, run))
+
+
+def load_untagged(workspace: Workspace, run: Run) -> RunResult:
+    """The rows of a run that was never made, with no topics."""
+    tables = _tables(workspace, run)
+    nothing = np.zeros((sum(len(table.frame) for table in tables.values()), 0), dtype=np.int64)
+    return RunResult(run, Tags(Codebook([]), np.arange(len(nothing)), nothing, nothing, []), tables)
+
+
+def _tables(workspace: Workspace, run: Run) -> dict[str, Table]:
     files = {file.id: file for file in list_files(workspace, run.project_id)}
-    tables = {file_id: load_table(workspace, files[file_id]) for file_id in run.file_ids}
-    return RunResult(run, load_tags(workspace, run), tables)
+    return {file_id: load_table(workspace, files[file_id]) for file_id in run.file_ids}

@@ -6,20 +6,22 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
-import pyarrow
-from pyarrow.compute import match_substring_regex
 
 from seedtopics.analysis.findings.base import Base
-from seedtopics.analysis.findings.breakdowns import group_names
+from seedtopics.analysis.findings.breakdowns import Parts, by_value, group_names
 from seedtopics.analysis.variables import Grouping
+from seedtopics.codebook.matching import find_phrase
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.columns import find_column
 from seedtopics.tables.dates import day_comes_first, read_dates
 from seedtopics.tables.numbers import read_stars
 from seedtopics.tables.weights import read_weights
+from seedtopics.text.corpus import Sentences
+from seedtopics.text.words import split_words
 from seedtopics.workspace.store.schema import DataFile
 from seedtopics.workspace.views.results import RunResult
 
+FILE_VARIABLE = "uploaded file"
 _SAMPLE_ROWS = 5000
 _LONGEST_GROUP_NAME = 80
 
@@ -45,11 +47,15 @@ class RowMetadata:
 
     @cached_property
     def matching(self) -> Callable[[str], np.ndarray]:
-        """Which texts match a regular expression, in any case. Through pandas, this is ten times as slow."""
-        texts = pyarrow.array(self.result.texts, pyarrow.large_string())
-        return lru_cache(maxsize=16)(
-            lambda pattern: np.asarray(match_substring_regex(texts, pattern, ignore_case=True))
-        )
+        """Which texts have a word or phrase, as a seed would find it. One of signs alone is sought as it stands."""
+        texts = Sentences.index(self.result.texts, self.result.run.settings.language)
+
+        def matches(phrase: str) -> np.ndarray:
+            if not split_words(phrase):
+                return np.array([phrase in text for text in texts.texts], dtype=bool)
+            return np.bincount(texts.word_sentences[find_phrase(texts, phrase)[:, 0]], minlength=len(texts)) > 0
+
+        return lru_cache(maxsize=16)(matches)
 
     @cached_property
     def dates(self) -> np.ndarray:
@@ -115,8 +121,20 @@ class RowMetadata:
         return group_names(self.column(name) if name else self._joined(lambda file: None))
 
     @cached_property
-    def group_values(self) -> list[str]:
-        return [name for name in self.groups.value_counts().index if name]
+    def variables(self) -> list[str]:
+        """What the texts can be filtered and compared by."""
+        return list(dict.fromkeys([*self.comparable_columns, *[FILE_VARIABLE] * (len(self.files) > 1)]))
+
+    @cached_property
+    def parts(self) -> Callable[[str], Parts]:
+        """By one of the `variables`."""
+
+        def divided(name: str) -> Parts:
+            if name == FILE_VARIABLE and len(self.files) > 1:
+                return Parts([f"{n}. {file.name}" for n, file in enumerate(self.files, start=1)], self.file_numbers)
+            return by_value(self.column(name), self.groupings[name].names if name in self.groupings else ())
+
+        return lru_cache(maxsize=16)(divided)
 
     def column(self, name: str) -> pd.Series:
         """The column of this name in each file, regrouped. Files' group columns count as one, whatever their names."""

@@ -1,0 +1,62 @@
+"""What a report counts, as down the side of a crosstab: each topic, each group of topics, and having no topic."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from seedtopics.analysis.findings.shares import Audit
+from seedtopics.checks.answers import UNCHECKED
+from seedtopics.codebook.topics import Codebook
+from seedtopics.tables.tagged import GROUP_PREFIX
+
+NO_TOPIC_NAME = "(no topic)"
+
+
+@dataclass(frozen=True)
+class Stubs:
+    """The topics come first, so a topic's stub is its column. "No topic" comes last."""
+
+    codebook: Codebook
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [*self.codebook.names, *self.codebook.groups, NO_TOPIC_NAME]
+
+    @property
+    def tidy_names(self) -> list[str]:
+        """A group may have the name of one of its topics."""
+        return [*self.codebook.names, *(GROUP_PREFIX + group for group in self.codebook.groups), NO_TOPIC_NAME]
+
+    @cached_property
+    def groups(self) -> dict[int, list[int]]:
+        """Each group's topics."""
+        return dict(enumerate(self.codebook.groups.values(), start=len(self.codebook)))
+
+    @property
+    def none(self) -> int:
+        return len(self.names) - 1
+
+    def of(self, by_topic: np.ndarray) -> np.ndarray:
+        """From (texts, topics) of tags or scores to (texts, stubs)."""
+        best = by_topic.max(axis=1)
+        groups = (by_topic[:, columns].max(axis=1) for columns in self.groups.values())
+        return np.column_stack([by_topic, *groups, ~best if best.dtype == bool else 1 - best])
+
+    def audit(self, audit: Audit) -> Audit:
+        """A text that was checked for only some of a group's topics says nothing of the group."""
+        unchecked = self.of(audit.answers == UNCHECKED)
+        unchecked[:, -1] = ~unchecked[:, -1]
+        return replace(audit, answers=np.where(unchecked, UNCHECKED, self.of(audit.answers == 1)))
+
+    def outline(self, shares: np.ndarray, topics: list[int], most_groups: int | None = None) -> list[int]:
+        """These topics under their groups, beside the largest other groups, all by size, and then "no topic"."""
+
+        def by_size(stubs: list[int]) -> list[int]:
+            return sorted(stubs, key=lambda stub: -shares[stub])
+
+        members = {group: [topic for topic in topics if topic in columns] for group, columns in self.groups.items()}
+        largest = by_size(list(members))[:most_groups]
+        loose = [topic for topic in topics if not self.codebook.topics[topic].group]
+        heads = by_size([group for group in members if members[group] or group in largest] + loose)
+        return [*(stub for head in heads for stub in (head, *by_size(members.get(head, [])))), self.none]

@@ -1,0 +1,130 @@
+"""The report command."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+
+import numpy as np
+
+from seedtopics.analysis.findings.breakdowns import BLANK_VALUE
+from seedtopics.analysis.findings.edits import ReportEdits
+from seedtopics.analysis.tagged_file import checked_columns
+from seedtopics.analysis.variables import value_key
+from seedtopics.checks.answers import AUDIT, in_queue
+from seedtopics.checks.file import ChecksFile, read_checks
+from seedtopics.cli.files import check_output, read_tagged, tagged_text_columns
+from seedtopics.cli.terminal import note
+from seedtopics.codebook.topics import Codebook
+from seedtopics.errors import SeedtopicsError
+from seedtopics.folders import writing
+from seedtopics.report.document import Report
+from seedtopics.report.findings import Findings
+from seedtopics.report.formats import FORMATS, report_bytes
+from seedtopics.report.origin import Origin
+from seedtopics.report.section import listed, quoted
+from seedtopics.report.sections.crosstabs import too_many_values
+from seedtopics.tables.cells import name_key
+from seedtopics.tables.columns import ColumnRoles
+from seedtopics.tables.dates import day_comes_first, doubtful_date
+from seedtopics.tables.reader import Table
+from seedtopics.workspace.views.filters import Filters
+from seedtopics.workspace.views.row_metadata import RowMetadata
+from seedtopics.workspace.views.tagged_table import as_run, described_topics, written_sentiments
+
+_MOST_NAMED = 20
+
+
+def report(options: Namespace) -> None:
+    if (suffix := options.out.suffix.lower()) not in FORMATS:
+        raise SeedtopicsError(
+            f"Cannot write a report as “{options.out.name}”; end --out in one of {', '.join(FORMATS)}."
+        )
+    check_output(options.out, *filter(None, [options.tagged, options.codebook, options.checks]))
+    table, results = read_tagged(options)
+    given = Codebook.read(options.codebook) if options.codebook else None
+    codebook = described_topics(results, given)
+    read = read_checks(options.checks, codebook) if options.checks else ChecksFile([], [])
+    if audited := [check.key for check in in_queue(read.checks, AUDIT)]:
+        texts, _ = checked_columns(results, audited, list(map(table.column, options.text_column)))
+    else:
+        texts = tagged_text_columns(table, results, options.text_column)
+    metadata = as_run(options.tagged.name, table, results, _roles(table, texts, options), codebook)
+    compare_by = list(dict.fromkeys(map(table.column, options.by)))
+    if problem := next(filter(None, _problems(metadata, compare_by)), None):
+        raise SeedtopicsError(problem)
+    findings = Findings(
+        metadata,
+        Origin.of_file(metadata),
+        read.checks,
+        _filters(metadata, table, options.where),
+        compare_by,
+        all_sentiments=written_sentiments(results, metadata),
+        edits=ReportEdits(outcomes=[_topic_id(codebook, name) for name in options.leave_out]),
+    )
+    made = Report.of(options.title or options.tagged.stem, findings)
+    with writing(options.out) as scratch:
+        scratch.write_bytes(report_bytes(made, suffix))
+    if given and (
+        strangers := [name for name, id in zip(codebook.names, codebook.ids, strict=True) if id not in given.ids]
+    ):
+        note(f"The codebook lacks {quoted(strangers[:_MOST_NAMED])}, which so have no group.")
+    for message in [
+        *table.notes,
+        *read.notes,
+        *metadata.notes,
+        *filter(None, [made.summary.filter]),
+        *made.summary.caveats,
+    ]:
+        note(message)
+    print(f"Wrote a report on {findings.base.size:,} texts to {options.out}.")
+
+
+def _roles(table: Table, texts: list[str], options: Namespace) -> ColumnRoles:
+    date, rating, weight = (
+        name and table.column(name) for name in (options.date_column, options.rating_column, options.weight_column)
+    )
+    if date and options.day_first is None and day_comes_first(table.frame[date]) is None:
+        raise SeedtopicsError(
+            f"“{doubtful_date(table.frame[date])}” in “{date}” could have the day or the month first; "
+            "give --day-first or --month-first."
+        )
+    return ColumnRoles(
+        texts[0],
+        date,
+        rating,
+        day_first=options.day_first,
+        more_text=texts[1:],
+        weight=weight,
+        low_rating_is_best=options.low_rating_is_best,
+    )
+
+
+def _problems(metadata: RowMetadata, compare_by: list[str]) -> Iterator[str | None]:
+    """What a page would only warn of stops a job, whose warnings may go unread."""
+    roles = metadata.files[0].roles
+    yield metadata.weights_problem
+    if roles.date and np.isnat(metadata.dates).all():
+        yield f"No cell in “{roles.date}” is a date; give --date-column another column."
+    if roles.rating and np.isnan(metadata.stars).all():
+        yield f"No cell in “{roles.rating}” is a number; give --rating-column another column."
+    yield from (too_many_values(metadata, variable) for variable in compare_by)
+
+
+def _filters(metadata: RowMetadata, table: Table, conditions: list[str]) -> Filters:
+    values: dict[str, list[str]] = {}
+    for condition in conditions:
+        name, equals, value = condition.partition("=")
+        if not equals:
+            raise SeedtopicsError(f"“{condition}” has no value; write --where COLUMN=VALUE.")
+        column = table.column(name)
+        known = {value_key(each): each for each in metadata.parts(column).names}
+        if (key := value_key(value) or BLANK_VALUE) not in known:
+            others = listed(list(known.values())[:_MOST_NAMED])
+            raise SeedtopicsError(f"No row has “{value}” in the column “{column}”; its values include {others}.")
+        values.setdefault(column, []).append(known[key])
+    return Filters(values=values)
+
+
+def _topic_id(codebook: Codebook, name: str) -> str:
+    if id := next((topic.id for topic in codebook if name_key(topic.name) == name_key(name)), None):
+        return id
+    raise SeedtopicsError(f"--leave-out names “{name}”, which is no topic; the topics are {quoted(codebook.names)}.")

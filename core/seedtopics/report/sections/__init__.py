@@ -1,0 +1,1 @@
+"""A file for each section: its figures, its sentences, its charts and its sheets."""

@@ -1,0 +1,130 @@
+"""The first page, which stands alone: the base, the rating, each section's headlines, and how far to trust them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from seedtopics.analysis.findings.ratings import mean_rating, net_promoter_score
+from seedtopics.analysis.findings.shares import FEWEST_CHECKS
+from seedtopics.analysis.variables import NET_PROMOTER, is_out_of_ten
+from seedtopics.report.findings import Findings
+from seedtopics.report.origin import file_names
+from seedtopics.report.section import MARK_SIGNS, MARK_WORDS, Cell, Section, listed, quoted
+from seedtopics.report.sections.method import overall_accuracy
+
+_MOST_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A key figure's cell has its name as `strong`. `caveats` qualify the whole report, and `in_brief` any part."""
+
+    filter: str
+    key_figures: Sequence[Cell]
+    base: str
+    comment: str
+    findings: Sequence[tuple[str, Sequence[str]]]
+    trust: Sequence[str]
+    caveats: Sequence[str]
+    in_brief: str
+
+    @classmethod
+    def of(cls, findings: Findings, sections: Sequence[Section], warnings: Sequence[str]) -> Self:
+        described, whole = findings.filters.described(findings.tags.codebook), findings.metadata.base.size
+        return cls(
+            f"Filtered to {findings.base.size:,} of {whole:,} texts: {described}." * bool(described),
+            list(_key_figures(findings)),
+            " ".join(_base(findings)),
+            findings.edits.comments.get("summary", ""),
+            [(section.title, section.headlines) for section in sections if section.headlines],
+            list(_trust(findings)),
+            [*findings.origin.caveats, *_uncorrected(findings), *warnings],
+            f"Base: {findings.base.size:,} texts{', weighted' * bool(findings.metadata.weight_column)}, tagged by a "
+            f"program; overall shares are {'' if findings.is_corrected.any() else 'not '}corrected by an audit.",
+        )
+
+
+def _key_figures(findings: Findings) -> Iterator[Cell]:
+    base, metadata = findings.base, findings.metadata
+    yield Cell(f"{base.size:,}", f"effectively {base.effective_size:,.0f}" * bool(metadata.weight_column), "Texts")
+    stars, weights = metadata.stars[base.members], base.weights[base.members]
+    if not np.isnan((mean := mean_rating(stars, weights)).value):
+        best = np.nanmin(metadata.stars) if metadata.low_rating_is_best else np.nanmax(metadata.stars)
+        yield Cell(f"{mean.value:.2f}", f"({mean.low:.2f} to {mean.high:.2f})", f"Mean rating, where {best:g} is best")
+        if _is_net_promoter(findings):
+            score = net_promoter_score(stars, weights)
+            yield Cell(f"{score.value:+z.0f}", f"({score.low:+z.0f} to {score.high:+z.0f})", "Net Promoter Score (NPS)")
+    good, topics = findings.marks.count("good"), len(findings.marks)
+    yield Cell(f"{good} of {topics}", "", "Topics measured and good")
+
+
+def _is_net_promoter(findings: Findings) -> bool:
+    """A hotel's score out of ten is not, so it takes whole numbers, and a 0 or a telling name."""
+    metadata, stars = findings.metadata, findings.metadata.stars[~np.isnan(findings.metadata.stars)]
+    names = [file.roles.rating for file in metadata.files if file.roles.rating]
+    is_called = any(re.search("nps|recommend|promot", name, re.IGNORECASE) for name in names)
+    is_called |= NET_PROMOTER in map(metadata.groupings.get, names)
+    return is_out_of_ten(stars) and not (stars % 1).any() and (is_called or 0 in stars) and findings.better > 0
+
+
+def _base(findings: Findings) -> Iterator[str]:
+    metadata, result = findings.metadata, findings.metadata.result
+    passed = findings.filters.passing(metadata, findings.tags.tagged)
+    yield f"The base is {findings.base.size:,} texts from {file_names([file.name for file in metadata.files])}."
+    if metadata.weight_column:
+        yield (
+            f"Every share, comparison and interval is weighted by “{metadata.weight_column}”, for an effective sample "
+            f"size of {findings.base.effective_size:,.0f}. Counts of texts are not weighted."
+        )
+    if non_answers := int((result.non_answers & passed).sum()):
+        place = "are in the base, with no topic" if metadata.counts_non_answers else "are in no share"
+        yield f"Non-answers, which {place}: {non_answers:,}."
+    if blank := int((result.blank & ~result.non_answers & passed).sum()):
+        yield f"Blank texts, which are in no figure: {blank:,}."
+
+
+def _trust(findings: Findings) -> Iterator[str]:
+    counts = Counter[str](findings.marks)
+    kinds = [f"{counts[mark]} {words} ({MARK_SIGNS[mark]})" for mark, words in MARK_WORDS.items() if counts[mark]]
+    if set(counts) == {"unmeasured"}:
+        yield f"A program tagged the texts, and how well is not measured for any topic ({MARK_SIGNS['unmeasured']})."
+    else:
+        yield f"A program tagged the texts, with topics marked as follows: {listed(kinds)}."
+    if findings.estimates.measurable.any():
+        precision, recall = overall_accuracy(findings)
+        tuned = ", though the tagger may have been tuned on those texts" * bool(findings.origin.tuned)
+        yield (
+            f"On {len(findings.truth):,} {findings.truth.source} texts, {precision.text} of the measured topics' tags "
+            f"are right, and {recall.text} of their mentions are found{tuned}."
+        )
+    if poor := [findings.names[column] for column in findings.order if findings.marks[column] == "poor"]:
+        more = f", among {len(poor)}" * (len(poor) > _MOST_NAMED)
+        yield f"Too poorly tagged for these headlines: {quoted(poor[:_MOST_NAMED])}{more}."
+    if findings.is_corrected.any():
+        yield f"Overall shares are corrected for the tagger's mistakes by a random audit of {findings.audit.size:,}."
+
+
+def _uncorrected(findings: Findings) -> Iterator[str]:
+    metadata = findings.metadata
+    if metadata.weights_problem:
+        yield f"Nothing here is weighted. {metadata.weights_problem}"
+    if not findings.is_corrected.any():
+        so_far = f"; there are {findings.audit.size} so far" * bool(findings.audit.size)
+        yield (
+            "Shares are uncorrected: they count the tagger's tags, mistakes included, and can be many points off. "
+            f"Correcting them takes a random audit of at least {FEWEST_CHECKS} of these texts{so_far}."
+        )
+        return
+    if (left_out := findings.base.members & ~findings.covered.members).any():
+        names = [metadata.files[number].name for number in np.unique(metadata.file_numbers[left_out])]
+        yield (
+            f"The audit does not cover {file_names(names)}, so the overall shares are of {findings.covered.size:,} "
+            f"texts, and leave out {left_out.sum():,}. Comparisons and trends count their tags. Later files join once "
+            f"{FEWEST_CHECKS} of their texts are audited, or about as large a part as of the rest."
+        )
+    if unchecked := [findings.names[column] for column in findings.order if not findings.is_corrected[column]]:
+        yield f"Uncorrected, since fewer than {FEWEST_CHECKS} checks looked for them: {quoted(unchecked)}."

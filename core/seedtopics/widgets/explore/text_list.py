@@ -1,0 +1,85 @@
+"""A page of tagged texts at a time, whose tags can be corrected, one by one or in bulk, and explained."""
+
+import math
+from dataclasses import replace
+from functools import partial
+from itertools import compress
+
+import numpy as np
+import streamlit as st
+
+from seedtopics.hashing import content_hash
+from seedtopics.tables.export import write_table_bytes
+from seedtopics.widgets.common.corrections import fix_tags
+from seedtopics.widgets.common.layout import counted, literal
+from seedtopics.widgets.common.state import kept_until, topic_colours
+from seedtopics.widgets.explore.bulk import bulk_controls
+from seedtopics.widgets.explore.explanation import explain_row
+from seedtopics.widgets.explore.markup import counts_html, text_html
+from seedtopics.workspace.views.browsing import ORDERS, Selection
+
+_ROWS_A_PAGE = 12
+
+
+def browse_texts(selection: Selection) -> None:
+    result, asked = selection.metadata.result, selection.asked
+    with st.container(horizontal=True, vertical_alignment="center"):
+        heading = st.container()
+        missed = asked is not None and st.toggle(
+            literal(f"Without “{result.tags.codebook.names[asked]}”, to look for misses"), key=f"missed {asked}"
+        )
+        with st.popover("Score"):
+            about = "The score of the filter's first topic, or else a text's best"
+            scores = st.slider(about, 0.0, 1.0, selection.score_range, 0.05, key="score range", width=320)
+        # A bar that was clicked should open on its clearest texts.
+        first = "As in the file" if asked is None else "Highest score"
+        order = st.selectbox("Order", ORDERS, ORDERS.index(first), label_visibility="collapsed", width=160)
+    selection = replace(selection, missed=missed, score_range=scores)
+    rows, total = selection.rows(order), int((~result.blank).sum())
+    scoring = f", scoring {scores[0]:g} to {scores[1]:g}" * (scores != Selection.score_range)
+    heading.markdown(f"**{counted(len(rows), 'text')}** of {total:,}{scoring}")
+    if len(rows):
+        text_list(selection, rows, "texts", f"{selection.described} {order}")
+    else:
+        st.info("No text passes this filter.")
+
+
+def text_list(selection: Selection, rows: np.ndarray, name: str, version: str) -> None:
+    """`name` tells this list's widgets from another's. It turns back to its first page when `version` changes."""
+    result = selection.metadata.result
+    colours = topic_colours(result.run.project_id)
+    # Ticks outlive a change of page or order, but not of the rows that are listed.
+    listed = content_hash(result.run.id, np.sort(rows))
+    ticked = kept_until(f"{name} ticks", listed, set[int]())
+    st.html(counts_html(selection, rows, colours))
+    bulk_controls(selection, rows, ticked, name)
+    box = st.container(key=f"list-{name}", gap=None)
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        page = _page(math.ceil(len(rows) / _ROWS_A_PAGE), f"{name} page {content_hash(version)}")
+        st.download_button(
+            f"These {len(rows):,} as CSV",
+            lambda: write_table_bytes(selection.table(rows), ".csv"),
+            "texts.csv",
+            icon=":material/download:",
+            on_click="ignore",
+            key=f"{name} download",
+        )
+    for row in rows[(page - 1) * _ROWS_A_PAGE :][:_ROWS_A_PAGE].tolist():
+        with box.container(horizontal=True, wrap=False, gap="xsmall"):
+            key, flip = f"{name} tick {row} {listed}", partial(ticked.symmetric_difference_update, {row})
+            st.checkbox("Tick", row in ticked, key, on_change=flip, label_visibility="collapsed")
+            st.html(text_html(selection, row, colours))
+            with st.container(width=64, gap=None):
+                explains = st.button("Why?", f"{name} why {row}", type="tertiary")
+                corrects = st.button("Correct", f"{name} correct {row}", type="tertiary")
+        if explains:
+            explain_row(result, row, int(selection.columns[row]))
+        if corrects:
+            tagged = list(compress(result.tags.codebook.ids, selection.tagged[row]))
+            fix_tags(result.run.project_id, result.texts[row], tagged)
+
+
+def _page(pages: int, key: str) -> int:
+    if st.session_state.get(key, 1) > pages:
+        st.session_state[key] = pages
+    return st.pagination(pages, key=key)

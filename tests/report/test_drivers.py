@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+from reporting import figures, report_on, section
+
+from seedtopics.analysis.findings.drivers import rating_effects
+from seedtopics.analysis.findings.edits import ReportEdits
+from seedtopics.analysis.findings.sentiment import Sentiments
+from seedtopics.checks.answers import Check
+
+ROWS = 4000
+TEXTS = [f"Review {row} of the shop." for row in range(ROWS)]
+
+
+def planted(seed=0, rows=ROWS):
+    """A rare topic hurts most, a common one costs most, and "Queue" only comes with that one."""
+    random = np.random.default_rng(seed)
+    rude, leak, kind = (random.random(rows) < share for share in (0.3, 0.04, 0.2))
+    has = {"Rude": rude, "Leak": leak, "Kind": kind, "Queue": random.random(rows) < np.where(rude, 0.6, 0.05)}
+    return has, 4 - 1.0 * rude - 2.0 * leak + 0.5 * kind + random.normal(0, 0.7, rows), random
+
+
+def run_of(made_up_run, has, ratings, **roles):
+    return made_up_run(
+        {name: 0.9 * rows for name, rows in has.items()}, {"text": TEXTS, "rating": (ratings + 5).round(2)}, **roles
+    )
+
+
+def test_planted_effects_are_found_and_ranked_by_cost_and_a_companion_gets_no_blame(made_up_run):
+    has, ratings, _ = planted()
+    report = report_on(run_of(made_up_run, has, ratings))
+    effects, costs, drivers = figures(report, "effect"), figures(report, "cost"), section(report, "drivers")
+    assert {name: row.estimate for name, row in effects.items()} == pytest.approx(
+        {"Rude": -1, "Leak": -2, "Kind": 0.5, "Queue": 0}, abs=0.1
+    )
+    assert costs["Rude"].estimate == pytest.approx(effects["Rude"].estimate * has["Rude"].mean())
+    assert drivers.sheets()["Ratings"].set_index("Topic")["Gap"]["Queue"] < -0.6
+    assert drivers.claim == "“Rude” and “Leak” cost the rating most"
+    assert "Queue" not in " ".join(drivers.headlines)
+    assert " ".join(note for each in report.sections for note in each.notes).count("associations") == 1
+
+
+def test_intervals_of_effects_hold_under_unequal_weights():
+    covered = []
+    for seed in range(100):
+        has, ratings, random = planted(seed, 600)
+        _, low, high = rating_effects(ratings, np.c_[*has.values()], random.lognormal(0, 0.7, 600)).effect
+        covered.append((low < [-1, -2, 0.5, 0]) & (high > [-1, -2, 0.5, 0]))
+    assert 0.92 < np.mean(covered) < 0.98
+
+
+def test_an_outcome_takes_the_blame_until_it_is_left_out(made_up_run):
+    has, ratings, _ = planted()
+    metadata = run_of(made_up_run, has | {"Returned": ratings < 3.2}, ratings)
+    assert section(report_on(metadata), "drivers").claim.startswith("“Returned”")
+    report = report_on(metadata, edits=ReportEdits(outcomes=["Returned"]))
+    assert figures(report, "effect")["Rude"].estimate == pytest.approx(-1, abs=0.1)
+    assert ("Returned" in figures(report, "effect"), "Returned" in figures(report, "share")) == (False, True)
+
+
+def test_a_plain_subject_is_split_by_its_sentiment(made_up_run):
+    has, ratings, _ = planted()
+    staff = has["Rude"] ^ has["Kind"]
+    rows = np.flatnonzero(staff)[::3]
+    read = Sentiments(rows, np.zeros_like(rows), np.where(has["Rude"][rows], -4.0, 4.0))
+    report = report_on(run_of(made_up_run, {"Staff": staff, "Leak": has["Leak"]}, ratings), all_sentiments=read)
+    assert {name: row.estimate for name, row in figures(report, "effect").items()} == pytest.approx(
+        {"Staff, negative": -0.95, "Staff, positive": 0.55, "Leak": -2}, abs=0.15
+    )
+    assert figures(report, "share")["Staff, negative"].estimate == pytest.approx(0.24, abs=0.03)
+
+
+def test_a_scale_that_runs_from_best_to_worst_has_the_same_costliest(made_up_run):
+    has, ratings, _ = planted()
+    drivers = section(report_on(run_of(made_up_run, has, 4 - ratings, low_rating_is_best=True)), "drivers")
+    assert drivers.claim == "“Rude” and “Leak” cost the rating most"
+
+
+def test_a_poor_topic_is_ranked_and_marked_but_heads_nothing(made_up_run):
+    has, ratings, _ = planted()
+    truth = has | {"Rude": has["Rude"] & (np.arange(ROWS) % 4 == 0)}
+    checks = [Check(TEXTS[row], {name: bool(truth[name][row]) for name in ("Rude", "Leak")}) for row in range(400)]
+    report = report_on(run_of(made_up_run, has, ratings), checks)
+    assert not any("Rude" in sentence for _, sentences in report.summary.findings for sentence in sentences)
+    labels = {bar.label for bar in section(report, "drivers").charts[0].bars}
+    assert labels == {"Rude ✗", "Leak ✓", "Kind ○", "Queue ○"}
+
+
+def test_topics_that_cannot_be_told_apart_get_no_effect():
+    has, ratings, _ = planted()
+    found = rating_effects(ratings, np.c_[has["Rude"], has["Rude"], has["Leak"], np.arange(ROWS) < 3], np.ones(ROWS))
+    assert np.isnan(found.effect.value).tolist() == [True, True, False, True]
+
+
+@pytest.mark.parametrize(("scale", "shown"), [(range(11), ["-45"]), (range(1, 6), [])])
+def test_a_rating_from_0_to_10_has_a_net_promoter_score(made_up_run, scale, shown):
+    ratings = list(scale) * 20
+    metadata = made_up_run({"Any": np.zeros(len(ratings))}, {"text": TEXTS[: len(ratings)], "rating": ratings})
+    assert [cell.text for cell in report_on(metadata).summary.key_figures if "NPS" in cell.strong] == shown

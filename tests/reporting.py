@@ -1,0 +1,43 @@
+"""Making a report on a made-up run, and reading its files back."""
+
+import html
+import io
+import re
+
+import openpyxl
+from pptx import Presentation
+
+from seedtopics.report.document import Report
+from seedtopics.report.findings import Findings
+from seedtopics.report.formats import report_bytes
+
+
+def report_on(metadata, checks=(), title="Visitors", **choices):
+    return Report.of(title, Findings(metadata, checks=checks, **choices))
+
+
+def section(report, key):
+    return next(each for each in report.all_sections if each.key == key)
+
+
+def figures(report, figure, by=""):
+    """By topic, or with `by`, by topic and value."""
+    rows = (row for each in report.all_sections for row in each.figures() if (row.figure, row.by) == (figure, by))
+    return {(row.topic, row.value) if by else row.topic: row for row in rows}
+
+
+def workbook_of(report):
+    return openpyxl.load_workbook(io.BytesIO(report_bytes(report, ".xlsx")))
+
+
+def slides_of(report):
+    return list(Presentation(io.BytesIO(report_bytes(report, ".pptx"))).slides)
+
+
+def words_in_files(report):
+    """Of the HTML file, the slides and the workbook."""
+    body = report_bytes(report, ".html").decode().partition("</head>")[2]
+    page = html.unescape(re.sub(r"<script.*?</script>|<[^>]+>", " ", body, flags=re.DOTALL))
+    slides = (shape.text_frame.text for slide in slides_of(report) for shape in slide.shapes if shape.has_text_frame)
+    cells = (str(cell) for sheet in workbook_of(report) for row in sheet.values for cell in row)
+    return [" ".join(words.split()) for words in (page, " ".join(slides), " ".join(cells))]
