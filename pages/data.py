@@ -47,12 +47,12 @@ with st.container():
 top = st.container()
 with st.expander("Add more texts"):
     add_texts(project, files)
-stored_files(project, files)
 left, right = st.columns(2, gap="large")
 with left:
     questions(project, files)
 with right:
     variables(project, files)
+stored_files(project, files)
 with top.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
     st.selectbox(
         "Language of the texts",

@@ -21,6 +21,7 @@ _PREVIEW_ROWS = 50
 _MOST_LABELS = 60
 _OPTIONAL = {"date": "Date", "rating": "Rating", "group": "Group", "weight": "Weight", "labels": "Labels"}
 _HELP = {
+    "text": "The first question's answers. Once the file is in, **Add a question** takes any other.",
     "group": "What you will want to compare: a site, a product, a region.",
     "weight": "The survey's weights, which then apply to every share, comparison and interval.",
     "labels": "Topics that somebody has already given the texts. They measure the tagger, which never reads them.",
@@ -32,7 +33,9 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
     columns = list(table.frame.columns)
     text_box, *boxes = st.columns([3, 2, 2, 2, 2, 2])
     titled = column_titles(table).__getitem__
-    text = text_box.selectbox("Text column", columns, columns.index(roles.text), titled, key=f"text {key}")
+    text = text_box.selectbox(
+        "Text column", columns, columns.index(roles.text), titled, help=_HELP["text"], key=f"text {key}"
+    )
     optional = {
         role: box.selectbox(
             label,

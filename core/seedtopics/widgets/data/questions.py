@@ -26,15 +26,14 @@ _SEARCHED_FILES = 3
 def questions(project: Project, files: list[DataFile]) -> None:
     st.subheader("Questions", anchor=False)
     for row in list_questions(workspace(), project.id):
-        question, columns = row.question, [f"“{column}”" for column in _columns(row)]
-        facts = [
-            listed(columns) or "No column",
-            *[counted(len(question.non_answers), "non-answer")] * bool(question.non_answers),
-        ]
-        facts += ["the first question's codebook"] * question.shares_codebook
+        question, name = row.question, question_name(workspace(), row)
+        columns = [f"“{column}”" for column in _columns(row)]
+        facts = [] if columns == [f"“{name}”"] else [listed(columns) or "No column"]
+        facts += [counted(len(question.non_answers), "non-answer")] * bool(question.non_answers)
+        facts += ["shared codebook"] * question.shares_codebook
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{literal(question_name(workspace(), row))}**", width="content")
-            st.caption(literal(" · ".join(facts)), width="content")
+            st.markdown(f"**{literal(name)}**", width="content")
+            st.caption(literal(" · ".join(facts)))
             if st.button("Edit", f"edit question {row.id}", type="tertiary", icon=":material/edit:"):
                 st.dialog("Edit the question", width="medium")(_form)(project, files, row)
     if st.button("Add a question", icon=":material/add:", help="Another open question, with its own runs and checks."):

@@ -26,7 +26,7 @@ def variables(project: Project, files: list[DataFile]) -> None:
     for column, grouping in project.groupings.items():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{literal(column)}**", width="content")
-            st.caption(literal(" · ".join(grouping.names)), width="content")
+            st.caption(literal(" · ".join(grouping.names)))
             if st.button("Edit", f"edit grouping {column}", type="tertiary", icon=":material/edit:"):
                 _regroup(project, files, column)
     if st.button("Regroup a column", icon=":material/merge:"):
