@@ -18,10 +18,13 @@ from seedtopics.workspace.codebooks import codebook_history
 from seedtopics.workspace.files import list_files
 from seedtopics.workspace.password import stored_password
 from seedtopics.workspace.projects import list_projects
-from seedtopics.workspace.runs import is_outdated, list_runs, run_folder, tuned_on
+from seedtopics.workspace.questions import list_questions
+from seedtopics.workspace.runs import is_outdated, kept_model_folder, list_runs, run_folder, tuned_on
 from seedtopics.workspace.store import archives
 from seedtopics.workspace.store.archives import read_archive, write_archive
 from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Question
+from seedtopics.workspace.views.coded_file import coded_questions, coded_table
 from seedtopics.workspace.views.results import load_result
 
 
@@ -104,6 +107,30 @@ def test_version_3_keeps_how_checks_were_given_and_what_a_run_was_tuned_on(relea
     assert (checks[0].drawn_from, tuned_on(result.run)) == (result.file_marks, {"audited": 6})
     assert [check.in_bulk for check in frozen_checks(workspace, result.run.check_set_id)] == [False] * 6 + [True]
     assert result.run.rounds[staff][1] == result.tags.tagged[:, 0].sum()
+
+
+@pytest.mark.parametrize("stored_as", ["home", "project.zip", "a copy"])
+def test_version_4_keeps_questions_weights_kinds_a_reports_edits_and_a_kept_model(release, tmp_path, stored_as):
+    workspace = Workspace(shutil.copytree(release.with_name("4") / "home", tmp_path / "home"))
+    (project,), file = list_projects(workspace), io.BytesIO((release.with_name("4") / "project.zip").read_bytes())
+    if stored_as == "a copy":
+        write_archive(workspace, project.id, file := io.BytesIO())
+    if stored_as != "home":
+        project = read_archive(workspace, file, "p.zip")
+    liked, disliked = list_questions(workspace, project.id)
+    (file,), (run,) = list_files(workspace, disliked.id), list_runs(workspace, disliked.id)
+    assert (file.roles.text, file.roles.weight, file.roles.low_rating_is_best) == ("disliked", "weight", True)
+    assert disliked.question == Question("Disliked", ["No Negative"], True, True)
+    assert (liked.report_edits.comments, disliked.report_edits.outcomes) == (
+        {"shares": "Staff lead."},
+        codebook_history(workspace, liked.id)[0].codebook.ids[1:],
+    )
+    coded = coded_table(workspace, project.id, coded_questions(workspace, project.id))
+    frame = coded.frame.set_axis(coded.headers, axis=1)
+    assert (list(frame["nps, grouped"]), list(frame["Disliked has:Price"])) == (["Promoters", "Detractors"], [1, 0])
+    assert (coded.infos[3].codes, coded.infos[6].kind) == ({"England": 1, "USA": 2}, "number")
+    kept = Tagger.load(kept_model_folder(workspace, disliked.id, run.kept_model))
+    assert (kept.predict(["Too expensive."]).tolist(), is_outdated(workspace, run)) == ([[False, True]], False)
 
 
 def test_what_an_earlier_release_did_not_record_is_not_taken_for_blind_or_untuned(stored):
