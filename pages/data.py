@@ -8,7 +8,7 @@ from seedtopics.widgets.common.projects import current_project, import_form, new
 from seedtopics.widgets.common.run_status import later_files
 from seedtopics.widgets.common.settings import stored_setting
 from seedtopics.widgets.common.state import workspace
-from seedtopics.widgets.data.files import add_texts, stored_files
+from seedtopics.widgets.data.files import add_texts, show_top_after_adding, stored_files
 from seedtopics.widgets.data.questions import questions
 from seedtopics.widgets.data.variables import variables
 from seedtopics.workspace.files import list_files
@@ -45,7 +45,7 @@ question_ids = [question.id for question in list_questions(workspace(), project.
 with st.container():
     later_files(question_ids)
 top = st.container()
-with st.expander("Add more texts"):
+with st.expander("Add more texts", key=f"more texts {len(files)}"):
     add_texts(project, files)
 left, right = st.columns(2, gap="large")
 with left:
@@ -69,3 +69,4 @@ with top.container(horizontal=True, vertical_alignment="bottom", horizontal_alig
         st.switch_page(TOPICS_PAGE)
 for note in project.settings.notes():
     top.caption(note)
+show_top_after_adding()

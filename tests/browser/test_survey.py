@@ -62,10 +62,13 @@ def test_a_weighted_survey_of_two_questions_and_two_waves_gives_one_coded_file(p
     expect(page.get_by_role("radio", name="Add only the 2 new rows")).to_be_checked()
     expect(page.get_by_role("combobox", name="Group").first).to_have_value("country")
     button(page, "Use these texts").click()
+    expect(button(page, "Tag with the same model")).to_be_in_viewport()
+    button(page, "Next: topics").click()
+    expect(page.get_by_text("fits a new model to all files")).to_be_visible()
     button(page, "Tag with the same model").click()
-    expect(button(page, "Tag with the same model")).to_have_count(0)
-    go_to(page, "Topics")
-    expect(page.get_by_text("Shares of 4 texts, weighted by weight, without 3 non-answers")).to_be_visible()
+    expect(
+        page.get_by_text("Shares of 4 texts, weighted by weight (effective size 3), without 3 non-answers")
+    ).to_be_visible()
     settle(page)
 
     sheets = pd.read_excel(

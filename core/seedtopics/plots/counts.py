@@ -12,14 +12,14 @@ class GroupBar(NamedTuple):
     """`texts` have any of the topics in its `columns`, which are shown if it `is_open`."""
 
     name: str
-    texts: int
+    texts: float
     columns: Sequence[int]
     is_open: bool
 
 
 class _Bar(NamedTuple):
     label: str
-    texts: int
+    texts: float
     colour: str
     stub: int
     thickness: float = 0.8
@@ -27,9 +27,9 @@ class _Bar(NamedTuple):
 
 def topic_bars(
     names: Sequence[str],
-    counts: Sequence[int],
+    counts: Sequence[float],
     colours: Sequence[str],
-    without_topic: int,
+    without_topic: float,
     total: int,
     groups: Sequence[GroupBar] = (),
 ) -> go.Figure:
@@ -57,13 +57,13 @@ def topic_bars(
             orientation="h",
             marker_color=[bar.colour for bar in bars],
             width=[bar.thickness for bar in bars],
-            text=[f"{size:,} · {plain(percent(size / total))}" for size in sizes],
+            text=[f"{size:,.0f} · {plain(percent(size / total))}" for size in sizes],
             textposition="outside",
             constraintext="none",
             cliponaxis=False,
             customdata=[bar.stub for bar in bars],
             hovertext=labels,
-            hovertemplate="%{hovertext}: %{x:,} texts<extra></extra>",
+            hovertemplate="%{hovertext}: %{x:,.0f} texts<extra></extra>",
         ),
         standalone_layout(30 + (30 if groups else 38) * len(bars)),
     )

@@ -4,13 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from guest_survey import FEBRUARY, add_wave
+from guest_survey import FEBRUARY, JANUARY, add_wave, frame_of
 from working import finish, latest
 
 from seedtopics.analysis.findings.sentiment import Sentiments
 from seedtopics.analysis.variables import NET_PROMOTER, Grouping
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.tables.reader import TableReader
+from seedtopics.workspace.files import change_file
 from seedtopics.workspace.jobs.tagging import start_extending
 from seedtopics.workspace.questions import change_question, set_grouping
 from seedtopics.workspace.views.coded_file import codebook_table, coded_questions, coded_table
@@ -34,6 +35,15 @@ def test_what_was_not_answered_or_not_tagged_is_blank_in_every_format(guests, su
     assert (marks["disliked has:Price"], marks["disliked non-answer"]) == ("1--0-0--", "0110-0--")
     assert list(coded["disliked score:Price"] == "") == list(coded["disliked has:Price"] == "")
     assert list(coded["disliked evidence:Price"]) == ["Far too expensive.", *[""] * 7]
+
+
+def test_a_column_that_a_later_file_calls_otherwise_stays_one(guests):
+    workspace, liked, disliked = guests
+    file = add_wave(workspace, liked, "february.csv", FEBRUARY.replace("weight", "wt").replace("disliked", "Q2"))
+    roles = file.roles_json | {"weight": "wt", "group": "region"}
+    change_file(workspace, file.id, roles_json=roles, questions_json={disliked.id: ["Q2"]})
+    coded = read_back(coded_table(workspace, liked.id, []))
+    assert coded.drop(columns="source file").equals(pd.concat(map(frame_of, [JANUARY, FEBRUARY]), ignore_index=True))
 
 
 def test_non_answers_in_the_base_are_zeros(guests):

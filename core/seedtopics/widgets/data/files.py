@@ -23,6 +23,15 @@ from seedtopics.workspace.store.schema import DataFile, Project
 from seedtopics.workspace.waves import choices_for, share_choices
 
 SYNTHETIC_NOTE = "This sample is synthetic: a language model wrote the reviews, and their topics are model-labelled."
+_JUST_ADDED = "just added a file"
+
+
+def show_top_after_adding() -> None:
+    """The next step is there, and the button that added the file was far below it."""
+    with st.empty():
+        if st.session_state.pop(_JUST_ADDED, False):
+            script = "<script>document.querySelector('[data-testid=stMain]').scrollTo(0, 0)</script>"
+            st.html(script, unsafe_allow_javascript=True)
 
 
 def add_texts(project: Project, files: list[DataFile]) -> None:
@@ -62,6 +71,7 @@ def _confirm(project: Project, files: list[DataFile], upload: Upload) -> None:
             same_labels = {name: getattr(earlier, name) for name in labels}
             add_file(workspace(), project.id, upload.name, table, roles, questions_json=asked, **same_labels)
             _read.clear()
+            st.session_state[_JUST_ADDED] = True
             st.rerun()
 
 

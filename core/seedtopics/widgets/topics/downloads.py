@@ -57,8 +57,8 @@ def downloads(run: Run) -> None:
                 disabled=len(ready) < len(questions) or suffix in too_large,
             )
     st.caption(
-        "In CSV, a cell such as `@name` or `+44 20…` gets an apostrophe, so that no spreadsheet runs it. The other "
-        "formats keep it as it is. Excel has the codebook as a second sheet. " + " ".join(too_large.values())
+        "In CSV, a cell such as `@name` or `+44 20…` gets an apostrophe, so that no spreadsheet runs it. Excel, SPSS "
+        "and Parquet keep it as it is. Excel has the codebook as a second sheet. " + " ".join(too_large.values())
     )
     with st.container(horizontal=True):
         st.download_button(

@@ -73,8 +73,8 @@ def _counts(metadata: RowMetadata, colours: dict[str, str]) -> None:
     result, base = metadata.result, metadata.base
     codebook, settings, total = result.tags.codebook, result.run.settings, base.size
 
-    def count(has: np.ndarray) -> int:
-        return round(total * float(np.nan_to_num(base.counted(has).value)))
+    def count(has: np.ndarray) -> float:
+        return total * float(np.nan_to_num(base.counted(has).value))
 
     counts = [count(result.tags.tagged[:, column]) for column in range(len(codebook))]
     opened = _open_groups(codebook, result.run.project_id)
@@ -86,19 +86,18 @@ def _counts(metadata: RowMetadata, colours: dict[str, str]) -> None:
         codebook.names,
         counts,
         [colours[id] for id in codebook.ids],
-        count(result.without_topic | result.non_answers),
+        count(result.without_topic),
         max(1, total),
         groups,
     )
     if metadata.weights_problem:
         st.warning(literal(f"These shares are not weighted. {metadata.weights_problem}"))
     show_chart(figure, "counts", result.run.project_id, [Filters([key]).address() for key in stub_keys(codebook)])
-    blank, non_answers = (
-        int((result.blank & ~result.non_answers).sum()),
-        counted(result.non_answers.sum(), "non-answer"),
-    )
-    left_out = f", weighted by {literal(metadata.weight_column)}" if metadata.weight_column else ""
+    blank, left_out = int((result.blank & ~result.non_answers).sum()), ""
+    if metadata.weight_column:
+        left_out = f", weighted by {literal(metadata.weight_column)} (effective size {base.effective_size:,.0f})"
     if result.non_answers.any():
+        non_answers = counted(result.non_answers.sum(), "non-answer")
         left_out += f", {'with' if metadata.counts_non_answers else 'without'} {non_answers}"
     left_out += f", leaving out {blank:,} blank" * bool(blank)
     once = ", and counts once in a group" if groups else ""

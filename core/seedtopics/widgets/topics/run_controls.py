@@ -16,6 +16,7 @@ from seedtopics.widgets.common.waiting import duration
 from seedtopics.widgets.topics.settings import advanced_settings, common_settings
 from seedtopics.workspace.jobs.machine import known_machine
 from seedtopics.workspace.jobs.tagging import is_running, start_run
+from seedtopics.workspace.questions import list_questions
 from seedtopics.workspace.runs import list_models, untagged_files
 from seedtopics.workspace.store.schema import Project
 
@@ -31,10 +32,12 @@ _PRESET_USES = {
 def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None:
     settings = project.settings
     active = is_running(workspace(), project.id)
-    with st.container():
-        if offer_same_model([project.id]):
-            st.rerun()
     can_extend = bool(runs_to_extend([project.id]))
+    # This question goes last, since the page is drawn again when its run ends.
+    others = [each.id for each in list_questions(workspace(), project.root_id) if each.id != project.id]
+    with st.container():
+        if can_extend and offer_same_model([*others, project.id]):
+            st.rerun()
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         clicked = st.button(
             "Tag the texts",

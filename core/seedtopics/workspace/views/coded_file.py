@@ -8,7 +8,7 @@ import pandas as pd
 
 from seedtopics.analysis.findings.sentiment import SENTIMENT_NAMES, Sentiments
 from seedtopics.analysis.variables import Grouping
-from seedtopics.tables.columns import find_column
+from seedtopics.tables.columns import OPTIONAL_ROLES, find_column
 from seedtopics.tables.joining import stacked, with_results
 from seedtopics.tables.kinds import ColumnInfo
 from seedtopics.tables.numbers import read_stars
@@ -20,7 +20,7 @@ from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.questions import list_questions, question_name
 from seedtopics.workspace.runs import list_runs, load_tags
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import Run
+from seedtopics.workspace.store.schema import DataFile, Run
 from seedtopics.workspace.views.results import RunResult
 
 
@@ -54,7 +54,7 @@ def coded_table(
     """A question's columns are blank where it was not asked, not answered or not tagged yet."""
     files = list_files(workspace, project_id)
     tables, sizes = {file.id: load_table(workspace, file) for file in files}, [file.rows for file in files]
-    coded = table = stacked(list(tables.values()))
+    coded = table = stacked(_under_first_names(files, tables))
     rows = dict(zip(tables, np.split(np.arange(sum(sizes)), np.cumsum(sizes)), strict=False))
     if len(files) > 1:
         coded = with_results(table, pd.DataFrame({"source file": np.repeat([file.name for file in files], sizes)}))
@@ -69,6 +69,22 @@ def coded_table(
         results = results.reindex(range(sum(sizes)))
         coded = with_results(coded, results.fillna(dict.fromkeys(results.select_dtypes("str"), "")), question.prefix)
     return coded
+
+
+def _under_first_names(files: list[DataFile], tables: dict[str, Table]) -> list[Table]:
+    """A weight or a question that a later file calls otherwise is still one column."""
+    first: dict[str, str] = {}
+    renamed: list[Table] = []
+    for file in files:
+        parts = {role: [column] for role in OPTIONAL_ROLES if (column := getattr(file.roles, role))}
+        parts |= {"text": file.roles.text_columns} | (file.questions_json or {})
+        frame = tables[file.id].frame
+        for part, (column, *more) in parts.items():
+            name = column if more else first.setdefault(part, column)
+            if not find_column(frame, [name]) and not any(find_column(each.frame, [column]) for each in renamed):
+                frame = frame.rename(columns={column: name})
+        renamed.append(replace(tables[file.id], frame=frame))
+    return renamed
 
 
 def _with_groups(table: Table, cells: pd.Series, codes: dict[str, float | str] | None, grouping: Grouping) -> Table:
