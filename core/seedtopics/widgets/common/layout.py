@@ -68,6 +68,13 @@ def show_error(error: Exception) -> bool:
     return is_ours
 
 
+def editable_line(name: str, facts: list[str], key: str) -> bool:
+    """Whether its Edit button was pressed."""
+    words, button = st.columns([5, 1], gap=None, vertical_alignment="center")
+    words.markdown(f"**{literal(name.strip())}**" + "".join(f" · {literal(fact)}" for fact in facts))
+    return button.button("Edit", key, type="tertiary", icon=":material/edit:")
+
+
 def title_with_glossary(title: str) -> None:
     """With the glossary beside it, for a page that speaks of precision, recall, an audit or an interval."""
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -4,7 +4,7 @@ import streamlit as st
 
 from seedtopics.report.section import listed
 from seedtopics.text.non_answers import commonest_short_answers
-from seedtopics.widgets.common.layout import counted, literal, showing_errors
+from seedtopics.widgets.common.layout import counted, editable_line, showing_errors
 from seedtopics.widgets.common.state import forget_texts, stored_table, workspace
 from seedtopics.widgets.data.columns import column_titles
 from seedtopics.workspace.files import list_files
@@ -31,11 +31,8 @@ def questions(project: Project, files: list[DataFile]) -> None:
         facts = [] if columns == [f"“{name}”"] else [listed(columns) or "No column"]
         facts += [counted(len(question.non_answers), "non-answer")] * bool(question.non_answers)
         facts += ["shared codebook"] * question.shares_codebook
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{literal(name)}**", width="content")
-            st.caption(literal(" · ".join(facts)))
-            if st.button("Edit", f"edit question {row.id}", type="tertiary", icon=":material/edit:"):
-                st.dialog("Edit the question", width="medium")(_form)(project, files, row)
+        if editable_line(name, facts, f"edit question {row.id}"):
+            st.dialog("Edit the question", width="medium")(_form)(project, files, row)
     if st.button("Add a question", icon=":material/add:", help="Another open question, with its own runs and checks."):
         st.dialog("Add a question", width="medium")(_form)(project, files, None)
 

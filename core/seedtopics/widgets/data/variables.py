@@ -9,7 +9,7 @@ from seedtopics.analysis.variables import NET_PROMOTER, Grouping, is_out_of_ten,
 from seedtopics.tables.joining import stacked
 from seedtopics.tables.numbers import read_stars
 from seedtopics.tables.reader import Table
-from seedtopics.widgets.common.layout import literal, showing_errors
+from seedtopics.widgets.common.layout import editable_line, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.data.columns import column_titles
 from seedtopics.workspace.files import load_table
@@ -24,11 +24,8 @@ def variables(project: Project, files: list[DataFile]) -> None:
     st.subheader("Background variables", anchor=False)
     st.caption("Report can compare by any column. Here you can merge its values, or cut a number into bands.")
     for column, grouping in project.groupings.items():
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{literal(column)}**", width="content")
-            st.caption(literal(" · ".join(grouping.names)))
-            if st.button("Edit", f"edit grouping {column}", type="tertiary", icon=":material/edit:"):
-                _regroup(project, files, column)
+        if editable_line(column, grouping.names, f"edit grouping {column}"):
+            _regroup(project, files, column)
     if st.button("Regroup a column", icon=":material/merge:"):
         _regroup(project, files, None)
 
