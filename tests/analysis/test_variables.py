@@ -28,7 +28,9 @@ def test_bands_are_those_of_pandas(cuts, numbers):
     assert regrouped(grouping, [*map(str, numbers), "Rather not say"]) == [*expected, ""]
 
 
-@pytest.mark.parametrize("cells", [["£950", "£25,000"], ["950.50", "1,250,000.00"], ["950,5", "25.000,00 €"]])
+@pytest.mark.parametrize(
+    "cells", [["£950", "£25,000"], ["950.50", "1,250,000.00"], ["950,5", "25.000,00 €"], ["950 kr", "25 500 kr"]]
+)
 def test_sums_of_money_fall_in_their_bands(cells):
     assert regrouped(Grouping(cuts=parse_cuts("25,000")), cells) == ["Under 25,000", "25,000 and over"]
 

@@ -15,6 +15,7 @@ _NUMBER = r"-?(?:0|[1-9][0-9]{0,10})?(?:[.,][0-9]+)?(?:[eE][-+][0-9]{1,2})?"
 _CODE = r"0[0-9]+|[0-9]{12,}|\+[0-9]{6,}|[0-9]+\.[0-9]+\.[0-9]+"
 _NO_VALUE = r"(?i)n/?a|n\.a\.|null|none|nan|[-–.?]+|#.+"
 _ISO_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?)?"
+_NUMERIC_DATE = r"(?:\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}/\d\d?/\d\d?)(?: \d\d?(?::\d\d){1,2})?"
 # Excel and SPSS hold every number as a float.
 _MOST_EXACT_DIGITS = 15
 
@@ -67,12 +68,25 @@ def typed_values(cells: pd.Series, kind: Kind | None) -> pd.Series:
     if len(given) and given.str.fullmatch(_ISO_DATE).all():
         dates = pd.to_datetime(tidy, format="ISO8601", errors="coerce")
         return dates if dates.count() == len(given) else cells
+    if len(given) and given.str.fullmatch(_NUMERIC_DATE).all():
+        return _dates_in_evident_order(cells, tidy)
     is_number = tidy.str.fullmatch(_NUMBER) & tidy.str.contains("^-?[.,]?[0-9]")
     words = len(given) - is_number.sum() - given.str.fullmatch(_NO_VALUE).sum()
     if is_number.sum() <= words or not _are_quantities(given, tidy[is_number]):
         return cells
     numbers = read_numbers(tidy.where(is_number, ""))
     return numbers if is_number.sum() == len(given) else numbers.astype(object).where(is_number, cells)
+
+
+def _dates_in_evident_order(cells: pd.Series, tidy: pd.Series) -> pd.Series:
+    """They stay text if they can be read in two orders, or in none."""
+    slashed = tidy.str.replace("[-.]", "/", regex=True)
+    clock = ("", " %H:%M", " %H:%M:%S")[slashed.max().count(":")]
+    read = (
+        pd.to_datetime(slashed, format=day + clock, errors="coerce") for day in ("%d/%m/%Y", "%m/%d/%Y", "%Y/%m/%d")
+    )
+    whole = [dates for dates in read if dates.count() == (tidy != "").sum()]
+    return whole[0] if len(whole) == 1 else cells
 
 
 def _are_quantities(cells: pd.Series, numbers: pd.Series) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-_FIRST_NUMBER = r"((?:^\s*-)?(?:[0-9]{1,3}(?:[.,][0-9]{3})+(?![0-9])|[0-9]+)(?:[.,][0-9]+)?)"
+_SPACE = "[ \xa0\u202f]"
+_FIRST_NUMBER = r"((?:^\s*-)?(?:[0-9]{1,3}(?:[., \xa0\u202f][0-9]{3})+(?![0-9])|[0-9]+)(?:[.,][0-9]+)?)"
 _HIGHEST_RATING = 10
 
 
@@ -16,6 +17,10 @@ def read_numbers(cells: pd.Series) -> pd.Series:
 
 def without_thousands_marks(cells: pd.Series) -> pd.Series:
     """In a column that shows which mark that is, as "1,250.50" and "1,250,000" do."""
+    # Alone, a plain space might be a phone number's.
+    if cells.str.contains("[0-9](?:[\xa0\u202f][0-9]{3}| [0-9]{3}[.,][0-9]| 000)", na=False).any():
+        is_spaced = cells.str.fullmatch(f"-?[1-9][0-9]{{0,2}}(?:{_SPACE}[0-9]{{3}})+(?:[.,][0-9]+)?", na=False)
+        cells = cells.mask(is_spaced, cells.str.replace(_SPACE, "", regex=True))
     for mark, point in (",.", ".,"):
         grouped = rf"-?[1-9][0-9]{{0,2}}(?:[{mark}][0-9]{{3}})+"
         if cells.str.fullmatch(rf"{grouped}(?:[{point}][0-9]+|[{mark}][0-9]{{3}})", na=False).any():
@@ -37,7 +42,7 @@ def read_stars(cells: pd.Series, labelled: Mapping[str, float | str] | None = No
     """
     codes, distinct = pd.factorize(cells)
     written = pd.Series([str((labelled or {}).get(cell, cell)) for cell in distinct], dtype="str").str.replace("−", "-")
-    found = without_thousands_marks(written.str.extract(_FIRST_NUMBER)[0])
+    found = without_thousands_marks(written.str.extract(_FIRST_NUMBER)[0].str.replace(_SPACE, "", regex=True))
     numbers = read_numbers(found)
     if numbers.max() > _HIGHEST_RATING and may_mark_thousands(found, ","):
         numbers = read_numbers(found.str.replace(",", ""))

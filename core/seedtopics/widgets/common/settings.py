@@ -11,6 +11,7 @@ from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.projects import change_settings, remember
 from seedtopics.workspace.store.schema import Project
 
+_SETTINGS_VERSION = "settings version"
 GAMMA_WORDS: dict[str, Any] = {
     "label": "Follow the weak labels closely (γ)",
     "help": "Weak labels are the first guesses, from your seeds and their meaning. Higher gives fewer, surer tags.",
@@ -57,9 +58,14 @@ def _own_preference(project: Project, name: str) -> _OwnPreference:
     return st.session_state.setdefault(f"own {name} {project.id}", _OwnPreference(stored))
 
 
+def reload_settings() -> None:
+    """After they were changed by other means than their widgets, which would go on showing the old values."""
+    st.session_state[_SETTINGS_VERSION] = st.session_state.get(_SETTINGS_VERSION, 0) + 1
+
+
 def stored_setting(project: Project, name: str, question_ids: Collection[str] = ()) -> dict[str, Any]:
     """Arguments that make a widget save its value as one of the project's settings, or of all these questions'."""
-    key = f"{name} {project.id}"
+    key = f"{name} {project.id} {st.session_state.get(_SETTINGS_VERSION, 0)}"
 
     def save() -> None:
         value = st.session_state[key]

@@ -11,6 +11,7 @@ from seedtopics.codebook.file import fields_of
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
 from seedtopics.widgets.common.layout import literal, local_time, showing_errors
+from seedtopics.widgets.common.settings import reload_settings
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.uploads import upload_table
 from seedtopics.workspace.bringing_in import bring_in_model
@@ -169,6 +170,7 @@ def _bring_in(current: CodebookVersion, question_id: str) -> None:
         with showing_errors():
             bring_in_model(workspace(), question_id, upload.getvalue(), upload.name)
             reload_editor(current.project_id)
+            reload_settings()
             st.rerun()
 
 
