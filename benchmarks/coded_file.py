@@ -1,4 +1,4 @@
-"""Time for the coded file of two questions, beside the tagged table of one. The scores are made up: nothing is tagged."""
+"""Time for the coded file of two questions, beside the tagged table of one. The scores are made up."""
 
 import argparse
 import tempfile

@@ -39,6 +39,7 @@ def test_a_file_is_read_with_its_labels(survey, suffix):
         ["008", "", "", "South", "0.5", "2025-02-01"],
         ["009", "=1+1", "7", "X", "2", ""],
     ]
+    assert table.notes == ["Values that are declared missing are read as blank, in “nps”."]
     assert table.column("what did you like?") == table.column("Q1") == "q1"
     assert read_stars(table.frame["nps"], table.codes("nps"))[[0, 2]].tolist() == [10, 7]
     assert read_weights(table.frame["wt"], pd.Series([True] * 3).to_numpy(), "It").sum() == 3.75

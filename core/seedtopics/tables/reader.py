@@ -153,7 +153,7 @@ class TableReader:
             self.infos = [ColumnInfo(kind_of(column)) for column in self._parquet.schema.types]
             return self._parquet.schema.names, lambda: iter([])
         if suffix in SPSS_SUFFIXES:
-            headers, self.infos, cases = read_spss(source)
+            headers, self.infos, cases, self.notes = read_spss(source)
             return headers, lambda: iter(cases)
         if suffix in WORKBOOK_SUFFIXES:
             headers, rows = self._split_header(read_workbook(source, overrides.sheet, expected), names)

@@ -21,19 +21,20 @@ from seedtopics.tables.tagged import INDICATOR_CODES
 SPSS_SUFFIXES = (".sav", ".zsav")
 # The label of a file whose variable labels are its columns' names.
 _OURS = "seedtopics"
+_MOST_NAMED = 5
 _RESERVED = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
 # In bytes. A name leaves room for a number.
 _LONGEST_NAME, _LONGEST_LABEL, _LONGEST_TEXT = 58, 255, 32_767
 
 
-def read_spss(source: Source) -> tuple[Row, list[ColumnInfo], list[Row]]:
-    """The headers, what is known of each column, and the rows. A value that is declared missing is a blank."""
+def read_spss(source: Source) -> tuple[Row, list[ColumnInfo], list[Row], list[str]]:
+    """The headers, what is known of each column, the rows, and notes."""
     import pyreadstat
 
     check_bytes(size_of(source))
     try:
         with open_binary(source) as file:
-            described = pyreadstat.read_sav(file, metadataonly=True)[1]
+            described = pyreadstat.read_sav(file, metadataonly=True, user_missing=True)[1]
             check_table(described.number_rows or 0, described.number_columns or 0)
             file.seek(0)
             frame, about = pyreadstat.read_sav(file)
@@ -48,7 +49,11 @@ def read_spss(source: Source) -> tuple[Row, list[ColumnInfo], list[Row]]:
         columns.append(["" if pd.isna(value) else shown.get(value) or spell_value(value) for value in values.tolist()])
         infos.append(ColumnInfo(None if shown else _kind(values), name, label or "", codes or None))
     headers = [info.label or info.name if about.file_label == _OURS else info.name for info in infos]
-    return headers, infos, list(map(list, zip(*columns, strict=True)))
+    notes = []
+    if declared := [f"“{name}”" for name in described.missing_ranges]:
+        named = ", ".join(declared[:_MOST_NAMED]) + " and more" * (len(declared) > _MOST_NAMED)
+        notes.append(f"Values that are declared missing are read as blank, in {named}.")
+    return headers, infos, list(map(list, zip(*columns, strict=True))), notes
 
 
 def _kind(values: pd.Series) -> Kind | None:
