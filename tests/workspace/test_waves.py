@@ -19,7 +19,7 @@ from seedtopics.workspace.jobs.upkeep import recover
 from seedtopics.workspace.projects import change_settings, create_project
 from seedtopics.workspace.removal import remove_file
 from seedtopics.workspace.runs import delete_run, is_outdated, list_models, list_runs, model_archive
-from seedtopics.workspace.waves import choices_for
+from seedtopics.workspace.waves import choices_for, share_choices
 
 SUNNY = Check("It was sunny all day.", {TOPICS.ids[0]: True}, "teaching")
 
@@ -39,6 +39,15 @@ def test_a_later_file_inherits_the_choices_and_a_missing_column_is_named(guests)
     assert choices_for(frame_of(other), [january]) == (expected, {}, ["country", "disliked"])
     march = choices_for(frame_of(FEBRUARY), [january, add_wave(workspace, liked, "february.csv", other)])
     assert march == (january.roles, {disliked.id: ["disliked"]}, [])
+
+
+def test_one_files_choices_go_to_those_that_have_the_columns(guests):
+    workspace, liked, _ = guests
+    (january,) = list_files(workspace, liked.id)
+    february = add_wave(workspace, liked, "february.csv", FEBRUARY.replace("weight", "wt"))
+    february.roles_json |= {"group": "region", "rating": None, "weight": "wt"}
+    share_choices(workspace, february, [january])
+    assert list_files(workspace, liked.id)[0].roles == replace(january.roles, group="region", rating=None)
 
 
 def test_the_same_model_leaves_earlier_tags_alone_and_stores_each_row_once(guests):

@@ -113,7 +113,11 @@ class Tags:
         import pandas as pd
 
         names = np.array(self.codebook.names, dtype=object)
-        columns: dict[str, object] = {TOPICS_COLUMN: ["|".join(names[row]) for row in self.tagged]}
+        # Many rows have the same topics, which are spelled out once.
+        packed = np.ascontiguousarray(np.packbits(self.tagged, axis=1))
+        _, firsts, places = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], return_index=True, return_inverse=True)
+        spelled = pd.array(["|".join(names[row]) for row in self.tagged[firsts]], dtype="str")
+        columns: dict[str, object] = {TOPICS_COLUMN: spelled[places]}
         columns |= {SCORE_PREFIX + name: self.scores[:, topic] for topic, name in enumerate(names)}
         if self.answers is not None:
             columns[TAUGHT_COLUMN] = self.taught.astype(int)

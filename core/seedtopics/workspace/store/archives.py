@@ -82,7 +82,9 @@ def read_archive(workspace: Workspace, file: BinaryIO, name: str) -> Project:
         with zipfile.ZipFile(file) as archive:
             check_unpacked(archive)
             if DESCRIPTION in archive.namelist():
-                raise SeedtopicsError("it is a saved model, not a project; use it with “seedtopics apply”")
+                raise SeedtopicsError(
+                    "it is a saved model, not a project; give it to “Use a saved model” on Topics, or to “seedtopics apply”"
+                )
             index = json.loads(unpack(archive, _INDEX))
             upgrade(index, UPGRADES)
             rows = {
