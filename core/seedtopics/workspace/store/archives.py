@@ -82,9 +82,7 @@ def read_archive(workspace: Workspace, file: BinaryIO, name: str) -> Project:
         with zipfile.ZipFile(file) as archive:
             check_unpacked(archive)
             if DESCRIPTION in archive.namelist():
-                raise SeedtopicsError(
-                    "it is a saved model, not a project; give it to “Use a saved model” on Topics, or to “seedtopics apply”"
-                )
+                raise SeedtopicsError("it is a saved model, not a project; choose “Use a saved model” on Topics")
             index = json.loads(unpack(archive, _INDEX))
             upgrade(index, UPGRADES)
             rows = {
