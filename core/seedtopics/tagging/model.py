@@ -123,7 +123,7 @@ class Model:
         """For each topic, a sentence is read without that topic's exclusions."""
         encoder, language = self.embedding.encoder(on_progress), self.settings.language
         sentences = Sentences.index(texts, language)
-        read, vectors = list(texts), [encoder.embed(texts, cache, on_progress=on_progress)]
+        read, vectors = list(texts), [encoder.embed(texts, cache, "Reading the sentences", on_progress)]
         rows = torch.arange(len(texts))[:, None].repeat(1, len(self.codebook))
         for column, topic in enumerate(self.codebook):
             edited = without_exclusions(sentences, topic)
