@@ -172,6 +172,8 @@ def test_explain_correct_lasso_report_and_add_a_month(tagged_sample, page, serve
     go_to(page, "Data")
     page.get_by_text("Add more texts").click()
     upload(page, "april.csv", APRIL.encode())
+    page.get_by_role("combobox", name="Date").first.click()
+    page.get_by_role("option", name="when").click()
     page.get_by_text("Day first").click()
     settle(page)
     button(page, "Use these texts").click()
