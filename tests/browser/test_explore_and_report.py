@@ -29,7 +29,7 @@ LOWEST_CONTRAST = """main => {
     return [Math.max(ratio, 1 / ratio), element.textContent];
   }).sort((a, b) => a[0] - b[0])[0];
 }"""
-APRIL = "when;comment\n" + "".join(f"0{day}/01/2026;The staff were rude on day {day}.\n" for day in range(1, 10))
+APRIL = "Date;comment\n" + "".join(f"0{day}/01/2026;The staff were rude on day {day}.\n" for day in range(1, 10))
 
 
 def lasso_the_left_of_the_last_map(page):
@@ -172,8 +172,6 @@ def test_explain_correct_lasso_report_and_add_a_month(tagged_sample, page, serve
     go_to(page, "Data")
     page.get_by_text("Add more texts").click()
     upload(page, "april.csv", APRIL.encode())
-    page.get_by_role("combobox", name="Date").first.click()
-    page.get_by_role("option", name="when").click()
     page.get_by_text("Day first").click()
     settle(page)
     button(page, "Use these texts").click()

@@ -12,7 +12,8 @@ from seedtopics.analysis.intervals import wilson
 from seedtopics.codebook.matching import covered_words, match_terms
 from seedtopics.codebook.seed_index import SeedIndex, SeedMatches
 from seedtopics.codebook.topics import Codebook, Topic
-from seedtopics.text.words import best_words, is_content_word, split_words, stem_words
+from seedtopics.text.stop_words import is_content_word
+from seedtopics.text.words import best_words, split_words, stem_words
 
 _FEWEST_USES = 3
 # Shares of all sentences above which a seed is too broad; a stop word, such as "good", is so sooner.

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from seedtopics.text.sample import TextSample
-from seedtopics.text.words import is_content_word
+from seedtopics.text.stop_words import is_content_word
 
 # The paper's, for corpora of about 80,000 long posts.
 FEWEST_WORDS = 20

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from seedtopics.text.corpus import Sentences
-from seedtopics.text.words import is_content_word, parts_of_speech, stem_words
+from seedtopics.text.stop_words import is_content_word
+from seedtopics.text.words import parts_of_speech, stem_words
 
 _DETERMINERS = {"the", "a", "an", "my", "our", "their", "its", "your", "of"}
 _BEFORE_A_VERB = {"i", "we", "you", "they", "to", "will", "would", "not", "t", "really"}

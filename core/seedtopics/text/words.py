@@ -63,14 +63,6 @@ def stem_words(words: Sequence[str], language: str) -> list[str]:
     return list(Stemmer.Stemmer(algorithm, 0).stemWords(words))
 
 
-def is_content_word(words: Sequence[str], language: str) -> list[bool]:
-    """Whether each word is neither a number nor one of the language's stop words."""
-    from stopwordsiso import stopwords
-
-    stop_words = stopwords(language)
-    return [word not in stop_words and not word.isdigit() for word in words]
-
-
 def parts_of_speech(words: Sequence[str]) -> list[str]:
     """Each English word's commonest Penn Treebank tag."""
     from textblob.en import parser

@@ -9,7 +9,8 @@ from seedtopics.codebook.matching import covered_words, match_terms
 from seedtopics.codebook.topics import Codebook
 from seedtopics.tagging.backends import SEEDED
 from seedtopics.text.corpus import Sentences
-from seedtopics.text.words import is_content_word, is_noun_or_adjective
+from seedtopics.text.stop_words import is_content_word
+from seedtopics.text.words import is_noun_or_adjective
 
 _MOST_WORDS = 2000
 _FEWEST_USES = 3
