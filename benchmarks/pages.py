@@ -83,12 +83,12 @@ def walk(steps: Steps, file: Path) -> None:
         steps.page.get_by_role("tab", name="Map").click()
         steps.wait_for("t-SNE of")
     steps.visit("Report", "Appendix: method")
-    steps.button("Download").click()
+    steps.page.get_by_test_id("stPopoverButton").filter(has_text="Download").click()
     steps.download("Report (HTML)")
-    steps.visit("Discover", "Find topics")
-    with steps.timed("Discover, finding topics"):
-        steps.button("Find topics").click()
-        steps.wait_for("Add to my topics")
+    steps.visit("Discover", "Draft a codebook")
+    with steps.timed("Discover, a draft"):
+        steps.button("Draft a codebook").click()
+        steps.wait_for("without a topic")
     steps.visit("Label study", "Make a draft")
     steps.button("Export or import").click()
     steps.download("Export this project")

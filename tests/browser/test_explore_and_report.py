@@ -61,7 +61,8 @@ def add_topic_to_first_text(page, name):
 
 
 def save(page, label):
-    button(page, "Download").click()
+    settle(page)
+    page.get_by_test_id("stPopoverButton").filter(has_text="Download").click()
     path = download(page, label)
     page.keyboard.press("Escape")
     return path

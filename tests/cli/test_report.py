@@ -91,7 +91,7 @@ def test_a_coded_files_sentiment_and_evidence_reach_the_slides(report):
         (["--out", "out.pdf"], "end --out in one of .pptx"),
         (["--by", "town"], "There is no column “town”"),
         (["--where", "site"], "write --where COLUMN=VALUE"),
-        (["--where", "site=Park"], "its values include Fort and Zoo"),
+        (["--where", "site=Park"], "its values include Fort, Zoo"),
         (["--date-column", "unclear"], "give --day-first or --month-first"),
         (["--date-column", "Site"], "No cell in “Site” is a date"),
         (["--rating-column", "Site"], "No cell in “Site” is a number"),

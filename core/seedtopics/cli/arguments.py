@@ -78,8 +78,10 @@ def build_parser() -> argparse.ArgumentParser:
             "reporting",
         )
     )
-    discover_example = "seedtopics discover reviews.csv --topics 12 --out topics.csv"
-    _discover_options(command("discover", "Find topics in a file's texts, and name them.", discover_example, "naming"))
+    discover_example = "seedtopics discover reviews.csv --topics 20 --codebook-out codebook.csv"
+    _discover_options(
+        command("discover", "Draft a codebook from a file's texts, or find topics by LDA.", discover_example, "naming")
+    )
     label_example = "seedtopics label topics.csv --texts reviews.csv --out labels.csv"
     _label_options(command("label", "Rank names for topics, by each method.", label_example, "naming"))
     training_example = "seedtopics train-labeller topics.csv --texts reviews.csv --out labeller/"
@@ -136,6 +138,11 @@ def _text_option(parser: argparse.ArgumentParser, default: str) -> None:
 def _tagged_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("tagged", type=Path, metavar="TAGGED", help="the output of tag or apply")
     parser.add_argument("--prefix", metavar="TEXT", help="which results to read, if it has several")
+
+
+def _where_option(parser: argparse.ArgumentParser) -> None:
+    words = "only these rows; if it is repeated, values of one column are alternatives"
+    parser.add_argument("--where", action="append", default=[], metavar="COLUMN=VALUE", help=words)
 
 
 def _reading_options(parser: argparse.ArgumentParser) -> None:
@@ -235,19 +242,21 @@ def _report_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--weight-column", metavar="NAME", help="the survey's weights")
     for flag, metavar, words in (
         ("--by", "COLUMN", "a crosstab by this column"),
-        ("--where", "COLUMN=VALUE", "only these rows; values of one column are alternatives"),
         ("--leave-out", "TOPIC", "an outcome, such as “Returned it”, and so no driver"),
     ):
         parser.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{words} (can be repeated)")
+    _where_option(parser)
     _reading_options(parser)
 
 
 def _discover_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help=_KINDS)
-    parser.add_argument("--topics", type=int, metavar="N", help="how many to look for (default: by coherence)")
-    _out_option(parser)
+    parser.add_argument("--topics", type=int, metavar="N", help="how many to look for (default: as suits the texts)")
+    parser.add_argument("--codebook-out", type=Path, metavar="FILE", help="draft a codebook, ready for tag")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="the topics' terms and names, ready for label")
+    _where_option(parser)
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same topics")
-    parser.add_argument("--input", choices=INPUTS, default="auto", help="what LDA reads (default: texts, if long)")
+    parser.add_argument("--input", choices=INPUTS, help="use LDA, on this (default without --codebook-out: auto)")
     _naming_options(parser)
 
 

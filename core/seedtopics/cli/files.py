@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from seedtopics.analysis.findings.breakdowns import BLANK_VALUE, by_value
 from seedtopics.analysis.tagged_file import input_columns
+from seedtopics.analysis.variables import value_key
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.columns import guess_text_column, joined_texts
@@ -57,6 +59,22 @@ def tagged_text_columns(table: Table, results: pd.DataFrame, names: Sequence[str
 
 def texts_in(table: Table, columns: Sequence[str]) -> list[str]:
     return joined_texts([table.frame[column] for column in columns])
+
+
+def wanted_values(table: Table, conditions: Sequence[str]) -> dict[str, list[str]]:
+    """By column, from each --where, and spelt as in the table."""
+    values: dict[str, list[str]] = {}
+    for condition in conditions:
+        name, equals, value = condition.partition("=")
+        if not equals:
+            raise SeedtopicsError(f"“{condition}” has no value; write --where COLUMN=VALUE.")
+        column = table.column(name)
+        known = {value_key(each): each for each in by_value(table.frame[column]).names}
+        if (key := value_key(value) or BLANK_VALUE) not in known:
+            others = ", ".join(list(known.values())[:20])
+            raise SeedtopicsError(f"No row has “{value}” in the column “{column}”; its values include {others}.")
+        values.setdefault(column, []).append(known[key])
+    return values
 
 
 def check_output(out: Path, *inputs: Path) -> None:

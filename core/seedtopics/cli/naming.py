@@ -4,12 +4,16 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
+from seedtopics.analysis.findings.breakdowns import by_value
 from seedtopics.cache import Cache
-from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in
+from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in, wanted_values
 from seedtopics.cli.terminal import note, progress_bars
-from seedtopics.discovery.topics import LEAST_COHERENCE, topics_table
+from seedtopics.codebook.topics import Codebook, Topic
+from seedtopics.discovery.draft import capitalised
+from seedtopics.discovery.topics import DRAFT, LEAST_COHERENCE, topics_table
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder
 from seedtopics.naming.files import parse_candidates, parse_titles, parse_topics
@@ -20,7 +24,7 @@ from seedtopics.progress import OnProgress
 from seedtopics.study.files import names_frame, parse_names, parse_ratings, scores_table
 from seedtopics.study.scoring import method_scores, screen
 from seedtopics.tables.export import write_tables
-from seedtopics.tables.reader import existing
+from seedtopics.tables.reader import Table, existing
 from seedtopics.tagging.settings import Settings
 from seedtopics.text.sample import TextSample
 
@@ -31,26 +35,36 @@ if TYPE_CHECKING:
 
 
 def discover(options: Namespace) -> None:
-    check_output(options.out, *filter(None, [options.file, options.titles]))
-    settings, titles = _settings(options), _titles(options)
-    sample = _sample(options.file, options, settings)
+    if not (outputs := list(filter(None, [options.out, options.codebook_out]))):
+        raise SeedtopicsError("Give --codebook-out for a draft codebook, or --out for a table of topics.")
+    for place, out in enumerate(outputs):
+        check_output(out, *filter(None, [options.file, options.titles]), *outputs[:place])
+    settings, titles, texts = _settings(options), _titles(options), _texts(options.file, options, options.where)
+    method = options.input or (DRAFT if options.codebook_out else "auto")
 
-    from seedtopics.discovery.pipeline import discover
+    from seedtopics.workspace.searching import Search
 
     with progress_bars() as bars:
-        found = discover(sample, options.topics, options.seed, options.input, settings.encoder_used, _cache(), bars)
-        kept, aside = found.kept, found.aside
-        namer = _namer(found.topics, settings, sample, titles, bars)
-        names = top_names(namer.retrieved({topic.id for topic in aside}))
+        found, labels = Search(texts, method, settings, _cache(), bars, titles).run(
+            options.topics, options.seed, Codebook([])
+        )
+    kept, names = found.kept, top_names(labels)
     for message in found.notes:
         note(message)
-    for topic in aside:
+    for topic in found.aside:
         coherence = "unavailable" if topic.coherence is None else f"{topic.coherence:.3f}, under {LEAST_COHERENCE:.2f}"
         note(f"Set aside, with coherence {coherence}. {names[topic.id]}: {' '.join(topic.terms[:8])}")
-    write_tables([topics_table(kept, names)], options.out)
+    if options.out:
+        write_tables([topics_table(kept, names)], options.out)
+    if options.codebook_out:
+        by_lda = (Topic(capitalised(names[topic.id]), topic.distinctive) for topic in kept)
+        frame = Codebook((topic.topic() for topic in found.draft.kept) if found.draft else by_lda).to_frame()
+        write_tables([Table(frame, list(frame.columns))], options.codebook_out)
     for topic in kept:
         print(f"{topic.id:>3} {topic.size:4.0%}  {names[topic.id]}: {' '.join(topic.terms[:8])}")
-    print(f"Wrote {len(kept)} of {len(found.topics)} topics to {options.out}.")
+    if found.draft:
+        print(f"Tried on {found.draft.texts:,} texts, it leaves {found.draft.share_without_topic:.0%} without a topic.")
+    print(f"Wrote {len(kept)} of {len(found.topics)} topics to {' and '.join(map(str, outputs))}.")
 
 
 def label(options: Namespace) -> None:
@@ -65,7 +79,10 @@ def label(options: Namespace) -> None:
         with progress_bars() as bars:
             labels = _namer(topics, settings, None, {}, bars).ranked_verbatim(given)
     else:
-        sample, titles = _sample(options.texts, options, settings) if options.texts else None, _titles(options)
+        sample, titles = (
+            TextSample(_texts(options.texts, options), settings.language) if options.texts else None,
+            _titles(options),
+        )
         weights = parse_weights(existing(options.ranker).read_bytes(), options.ranker.name) if options.ranker else None
 
         from seedtopics.naming.bart import Generator
@@ -88,7 +105,10 @@ def train_labeller(options: Namespace) -> None:
     if options.model and options.out.resolve() == Path(options.model).expanduser().resolve():
         raise SeedtopicsError(f"“{options.out}” is also the model to start from; give --out another folder.")
     settings, topics = _settings(options), parse_topics(existing(options.topics), options.topics.name)
-    sample, titles = _sample(options.texts, options, settings) if options.texts else None, _titles(options)
+    sample, titles = (
+        TextSample(_texts(options.texts, options), settings.language) if options.texts else None,
+        _titles(options),
+    )
     dataset = options.dataset or ("all" if sample else "ng")
 
     from seedtopics.naming.bart_training import Recipe, train_bart
@@ -130,12 +150,16 @@ def _titles(options: Namespace) -> dict[str, float]:
     return parse_titles(existing(options.titles), options.titles.name) if options.titles else {}
 
 
-def _sample(path: Path, options: Namespace, settings: Settings) -> TextSample:
+def _texts(path: Path, options: Namespace, conditions: "Sequence[str]" = ()) -> list[str]:
     table = open_texts(path, options).read()
     texts = texts_in(table, text_columns(table, options.text_column))
     for message in table.notes:
         note(message)
-    return TextSample(texts, settings.language)
+    for column, values in wanted_values(table, conditions).items():
+        parts = by_value(table.frame[column])
+        passed = np.isin(parts.names, values)[parts.codes]
+        texts = [text * passes for text, passes in zip(texts, passed.tolist(), strict=True)]
+    return texts
 
 
 def _namer(

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from seedtopics.analysis.findings.breakdowns import BLANK_VALUE
 from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.analysis.tagged_file import checked_columns
-from seedtopics.analysis.variables import value_key
 from seedtopics.checks.answers import AUDIT, in_queue
 from seedtopics.checks.file import ChecksFile, read_checks
-from seedtopics.cli.files import check_output, read_tagged, tagged_text_columns
+from seedtopics.cli.files import check_output, read_tagged, tagged_text_columns, wanted_values
 from seedtopics.cli.terminal import note
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
@@ -20,7 +18,7 @@ from seedtopics.report.document import Report
 from seedtopics.report.findings import Findings
 from seedtopics.report.formats import FORMATS, report_bytes
 from seedtopics.report.origin import Origin
-from seedtopics.report.section import listed, quoted
+from seedtopics.report.section import quoted
 from seedtopics.report.sections.crosstabs import too_many_values
 from seedtopics.tables.cells import name_key
 from seedtopics.tables.columns import ColumnRoles
@@ -55,7 +53,7 @@ def report(options: Namespace) -> None:
         metadata,
         Origin.of_file(metadata),
         read.checks,
-        _filters(metadata, table, options.where),
+        Filters(values=wanted_values(table, options.where)),
         compare_by,
         all_sentiments=written_sentiments(results, metadata),
         edits=ReportEdits(outcomes=[_topic_id(codebook, name) for name in options.leave_out]),
@@ -107,21 +105,6 @@ def _problems(metadata: RowMetadata, compare_by: list[str]) -> Iterator[str | No
     if roles.rating and np.isnan(metadata.stars).all():
         yield f"No cell in “{roles.rating}” is a number; give --rating-column another column."
     yield from (too_many_values(metadata, variable) for variable in compare_by)
-
-
-def _filters(metadata: RowMetadata, table: Table, conditions: list[str]) -> Filters:
-    values: dict[str, list[str]] = {}
-    for condition in conditions:
-        name, equals, value = condition.partition("=")
-        if not equals:
-            raise SeedtopicsError(f"“{condition}” has no value; write --where COLUMN=VALUE.")
-        column = table.column(name)
-        known = {value_key(each): each for each in metadata.parts(column).names}
-        if (key := value_key(value) or BLANK_VALUE) not in known:
-            others = listed(list(known.values())[:_MOST_NAMED])
-            raise SeedtopicsError(f"No row has “{value}” in the column “{column}”; its values include {others}.")
-        values.setdefault(column, []).append(known[key])
-    return Filters(values=values)
 
 
 def _topic_id(codebook: Codebook, name: str) -> str:

@@ -1,4 +1,4 @@
-"""Discovery: texts in, topics out."""
+"""Discovery by LDA: texts in, topics out."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,7 +8,14 @@ import numpy as np
 from seedtopics.cache import Cache
 from seedtopics.discovery.coherence import coherences, passages
 from seedtopics.discovery.lda import Neighbourhoods, fit_texts
-from seedtopics.discovery.topics import LEAST_COHERENCE, MOST_TOPICS, Found, FoundTopic
+from seedtopics.discovery.topics import (
+    LEAST_COHERENCE,
+    TOO_FEW_WORDS,
+    Found,
+    FoundTopic,
+    check_request,
+    sampling_notes,
+)
 from seedtopics.discovery.vocabulary import FEWEST_WORDS, Vocabulary, content_words, subject_words
 from seedtopics.errors import SeedtopicsError
 from seedtopics.naming.topic_terms import TopicTerms, term_matrix, topic_shares, typical_texts
@@ -32,12 +39,9 @@ def discover(
     sample: TextSample, count: int | None, seed: int, input: str, encoder: str, cache: Cache, on_progress: OnProgress
 ) -> Found:
     """Without a `count`, coherence suggests one. `input` is one of `topics.INPUTS`."""
-    if count is not None and not 1 <= count <= MOST_TOPICS:
-        raise SeedtopicsError(f"Cannot look for {count} topics; choose a number from 1 to {MOST_TOPICS}.")
-    if not 0 <= seed < 2**32:
-        raise SeedtopicsError(f"The seed {seed} is out of range; choose one from 0 to {2**32 - 1}.")
+    check_request(count, seed)
     vocabulary, fit, reference = _prepare(sample, input, encoder, cache, on_progress)
-    notes = [f"Read a random {len(sample.texts):,} of the {sample.total:,} texts."] * (sample.total > len(sample.texts))
+    notes = sampling_notes(sample)
 
     def fit_topics(count: int, effort: float, step: str, done: int, total: int) -> list[TopicTerms]:
         def report(share: float) -> None:
@@ -76,7 +80,7 @@ def _prepare(
     if vocabulary and (input == "texts" or _are_long(vocabulary)):
         return vocabulary, partial(fit_texts, vocabulary), passages(sample, vocabulary.words, by_sentence=False)
     if input == "texts" or not sample.texts or not (vocabulary := _enough(subject_words(sample))):
-        raise SeedtopicsError("These texts have too few words to find topics in; add more, or check the text column.")
+        raise SeedtopicsError(TOO_FEW_WORDS)
 
     from seedtopics.pretrained.encoder import load_encoder
 

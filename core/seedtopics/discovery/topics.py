@@ -4,14 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from seedtopics.discovery.draft import Draft
+from seedtopics.errors import SeedtopicsError
 from seedtopics.naming.topic_terms import TopicTerms
 
 if TYPE_CHECKING:
     from seedtopics.tables.reader import Table
+    from seedtopics.text.sample import TextSample
 
 LEAST_COHERENCE = 0.3
 MOST_TOPICS = 100
 INPUTS = ("auto", "texts", "neighbourhoods")
+# In place of one of those, which are LDA's.
+DRAFT = "draft"
+TOO_FEW_WORDS = "These texts have too few words to find topics in; add more, or check the text column."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,11 +33,15 @@ class FoundTopic(TopicTerms):
 
 @dataclass(frozen=True)
 class Found:
-    """The largest topic comes first. `tried` has the mean coherence of each number of topics that was considered."""
+    """The largest topic comes first. `tried` has the mean coherence of each number of topics that was considered.
+
+    If there is a `draft`, the topics are its own, as they were before any edit.
+    """
 
     topics: list[FoundTopic]
     notes: list[str]
     tried: list[tuple[int, float]]
+    draft: Draft | None = None
 
     @property
     def kept(self) -> list[FoundTopic]:
@@ -40,6 +50,17 @@ class Found:
     @property
     def aside(self) -> list[FoundTopic]:
         return [topic for topic in self.topics if topic.set_aside]
+
+
+def check_request(count: int | None, seed: int) -> None:
+    if count is not None and not 1 <= count <= MOST_TOPICS:
+        raise SeedtopicsError(f"Cannot look for {count} topics; choose a number from 1 to {MOST_TOPICS}.")
+    if not 0 <= seed < 2**32:
+        raise SeedtopicsError(f"The seed {seed} is out of range; choose one from 0 to {2**32 - 1}.")
+
+
+def sampling_notes(sample: "TextSample") -> list[str]:
+    return [f"Read a random {len(sample.texts):,} of the {sample.total:,} texts."] * (sample.total > len(sample.texts))
 
 
 def topics_table(topics: Sequence[FoundTopic], names: Mapping[str, str]) -> "Table":

@@ -37,7 +37,10 @@ _USES_OF_ANOTHER_NAME = 10
 
 
 class Namer:
-    """`titles` maps each title to its PageRank, or NaN. `supervised_weights` take the place of the shipped ones."""
+    """`titles` maps each title to its PageRank, or NaN. `supervised_weights` take the place of the shipped ones.
+
+    With `only`, those are the candidates, by topic id, and none are retrieved.
+    """
 
     def __init__(
         self,
@@ -47,14 +50,17 @@ class Namer:
         sample: TextSample | None = None,
         titles: Mapping[str, float] | None = None,
         supervised_weights: Mapping[str, float] | None = None,
+        only: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         self.topics, self._judge, self._language, self._sample = topics, judge, language, sample
-        self._titles = candidates.usable_titles(titles or {})
+        self._titles, self._only = candidates.usable_titles(titles or {}), only or {}
         self._weights = {**shipped_weights(), **({SUPERVISED: supervised_weights} if supervised_weights else {})}
 
     @cached_property
     def candidates(self) -> list[list[str]]:
         """For each topic, NETL's hundred."""
+        if self._only:
+            return [list(dict.fromkeys(self._only[topic.id])) for topic in self.topics]
         pool = list(self._titles)
         # The titles are embedded apart, so that the cache serves them to any corpus.
         self._judge.embed(pool)

@@ -1,6 +1,7 @@
 """Texts as discovery and labelling read them: a bounded sample. Markup is quoted, but gives no words."""
 
 import html
+import math
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -18,10 +19,11 @@ _MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,500}>|https?://\S+|www\.\S+")
 class TextSample:
     """Neither the order of the texts nor repeats of one change anything. `total` counts the distinct ones."""
 
-    def __init__(self, texts: Iterable[str], language: str) -> None:
+    def __init__(self, texts: Iterable[str], language: str, most_characters: float = math.inf) -> None:
         distinct = {text_key(text): text for text in texts if not is_blank(text)}
         self.total, self.language = len(distinct), language
-        self.texts = [distinct[key] for key in sorted(distinct)[:MOST_TEXTS]]
+        texts = [distinct[key] for key in sorted(distinct)[:MOST_TEXTS]]
+        self.texts = texts[: 1 + np.searchsorted(np.cumsum([len(text) for text in texts]), most_characters)]
         self.corpus = Corpus.from_texts([_MARKUP.sub(" ", html.unescape(text)) for text in self.texts], language)
         self.sentences = Sentences.index(self.corpus.sentences, language)
 

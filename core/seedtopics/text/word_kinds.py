@@ -20,6 +20,12 @@ _EMPTY = {
     "thanks", "yes", "okay", "etc", "fact", "part", "didn", "don", "doesn", "wasn", "weren", "isn", "aren", "couldn",
     "wouldn", "shouldn", "haven", "hasn", "hadn", "won", "cannot", "dont", "didnt", "while", "tad", "plus",
 }  # fmt: skip
+_KIN = {
+    "husband", "wife", "partner", "son", "daughter", "mum", "mom", "mother", "dad", "father", "sister", "brother",
+    "boyfriend", "girlfriend", "hubby", "grandson", "granddaughter",
+}  # fmt: skip
+# The part of a word's uses that follow "this" or "these", from which it names the very thing that is reviewed.
+_POINTED_AT, _FEWEST_POINTINGS = 0.12, 4
 # TextBlob's polarity, from −1 to 1, past which an adjective, or a noun, is an opinion and no longer a subject.
 _OPINION, _STRONG_OPINION = 0.15, 0.5
 
@@ -55,6 +61,16 @@ class WordKinds:
             adjectives & usable & (opinions < _OPINION),
             _commonest(plurals, counts),
         )
+
+
+def are_reviewed_or_kin(sentences: Sentences) -> np.ndarray:
+    """Whether each word says what is reviewed ("this dress") or who came along ("my daughter"), and no more."""
+    if sentences.language != "en":
+        return np.zeros(len(sentences.vocabulary), dtype=bool)
+    stems = np.array([sentences.stem_ids[stem] for stem in stem_words(sentences.vocabulary, "en")], dtype=np.int64)
+    pointings = np.bincount(stems, _uses_after(sentences, {"this", "these"}))
+    is_thing = pointings >= np.maximum(_FEWEST_POINTINGS, _POINTED_AT * np.bincount(sentences.word_stems))
+    return is_thing[stems] | np.isin(sentences.vocabulary, list(_KIN))
 
 
 def _uses_after(sentences: Sentences, before: set[str]) -> np.ndarray:

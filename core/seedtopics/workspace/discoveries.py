@@ -1,12 +1,14 @@
 """The topics that were found in a project, and adding them to its codebook."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from sqlalchemy import select
 
 from seedtopics.codebook.topics import Codebook, Topic
+from seedtopics.discovery.draft import Draft, DraftTopic, capitalised
 from seedtopics.discovery.topics import FoundTopic
 from seedtopics.folders import writing
 from seedtopics.hashing import content_hash
@@ -22,7 +24,7 @@ def list_discoveries(workspace: Workspace, project_id: str) -> list[Discovery]:
         return list(session.scalars(select(Discovery).filter_by(project_id=project_id).order_by(Discovery.id.desc())))
 
 
-def codebook_id(discovery: Discovery, topic: FoundTopic) -> str:
+def codebook_id(discovery: Discovery, topic: FoundTopic | DraftTopic) -> str:
     """The id that a found topic has in the codebook, by which it is known under any name."""
     # Codebooks and studies hold these ids, so what goes into the hash must never change.
     return content_hash(1, ["found", discovery.created_at.isoformat(), topic.id])
@@ -37,8 +39,36 @@ def unshared(seeds: list[str], codebook: Codebook) -> list[str]:
 def add_to_codebook(workspace: Workspace, discovery: Discovery, topic: FoundTopic, name: str) -> None:
     version, id = current_codebook(workspace, discovery.project_id), codebook_id(discovery, topic)
     if id not in version.codebook.ids:
-        added = Topic(name[:1].upper() + name[1:], unshared(topic.distinctive, version.codebook), id=id)
+        added = Topic(capitalised(name), unshared(topic.distinctive, version.codebook), id=id)
         save_codebook(workspace, discovery.project_id, Codebook([*version.codebook, added]), based_on=version.id)
+
+
+def edit_draft(workspace: Workspace, discovery: Discovery, edit: Callable[[Draft], Draft]) -> None:
+    """`edit` is given what is stored now, so that another tab's edits stay."""
+    with workspace.transaction() as session:
+        if (stored := session.get(Discovery, discovery.id)) and (draft := stored.found.draft):
+            stored.found_json = stored.found_json | {"draft": asdict(edit(draft))}
+
+
+def to_adopt(discovery: Discovery, codebook: Codebook) -> list[Topic]:
+    """The draft's kept topics that the codebook does not have yet."""
+    kept = discovery.found.draft.kept if discovery.found.draft else []
+    return [topic.topic(id) for topic in kept if (id := codebook_id(discovery, topic)) not in codebook.ids]
+
+
+def adopt_draft(workspace: Workspace, discovery: Discovery) -> None:
+    version = current_codebook(workspace, discovery.project_id)
+    added = (
+        replace(each, seeds=unshared(list(each.seeds), version.codebook))
+        for each in to_adopt(discovery, version.codebook)
+    )
+    save_codebook(workspace, discovery.project_id, Codebook([*version.codebook, *added]), based_on=version.id)
+
+
+def add_seeds(workspace: Workspace, project_id: str, topic_id: str, seeds: list[str]) -> None:
+    version = current_codebook(workspace, project_id)
+    topics = (replace(each, seeds=(*each.seeds, *seeds)) if each.id == topic_id else each for each in version.codebook)
+    save_codebook(workspace, project_id, Codebook(topics), based_on=version.id)
 
 
 def titles_path(workspace: Workspace, project_id: str) -> Path:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from seedtopics.discovery.topics import INPUTS, MOST_TOPICS
+from seedtopics.discovery.topics import DRAFT, INPUTS, MOST_TOPICS
 from seedtopics.naming.files import parse_titles
 from seedtopics.naming.names import DATASETS
 from seedtopics.tables.reader import SUFFIXES
@@ -18,8 +18,12 @@ from seedtopics.workspace.store.schema import DataFile, Discovery, Job, Project
 from seedtopics.workspace.views.filters import NO_TOPIC, Filters
 from seedtopics.workspace.views.row_metadata import RowMetadata
 
-_INPUTS = dict(
-    zip(INPUTS, ("Chosen by the texts' length", "Whole texts, as in the paper", "Words' neighbourhoods"), strict=True)
+_METHODS = {DRAFT: "A draft of groups and sided topics"} | dict(
+    zip(
+        INPUTS,
+        ("LDA, as suits the texts' length", "LDA on whole texts, as in the paper", "LDA on words' neighbourhoods"),
+        strict=True,
+    )
 )
 _DATASETS = dict(
     zip(DATASETS, ("All weak labels (-all)", "Retrieved names and n-grams (-ng)", "Retrieved names only"), strict=True)
@@ -32,13 +36,16 @@ def discovery_controls(project: Project, files: list[DataFile]) -> None:
     is_barred = bool(job and job.active) or bool(subset and not subset.passed.any())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = st.number_input("How many topics", 1, MOST_TOPICS, None, placeholder="Suggest", width=170)
-        clicked = st.button("Find topics", type="primary", icon=":material/search:", disabled=is_barred)
+        box = st.container(width="content")
         with st.popover("Advanced", icon=":material/tune:"):
             seed = st.number_input(
                 "Random seed", 0, 2**32 - 1, 0, help="The same seed gives the same topics and names."
             )
-            input = st.selectbox("What LDA reads", INPUTS, format_func=_INPUTS.__getitem__)
-            _titles(project)
+            input = st.radio("Method", list(_METHODS), format_func=_METHODS.__getitem__)
+            if input != DRAFT:
+                _titles(project)
+    label = "Draft a codebook" if input == DRAFT else "Find topics"
+    clicked = box.button(label, type="primary", icon=":material/search:", disabled=is_barred)
     with st.container():
         if clicked:
             with showing_errors():

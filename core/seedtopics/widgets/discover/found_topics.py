@@ -6,19 +6,20 @@ import pandas as pd
 import streamlit as st
 
 from seedtopics.codebook.topics import Codebook
+from seedtopics.discovery.draft import capitalised
 from seedtopics.discovery.topics import LEAST_COHERENCE, FoundTopic, topics_table
-from seedtopics.naming.names import DEFAULT, TopicName, is_generated, names_table, top_names
+from seedtopics.naming.names import TopicName, is_generated, names_table, top_names
 from seedtopics.plots.style import percent
 from seedtopics.tables.cells import name_key
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.discover.naming import other_names
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.discoveries import add_to_codebook, codebook_id, unshared
 from seedtopics.workspace.store.schema import Discovery
 
 _SHOWN_TERMS = 12
-_OFFERED = 6
 
 
 def found_topics(discovery: Discovery) -> None:
@@ -38,8 +39,15 @@ def found_topics(discovery: Discovery) -> None:
         )
     for topic in aside:
         _card(discovery, topic, labels, codebook)
+
+
+def found_files(discovery: Discovery) -> None:
+    codebook, labels = current_codebook(workspace(), discovery.project_id).codebook, discovery.labels
     with st.container(horizontal=True, vertical_alignment="center"):
-        tables = {"Topics": lambda: topics_table(kept, top_names(labels)), "Labels": lambda: names_table(labels)}
+        tables = {
+            "Topics": lambda: topics_table(discovery.found.kept, top_names(labels)),
+            "Labels": lambda: names_table(labels),
+        }
         for name, table in tables.items():
             data = write_table_bytes(table(), ".csv")
             st.download_button(
@@ -76,26 +84,18 @@ def _card(discovery: Discovery, topic: FoundTopic, labels: list[TopicName], code
 
 
 def _adding(discovery: Discovery, topic: FoundTopic, labels: list[TopicName], codebook: Codebook, key: str) -> None:
-    """It offers the default ranker's best names, and its best of each BART-TL model's."""
     if added := next((known for known in codebook if known.id == codebook_id(discovery, topic)), None):
         st.success(literal(f"In your topics as “{added.name}”."), icon=":material/check:")
         st.caption(literal(f"Seed words: {', '.join(added.seeds) or 'only its name'}"))
         return
-    offered: dict[str, str] = {}
-    for label in labels:
-        if label.method.endswith(DEFAULT) and label.rank <= _OFFERED:
-            offered.setdefault(label.label, f"{label.label} (generated)" if is_generated(label) else label.label)
-    name = st.selectbox(
-        "Choose a name, or type one",
-        list(offered),
-        format_func=lambda name: offered.get(name, name),
-        key=f"name {key}",
-        accept_new_options=True,
-    )
-    is_taken = name_key(name or "") in map(name_key, codebook.names)
+    typed = f"name {key}"
+    st.session_state.setdefault(typed, capitalised(top_names(labels).get(topic.id, "")))
+    name = st.text_input("Name", key=typed, persist_state="session").strip()
+    other_names(labels, f"names {key}", lambda chosen: st.session_state.update({typed: chosen}))
+    is_taken = name_key(name) in map(name_key, codebook.names)
     if st.button("Add to my topics", f"add {key}", icon=":material/add:", disabled=is_taken or not name):
         with showing_errors():
-            add_to_codebook(workspace(), discovery, topic, name or "")
+            add_to_codebook(workspace(), discovery, topic, name)
             st.rerun()
     seeds = unshared(topic.distinctive, codebook)
     notes = ["You have a topic of this name; choose or type another."] * is_taken

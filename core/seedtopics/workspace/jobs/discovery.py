@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from seedtopics.cache import Cache
-from seedtopics.discovery.topics import FoundTopic
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import unfinished_folder
 from seedtopics.hashing import content_hash
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.settings import Settings
-from seedtopics.text.sample import TextSample
+from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.discoveries import load_titles
 from seedtopics.workspace.files import list_files, load_texts, text_sources
 from seedtopics.workspace.jobs import queue
@@ -24,7 +23,7 @@ from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Discovery, Job
 
 if TYPE_CHECKING:
-    from seedtopics.naming.namer import Namer
+    from seedtopics.workspace.searching import Search
 DISCOVERY_JOB, TRAINING_JOB = "discovery", "labeller"
 
 
@@ -44,7 +43,7 @@ def start_discovery(
     seed: int = 0,
     input: str = "auto",
 ) -> Job:
-    """Of all texts, or of a subset. Without a `count`, coherence suggests one."""
+    """Of all texts, or of a subset. `input` is `DRAFT`, or one of LDA's. Without a `count`, one is suggested."""
     project = get_project(workspace, project_id)
     chosen = project.settings
     # The paper preset's encoders are not made for comparing phrases.
@@ -63,16 +62,9 @@ def start_discovery(
 
 
 def carry_out_discovery(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
-    from seedtopics.discovery.pipeline import discover
-
-    inputs, cache = job.arguments, Cache(workspace.cache_folder(job.project_id))
-    sample, encoder = (
-        _sample(workspace, job.project_id, inputs, on_progress),
-        Settings(**inputs["settings"]).encoder_used,
-    )
-    found = discover(sample, inputs["count"], inputs["seed"], inputs["input"], encoder, cache, on_progress)
-    namer = _namer(workspace, job.project_id, inputs, found.topics, sample, on_progress)
-    labels = [asdict(label) for label in namer.retrieved({topic.id for topic in found.aside})]
+    inputs, known = job.arguments, current_codebook(workspace, job.project_id).codebook
+    found, names = _search(workspace, job.project_id, inputs, on_progress).run(inputs["count"], inputs["seed"], known)
+    labels = list(map(asdict, names))
     on_progress(Progress("Saving", 1, 1))
     with workspace.transaction() as session:
         session.add(Discovery(project_id=job.project_id, inputs=inputs, found_json=asdict(found), labels_json=labels))
@@ -92,8 +84,7 @@ def carry_out_training(workspace: Workspace, job: Job, on_progress: OnProgress) 
         discovery = session.get_one(Discovery, job.arguments["discovery_id"])
     topics, inputs = discovery.found.kept, discovery.inputs
     recipe = Recipe(job.arguments["base"], job.arguments["dataset"], seed=inputs["seed"])
-    sample = _sample(workspace, job.project_id, inputs, on_progress)
-    namer = _namer(workspace, job.project_id, inputs, topics, sample, on_progress)
+    namer = _search(workspace, job.project_id, inputs, on_progress).namer(topics)
     folder = unfinished_folder(workspace.project_folder(job.project_id), content_hash(job.arguments))
     if not (folder / DESCRIPTION).is_file():
         train_bart(topics, namer.training_set(recipe.dataset, recipe.seed), recipe, folder, on_progress)
@@ -110,7 +101,9 @@ def carry_out_training(workspace: Workspace, job: Job, on_progress: OnProgress) 
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _sample(workspace: Workspace, project_id: str, inputs: dict[str, Any], on_progress: OnProgress) -> TextSample:
+def _search(workspace: Workspace, project_id: str, inputs: dict[str, Any], on_progress: OnProgress) -> "Search":
+    from seedtopics.workspace.searching import Search
+
     on_progress(Progress("Reading the texts", 0, 1))
     texts = load_texts(workspace, project_id, inputs["sources"])
     # The first release knew one subset: the texts that a run gave no topic.
@@ -119,21 +112,6 @@ def _sample(workspace: Workspace, project_id: str, inputs: dict[str, Any], on_pr
         texts = [text for text, has in zip(texts, tagged, strict=True) if not has.any()]
     if rows := inputs.get("rows"):
         texts = list(compress(texts, np.unpackbits(np.frombuffer(bytes.fromhex(rows), np.uint8))))
-    return TextSample(texts, inputs["settings"]["language"])
-
-
-def _namer(
-    workspace: Workspace,
-    project_id: str,
-    inputs: dict[str, Any],
-    topics: list[FoundTopic],
-    sample: TextSample,
-    on_progress: OnProgress,
-) -> "Namer":
-    from seedtopics.naming.judge import Judge
-    from seedtopics.naming.namer import Namer
-
     settings, cache = Settings(**inputs["settings"]), Cache(workspace.cache_folder(project_id))
-    judge = Judge(settings.encoder_used, settings.entailment_model_used, cache, on_progress)
     titles = load_titles(workspace, project_id)
-    return Namer(topics, judge, settings.language, sample, titles, inputs.get("ranker_weights"))
+    return Search(texts, inputs["input"], settings, cache, on_progress, titles, inputs.get("ranker_weights"))

@@ -15,6 +15,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.analysis.variables import Grouping
 from seedtopics.codebook.topics import Codebook
+from seedtopics.discovery.draft import Draft, DraftTopic
 from seedtopics.discovery.topics import Found, FoundTopic
 from seedtopics.naming.names import TopicName
 from seedtopics.study.design import Design, StudyTopic
@@ -246,8 +247,9 @@ class Discovery(InProject, Record):
 
     @property
     def found(self) -> Found:
-        stored = self.found_json
-        return Found([FoundTopic(**topic) for topic in stored["topics"]], stored["notes"], stored["tried"])
+        stored, draft = self.found_json, self.found_json.get("draft")
+        draft = draft and Draft(**draft | {"topics": [DraftTopic(**topic) for topic in draft["topics"]]})
+        return Found([FoundTopic(**topic) for topic in stored["topics"]], stored["notes"], stored["tried"], draft)
 
     @property
     def labels(self) -> list[TopicName]:

@@ -77,7 +77,7 @@ def measure(home: Path) -> dict[str, float]:
             figures[f"Report, {when} (s)"] = visit(page, "Report", "Appendix: method")
         figures["Report over Topics, again"] = figures["Report, again (s)"] / figures["Topics, again (s)"]
         figures["Height (pixels)"] = page.get_by_test_id("stMain").evaluate("main => main.scrollHeight")
-        page.get_by_role("button", name="Download").click()
+        page.get_by_test_id("stPopoverButton").filter(has_text="Download").click()
         with page.expect_download() as started:
             page.get_by_role("button", name="Report (HTML)").click()
         started.value.save_as(saved := home / "report.html")

@@ -1,0 +1,113 @@
+from random import Random
+
+import pandas as pd
+import pytest
+
+from seedtopics import Codebook, SeedtopicsError, Topic
+from seedtopics.cache import Cache
+from seedtopics.discovery.draft import Draft, DraftTopic
+from seedtopics.discovery.topics import DRAFT
+from seedtopics.progress import ignore_progress
+from seedtopics.tagging.settings import Settings
+from seedtopics.text.stop_words import is_content_word
+from seedtopics.workspace.searching import Search
+
+REMARKS = {
+    "The {} was {}": ("staff waiter service", "rude awful terrible friendly wonderful excellent"),
+    "It is too {1} in the {0}": ("waist hips", "small tight large big"),
+    "The {} took a {}": ("delivery parcel shipping courier", "week month"),
+    "The {} is {}": ("colour shade", "blue green red pink"),
+    "I paid the {} {}": ("full sale discount", "price cost"),
+}
+
+
+@pytest.fixture(scope="module")
+def texts():
+    random = Random(0)
+    remarks = (
+        form.format(*(random.choice(words.split()) for words in slots))
+        + random.choice(["", " today", " again", " there"])
+        for form, slots in random.choices(list(REMARKS.items()), k=300)
+    )
+    return [f"I bought this {random.choice(['dress', 'coat'])} for my daughter. {remark}." for remark in remarks]
+
+
+@pytest.fixture(scope="module")
+def drafted(tmp_path_factory):
+    def draft(texts, count=12, known=()):
+        search = Search(texts, DRAFT, Settings(), Cache(tmp_path_factory.getbasetemp() / "drafts"), ignore_progress)
+        return search.run(count, 0, Codebook(known))[0].draft
+
+    return draft
+
+
+def having(draft, seed):
+    return next(topic for topic in draft.topics if seed in topic.seeds)
+
+
+def test_a_draft_takes_sides_and_is_about_what_is_said_whatever_the_order_of_the_rows(texts, drafted):
+    draft = drafted(texts)
+    assert len(draft.topics) <= 12
+    assert not {"dress", "coat", "daughter"} & {seed for topic in draft.topics for seed in topic.seeds}
+    rude, friendly = having(draft, "rude"), having(draft, "friendly")
+    assert (rude != friendly, rude.group == friendly.group != "") == (True, True)
+    assert all(topic.description and topic.examples and topic.tagged for topic in (rude, friendly))
+    assert draft.share_without_topic < 0.1
+    assert drafted(texts[::-1]) == draft
+
+
+def test_too_small_and_too_large_are_two_topics(texts, drafted):
+    draft = drafted([text for text in texts if "The staff" not in text], 6)
+    small, large = having(draft, "too small"), having(draft, "too large")
+    assert (small.name in ("Too small", "Too tight"), large.name in ("Too large", "Too big")) == (True, True)
+
+
+def test_a_topic_that_the_codebook_has_is_not_proposed_again(texts, drafted):
+    known = [Topic("Postage", "delivery, shipping, parcel")]
+    draft = drafted(texts, known=known)
+    assert having(draft, "delivery").joins == known[0].id
+    assert (having(draft, "blue") in draft.kept, having(draft, "delivery") in draft.kept) == (True, False)
+    assert 0.1 < len(draft.covered) / draft.texts < 0.4
+
+
+def test_too_few_words_are_explained(drafted):
+    for texts in ([], ["", "ok", "5"], ["the and of"] * 9):
+        with pytest.raises(SeedtopicsError, match="too few words"):
+            drafted(texts)
+
+
+def test_edits_keep_seeds_and_the_count_of_texts_without_a_topic():
+    wait = DraftTopic("1", "Wait", "", "", ["wait", "queue", "delay"], ["A long queue.", "We had to wait."], [0, 1])
+    draft = Draft([wait, DraftTopic("2", "Slow", "", "It was slow.", ["slow", "delay"], [], [1, 2])], 5, [4])
+    assert [each.share_without_topic for each in (draft, draft.keeping("2", False))] == pytest.approx([0.2, 0.4])
+    (merged,) = draft.merging("1", "2").renaming("1", " Long  wait ").topics
+    assert (merged.name, merged.seeds, merged.tagged) == ("Long wait", ["wait", "queue", "delay", "slow"], [0, 1, 2])
+    left, moved, _ = draft.splitting("1", ["queue"]).topics
+    assert (left.seeds, moved.name, moved.examples) == (["wait", "delay"], "Queue", ["A long queue."])
+    for edit in (lambda: draft.splitting("2", ["slow", "delay"]), lambda: draft.renaming("1", " ")):
+        with pytest.raises(SeedtopicsError):
+            edit()
+
+
+def test_stop_words_hide_no_subject():
+    subjects, others = ["room", "value", "bill", "order", "website", "small"], ["the", "was", "didn", "very", "12"]
+    assert is_content_word(subjects + others, "en") == [True] * 6 + [False] * 5
+
+
+def test_discover_drafts_a_codebook_of_the_rows_that_are_asked_for(run, texts):
+    pd.DataFrame({"text": texts, "Stars": [1 if "too" in t or "took" in t else 5 for t in texts]}).to_csv(
+        "in.csv", index=False
+    )
+    status, out, _ = run(
+        "discover", "in.csv", "--topics", 3, "--where", "stars=1", "--codebook-out", "draft.csv", "--out", "t.csv"
+    )
+    codebook, topics = Codebook.read("draft.csv"), pd.read_csv("t.csv")
+    assert (status, list(topics), "without a topic" in out) == (
+        0,
+        ["topic_id", "terms", "weights", "coherence", "label"],
+        True,
+    )
+    assert list(topics["label"].str.capitalize()) == codebook.names
+    seeds = {seed for topic in codebook for seed in topic.seeds}
+    assert (len(codebook), "delivery" in seeds, {"blue", "rude"} & seeds) == (3, True, set())
+    assert "Give --codebook-out" in run("discover", "in.csv")[2]
