@@ -9,6 +9,7 @@ from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.study.choice import choose_study
 from seedtopics.widgets.study.drafts import edit_draft, new_study_form
 from seedtopics.widgets.study.links import invitations, study_progress
+from seedtopics.widgets.study.raters import exclusions, rater_table
 from seedtopics.widgets.study.results import method_results
 from seedtopics.widgets.study.uses import best_names, ranker_refit
 from seedtopics.workspace.studies import list_studies, load_ratings
@@ -30,11 +31,14 @@ study_progress(study)
 raters, methods, names, ranker = st.tabs(["Raters", "Results", "Best names", "Ranker"], key="part", on_change="rerun")
 if raters.open:
     with raters:
+        rater_table(study)
         invitations(project, study)
 elif (ratings := load_ratings(workspace(), study.id)).empty:
-    st.info("Nobody has rated a label yet. Invite raters, or rate some yourself.")
+    st.info("There is no rating to go by yet. Invite raters, or rate some yourself.")
+    exclusions(study)
 elif methods.open:
     with methods:
+        exclusions(study)
         method_results(study.design, ratings, screen(ratings))
 elif names.open:
     with names:

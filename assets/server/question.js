@@ -34,9 +34,25 @@ async function saveAll() {
   saving = null;
 }
 
-form.addEventListener("change", ({ target }) => {
+function moveOn(label, { scroll }) {
+  const next = labels[labels.indexOf(label) + 1];
+  const target = next ? (next.querySelector(":checked") ?? next.querySelector("input")) : form.querySelector("button");
+  target.focus({ preventScroll: !scroll });
+  if (scroll) next?.scrollIntoView({ block: "nearest" });
+}
+
+// Not "change": choosing the answer that is shown must count too, since another device may have changed it.
+form.addEventListener("click", ({ target, detail }) => {
+  if (target.type !== "radio") return;
   unsaved.set(target.name, target.value);
   saving ??= saveAll();
+  // The arrow keys click too, with no detail, and must stay on their name. The page must not move under a pointer.
+  if (detail) moveOn(target.closest("fieldset"), { scroll: false });
+});
+
+// Every answer given here is saved by then, and the others may be out of date.
+form.addEventListener("formdata", ({ formData }) => {
+  for (const { name } of form.querySelectorAll("[type=radio]")) formData.delete(name);
 });
 
 form.addEventListener("submit", async (event) => {
@@ -52,7 +68,5 @@ document.addEventListener("keydown", (event) => {
   const label = event.target.closest("fieldset") ?? labels.find((open) => !open.querySelector(":checked"));
   if (!label) return;
   label.querySelectorAll("input")[event.key].click();
-  const next = labels[labels.indexOf(label) + 1];
-  (next ? (next.querySelector(":checked") ?? next.querySelector("input")) : form.querySelector("button")).focus();
-  next?.scrollIntoView({ block: "nearest" });
+  moveOn(label, { scroll: true });
 });

@@ -1,8 +1,14 @@
 """Every rating here is simulated."""
 
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from random import Random
+
 import numpy as np
 import pandas as pd
 import pytest
+from sqlalchemy import delete, event, insert, update
 
 from seedtopics import Codebook, SeedtopicsError
 from seedtopics.naming.names import TopicName, names_table
@@ -12,9 +18,13 @@ from seedtopics.study.results import best_rated
 from seedtopics.study.scoring import MEASURES, method_scores, screen
 from seedtopics.tables.export import write_tables
 from seedtopics.workspace import studies
+from seedtopics.workspace.adoption import adopt_name, likely_twin
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.password import set_password
+from seedtopics.workspace.raters import list_raters, set_excluded
+from seedtopics.workspace.store.schema import Answer, Rater, Tally, now
 from seedtopics.workspace.surveys import ClosedError, UnknownLinkError, coverage, visiting
+from seedtopics.workspace.tallies import given_counts, held_counts
 
 
 @pytest.fixture
@@ -98,7 +108,7 @@ def test_closing_and_revoking_stop_a_link_and_keep_its_ratings(workspace, study,
     for token in (link.token, analysts.token, ""):
         with pytest.raises(UnknownLinkError):
             take_survey(workspace, token, "phone", carefully)
-    assert (raters, ratings) == (1, 70)
+    assert (raters, ratings) == (1, 63)
 
 
 def test_a_careless_raters_labels_are_dealt_again_and_the_export_scores_the_same(workspace, study, link, run, tmp_path):
@@ -120,6 +130,118 @@ def test_a_careless_raters_labels_are_dealt_again_and_the_export_scores_the_same
     np.testing.assert_allclose(pd.read_csv("scores.csv")[MEASURES], scores[MEASURES], atol=1e-6)
 
 
+def test_a_rater_whose_link_is_made_again_goes_on_as_the_same_one(workspace, study, link):
+    first = studies.make_link(workspace, study.id, "Front desk")
+    take_survey(workspace, first.token, "", carefully)
+    studies.revoke_link(workspace, first.id)
+    assert studies.invite(workspace, study.id, ["front  desk", "Shop", " ", "shop"]) == (["Shop"], ["Front desk"])
+    with visiting(workspace, studies.make_link(workspace, study.id, "Front desk").token) as survey:
+        assert (len(survey.questions), survey.unfinished) == (7, None)
+    with pytest.raises(UnknownLinkError):
+        take_survey(workspace, first.token, "", carefully)
+    assert [rater.name for rater in list_raters(workspace, study.id)] == ["Front desk"]
+
+
+def test_an_excluded_rater_counts_for_nothing_until_they_are_let_back(workspace, study, link):
+    for device in ("phone", "laptop"):
+        take_survey(workspace, link.token, device, carefully)
+    ratings, lacking = studies.load_ratings(workspace, study.id), coverage(workspace, study).lacking
+    first, _ = list_raters(workspace, study.id)
+    set_excluded(workspace, first.id, True)
+    assert set(studies.load_ratings(workspace, study.id)["rater"]) == {"rater 2"}
+    assert lacking < coverage(workspace, study).lacking == 12 * 28
+    set_excluded(workspace, first.id, False)
+    assert studies.load_ratings(workspace, study.id).equals(ratings)
+    assert coverage(workspace, study).lacking == lacking
+
+
+def test_the_tallies_follow_the_ratings_that_the_results_keep(workspace, study, link):
+    random, dropped = Random(0), set()
+    for step in range(40):
+        with visiting(workspace, link.token, random.choice("abc")) as survey:
+            survey.deal()
+            for number in random.sample(range(1, 8), 2):
+                survey.answer(number, {place: random.choice([0, 0, 0, 2]) for place in random.sample(range(10), 7)})
+        if step % 5 == 0:
+            set_excluded(workspace, random.choice(list_raters(workspace, study.id)).id, step % 10 == 0)
+        screened = screen(studies.load_ratings(workspace, study.id))
+        dropped.add(screened.dropped_raters)
+        with workspace.transaction() as session:
+            if step % 9 == 8:
+                session.execute(delete(Tally))
+            assert given_counts(session, study) == Counter(map(tuple, screened.kept[["topic_id", "key"]].to_numpy()))
+    assert len(dropped) > 1
+
+
+def test_labels_are_held_for_half_an_hour_for_raters_who_count(workspace, study, link):
+    def held():
+        with workspace.transaction() as session:
+            return held_counts(session, study).total()
+
+    personal = studies.make_link(workspace, study.id, "Shop")
+    for token, device in [(personal.token, ""), *((link.token, device) for device in "abc")]:
+        with visiting(workspace, token, device) as survey:
+            survey.deal()
+    assert held() == 4 * 63
+    studies.revoke_link(workspace, personal.id)
+    set_excluded(workspace, list_raters(workspace, study.id)[1].id, True)
+    with visiting(workspace, link.token, "c") as survey:
+        survey.answer(1, dict.fromkeys(range(10), 3))
+    assert held() == 63
+    with workspace.transaction() as session:
+        session.execute(update(Answer).values(created_at=now() - timedelta(minutes=31)))
+    assert held() == 0
+
+
+def test_thirty_start_at_once_after_1900_and_read_no_more_answers_than_after_60(workspace, study, link):
+    def start(device):
+        with visiting(workspace, link.token, device) as survey:
+            survey.deal()
+            return len(survey.questions)
+
+    def add_raters(ids):
+        """Each has just pressed Start, and every other one has answered."""
+        with workspace.transaction() as session:
+            session.execute(insert(Rater), [{"id": id, "link_id": link.id, "device": str(id)} for id in ids])
+            session.connection().exec_driver_sql(
+                "INSERT INTO answers (rater_id, question, topic_id, label, distractor, rating, created_at) "
+                "SELECT r.id, question, topic_id, label, distractor, nullif(r.id % 2, 0) - 1, r.created_at "
+                "FROM raters r CROSS JOIN answers WHERE rater_id = 1 AND r.id >= ?",
+                (ids[0],),
+            )
+
+    def instructions_of_a_start(device):
+        """SQLite's own, in hundreds."""
+        ticks = []
+
+        def count(connection, *_):
+            connection.set_progress_handler(lambda: ticks.append(1), 100)
+
+        event.listen(workspace.engine, "checkout", count)
+        start(device)
+        event.remove(workspace.engine, "checkout", count)
+        workspace.engine.dispose()
+        return len(ticks)
+
+    start("first")
+    add_raters(range(2, 61))
+    early = instructions_of_a_start("early")
+    add_raters(range(62, 1901))
+    # Counting the raters against their limit adds a little.
+    assert 0 < instructions_of_a_start("late") < 1.2 * early
+    with ThreadPoolExecutor(30) as pool:
+        assert list(pool.map(start, (f"new {number}" for number in range(30)))) == [7] * 30
+
+
+def test_a_topic_whose_terms_are_all_taken_has_a_twin_and_is_never_added_without_seeds(workspace, project):
+    topics = [StudyTopic("1", ["prices", "expensive"]), StudyTopic("2", ["bus"])]
+    design = studies.imported_design(workspace, project.id, topics, [], False)
+    codebook = current_codebook(workspace, project.id).codebook
+    assert [likely_twin(design, topic, codebook) for topic in design.topics] == [codebook.topics[1], None]
+    adopt_name(workspace, project.id, design.topics[0], "cost of entry")
+    assert current_codebook(workspace, project.id).codebook.topics[2].seeds == ("prices", "expensive")
+
+
 def test_imported_topics_get_passages_and_an_adopted_name_stays_with_its_topic(workspace, project):
     topics = [StudyTopic("7", ["staff", "rude"]), StudyTopic("2", ["rained", "waiter"], passages=["Given."])]
     labels = [TopicName("2", 1, "weather", "mine"), TopicName("7", 1, "manners", "mine")]
@@ -128,10 +250,10 @@ def test_imported_topics_get_passages_and_an_adopted_name_stays_with_its_topic(w
     manners, weather = studies.imported_design(workspace, project.id, topics, labels, True).topics
     assert (manners.passages[0], weather.passages) == ("The staff were rude.", ["Given."])
 
-    studies.adopt_name(workspace, project.id, weather, "weather")
+    adopt_name(workspace, project.id, weather, "weather")
     save_codebook(workspace, project.id, Codebook(reversed(current_codebook(workspace, project.id).codebook.topics)))
-    studies.adopt_name(workspace, project.id, weather, "rain")
+    adopt_name(workspace, project.id, weather, "rain")
     codebook = current_codebook(workspace, project.id).codebook
     assert (codebook.names, codebook.topics[0].seeds) == (["Rain", "Price", "Staff"], ("rained",))
     with pytest.raises(SeedtopicsError, match="Two topics are called"):
-        studies.adopt_name(workspace, project.id, manners, "price")
+        adopt_name(workspace, project.id, manners, "price")

@@ -21,7 +21,7 @@ from seedtopics.workspace.surveys import ClosedError, Survey, UnknownLinkError, 
 RATERS_PATH, ANALYSTS_PATH = "/survey", "/rate"
 _DEVICE_COOKIE = "rater"
 _DEVICE_SECONDS = 365 * 24 * 3600
-_RATING_FIELD = "label-"
+_RATING_FIELD, _SHOWN_FIELD = "label-", "shown-"
 
 
 def survey_route(as_analyst: bool) -> Route:
@@ -62,10 +62,11 @@ def _act(survey: Survey, form: Mapping[str, str], path: str) -> Response:
     if form.get("step") == "deal":
         survey.deal()
         return RedirectResponse(f"{path}?question={survey.unfinished or ''}", 303)
+    # Without the script the whole form is sent, and what it merely showed may have been changed on another device.
     ratings = {
         _number(name.removeprefix(_RATING_FIELD)): _number(value)
         for name, value in form.items()
-        if name.startswith(_RATING_FIELD)
+        if name.startswith(_RATING_FIELD) and value != form.get(_SHOWN_FIELD + name)
     }
     survey.answer(question := _number(form.get("question", "")), ratings)
     if form.get("step") == "save":
@@ -87,6 +88,7 @@ def _show(survey: Survey, asked: str) -> Response:
         "question.html",
         number=number,
         count=count,
+        shown_field=_SHOWN_FIELD,
         terms=topic.top(SHOWN_TERMS),
         passages=topic.passages,
         labels=[(f"{_RATING_FIELD}{place}", answer.label, answer.rating) for place, answer in enumerate(answers)],

@@ -1,5 +1,6 @@
 """Scoring each method's rankings by people's ratings."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,10 +32,12 @@ class Screened:
         return self.dropped_labels + len(self.means)
 
 
-def careless_raters(ratings: pd.DataFrame) -> pd.Index:
-    distractors = ratings[ratings["distractor"]]
-    liked = (distractors["rating"] >= 1).groupby(distractors["rater"]).mean()
-    return liked.index[liked > _MOST_DISTRACTORS_LIKED]
+def is_careless(distractor_ratings: Collection[int]) -> bool:
+    return sum(rating >= 1 for rating in distractor_ratings) > _MOST_DISTRACTORS_LIKED * len(distractor_ratings)
+
+
+def careless_raters(ratings: pd.DataFrame) -> list[str]:
+    return [rater for rater, given in ratings[ratings["distractor"]].groupby("rater")["rating"] if is_careless(given)]
 
 
 def screen(ratings: pd.DataFrame) -> Screened:

@@ -1,30 +1,36 @@
-"""A project's label studies, as their owner handles them: drafting, opening, inviting, and using the ratings."""
+"""A project's label studies, as their owner handles them: drafting, opening, inviting, and reading the ratings."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
-from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
 from seedtopics.naming.names import TopicName
 from seedtopics.naming.topic_terms import typical_texts
-from seedtopics.study.design import PASSAGES, Design, StudyTopic
+from seedtopics.study.design import PASSAGES, Design, StudyTopic, rated_as
 from seedtopics.study.files import RATING_COLUMNS, ratings_frame
 from seedtopics.text.sample import TextSample
-from seedtopics.workspace.codebooks import current_codebook, save_codebook
-from seedtopics.workspace.discoveries import codebook_id, unshared
+from seedtopics.workspace.discoveries import codebook_id
 from seedtopics.workspace.files import list_files, load_texts, text_sources
 from seedtopics.workspace.password import HOW_TO_SET, stored_password
 from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.raters import aliases
 from seedtopics.workspace.store.database import Workspace, require_project
-from seedtopics.workspace.store.schema import Answer, Discovery, Link, Rater, Study, new_id
+from seedtopics.workspace.store.schema import Answer, Discovery, Link, Rater, Study, new_id, new_token
 
 OWN_METHOD = "own"
-_SEEDS = 5
+SEEDS = 5
+
+
+class Invited(NamedTuple):
+    """Names that got no link of their own, since they had one, and names that go on as an earlier rater."""
+
+    repeated: list[str]
+    resumed: list[str]
 
 
 def discovered_design(discovery: Discovery) -> Design:
@@ -57,7 +63,7 @@ def imported_design(
         texts = load_texts(workspace, project_id, text_sources(list_files(workspace, project_id)))
         found = typical_texts(topics, TextSample(texts, language), PASSAGES)
     topics = [
-        replace(topic, passages=topic.passages or passages, seeds=topic.top(_SEEDS), codebook_id=new_id())
+        replace(topic, passages=topic.passages or passages, seeds=topic.top(SEEDS), codebook_id=new_id())
         for topic, passages in zip(topics, found, strict=True)
     ]
     return _design(topics, labels, language)
@@ -84,25 +90,40 @@ def list_studies(workspace: Workspace, project_id: str) -> list[Study]:
 
 def change_design(workspace: Workspace, study_id: int, **changes: Any) -> Study:
     with workspace.transaction() as session:
-        study = _require_study(session, study_id)
+        study = require_study(session, study_id)
         if study.state != "draft":
             raise SeedtopicsError("This study has been opened, so it can no longer change; make a new one.")
         study.design_json = asdict(replace(study.design, **changes))
     return study
 
 
+def own_labels(design: Design, topic_id: str) -> list[str]:
+    return [name.label for name in design.labels if (name.topic_id, name.method) == (topic_id, OWN_METHOD)]
+
+
 def add_own_label(workspace: Workspace, study: Study, topic_id: str, label: str) -> None:
     """The analyst's own names are rated as one more method's."""
-    design = study.design
-    rank = 1 + sum((name.topic_id, name.method) == (topic_id, OWN_METHOD) for name in design.labels)
-    labels = [*design.labels, TopicName(topic_id, rank, " ".join(label.split()), OWN_METHOD)]
-    change_design(workspace, study.id, labels=labels, methods=list(dict.fromkeys([*design.methods, OWN_METHOD])))
+    change_own_label(workspace, study.id, topic_id, None, label)
+
+
+def change_own_label(workspace: Workspace, study_id: int, topic_id: str, old: str | None, new: str) -> None:
+    """A blank removes it."""
+    with workspace.transaction() as session:
+        design = require_study(session, study_id).design
+    typed = own_labels(design, topic_id)
+    typed = [new if label == old else label for label in typed] if old in typed else [*typed, new]
+    distinct = {rated_as(label): " ".join(label.split()) for label in typed if rated_as(label)}
+    labels = [name for name in design.labels if (name.topic_id, name.method) != (topic_id, OWN_METHOD)]
+    labels += [TopicName(topic_id, rank, label, OWN_METHOD) for rank, label in enumerate(distinct.values(), 1)]
+    offered = {name.method for name in labels}
+    methods = [method for method in dict.fromkeys([*design.methods, OWN_METHOD]) if method in offered]
+    change_design(workspace, study_id, labels=labels, methods=methods)
 
 
 def open_study(workspace: Workspace, study_id: int) -> None:
     """The first time, this freezes its design."""
     with workspace.transaction() as session:
-        study = _require_study(session, study_id)
+        study = require_study(session, study_id)
         if study.state == "draft":
             study.design.check_askable()
             session.add(Link(study_id=study_id, kind="analyst"))
@@ -120,17 +141,43 @@ def delete_study(workspace: Workspace, study_id: int) -> None:
 
 
 def make_link(workspace: Workspace, study_id: int, name: str = "") -> Link:
-    """For the one rater who is named, or else for anybody to whom it is passed. One that is live is not made twice."""
+    """For the one rater who is named, or else for anybody to whom it is passed. One that is live is not made twice.
+
+    A rater whose link was revoked gets a new address, and goes on as the same rater.
+    """
     if stored_password(workspace.home) is None:
         raise SeedtopicsError(
             f"A rater link needs an analyst password, which keeps raters out of the rest; {HOW_TO_SET}."
         )
     with workspace.transaction() as session:
-        if _require_study(session, study_id).state != "open":
+        if require_study(session, study_id).state != "open":
             raise SeedtopicsError("This study is not open; open it first.")
-        values = {"study_id": study_id, "kind": "personal" if name.strip() else "shared", "name": name.strip()}
-        session.add(link := session.scalar(select(Link).filter_by(revoked=False, **values)) or Link(**values))
+        name = " ".join(name.split())
+        link = _link_named(session, study_id, name)
+        if link is None or (link.revoked and not name):
+            session.add(link := Link(study_id=study_id, kind="personal" if name else "shared", name=name))
+        elif link.revoked:
+            link.token, link.revoked = new_token(), False
     return link
+
+
+def invite(workspace: Workspace, study_id: int, names: Sequence[str]) -> Invited:
+    """Make a personal link for each."""
+    invited = Invited([], [])
+    for name in filter(str.strip, names):
+        with workspace.transaction() as session:
+            earlier = _link_named(session, study_id, name)
+        make_link(workspace, study_id, name)
+        if earlier and earlier.name not in (listed := invited.resumed if earlier.revoked else invited.repeated):
+            listed.append(earlier.name)
+    return invited
+
+
+def _link_named(session: Session, study_id: int, name: str) -> Link | None:
+    """Whatever its case. Of several, the live one, or else the latest."""
+    links = select(Link).filter_by(study_id=study_id, kind="personal" if name else "shared")
+    links = links.order_by(Link.revoked, Link.name != name, Link.id.desc())
+    return next((link for link in session.scalars(links) if rated_as(link.name) == rated_as(name)), None)
 
 
 def revoke_link(workspace: Workspace, link_id: int) -> None:
@@ -140,8 +187,9 @@ def revoke_link(workspace: Workspace, link_id: int) -> None:
 
 
 def list_links(workspace: Workspace, study_id: int) -> list[tuple[Link, int, int]]:
-    """Each with its numbers of raters and of ratings."""
-    counts = select(Link, func.count(Rater.id.distinct()), func.count(Answer.rating)).filter_by(study_id=study_id)
+    """Each with its numbers of raters and of their ratings, without the distractors."""
+    given = func.count(Answer.rating).filter(~Answer.distractor)
+    counts = select(Link, func.count(Rater.id.distinct()), given).filter_by(study_id=study_id)
     with workspace.transaction() as session:
         rows = session.execute(counts.select_from(Link).outerjoin(Rater).outerjoin(Answer).group_by(Link.id))
         return [(link, raters, ratings) for link, raters, ratings in rows]
@@ -154,41 +202,16 @@ def has_live_links(workspace: Workspace) -> bool:
 
 
 def load_ratings(workspace: Workspace, study_id: int) -> pd.DataFrame:
-    """As `files.ratings_frame`. Raters are numbered, not named."""
+    """As `files.ratings_frame`, without the excluded raters. Raters are numbered, not named."""
+    given = select(Rater.id, Answer.topic_id, Answer.label, Answer.rating, Answer.distractor).select_from(Answer)
+    given = given.join(Rater).join(Link).where(Link.study_id == study_id, Answer.rating.is_not(None), ~Rater.excluded)
     with workspace.transaction() as session:
-        return given_ratings(dealt_answers(session, study_id))
+        rows, known_as = session.execute(given.order_by(Answer.id)).all(), aliases(session, study_id)
+    ratings = pd.DataFrame(rows, columns=RATING_COLUMNS)
+    return ratings_frame(ratings.assign(rater=ratings["rater"].map(known_as).astype(str)))
 
 
-def dealt_answers(session: Session, study_id: int) -> pd.DataFrame:
-    """`RATING_COLUMNS`, with no rating where none is given yet, and when and through which link each was dealt."""
-    columns = Rater.id, Answer.topic_id, Answer.label, Answer.rating, Answer.distractor, Answer.created_at, Link.revoked
-    rows = session.execute(
-        select(*columns, Link.kind)
-        .select_from(Answer)
-        .join(Rater)
-        .join(Link)
-        .filter_by(study_id=study_id)
-        .order_by(Answer.id)
-    )
-    answers = pd.DataFrame(rows.all(), columns=[*RATING_COLUMNS, "dealt_at", "revoked", "kind"])
-    names = [f"rater {number + 1}" for number in pd.factorize(answers["rater"])[0]]
-    return answers.assign(rater=pd.Series(names, dtype=str).mask(answers["kind"] == "analyst", "analyst"))
-
-
-def given_ratings(answers: pd.DataFrame) -> pd.DataFrame:
-    return ratings_frame(answers.loc[answers["rating"].notna(), RATING_COLUMNS])
-
-
-def adopt_name(workspace: Workspace, project_id: str, topic: StudyTopic, label: str) -> None:
-    """Rename the topic in the project's codebook, or add it there."""
-    version, name = current_codebook(workspace, project_id), label[:1].upper() + label[1:]
-    topics = [replace(known, name=name) if known.id == topic.codebook_id else known for known in version.codebook]
-    if topic.codebook_id not in version.codebook.ids:
-        topics.append(Topic(name, unshared(topic.seeds, version.codebook), id=topic.codebook_id))
-    save_codebook(workspace, project_id, Codebook(topics), based_on=version.id)
-
-
-def _require_study(session: Session, study_id: int) -> Study:
+def require_study(session: Session, study_id: int) -> Study:
     if (study := session.get(Study, study_id)) is None:
         raise SeedtopicsError("This study has been deleted; choose another.")
     return study

@@ -1,26 +1,22 @@
 """A study as its raters meet it: following a link, being dealt questions, and answering them."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from datetime import timedelta
+from itertools import chain
 from random import Random
 
-import pandas as pd
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.study.assignment import Dealer, LabelKey
 from seedtopics.study.design import SCALE, rated_as
-from seedtopics.study.scoring import careless_raters
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import Answer, Link, Rater, Study, now
-from seedtopics.workspace.studies import dealt_answers, given_ratings
+from seedtopics.workspace.store.schema import Answer, Link, Rater, Study
+from seedtopics.workspace.studies import require_study
+from seedtopics.workspace.tallies import given_counts, held_counts, tallying
 
 MOST_RATERS = 2000
-# After this long, labels that a rater has not answered are dealt to others.
-_HELD_FOR = timedelta(minutes=30)
 
 
 class UnknownLinkError(SeedtopicsError):
@@ -64,8 +60,8 @@ class Survey:
         if self.unfinished:
             return
         rater = self._rater or self._new_rater()
-        dealer = Dealer(self.study.design, _counts(dealt_answers(self._session, self.study.id), held=True))
-        for slots in dealer.deal(Random(), self._seen):
+        counts = given_counts(self._session, self.study) + held_counts(self._session, self.study)
+        for slots in Dealer(self.study.design, counts).deal(Random(), self._seen):
             number = len(self.questions) + 1
             self.questions.append([Answer(rater_id=rater.id, question=number, **slot._asdict()) for slot in slots])
             self._session.add_all(self.questions[-1])
@@ -73,12 +69,12 @@ class Survey:
     def answer(self, question: int, ratings: Mapping[int, int]) -> None:
         """`ratings` are by a label's place in the question, from 0. A later answer replaces an earlier one."""
         answers = self.questions[question - 1] if 0 < question <= len(self.questions) else []
-        if not answers or any(
-            place not in range(len(answers)) or rating not in SCALE for place, rating in ratings.items()
-        ):
+        fits = all(place in range(len(answers)) and rating in SCALE for place, rating in ratings.items())
+        if not (self._rater and answers and fits):
             raise SeedtopicsError("This answer does not belong to your survey. Open your link again to go on.")
-        for place, rating in ratings.items():
-            answers[place].rating = rating
+        with tallying(self._session, self.study.id, self._rater, list(chain.from_iterable(self.questions))):
+            for place, rating in ratings.items():
+                answers[place].rating = rating
 
     @property
     def _seen(self) -> set[LabelKey]:
@@ -112,13 +108,5 @@ def visiting(workspace: Workspace, token: str, device: str = "", as_analyst: boo
 def coverage(workspace: Workspace, study: Study) -> Dealer:
     """A dealer that knows the ratings so far, to ask what is still needed."""
     with workspace.transaction() as session:
-        answers = dealt_answers(session, study.id)
-    return Dealer(study.design, _counts(answers, held=False))
-
-
-def _counts(answers: pd.DataFrame, held: bool) -> Counter[LabelKey]:
-    """Each label's ratings from careful raters and, if `held`, those that raters at work are about to give."""
-    given = given_ratings(answers)
-    at_work = (answers["dealt_at"] > now() - _HELD_FOR) & ~answers["revoked"].astype(bool)
-    counted = answers[(answers["rating"].notna() | (held & at_work)) & ~answers["rater"].isin(careless_raters(given))]
-    return Counter(zip(counted["topic_id"], counted["label"].map(rated_as), strict=True))
+        counts = given_counts(session, require_study(session, study.id))
+    return Dealer(study.design, counts)

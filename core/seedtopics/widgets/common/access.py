@@ -8,6 +8,15 @@ from seedtopics.widgets.common.layout import showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.password import SHORTEST, set_password, stored_password
 
+# Streamlit meets a refusal with "Connection error", and tries for ever. Loading the page again gives the sign-in form.
+_RELOAD_WHEN_REFUSED = """<script>
+window.signInWatch ??= setInterval(async () => {
+  if (document.querySelector("[data-test-connection-state=CONNECTED]")) return;
+  const response = await fetch(location.pathname, { method: "HEAD", cache: "no-store" }).catch(() => null);
+  if (response?.status === 401) location.reload();
+}, 1000);
+</script>"""
+
 
 def has_password() -> bool:
     return stored_password(workspace().home) is not None
@@ -32,5 +41,6 @@ def password_form() -> None:
 
 
 def sign_out_link() -> None:
-    if has_password():
-        st.sidebar.html(f'<a class="sign-out" href="{SIGN_OUT}" target="_self">Sign out</a>')
+    """Also takes this tab to the sign-in page once it is signed out elsewhere, or a password is set."""
+    link = f'<a class="sign-out" href="{SIGN_OUT}" target="_self">Sign out</a>' * has_password()
+    st.sidebar.html(link + _RELOAD_WHEN_REFUSED, unsafe_allow_javascript=True)

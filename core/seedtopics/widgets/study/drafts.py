@@ -114,6 +114,8 @@ def _names(study: Study, design: Design) -> None:
         if id := st.selectbox("Topic", list(topics), format_func=topics.__getitem__, width=460):
             labels = {rated_as(name.label): name.label for name in design.asked_labels if name.topic_id == id}
             st.text(" · ".join(labels.values()))
+            for label in studies.own_labels(design, id):
+                _own_name(study, id, label)
             with st.form("own name", clear_on_submit=True, border=False, width=460):
                 label = st.text_input("A name of your own for this topic", max_chars=100)
                 if st.form_submit_button("Add it") and label.strip():
@@ -121,6 +123,19 @@ def _names(study: Study, design: Design) -> None:
                     st.rerun()
     if unasked := [name for id, name in topics.items() if id not in design.asked_topics]:
         st.caption(literal(f"Left out for having no label: {'; '.join(unasked)}."))
+
+
+def _own_name(study: Study, topic_id: str, label: str) -> None:
+    key = f"own name {study.id} {topic_id!r} {label}"
+
+    def save(new: str | None = None) -> None:
+        typed = st.session_state[key] if new is None else new
+        with showing_errors():
+            studies.change_own_label(workspace(), study.id, topic_id, label, typed)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text_input("Your name for it", label, key=key, on_change=save, label_visibility="collapsed", width=460)
+        st.button("Remove", f"remove {key}", on_click=save, args=[""], type="tertiary", icon=":material/delete:")
 
 
 def _saved(study: Study, name: str) -> dict:

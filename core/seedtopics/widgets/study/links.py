@@ -1,11 +1,11 @@
-"""Inviting raters to an open study, and how far they have got."""
+"""Inviting raters to an open study, and how far it has got."""
 
 import re
-from urllib.parse import urlsplit
 
 import streamlit as st
 
-from seedtopics.server.gate import is_loopback
+from seedtopics.errors import SeedtopicsError
+from seedtopics.server.address import doubt_about, raters_address
 from seedtopics.server.survey import link_path
 from seedtopics.widgets.common.access import has_password, password_form
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
@@ -63,38 +63,47 @@ def _new_links(study: Study) -> None:
         st.write("**Or one for each rater,** which works on any of their devices.")
         names = st.text_input("Raters' names, with commas between them")
         if st.form_submit_button("Make personal links"):
-            for name in filter(str.strip, re.split("[,;]", names)):
-                studies.make_link(workspace(), study.id, name)
+            _tell(studies.invite(workspace(), study.id, re.split("[,;]", names)))
+
+
+def _tell(invited: studies.Invited) -> None:
+    for name in invited.repeated:
+        st.warning(
+            literal(f"“{name}” was named more than once, and has one link. For a second person, add an initial.")
+        )
+    for name in invited.resumed:
+        st.info(literal(f"“{name}” has a new link, and goes on as the same rater. For somebody else, add an initial."))
 
 
 def _raters_address(project: Project) -> str:
-    here = urlsplit(st.context.url or "")
+    """Empty if it cannot work."""
+    here, port = "/".join((st.context.url or "").split("/")[:3]), st.get_option("server.port")
     typed = st.text_input(
         "The address at which raters reach this app",
-        placeholder=f"{here.scheme}://{here.netloc}",
+        placeholder=here,
         width=460,
         **remembered(project, "raters_address", ""),
-    ).strip()
+    )
     try:
-        there = urlsplit(typed if "://" in typed else f"http://{typed}") if typed else here
-    except ValueError:
-        there = here
-    if is_loopback(there.hostname):
-        st.warning(
-            "With this address, the links work on this machine only. For others, start the app with "
-            "`seedtopics app --host 0.0.0.0`, and type this machine's name and port above. "
-            "Outside a network that you trust, put it behind HTTPS as `docs/label-study.md` shows."
-        )
-    return f"{there.scheme}://{there.netloc}"
+        address = raters_address(typed.strip() or here, port)
+    except SeedtopicsError as error:
+        st.error(literal(str(error)))
+        return ""
+    if doubt := doubt_about(address, st.get_option("server.address"), port):
+        st.warning(doubt)
+    return address
 
 
 def _link_row(link: Link, address: str, use: str) -> None:
     who, where, revoke = st.columns([3, 8, 1.4], vertical_alignment="center")
     who.markdown(f"**{literal(link.name or 'Shared link')}**  \n:gray[{use}]")
     if link.revoked:
-        where.caption("Revoked. Its ratings stay.")
+        where.caption("Revoked. Its ratings stay." + " Enter the name again to let them go on." * bool(link.name))
         return
-    where.code(address + link_path(link), None, wrap_lines=True)
+    if address:
+        where.code(address + link_path(link), None, wrap_lines=True)
+    else:
+        where.caption("The link shows here once the address above is right.")
     with revoke.popover("Revoke", type="tertiary"):
         st.button(
             "Stop this link for good", f"revoke {link.id}", on_click=studies.revoke_link, args=[workspace(), link.id]

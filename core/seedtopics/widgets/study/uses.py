@@ -5,18 +5,21 @@ from dataclasses import asdict
 
 import streamlit as st
 
+from seedtopics.codebook.topics import Codebook
+from seedtopics.hashing import content_hash
 from seedtopics.naming.candidates import usable_titles
 from seedtopics.naming.refitting import Refit, refit
+from seedtopics.study.design import StudyTopic
 from seedtopics.study.files import names_frame
 from seedtopics.study.results import best_rated
 from seedtopics.study.scoring import Screened
 from seedtopics.tables.cells import name_key
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
+from seedtopics.workspace.adoption import adopt_name, likely_twin, rename_twin
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.discoveries import load_titles, use_ranker
 from seedtopics.workspace.store.schema import Project, Study
-from seedtopics.workspace.studies import adopt_name
 
 _SHOWN_TERMS = 8
 
@@ -26,7 +29,7 @@ def best_names(study: Study, screened: Screened) -> None:
     if best.empty:
         st.info("No label has a rating from a careful rater yet. Results says how many raters were dropped, and why.")
         return
-    names = {topic.id: topic.name for topic in current_codebook(workspace(), study.project_id).codebook}
+    codebook = current_codebook(workspace(), study.project_id).codebook
     st.caption(
         "Each topic's labels, the best rated first; those with a single rating come last. "
         "Adopting one renames the topic in your codebook, or adds the topic there."
@@ -40,18 +43,36 @@ def best_names(study: Study, screened: Screened) -> None:
         }
         terms, choice, action = st.columns([4, 5, 3], vertical_alignment="center")
         terms.markdown(literal(", ".join(topic.top(_SHOWN_TERMS))))
+        adopted = next((known for known in codebook if known.id == topic.codebook_id), None)
+        place = next((n for n, label in enumerate(rated) if adopted and name_key(label) == name_key(adopted.name)), 0)
         label = choice.selectbox(
-            literal(f"Name for topic {id}"), list(rated), format_func=rated.__getitem__, label_visibility="collapsed"
+            literal(f"Name for topic {id}"), list(rated), place, rated.__getitem__, label_visibility="collapsed"
         )
-        current = names.get(topic.codebook_id)
-        if name_key(current or "") == name_key(label):
-            action.markdown(":material/check: In your topics")
-        elif name_key(label) in map(name_key, names.values()):
-            action.caption("Another topic has this name; choose a runner-up.")
-        elif action.button(literal(f"Use in place of “{current}”") if current else "Add to my topics", f"adopt {id}"):
-            with showing_errors():
-                adopt_name(workspace(), study.project_id, topic, label)
-                st.rerun()
+        if adopted:
+            seeds = f", with the seed words {', '.join(adopted.seeds)}" * bool(adopted.seeds)
+            choice.caption(":material/check: " + literal(f"In your topics as “{adopted.name}”{seeds}."))
+        with action, showing_errors():
+            _adoption(study, topic, label, codebook)
+
+
+def _adoption(study: Study, topic: StudyTopic, label: str, codebook: Codebook) -> None:
+    names = {known.id: known.name for known in codebook}
+    current = names.get(topic.codebook_id)
+    twin = None if current else likely_twin(study.design, topic, codebook)
+    if namesake := next((id for id, name in names.items() if name_key(name) == name_key(label)), None):
+        if twin and twin.id == namesake:
+            st.caption("Your topic with these terms has this name already.")
+        elif namesake != topic.codebook_id:
+            st.caption("Another topic has this name; choose a runner-up.")
+        return
+    about_twin = "It has some of these terms. It keeps its seed words and checks."
+    if twin and st.button(literal(f"Rename “{twin.name}”"), f"rename {topic.id}", about_twin):
+        rename_twin(workspace(), study, topic, twin, label)
+        st.rerun()
+    adding = "Add as a new topic" if twin else "Add to my topics"
+    if st.button(literal(f"Use in place of “{current}”") if current else adding, f"adopt {topic.id}"):
+        adopt_name(workspace(), study.project_id, topic, label)
+        st.rerun()
 
 
 def ranker_refit(project: Project, study: Study, screened: Screened) -> None:
@@ -59,7 +80,7 @@ def ranker_refit(project: Project, study: Study, screened: Screened) -> None:
         "NETL's supervised ranker weighs four features of a label. These ratings can fit its weights anew, "
         "for the supervised methods in this project's later searches. The default ranker stays as it is."
     )
-    key = f"refit {study.id} {len(screened.kept)}"
+    key = f"refit {study.id} {content_hash(screened.means.tolist())}"
     if st.button("Refit the ranker"):
         with showing_errors(), st.spinner("Fitting…"):
             rated = screened.kept.groupby(["topic_id", "key"]).agg(

@@ -39,8 +39,9 @@ UPGRADES: list[Upgrade] = [
         files={"infos_json": None, "questions_json": None},
         runs={"kept_model": None},
     ),
+    _adding(raters={"excluded": False}),
 ]
-# A table comes after those that it refers to. Jobs stay behind.
+# A table comes after those that it refers to. Jobs and tallies stay behind.
 TABLES: tuple[type[Record], ...] = (
     schema.Project, schema.DataFile, schema.CodebookVersion, schema.CheckEntry, schema.CheckSet, schema.Run,
     schema.Discovery, schema.Study, schema.Link, schema.Rater, schema.Answer,

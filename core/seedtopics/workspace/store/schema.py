@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
-from sqlalchemy import JSON, ForeignKey, MetaData
+from sqlalchemy import JSON, ForeignKey, Index, MetaData, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from seedtopics.analysis.findings.edits import ReportEdits
@@ -257,7 +257,7 @@ class Discovery(InProject, Record):
 
 
 class Study(InProject, Record):
-    """`state` is draft, open or closed. Only a draft's design can change."""
+    """`state` is draft, open or closed. Only a draft can change what it asks."""
 
     __tablename__ = "studies"
     __table_args__ = ({"sqlite_autoincrement": True},)
@@ -301,18 +301,25 @@ class Rater(Record):
     """`device` is the cookie that tells apart the raters of a shared link."""
 
     __tablename__ = "raters"
-    __table_args__ = ({"sqlite_autoincrement": True},)
+    __table_args__ = (
+        Index("ix_raters_device", "link_id", "device"),
+        {"sqlite_autoincrement": True},
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     link_id: Mapped[int] = mapped_column(ForeignKey("links.id", ondelete="CASCADE"), index=True)
     device: Mapped[str]
+    excluded: Mapped[bool] = mapped_column(default=False, server_default="0")
 
 
 class Answer(Record):
     """A label that was dealt to a rater, and its rating once it has one. They are shown in the order of their ids."""
 
     __tablename__ = "answers"
-    __table_args__ = ({"sqlite_autoincrement": True},)
+    __table_args__ = (
+        Index("ix_answers_open", "created_at", sqlite_where=text("rating IS NULL")),
+        {"sqlite_autoincrement": True},
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     rater_id: Mapped[int] = mapped_column(ForeignKey("raters.id", ondelete="CASCADE"), index=True)
@@ -321,6 +328,17 @@ class Answer(Record):
     label: Mapped[str]
     distractor: Mapped[bool]
     rating: Mapped[int | None]
+
+
+class Tally(Record):
+    """How many ratings that count a label has. It follows from the answers, so archives leave it out."""
+
+    __tablename__ = "tallies"
+
+    study_id: Mapped[int] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True)
+    topic_id: Mapped[str] = mapped_column(primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    ratings: Mapped[int]
 
 
 class Job(InProject, Record):
