@@ -2,9 +2,12 @@ import pandas as pd
 import pytest
 from driving import button, create_project, download, go_to, saved_codebook, settle, upload
 from playwright.sync_api import expect
+from sqlalchemy import text
+from waiting import wait_until
 
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import ignore_progress
+from seedtopics.workspace.store.database import Workspace
 
 pytestmark = pytest.mark.browser
 
@@ -21,6 +24,42 @@ def tiny_bart(tmp_path):
         [TopicTerms("1", ["museum"])], [["museum", "cafe", "museum cafe"]], recipe, tmp_path / "bart", ignore_progress
     )
     return tmp_path / "bart"
+
+
+def train_through_a_cancel_and_a_resume(page, server):
+    workspace, (worker,) = Workspace(server.home), server.process.children()
+
+    def is_frozen_in_training():
+        """A tiny model would be done before a click. Frozen within a transaction of ours, the worker holds no lock."""
+        with workspace.transaction() as session:
+            if begun := session.execute(text("SELECT count(*) FROM trained")).scalar():
+                worker.suspend()
+        return begun
+
+    # The page shows only some of the reports, and this keeps them all.
+    with workspace.transaction() as session:
+        session.execute(text("CREATE TABLE trained (job, fraction)"))
+        session.execute(
+            text(
+                "CREATE TRIGGER keep AFTER UPDATE ON jobs WHEN new.step = 'Training BART-TL' "
+                "BEGIN INSERT INTO trained VALUES (new.id, new.fraction); END"
+            )
+        )
+    button(page, "Train BART-TL").click()
+    wait_until(is_frozen_in_training)
+    try:
+        expect(button(page, "Train BART-TL")).to_be_disabled()
+        button(page, "Cancel").click()
+        expect(page.get_by_text("Cancelling…")).to_be_visible()
+    finally:
+        worker.resume()
+    button(page, "Resume BART-TL").click()
+    expect(button(page, "Train BART-TL")).to_be_enabled()
+    settle(page)
+    with workspace.transaction() as session:
+        first, resumed = session.scalars(text("SELECT min(fraction) FROM trained GROUP BY job ORDER BY job"))
+    assert first == 0 < resumed
+    assert not list(server.home.glob("projects/*/unfinished/*/*"))
 
 
 def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
@@ -44,10 +83,7 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     page.keyboard.press("Escape")
     settle(page)
     assert not pd.read_csv(download(page, "Labels (CSV)"))["method"].str.startswith("bart").any()
-    button(page, "Train BART-TL").click()
-    expect(button(page, "Train BART-TL")).to_be_disabled()
-    expect(button(page, "Train BART-TL")).to_be_enabled()
-    settle(page)
+    train_through_a_cancel_and_a_resume(page, server)
     assert "bart-tl-all-default" in set(pd.read_csv(download(page, "Labels (CSV)"))["method"])
 
     for card in cards.all()[:2]:
