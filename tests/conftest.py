@@ -100,6 +100,12 @@ def design():
     return Design(topics, labels, ["first", "second", "third"])
 
 
+@pytest.fixture(scope="session")
+def password_file():
+    """Holds "a long phrase". Copying it into a home saves the slow hash."""
+    return Path(__file__).parent / "workspace" / "formats" / "1" / "home" / "password.json"
+
+
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch):
     """Run a command in an empty folder, and return its status, output and errors."""

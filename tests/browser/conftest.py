@@ -8,10 +8,10 @@ import urllib.request
 import psutil
 import pytest
 from chromium import NO_ANIMATION, find_chromium, launch_chromium
+from driving import PATIENCE_MS
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE_MS = 300_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -60,6 +60,17 @@ def server(browser, tmp_path):
     server.start()
     yield server
     server.stop()
+
+
+@pytest.fixture(scope="module")
+def shared_server(browser, tmp_path_factory):
+    """For a file's tests that leave each other alone. It runs no jobs."""
+    server = Server(tmp_path_factory.mktemp("shared") / "home")
+    server.home.mkdir()
+    with FileLock(server.home / "worker.lock"):
+        server.start()
+        yield server
+        server.stop()
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.store.database import Workspace
 
+PATIENCE_MS = 300_000
 ROW_HEIGHT = 35
 COLUMN_X = {"select": 16, "group": 80, "topic": 200, "seeds": 400, "description": 600}
 

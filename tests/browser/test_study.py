@@ -1,25 +1,32 @@
 """Every rating here is simulated."""
 
+import os
+import shutil
+import ssl
 import time
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPException
+from contextlib import closing
+from http.client import HTTPException, HTTPSConnection
 from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 import pandas as pd
 import pytest
-from driving import button, create_project, download, go_to, saved_codebook, settle, upload
+from chromium import NO_ANIMATION
+from driving import PATIENCE_MS, button, create_project, download, go_to, saved_codebook, settle, upload
 from playwright.sync_api import expect
+from proxy import HOST, NGINX, https_proxy
 from waiting import wait_until
 
-from seedtopics.workspace import studies
+from seedtopics.workspace import projects, studies
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.tagging import TAG_JOB
 from seedtopics.workspace.jobs.worker import WorkerProcess
-from seedtopics.workspace.password import set_password
+from seedtopics.workspace.password import end_sign_ins, stored_password
 from seedtopics.workspace.starters import open_sample
 from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import new_id
 from seedtopics.workspace.surveys import visiting
 
 pytestmark = pytest.mark.browser
@@ -47,6 +54,10 @@ OPENS_SOCKET = """() => new Promise((done) => {
 def labels_shown(tab):
     expect(tab.locator("legend").first).to_be_visible()
     return tab.locator("legend").all_inner_texts()
+
+
+def answers_shown(tab):
+    return [int(radio.get_attribute("value")) for radio in tab.locator(":checked").all()]
 
 
 def test_two_raters_at_once_from_import_to_an_adopted_name(no_jobs, page, server, browser, run):
@@ -81,14 +92,17 @@ def test_two_raters_at_once_from_import_to_an_adopted_name(no_jobs, page, server
             assert not any(hidden in tab.content() for hidden in ("<img", "good &lt;", "distractor"))
         shown = labels_shown(phone)
         for place, label in enumerate(shown):
-            phone.locator("fieldset").nth(place).get_by_role("radio").nth(RATINGS.get(label, 0)).click()
+            if place % 2:
+                phone.keyboard.press(str(RATINGS.get(label, 0)))
+            else:
+                phone.locator("fieldset").nth(place).get_by_role("radio").nth(RATINGS.get(label, 0)).click()
         laptop.wait_for_load_state()
         for label in labels_shown(laptop):
             laptop.keyboard.press(str(RATINGS.get(label, 0)))
         expect(phone.get_by_role("status")).to_have_text("Saved")
         assert phone.evaluate("document.documentElement.scrollWidth") <= 340
         phone.goto(f"{link}?question={number}")
-        assert (labels_shown(phone), phone.locator(":checked").count()) == (shown, len(shown))
+        assert (labels_shown(phone), answers_shown(phone)) == (shown, [RATINGS.get(label, 0) for label in shown])
         phone.locator("footer button").click()
         laptop.keyboard.press("Enter")
     for tab in (phone, laptop):
@@ -119,18 +133,27 @@ def test_two_raters_at_once_from_import_to_an_adopted_name(no_jobs, page, server
     analysts_tab.value.keyboard.press("2")
     expect(analysts_tab.value.get_by_text("This survey has closed")).to_be_visible()
 
+    # As when the analyst signs out in another browser.
+    end_sign_ins(server.home, stored_password(server.home))
+    button(page, "Open it again").click()
+    expect(page.get_by_label("The analyst's password")).to_be_visible()
+
 
 @pytest.fixture
-def study(server, design):
-    workspace = Workspace(server.home)
-    set_password(server.home, PASSWORD, PASSWORD)
-    study = studies.create_study(workspace, open_sample(workspace).id, "Names", design)
-    studies.open_study(workspace, study.id)
-    return study
+def open_study(design, password_file):
+    def open_study(server, make_project=lambda workspace: projects.create_project(workspace, new_id())):
+        workspace = Workspace(server.home)
+        shutil.copy(password_file, server.home)
+        study = studies.create_study(workspace, make_project(workspace).id, "Names", design)
+        studies.open_study(workspace, study.id)
+        return workspace, study
+
+    return open_study
 
 
-def test_a_rater_reaches_the_survey_and_nothing_else_even_as_the_first_visitor(server, browser, study):
-    workspace, tab = Workspace(server.home), browser.new_page()
+def test_a_rater_reaches_the_survey_and_nothing_else_even_as_the_first_visitor(shared_server, browser, open_study):
+    server, tab = shared_server, browser.new_page()
+    workspace, study = open_study(server)
     token, analysts_token = (
         studies.make_link(workspace, study.id).token,
         studies.list_links(workspace, study.id)[0][0].token,
@@ -140,9 +163,11 @@ def test_a_rater_reaches_the_survey_and_nothing_else_even_as_the_first_visitor(s
         if given:
             assert tab.goto(f"{server.url}/survey/{given}").status == (200 if given == token else 404)
         for path in [*reversed(PAGES), *files]:
-            response = tab.goto(f"{server.url}/{path}?project={study.project_id}" + f"&token={given}" * bool(given))
-            assert (response.status, tab.title()) == (401, "Sign in · seedtopics")
-    assert [tab.goto(f"{server.url}/survey/{token}/{path}").status for path in PAGES] == [404] * len(PAGES)
+            response = tab.request.get(
+                f"{server.url}/{path}?project={study.project_id}" + f"&token={given}" * bool(given)
+            )
+            assert (response.status, "<title>Sign in" in response.text()) == (401, True)
+    assert [tab.request.get(f"{server.url}/survey/{token}/{path}").status for path in PAGES] == [404] * len(PAGES)
     assert tab.request.put(f"{server.url}/_stcore/upload_file/a/b").status == 401
 
     # The health check is the one page with no policy of its own against opening a socket.
@@ -151,6 +176,89 @@ def test_a_rater_reaches_the_survey_and_nothing_else_even_as_the_first_visitor(s
     tab.request.post(f"{server.url}/sign-in", form={"password": PASSWORD})
     assert tab.evaluate(OPENS_SOCKET)
     tab.close()
+
+
+def test_finishing_on_one_device_keeps_what_was_changed_on_another(shared_server, browser, open_study):
+    workspace, study = open_study(shared_server)
+    token = studies.make_link(workspace, study.id, "Shop").token
+    with visiting(workspace, token) as survey:
+        survey.deal()
+        survey.answer(1, dict.fromkeys(range(10), 0))
+    laptop = browser.new_page()
+    laptop.goto(f"{shared_server.url}/survey/{token}?question=1")
+    laptop.get_by_role("radio").nth(1).click()
+    # An arrow key changes the second name's answer, and stays on it.
+    for _ in range(2):
+        laptop.keyboard.press("ArrowRight")
+    expect(laptop.get_by_role("status")).to_have_text("Saved")
+    with visiting(workspace, token) as phone:
+        phone.answer(1, {0: 3, 2: 3})
+    button(laptop, "Next topic").click()
+    laptop.get_by_role("link", name="Back").click()
+    expect(laptop.get_by_role("heading", name="Topic 1 of")).to_be_visible()
+    laptop.wait_for_load_state()
+    assert answers_shown(laptop)[:4] == [3, 2, 3, 0]
+    laptop.close()
+
+
+@pytest.fixture
+def proxy_port(shared_server, tmp_path):
+    if NGINX is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed.")
+    with https_proxy(tmp_path, shared_server.port) as port:
+        yield port
+
+
+def test_the_documented_proxy_serves_the_analyst_and_raters_over_https(
+    shared_server, proxy_port, browser, open_study, tmp_path
+):
+    def sign_in_from(address, password):
+        trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")
+        trust.check_hostname = False
+        connection = HTTPSConnection("127.0.0.1", proxy_port, source_address=(address, 0), context=trust)
+        form = {"Content-Type": "application/x-www-form-urlencoded"}
+        with closing(connection):
+            connection.request("POST", "/sign-in", urlencode({"password": password}), form)
+            return connection.getresponse().status
+
+    (shared_server.home / "password.json").unlink(missing_ok=True)
+    assert sign_in_from("127.0.0.1", "") == 403
+    (workspace, study), url = open_study(shared_server), f"https://{HOST}:{proxy_port}"
+    # One visitor's wrong attempts do not lock the analyst out.
+    assert [sign_in_from("127.0.0.2", "wrong") for _ in range(6)] == [401] * 5 + [429]
+
+    analyst, rater = (browser.new_page(ignore_https_errors=True) for _ in range(2))
+    analyst.add_init_script(NO_ANIMATION)
+    analyst.set_default_timeout(PATIENCE_MS)
+    analyst.goto(f"{url}/study?project={study.project_id}")
+    analyst.get_by_label("The analyst's password").fill(PASSWORD)
+    analyst.keyboard.press("Enter")
+    button(analyst, "Make a link to share").click()
+    link = analyst.get_by_test_id("stCode").inner_text().strip()
+    assert link.startswith(f"{url}/survey/")
+
+    rater.goto(link)
+    button(rater, "Start").click()
+    rater.get_by_role("radio").first.click()
+    expect(rater.get_by_role("status")).to_have_text("Saved")
+    assert len(studies.load_ratings(workspace, study.id)) == 1
+    assert rater.goto(f"{url}/study").status == 401
+    ours = [c for tab in (analyst, rater) for c in tab.context.cookies() if c["name"].startswith(("analyst", "rater"))]
+    assert [(cookie["secure"], cookie["httpOnly"]) for cookie in ours] == [(True, True)] * 2
+
+    # By default nginx refuses more than a megabyte.
+    button(analyst, "New study").click()
+    analyst.get_by_text("Files, from any tool").click()
+    with analyst.expect_response(lambda response: response.request.method == "PUT") as uploaded:
+        upload(
+            analyst,
+            "topics.csv",
+            b"topic_id,terms\n1," + b"ale " * 300_000,
+            analyst.get_by_test_id("stFileUploader").first,
+        )
+    assert uploaded.value.ok
+    for tab in (analyst, rater):
+        tab.close()
 
 
 def post_until_answered(url, form):
@@ -166,8 +274,9 @@ def post_until_answered(url, form):
     pytest.fail("The server did not come back.")
 
 
-def test_thirty_raters_lose_no_acknowledged_rating_when_the_server_is_killed_during_a_run(server, study):
-    workspace, worker, acknowledged = Workspace(server.home), WorkerProcess(server.home), {}
+def test_thirty_raters_lose_no_acknowledged_rating_when_the_server_is_killed_during_a_run(server, open_study):
+    workspace, study = open_study(server, open_sample)
+    worker, acknowledged = WorkerProcess(server.home), {}
     tokens = [studies.make_link(workspace, study.id, f"Desk {number}").token for number in range(30)]
     urls = [f"{server.url}/survey/{token}" for token in tokens]
 

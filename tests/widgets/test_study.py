@@ -1,6 +1,7 @@
 """The Label study page, without a browser. Every rating here is simulated."""
 
 import re
+import shutil
 
 import pytest
 from starlette.testclient import TestClient
@@ -13,7 +14,6 @@ from seedtopics.study.design import StudyTopic
 from seedtopics.widgets.common.layout import STUDY_PAGE
 from seedtopics.workspace import studies
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
-from seedtopics.workspace.password import set_password
 from seedtopics.workspace.projects import create_project
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.surveys import visiting
@@ -37,8 +37,8 @@ def draft(workspace):
 
 
 @pytest.fixture
-def study(workspace, draft):
-    set_password(workspace.home, "long enough", "long enough")
+def study(workspace, draft, password_file):
+    shutil.copy(password_file, workspace.home)
     studies.open_study(workspace, draft.id)
     return draft
 
@@ -87,12 +87,15 @@ def test_the_raters_tab_says_who_finished_and_what_is_wrong_with_a_name_or_an_ad
     rate(workspace, study, "Cafe", distractor=2)
     rate(workspace, study, "Gate", answers=1)
     page = shown()
-    assert page.dataframe[0].value.to_numpy()[:, 1:].tolist() == [
+    assert page.dataframe[0].value.to_numpy().tolist() == [
         ["Shop (rater 1)", "Finished 1 topic", 2, "Yes"],
         ["Cafe (rater 2)", "Finished 1 topic", 2, "No: dropped for distractors"],
         ["Gate (rater 3)", "0 of 1 topic", 1, "Yes"],
     ]
     assert page.get("progress")[0].proto.text.startswith("5 ratings so far")
+    page.multiselect[0].select(1)
+    assert shown(page).dataframe[0].value["In the results"][0] == "No: excluded by you"
+    assert set(studies.load_ratings(workspace, study.id)["rater"]) == {"rater 2", "rater 3"}
     labelled(page.text_input, "Raters' names, with commas between them").set_value("Desk, desk")
     labelled(page.button, "Make personal links").click()
     assert "“Desk” was named more than once" in words(shown(page).warning)

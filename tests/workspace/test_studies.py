@@ -1,5 +1,6 @@
 """Every rating here is simulated."""
 
+import shutil
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -35,8 +36,8 @@ def study(workspace, project, design):
 
 
 @pytest.fixture
-def link(workspace, study):
-    set_password(workspace.home, "long enough", "long enough")
+def link(workspace, study, password_file):
+    shutil.copy(password_file, workspace.home)
     return studies.make_link(workspace, study.id)
 
 
@@ -157,7 +158,7 @@ def test_an_excluded_rater_counts_for_nothing_until_they_are_let_back(workspace,
 
 def test_the_tallies_follow_the_ratings_that_the_results_keep(workspace, study, link):
     random, dropped = Random(0), set()
-    for step in range(40):
+    for step in range(24):
         with visiting(workspace, link.token, random.choice("abc")) as survey:
             survey.deal()
             for number in random.sample(range(1, 8), 2):

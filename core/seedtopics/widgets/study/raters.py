@@ -6,15 +6,9 @@ import streamlit as st
 from seedtopics.widgets.common.layout import counted, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.raters import RaterProgress, count_excluded, list_raters, set_excluded
-from seedtopics.workspace.store.schema import Study, new_id
+from seedtopics.workspace.store.schema import Study
 
-_COLUMNS = {
-    "Exclude": st.column_config.CheckboxColumn(width=80, help="Leave their ratings out. Clear it to have them back."),
-    "Rater": st.column_config.TextColumn(disabled=True),
-    "Progress": st.column_config.TextColumn(disabled=True),
-    "Ratings": st.column_config.NumberColumn(disabled=True, help="Of labels, without the distractors."),
-    "In the results": st.column_config.TextColumn(disabled=True),
-}
+_COLUMNS = ["Rater", "Progress", "Ratings", "In the results"]
 
 
 def rater_table(study: Study) -> None:
@@ -25,17 +19,27 @@ def rater_table(study: Study) -> None:
         f"{counted(len(raters), 'rater')} started, and {sum(rater.finished for rater in raters):,} finished. "
         f"{dropped:,} dropped for their distractors, {sum(rater.excluded for rater in raters):,} excluded by you."
     )
-    # An editor holds on to its edits, so a saved one gives way to a new one. Later raters only add rows.
-    key = st.session_state.setdefault(f"raters of {study.id}", f"raters {new_id()}")
+    st.dataframe(pd.DataFrame(map(_row, raters), columns=_COLUMNS), hide_index=True)
+    names, key = {rater.id: _name(rater) for rater in raters}, f"excluded from {study.id}"
+    st.session_state[key] = excluded = [rater.id for rater in raters if rater.excluded]
 
     def save() -> None:
-        st.session_state.pop(f"raters of {study.id}", None)
+        chosen = set(st.session_state[key])
         with showing_errors():
-            for row, edited in st.session_state[key]["edited_rows"].items():
-                set_excluded(workspace(), raters[int(row)].id, bool(edited["Exclude"]))
+            for id in chosen ^ set(excluded):
+                set_excluded(workspace(), id, id in chosen)
 
-    frame = pd.DataFrame(map(_row, raters), columns=list(_COLUMNS))
-    st.data_editor(frame, key=key, on_change=save, hide_index=True, column_config=_COLUMNS)
+    st.multiselect(
+        "Exclude these raters' ratings",
+        names,
+        format_func=names.__getitem__,
+        key=key,
+        on_change=save,
+        help="Their ratings stay stored, and count again if you take them off this list.",
+        placeholder="Nobody",
+        width=460,
+    )
+    st.divider()
 
 
 def exclusions(study: Study) -> None:
@@ -43,9 +47,12 @@ def exclusions(study: Study) -> None:
         st.caption(f"You excluded {counted(excluded, 'rater')} under Raters. Nothing here includes their ratings.")
 
 
-def _row(rater: RaterProgress) -> tuple[bool, str, str, int, str]:
-    who = f"{rater.name} ({rater.alias})" if rater.name else rater.alias
+def _name(rater: RaterProgress) -> str:
+    return f"{rater.name} ({rater.alias})" if rater.name else rater.alias
+
+
+def _row(rater: RaterProgress) -> tuple[str, str, int, str]:
     topics = counted(rater.topics, "topic")
     progress = f"Finished {topics}" if rater.finished else f"{rater.finished_topics} of {topics}"
     counts = "No: excluded by you" if rater.excluded else "No: dropped for distractors" if rater.careless else "Yes"
-    return rater.excluded, who, progress, rater.ratings, counts
+    return _name(rater), progress, rater.ratings, counts
