@@ -19,11 +19,13 @@ from seedtopics.workspace.files import list_files
 from seedtopics.workspace.password import stored_password
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.questions import list_questions
+from seedtopics.workspace.raters import list_raters, set_excluded
 from seedtopics.workspace.runs import is_outdated, kept_model_folder, list_runs, run_folder, tuned_on
 from seedtopics.workspace.store import archives
 from seedtopics.workspace.store.archives import read_archive, write_archive
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Question
+from seedtopics.workspace.surveys import coverage
 from seedtopics.workspace.views.coded_file import coded_questions, coded_table
 from seedtopics.workspace.views.results import load_result
 
@@ -131,6 +133,20 @@ def test_version_4_keeps_questions_weights_kinds_a_reports_edits_and_a_kept_mode
     assert (coded.infos[3].codes, coded.infos[6].kind) == ({"England": 1, "USA": 2}, "number")
     kept = Tagger.load(kept_model_folder(workspace, disliked.id, run.kept_model))
     assert (kept.predict(["Too expensive."]).tolist(), is_outdated(workspace, run)) == ([[False, True]], False)
+
+
+@pytest.mark.parametrize("stored_as", ["home", "project.zip"])
+def test_version_5_keeps_who_is_excluded(release, tmp_path, stored_as):
+    workspace = Workspace(shutil.copytree(release.with_name("5") / "home", tmp_path / "home"))
+    (project,) = list_projects(workspace)
+    if stored_as != "home":
+        project = read_archive(workspace, io.BytesIO((release.with_name("5") / stored_as).read_bytes()), stored_as)
+    (study,) = studies.list_studies(workspace, project.id)
+    shop, cafe = list_raters(workspace, study.id)
+    assert [(rater.name, rater.excluded) for rater in (shop, cafe)] == [("Shop", True), ("Cafe", False)]
+    assert coverage(workspace, study).lacking == 2
+    set_excluded(workspace, shop.id, False)
+    assert (coverage(workspace, study).lacking, len(studies.load_ratings(workspace, study.id))) == (0, 6)
 
 
 def test_what_an_earlier_release_did_not_record_is_not_taken_for_blind_or_untuned(stored):
