@@ -44,7 +44,7 @@ def rater_table(study: Study) -> None:
 
 def exclusions(study: Study) -> None:
     if excluded := count_excluded(workspace(), study.id):
-        st.caption(f"You excluded {counted(excluded, 'rater')} under Raters. Nothing here includes their ratings.")
+        st.caption(f"You excluded {counted(excluded, 'rater')} under Raters. The results and downloads leave them out.")
 
 
 def _name(rater: RaterProgress) -> str:
