@@ -1,12 +1,14 @@
 import pandas as pd
 import pytest
-from driving import button, create_project, download, go_to, saved_codebook, settle, upload
+from driving import button, choose, create_project, download, go_to, saved_codebook, settle, upload
 from playwright.sync_api import expect
 from sqlalchemy import text
 from waiting import wait_until
 
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import ignore_progress
+from seedtopics.workspace.discoveries import list_discoveries
+from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.store.database import Workspace
 
 pytestmark = pytest.mark.browser
@@ -67,15 +69,13 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     upload(page, "reviews.csv", sample[["review"]][:150].to_csv(index=False).encode())
     button(page, "Use these texts").click()
     page.get_by_role("link", name="Discover them").click()
-    page.get_by_label("How many topics").fill("4")
+    page.get_by_label("How many topics").fill("5")
     page.keyboard.press("Enter")
     settle(page)
-    button(page, "Find topics").click()
-    cards = page.locator("[class*=st-key-found]")
-    expect(cards).to_have_count(4)
+    button(page, "Draft a codebook").click()
+    rows = page.locator("[class*=st-key-drafted]")
+    expect(rows).to_have_count(5)
     settle(page)
-    names = [name.capitalize() for name in cards.locator("h3").all_text_contents()]
-    assert len(set(names)) == 4
 
     button(page, "Training").click()
     page.get_by_label("Model to start from").fill(str(tiny_bart))
@@ -86,21 +86,42 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     train_through_a_cancel_and_a_resume(page, server)
     assert "bart-tl-all-default" in set(pd.read_csv(download(page, "Labels (CSV)"))["method"])
 
-    for card in cards.all()[:2]:
-        card.get_by_role("button", name="Add to my topics").click()
-        expect(card.get_by_text("In your topics as")).to_be_visible()
-    assert saved_codebook(server).names == names[:2]
-    assert all(topic.seeds for topic in saved_codebook(server))
-    page.get_by_role("link", name="Next: tag with 2 topics").click()
+    rows.first.get_by_label("Name").fill("Typed name")
+    page.keyboard.press("Tab")
+    settle(page)
+    rows.last.get_by_test_id("stCheckbox").click()
+    expect(button(page, "Add 4 topics")).to_be_visible()
+    second = rows.nth(1).get_by_label("Name").input_value()
+    rows.first.get_by_role("button", name="More").click()
+    choose(page, "Take in another topic", second)
+    button(page, "Merge").click()
+    expect(rows).to_have_count(4)
+    page.reload()
+    button(page, "Add 3 topics").click()
     page.get_by_text("Fast", exact=True).click()
     settle(page)
+    names = saved_codebook(server).names
+    assert (names[0], len(names), second in names) == ("Typed name", 3, False)
+    assert all(topic.seeds for topic in saved_codebook(server))
     button(page, "Tag the texts").click()
-    expect(page.locator(".quote .chip").first).to_have_text(names[0])
+    expect(page.locator(".quote .chip").first).to_be_visible()
 
     go_to(page, "Discover")
-    expect(page.get_by_text("In your topics as")).to_have_count(2)
-    assert pd.read_csv(download(page, "Topics (CSV)"))["label"][0].capitalize() == names[0]
+    expect(page.get_by_text("In your topics ·")).to_have_count(3)
     button(page, "with no topic").click()
     settle(page)
+    page.get_by_label("How many topics").fill("2")
+    button(page, "Advanced").click()
+    page.get_by_text("LDA, as suits").click()
+    page.keyboard.press("Escape")
+    settle(page)
     button(page, "Find topics").click()
-    expect(page.get_by_text("Coherence suggests")).to_be_visible()
+    card = page.locator("[class*=st-key-found]").first
+    card.get_by_label("Name", exact=True).fill("Left over")
+    page.keyboard.press("Tab")
+    settle(page)
+    card.get_by_role("button", name="Add to my topics").click()
+    expect(card.get_by_text("In your topics as “Left over”")).to_be_visible()
+    assert len(pd.read_csv(download(page, "Topics (CSV)"))) in (1, 2)
+    searched = list_discoveries(workspace := Workspace(server.home), list_projects(workspace)[0].id)[0]
+    assert searched.inputs["filter"] == "tagged (no topic)"

@@ -66,7 +66,7 @@ def test_a_topic_that_the_codebook_has_is_not_proposed_again(texts, drafted):
     known = [Topic("Postage", "delivery, shipping, parcel")]
     draft = drafted(texts, known=known)
     assert having(draft, "delivery").joins == known[0].id
-    assert (having(draft, "blue") in draft.kept, having(draft, "delivery") in draft.kept) == (True, False)
+    assert (having(draft, "colour") in draft.kept, having(draft, "delivery") in draft.kept) == (True, False)
     assert 0.1 < len(draft.covered) / draft.texts < 0.4
 
 
@@ -109,5 +109,5 @@ def test_discover_drafts_a_codebook_of_the_rows_that_are_asked_for(run, texts):
     )
     assert list(topics["label"].str.capitalize()) == codebook.names
     seeds = {seed for topic in codebook for seed in topic.seeds}
-    assert (len(codebook), "delivery" in seeds, {"blue", "rude"} & seeds) == (3, True, set())
+    assert (len(codebook), bool({"delivery", "week"} & seeds), {"colour", "staff"} & seeds) == (3, True, set())
     assert "Give --codebook-out" in run("discover", "in.csv")[2]

@@ -1,7 +1,7 @@
 """Themes: phrases that mean much the same and come in like remarks. A theme of two minds becomes two."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -72,10 +72,12 @@ class Themes:
             rarer = [min((len(side.remarks) * (1 + 3 * side.is_excess) for side in each), default=0) for each in sides]
             split = [place for place in np.argsort(rarer, kind="stable")[::-1][:splits] if rarer[place]]
             if len(split) == splits:
-                return [
-                    each for place, theme in enumerate(themes) for each in (sides[place] if place in split else [theme])
-                ]
+                break
             splits -= 1
+        themes = [each for place, theme in enumerate(themes) for each in (sides[place] if place in split else [theme])]
+        excesses = {seed for theme in themes if theme.is_excess for seed in theme.seeds}
+        apart = (t if t.is_excess else replace(t, seeds=[s for s in t.seeds if s not in excesses]) for t in themes)
+        return [theme for theme in apart if theme.seeds]
 
     @cached_property
     def meanings(self) -> np.ndarray:
@@ -140,7 +142,8 @@ class Themes:
 
     def _opposites(self, whole: Theme) -> list[Theme]:
         """Such as too small and too big, which are both complaints, and whose embeddings are nearly the same."""
-        poles = next((poles for poles in _OPPOSITES if all(pole[0] in whole.seeds for pole in poles)), ())
+        first = set(list(whole.terms)[:_SEEDS])
+        poles = next((poles for poles in _OPPOSITES if all(first & set(pole) for pole in poles)), ())
         sides = []
         for pole in poles:
             excesses = [f"{degree} {word}" for degree in _DEGREES for word in pole]
