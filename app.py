@@ -30,17 +30,24 @@ def main() -> None:
     st.set_page_config(layout="wide", page_icon=Path(__file__).parent / "assets" / "icon.svg")
     apply_style()
     page = st.navigation(
-        [
-            st.Page(DATA_PAGE, title="Data", icon=":material/table:", default=True),
-            st.Page(DISCOVER_PAGE, title="Discover", icon=":material/lightbulb:"),
-            st.Page(TOPICS_PAGE, title="Topics", icon=":material/label:"),
-            st.Page(REVIEW_PAGE, title="Review", icon=":material/thumbs_up_down:"),
-            st.Page(CHECK_PAGE, title="Check", icon=":material/fact_check:"),
-            st.Page(TUNE_PAGE, title="Tune", icon=":material/tune:"),
-            st.Page(EXPLORE_PAGE, title="Explore", icon=":material/travel_explore:"),
-            st.Page(REPORT_PAGE, title="Report", icon=":material/lab_profile:"),
-            st.Page(STUDY_PAGE, title="Label study", icon=":material/how_to_vote:"),
-        ]
+        {
+            "Prepare": [
+                st.Page(DATA_PAGE, title="Data", icon=":material/table:", default=True),
+                st.Page(DISCOVER_PAGE, title="Discover", icon=":material/lightbulb:"),
+                st.Page(TOPICS_PAGE, title="Topics", icon=":material/label:"),
+            ],
+            "Improve": [
+                st.Page(REVIEW_PAGE, title="Review", icon=":material/thumbs_up_down:"),
+                st.Page(CHECK_PAGE, title="Check", icon=":material/fact_check:"),
+                st.Page(TUNE_PAGE, title="Tune", icon=":material/tune:"),
+            ],
+            "Read": [
+                st.Page(EXPLORE_PAGE, title="Explore", icon=":material/travel_explore:"),
+                st.Page(REPORT_PAGE, title="Report", icon=":material/lab_profile:"),
+            ],
+            "Research": [st.Page(STUDY_PAGE, title="Label study", icon=":material/how_to_vote:")],
+        },
+        expanded=True,
     )
     st.set_page_config(page_title=f"{page.title} · seedtopics")
     with showing_errors():

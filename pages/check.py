@@ -1,9 +1,15 @@
 """Check: confirm or correct tags, which measures the tagger and teaches it."""
 
+import streamlit as st
+
+from seedtopics.report.origin import SYNTHETIC_NOTE
 from seedtopics.widgets.check.checking import checking
-from seedtopics.widgets.common.layout import title_with_glossary
+from seedtopics.widgets.common.layout import REPORT_PAGE, next_step, title_with_glossary
 from seedtopics.widgets.common.projects import latest_result
 
 title_with_glossary("Check")
 result, files = latest_result("There are no tags to check yet.")
 checking(result, files)
+if any(file.synthetic for file in files):
+    st.caption(SYNTHETIC_NOTE)
+next_step(REPORT_PAGE, "read the report")

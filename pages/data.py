@@ -3,14 +3,21 @@
 import streamlit as st
 
 from seedtopics.text.words import LANGUAGES
-from seedtopics.widgets.common.layout import DISCOVER_PAGE, TOPICS_PAGE
-from seedtopics.widgets.common.projects import current_project, import_form, new_project_form, sample_button
+from seedtopics.widgets.common.layout import DISCOVER_PAGE, TOPICS_PAGE, next_step
+from seedtopics.widgets.common.projects import (
+    current_project,
+    current_question,
+    import_form,
+    new_project_form,
+    sample_button,
+)
 from seedtopics.widgets.common.run_status import later_files
 from seedtopics.widgets.common.settings import stored_setting
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.data.files import add_texts, show_top_after_adding, stored_files
 from seedtopics.widgets.data.questions import questions
 from seedtopics.widgets.data.variables import variables
+from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import list_files
 from seedtopics.workspace.questions import list_questions
 
@@ -64,9 +71,13 @@ with top.container(horizontal=True, vertical_alignment="bottom", horizontal_alig
         **stored_setting(project, "language", question_ids),
     )
     st.space("stretch")
-    st.page_link(DISCOVER_PAGE, label="Not sure of your topics? Discover them", icon=":material/lightbulb:")
+    st.page_link(DISCOVER_PAGE, label="No topics yet? Draft them from the texts", icon=":material/lightbulb:")
     if st.button("Next: topics", type="primary", icon=":material/arrow_forward:"):
         st.switch_page(TOPICS_PAGE)
 for note in project.settings.notes():
     top.caption(note)
+if current_codebook(workspace(), (current_question() or project).id).topics:
+    next_step(TOPICS_PAGE, "tag the texts")
+else:
+    next_step(DISCOVER_PAGE, "draft a codebook")
 show_top_after_adding()

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from seedtopics.widgets.common.filter_bar import filter_bar
-from seedtopics.widgets.common.layout import literal
+from seedtopics.widgets.common.layout import REPORT_PAGE, literal, next_step
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.state import row_metadata, workspace
 from seedtopics.widgets.explore.bulk import last_bulk_step
@@ -32,3 +32,4 @@ with maps:
 with typed:
     if typed.open:
         explain_typed(result)
+next_step(REPORT_PAGE, "read the report")

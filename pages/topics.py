@@ -3,15 +3,16 @@
 import streamlit as st
 
 from seedtopics.codebook.topics import Codebook
-from seedtopics.widgets.common.layout import title_with_glossary
+from seedtopics.report.origin import SYNTHETIC_NOTE
+from seedtopics.widgets.common.layout import DISCOVER_PAGE, REVIEW_PAGE, next_step, title_with_glossary
 from seedtopics.widgets.common.projects import project_with_texts
 from seedtopics.widgets.common.state import seed_index, workspace
-from seedtopics.widgets.data.files import SYNTHETIC_NOTE
 from seedtopics.widgets.topics.codebook_editor import codebook_editor, codebook_tools
 from seedtopics.widgets.topics.results import run_results
 from seedtopics.widgets.topics.run_controls import run_controls
 from seedtopics.widgets.topics.seed_matches import seed_matches, seed_warnings
 from seedtopics.widgets.topics.wording import try_wording
+from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.runs import is_outdated, list_runs, untagged_files
 
 title_with_glossary("Topics")
@@ -22,6 +23,9 @@ st.write(
     "Name each topic, and give it a few words that people use for it. If it takes a side, describe it too. "
     "Double-click a cell to edit it."
 )
+with st.container():
+    if not current_codebook(workspace(), project.id).topics:
+        st.page_link(DISCOVER_PAGE, label="Or get a draft from your texts", icon=":material/lightbulb:")
 if project.question.shares_codebook:
     st.caption("This question shares the first one's codebook, so an edit here is an edit there.")
 if any(file.synthetic for file in files):
@@ -46,3 +50,4 @@ if runs:
         if is_outdated(workspace(), runs[0]) and not untagged_files(workspace(), runs[0]):
             st.info("The topics, settings or texts have changed since this run. Tag the texts again to see the effect.")
     run_results(runs, files, version.codebook if version else None, index)
+    next_step(REVIEW_PAGE, "teach the tagger with yes-or-no answers")

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from seedtopics.widgets.common.layout import CHECK_PAGE, title_with_glossary
+from seedtopics.report.origin import SYNTHETIC_NOTE
+from seedtopics.widgets.common.layout import CHECK_PAGE, REPORT_PAGE, next_step, title_with_glossary
 from seedtopics.widgets.common.measures import choose_truth
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.state import workspace
@@ -33,3 +34,6 @@ with st.container():
 tuner(preview, column)
 st.subheader("Teach the tagger", anchor=False)
 teaching_controls(run, checks)
+if any(file.synthetic for file in files):
+    st.caption(SYNTHETIC_NOTE)
+next_step(REPORT_PAGE, "read the report")

@@ -1,4 +1,4 @@
-"""A home with the sample tagged by its subjects. It is made once for all workers, and copied for each test."""
+"""A home with the sample tagged by its subjects, and no audit. It is made once, and copied for each test."""
 
 import os
 import shutil
@@ -6,6 +6,7 @@ import shutil
 import pytest
 from filelock import FileLock
 
+from seedtopics.workspace.checks import list_checks, take_back
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.files import change_file, list_files
 from seedtopics.workspace.jobs import queue
@@ -25,6 +26,7 @@ def first_tagged_home(tmp_path_factory, codebook, sided_codebook):
             workspace = Workspace(home)
             project = open_sample(workspace)
             queue.cancel(workspace, queue.latest_job(workspace, project.id, "tag").id)
+            take_back(workspace, range(len(list_checks(workspace, project.id)) + 1))
             save_codebook(workspace, project.id, codebook)
             ids = dict(zip(codebook.names, codebook.ids, strict=True))
             subjects = {topic.name: ids[topic.group or topic.name] for topic in sided_codebook}

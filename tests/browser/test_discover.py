@@ -68,7 +68,7 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     create_project(page, "Unknown")
     upload(page, "reviews.csv", sample[["review"]][:150].to_csv(index=False).encode())
     button(page, "Use these texts").click()
-    page.get_by_role("link", name="Discover them").click()
+    page.get_by_role("link", name="Next: draft a codebook").click()
     page.get_by_label("How many topics").fill("5")
     page.keyboard.press("Enter")
     settle(page)

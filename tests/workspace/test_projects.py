@@ -7,6 +7,7 @@ from alembic.migration import MigrationContext
 from seedtopics import Codebook, SeedtopicsError, Topic
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.tagging.advice import advise
+from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
 from seedtopics.workspace.files import list_files, load_table
 from seedtopics.workspace.projects import create_project, list_projects, rename_project
@@ -71,6 +72,7 @@ def test_topics_keep_distinct_colours_through_edits(workspace, project):
 def test_the_sample_opens_once_and_all_its_seeds_match(workspace, sided_codebook, reviews):
     project = open_sample(workspace)
     assert open_sample(workspace).id == project.id
+    assert [check.queue for check in list_checks(workspace, project.id)] == ["audit"] * 130
     (file,) = list_files(workspace, project.id)
     assert file.synthetic
     assert len(set(reviews)) == file.rows >= 300

@@ -18,6 +18,10 @@ from seedtopics.workspace.runs import is_outdated, tuned_on, untagged_files
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.views.row_metadata import RowMetadata
 
+SYNTHETIC_NOTE = (
+    "This sample is synthetic: a language model wrote the reviews, and their topics and the audit that they come with "
+    "are model-labelled."
+)
 _MOST_FILES_NAMED = 4
 
 
@@ -38,7 +42,7 @@ class Origin:
         if is_outdated(workspace, run, but_for_new_files=True):
             caveats.append("The topics, settings or texts have changed since these tags were made.")
         if any(file.synthetic for file in metadata.files):
-            caveats.append("The sample is synthetic: a language model wrote its reviews, which are model-labelled.")
+            caveats.append(SYNTHETIC_NOTE)
         method = list(_tagging(metadata, len(merge_checks(frozen_checks(workspace, run.check_set_id)))))
         thresholds = threshold_vector(run.settings.thresholds, metadata.result.tags.codebook)
         return cls(method, caveats, tuning_caveat(tuned_on(run)), thresholds)

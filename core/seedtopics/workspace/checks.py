@@ -7,7 +7,7 @@ from sqlalchemy import delete, func, select
 
 from seedtopics.checks.answers import Check, standing
 from seedtopics.workspace.store.database import Workspace, require_project
-from seedtopics.workspace.store.schema import CheckEntry, CheckSet
+from seedtopics.workspace.store.schema import CheckEntry, CheckSet, now
 
 _STORED = ("text", "answers", "queue", "saw_suggestions", "in_bulk", "skipped_topic", "drawn_from")
 # What teaching reads.
@@ -16,7 +16,12 @@ _FROZEN = ("text", "answers", "queue", "in_bulk")
 
 def add_checks(workspace: Workspace, project_id: str, checks: Sequence[Check], imported: bool = False) -> list[int]:
     """Returns their ids, with which whoever gave them can take them back."""
-    entries = [CheckEntry(project_id=project_id, imported=imported, **_record(check, _STORED)) for check in checks]
+    entries = [
+        CheckEntry(
+            project_id=project_id, imported=imported, created_at=check.given_at or now(), **_record(check, _STORED)
+        )
+        for check in checks
+    ]
     with workspace.transaction() as session:
         require_project(session, project_id)
         session.add_all(entries)

@@ -88,3 +88,9 @@ def first_go_to(page: Path, label: str, reason: str) -> NoReturn:
     st.info(reason)
     st.page_link(page, label=label, icon=":material/arrow_back:")
     st.stop()
+
+
+def next_step(page: Path, label: str) -> None:
+    """The end of a page."""
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        st.page_link(page, label=f"Next: {label}", icon=":material/arrow_forward:", icon_position="right")

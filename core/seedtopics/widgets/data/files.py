@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from seedtopics.hashing import content_hash
+from seedtopics.report.origin import SYNTHETIC_NOTE
 from seedtopics.report.section import listed
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import Table, TableReader
@@ -22,7 +23,6 @@ from seedtopics.workspace.repeats import Repeats, find_repeats
 from seedtopics.workspace.store.schema import DataFile, Project
 from seedtopics.workspace.waves import choices_for, share_choices
 
-SYNTHETIC_NOTE = "This sample is synthetic: a language model wrote the reviews, and their topics are model-labelled."
 _JUST_ADDED = "just added a file"
 
 

@@ -12,7 +12,7 @@ from seedtopics.naming.names import TopicName, is_generated, names_table, top_na
 from seedtopics.plots.style import percent
 from seedtopics.tables.cells import name_key
 from seedtopics.tables.export import write_table_bytes
-from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, literal, showing_errors
+from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, literal, next_step, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.discover.naming import other_names
 from seedtopics.workspace.codebooks import current_codebook
@@ -53,10 +53,8 @@ def found_files(discovery: Discovery) -> None:
             st.download_button(
                 f"{name} (CSV)", data, f"{name.lower()}.csv", icon=":material/download:", on_click="ignore"
             )
-        if len(codebook):
-            st.page_link(
-                TOPICS_PAGE, label=f"Next: tag with {counted(len(codebook), 'topic')}", icon=":material/arrow_forward:"
-            )
+    if len(codebook):
+        next_step(TOPICS_PAGE, f"tag with {counted(len(codebook), 'topic')}")
 
 
 def _card(discovery: Discovery, topic: FoundTopic, labels: list[TopicName], codebook: Codebook) -> None:

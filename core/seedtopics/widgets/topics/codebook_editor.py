@@ -16,6 +16,7 @@ from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.uploads import upload_table
 from seedtopics.workspace.bringing_in import bring_in_model
 from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
+from seedtopics.workspace.merging import merge_topics
 from seedtopics.workspace.starters import starter_codebooks
 from seedtopics.workspace.store.schema import CodebookVersion, new_id
 
@@ -153,10 +154,28 @@ def codebook_tools(project_id: str, question_id: str) -> None:
             on_click="ignore",
             disabled=not len(codebook),
         )
+        if st.button("Merge", icon=":material/merge:", disabled=len(codebook) < 2):
+            _merge(current)
         if st.button("Earlier versions", icon=":material/history:"):
             _history(current)
         if st.button("Use a saved model", icon=":material/input:"):
             _bring_in(current, question_id)
+
+
+@st.dialog("Merge topics")
+def _merge(current: CodebookVersion) -> None:
+    names = dict(zip(current.codebook.ids, current.codebook.names, strict=True))
+    ids = st.multiselect("Topics to make one", list(names), format_func=names.__getitem__, select_all=False)
+    name = st.text_input("Its name", names[ids[0]] if ids else "")
+    st.caption(
+        "It gets all their seeds, and no description. A text that you checked has it if it had any of them, and lacks "
+        "it if it lacked them all. Earlier versions brings them back."
+    )
+    if st.button("Merge them", type="primary", disabled=len(ids) < 2):
+        with showing_errors():
+            merge_topics(workspace(), current, ids, name)
+            reload_editor(current.project_id)
+            st.rerun()
 
 
 @st.dialog("Use a saved model")

@@ -13,6 +13,9 @@ from seedtopics.widgets.common.layout import chip, literal
 from seedtopics.widgets.common.state import topic_colours
 from seedtopics.workspace.store.schema import Project
 
+# More would push the button that tags the texts out of sight.
+_MOST_UNFOLDED = 3
+
 
 def seed_matches(project: Project, codebook: Codebook, index: SeedIndex, expanded: bool) -> None:
     matches = {topic.id: index.matches(topic) for topic in codebook}
@@ -39,7 +42,9 @@ def seed_matches(project: Project, codebook: Codebook, index: SeedIndex, expande
 
 def seed_warnings(project: Project, codebook: Codebook, index: SeedIndex) -> None:
     if advice := advise(codebook, index, project.settings) + doubt_seeds(index, codebook):
-        st.warning("  \n".join(map(literal, advice)), icon=":material/search_off:")
+        st.warning("  \n".join(map(literal, advice[:_MOST_UNFOLDED])), icon=":material/search_off:")
+    if folded := advice[_MOST_UNFOLDED:]:
+        st.expander(f"{len(folded)} more about the seeds", type="compact").markdown("  \n".join(map(literal, folded)))
 
 
 def _seed(match: SeedMatches) -> str:
