@@ -1,6 +1,6 @@
 """Help with seed words: which to add, which to doubt, and how each does against checks."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -9,7 +9,7 @@ import numpy as np
 from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.analysis.findings.associations import pairs
 from seedtopics.analysis.intervals import wilson
-from seedtopics.codebook.matching import covered_words, match_terms
+from seedtopics.codebook.matching import covered_words, match_terms, phrase_words
 from seedtopics.codebook.seed_index import SeedIndex, SeedMatches
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.text.words import best_words, is_content_word, split_words, stem_words
@@ -58,7 +58,7 @@ def _tells_from_rivals(index: SeedIndex, codebook: Codebook, earned: np.ndarray)
 
     It must do so by the seeds as well as by the tags, since it is between opposites that a tagger goes wrong.
     """
-    hits = np.stack([match_terms(index.sentences, topic).any(axis=1) for topic in codebook], axis=1)
+    hits = np.stack([match_terms(index.sentences, topic, codebook).any(axis=1) for topic in codebook], axis=1)
     by_tags = index.stems.T @ earned.astype(np.float32)
     seeded = index.texts_of(hits, np.arange(index.corpus.size)).astype(np.float32)
     by_seeds = (index.corpus.mentions @ index.stems).sign().T @ seeded
@@ -81,10 +81,10 @@ def _rivals(codebook: Codebook, earned: np.ndarray) -> np.ndarray:
     return rivals & ~np.eye(len(codebook), dtype=bool)
 
 
-def seed_records(index: SeedIndex, topic: Topic, truth: Truth) -> list[SeedRecord]:
+def seed_records(index: SeedIndex, topic: Topic, truth: Truth, others: Iterable[Topic] = ()) -> list[SeedRecord]:
     truth, rows = truth.within(index.corpus.keys)
     answers = truth.answers[:, truth.topic_ids.index(topic.id)]
-    matched = index.texts_of(match_terms(index.sentences, topic), rows)
+    matched = index.texts_of(match_terms(index.sentences, topic, others), rows)
     counts = zip(topic.terms, matched[answers == 1].sum(axis=0), matched[answers >= 0].sum(axis=0), strict=True)
     return [SeedRecord(term, int(right), int(total)) for term, right, total in counts]
 
@@ -104,8 +104,8 @@ def doubt_seeds(index: SeedIndex, codebook: Codebook) -> list[str]:
     language, warnings = index.sentences.language, []
     owners: dict[tuple[str, ...], dict[str, str]] = {}
     for topic in codebook:
-        for term, found in zip(topic.terms, match_terms(index.sentences, topic).T, strict=True):
-            words = split_words(term)
+        for term, found in zip(topic.terms, match_terms(index.sentences, topic, codebook).T, strict=True):
+            words = split_words(term, language)
             owners.setdefault(tuple(stem_words(words, language)), {})[topic.name] = term
             most = _BROAD if any(is_content_word(words, language)) else _BROAD_FOR_A_STOP_WORD
             if term.casefold() not in map(str.casefold, topic.name_terms) and found.sum() >= max(
@@ -152,10 +152,11 @@ def _next_step(topics: list[Topic], preset: str) -> str:
 
 def _could_be_seeds(index: SeedIndex, codebook: Codebook) -> np.ndarray:
     """For each stem: it is no stop word, number, single letter, or term of any topic."""
-    sentences, words = index.sentences, index.stem_words
+    sentences, words = index.words, index.stem_words
     usable = np.array(is_content_word(words, sentences.language)) & [
         len(w) > 1 or not w.isascii() or w == "$" for w in words
     ]
-    single = (term for topic in codebook for term in (*topic.terms, *topic.exclude) if len(split_words(term)) == 1)
+    terms = (term for topic in codebook for term in (*topic.terms, *topic.exclude))
+    single = (term for term in terms if len(phrase_words(sentences, term)) == 1)
     usable[sentences.word_stems[covered_words(sentences, single)]] = False
     return usable

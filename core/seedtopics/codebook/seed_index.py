@@ -30,10 +30,10 @@ class SeedIndex:
         """How many distinct sentences there are, and how many words they have."""
         return len(self.sentences), len(self.sentences.word_ids)
 
-    def matches(self, topic: Topic, examples: int = 3) -> list[SeedMatches]:
+    def matches(self, topic: Topic, others: Iterable[Topic] = (), examples: int = 3) -> list[SeedMatches]:
         return [
             SeedMatches(term, self._count_texts(found), self._texts(found, examples))
-            for term, found in zip(topic.terms, match_terms(self.sentences, topic).T, strict=True)
+            for term, found in zip(topic.terms, match_terms(self.sentences, topic, others).T, strict=True)
         ]
 
     def stem_matches(self, stem: int, examples_among: np.ndarray) -> SeedMatches:
@@ -55,17 +55,24 @@ class SeedIndex:
         return (self.corpus.mentions[rows] @ self.stems).getnnz(axis=0)
 
     @cached_property
+    def words(self) -> Sentences:
+        """The sentences by the words that can be offered as seeds."""
+        if self.corpus.language not in ("zh", "ja"):
+            return self.sentences
+        return Sentences.index(self.corpus.sentences, self.corpus.language, whole_words=True)
+
+    @cached_property
     def stems(self) -> sparse.csc_matrix:
         """(sentences, stems): 1 where the sentence has the stem."""
-        return self.sentences.presence(self.sentences.word_stems, len(self.sentences.stem_ids)).tocsc()
+        return self.words.presence(self.words.word_stems, len(self.words.stem_ids)).tocsc()
 
     @cached_property
     def stem_words(self) -> list[str]:
         """Each stem's commonest word."""
-        ids, firsts, counts = np.unique(self.sentences.word_ids, return_index=True, return_counts=True)
+        ids, firsts, counts = np.unique(self.words.word_ids, return_index=True, return_counts=True)
         order = np.argsort(counts, kind="stable")
-        commonest = dict(zip(self.sentences.word_stems[firsts[order]].tolist(), ids[order].tolist(), strict=True))
-        return [self.sentences.vocabulary[commonest[stem]] for stem in range(len(commonest))]
+        commonest = dict(zip(self.words.word_stems[firsts[order]].tolist(), ids[order].tolist(), strict=True))
+        return [self.words.vocabulary[commonest[stem]] for stem in range(len(commonest))]
 
     def _count_texts(self, found: np.ndarray) -> int:
         return len(np.unique(self.corpus.mention_texts[found[self.corpus.mention_sentences]]))

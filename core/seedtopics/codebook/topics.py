@@ -4,7 +4,7 @@ import re
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -30,6 +30,12 @@ def split_phrases(phrases: str | Iterable[str]) -> tuple[str, ...]:
         if split_words(tidy):
             unique.setdefault(tidy.casefold(), tidy)
     return tuple(unique.values())
+
+
+@lru_cache(maxsize=4 * MOST_TOPICS)
+def _terms(seeds: tuple[str, ...], name: str) -> tuple[str, ...]:
+    """Remembered, since matching compares every topic's with every other's."""
+    return split_phrases([*seeds, *split_phrases(re.sub(r" (and|or|&) |/", ",", name, flags=re.IGNORECASE))])
 
 
 @dataclass(frozen=True, init=False)
@@ -78,12 +84,12 @@ class Topic:
     @property
     def name_terms(self) -> tuple[str, ...]:
         """The things that the name lists: "Food and drink" stands for food and for drink."""
-        return split_phrases(re.sub(r" (and|or|&) |/", ",", self.name, flags=re.IGNORECASE))
+        return _terms((), self.name)
 
     @property
     def terms(self) -> tuple[str, ...]:
         """The seeds and the name, which counts as a seed."""
-        return split_phrases([*self.seeds, *self.name_terms])
+        return _terms(self.seeds, self.name)
 
     @property
     def statement(self) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from seedtopics.text.sample import TextSample
-from seedtopics.text.words import WORD, normalise_word
+from seedtopics.text.words import join_words, normalise_word, word_spans
 
 MOST_WORDS = 4
 _LINKS = ("and", "of")
@@ -36,10 +36,10 @@ def noun_phrases(sample: TextSample) -> Phrases:
     places: dict[tuple[int, ...], list[int]] = defaultdict(list)
     spellings: dict[tuple[int, ...], Counter[str]] = defaultdict(Counter)
     for row, sentence in enumerate(sample.sentences.texts):
-        for words in _in_sentence(sentence, nouns, adjectives):
+        for words in _in_sentence(sentence, sample.language, nouns, adjectives):
             key = tuple(sample.usual_ids.get(word, -1) for word in words)
             places[key].append(row)
-            spellings[key][" ".join(words)] += 1
+            spellings[key][join_words(words)] += 1
     keys = sorted(places, key=lambda key: -len(places[key]))
     rows, starts = [row for key in keys for row in places[key]], np.cumsum([0, *(len(places[key]) for key in keys)])
     matrix = sparse.csr_matrix((np.ones(len(rows)), rows, starts), (len(keys), len(sample.sentences)))
@@ -47,11 +47,11 @@ def noun_phrases(sample: TextSample) -> Phrases:
     return Phrases([spellings[key].most_common(1)[0][0] for key in keys], matrix.sign())
 
 
-def _in_sentence(sentence: str, nouns: set[str], adjectives: set[str]) -> Iterator[list[str]]:
+def _in_sentence(sentence: str, language: str, nouns: set[str], adjectives: set[str]) -> Iterator[list[str]]:
     run: list[str] = []
     end = 0
-    for match in WORD.finditer(sentence):
-        gap, word, end = sentence[end : match.start()].strip(), normalise_word(match[0]), match.end()
+    for start, stop in word_spans(sentence, whole=True):
+        gap, word, end = sentence[end:start].strip(), normalise_word(sentence[start:stop], language), stop
         run = [*(run if gap in ("", "-") else [*run, "and"] if gap == "&" else []), word][-MOST_WORDS:]
         if word not in nouns:
             continue

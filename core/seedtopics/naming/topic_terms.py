@@ -40,7 +40,7 @@ def term_matrix(topics: Sequence[TopicTerms], sample: "TextSample", most: int | 
     matrix = np.zeros((len(sample.sentences.vocabulary), len(topics)))
     for column, topic in enumerate(topics):
         for term, probability in zip(topic.terms[:most], topic.probabilities, strict=False):
-            if (row := sample.usual_ids.get(normalise_word(term))) is not None:
+            if (row := sample.usual_ids.get(normalise_word(term, sample.language))) is not None:
                 matrix[row, column] += probability
     return matrix
 

@@ -10,6 +10,10 @@ CODE_FENCE = "```"
 
 _NUMBER = re.compile(r"[-+]?[$€£]?\d[\d.,]*(e[-+]?\d+)?\s?%?|[-+]?[.,]\d+", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T][\d:.+\- APMZ]+)?", re.IGNORECASE)
+_ERROR = re.compile(
+    r"#(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR|WERT|BEZUG|ZAHL|VALEUR|NOMBRE|VALORE?|WAARDE|¡[A-Z/0]+)!"
+    r"|#(?:NAME|NOM|NOME|NAAM|¿NOMBRE)\?|#(?:N/[ABD]|NV)|Err:\d{3}"
+)
 _FORMULA = re.compile(r"'*[=+\-@\t\r].", re.DOTALL)
 
 
@@ -24,6 +28,11 @@ def is_date(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def is_error(cell: str) -> bool:
+    """Whether this is what a spreadsheet shows for a formula that failed."""
+    return bool(_ERROR.fullmatch(cell.strip()))
 
 
 def is_value(cell: str) -> bool:

@@ -23,7 +23,7 @@ def advise(codebook: Codebook, index: SeedIndex, settings: Settings) -> list[str
     if settings.encoder_used in [preset.english_encoder for preset in PRESETS.values()] and _looks_foreign(index):
         advice.append("These texts don't look English, and the encoder reads English only. Set their language.")
     for topic in codebook:
-        matches = index.matches(topic)
+        matches = index.matches(topic, codebook)
         unmatched = ", ".join(f"“{match.term}”" for match in matches if not match.texts and match.term in topic.seeds)
         if not any(match.texts for match in matches):
             missing = f"its name or {unmatched}" if unmatched else "its name"

@@ -22,8 +22,9 @@ from seedtopics.tagging.network import Features, Network
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.similarity.lexicon import Lexicon
 from seedtopics.tagging.tags import Tags, moved_to_threshold, threshold_vector
-from seedtopics.text.corpus import Corpus, Sentences
-from seedtopics.text.words import WORD
+from seedtopics.text.corpus import Corpus
+from seedtopics.text.spoken import spoken
+from seedtopics.text.words import word_pattern
 
 # A text's μ is its best sentence's, less this times log(sentences) when no other sentence agrees.
 # Without that, a long text would be tagged by chance; a clear mention still outweighs it.
@@ -99,7 +100,11 @@ class Model:
     def reader(self, sentences: Sequence[str], cache: Cache, on_progress: OnProgress) -> Reader | None:
         statements = list(map(self.network.zero_shot.backend.statements, self.codebook))
         model = self.entailment_model(ignore_progress)
-        return Reader(model, sentences, statements, cache, on_progress) if model else None
+        return (
+            Reader(model, spoken(sentences, self.settings.text_rules), statements, cache, on_progress)
+            if model
+            else None
+        )
 
     def tag(self, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Tags:
         return self.tag_batches(corpus, self.batches_of(corpus, cache, on_progress))
@@ -121,24 +126,24 @@ class Model:
 
     def batch_of(self, texts: Sequence[str], cache: Cache, on_progress: OnProgress) -> SentenceBatch:
         """For each topic, a sentence is read without that topic's exclusions."""
-        encoder, language = self.embedding.encoder(on_progress), self.settings.language
-        sentences = Sentences.index(texts, language)
-        read, vectors = list(texts), [encoder.embed(texts, cache, "Reading the sentences", on_progress)]
+        encoder, rules = self.embedding.encoder(on_progress), self.settings.text_rules
+        sentences = self.settings.sentences(texts)
+        read, vectors = list(texts), [encoder.embed(spoken(texts, rules), cache, "Reading the sentences", on_progress)]
         rows = torch.arange(len(texts))[:, None].repeat(1, len(self.codebook))
         for column, topic in enumerate(self.codebook):
-            edited = without_exclusions(sentences, topic)
+            edited = without_exclusions(sentences, topic, self.codebook)
             rows[list(edited), column] = _NOTHING_LEFT
-            if rest := {row: text for row, text in edited.items() if WORD.search(text)}:
+            if rest := {row: text for row, text in edited.items() if word_pattern(rules).search(text)}:
                 rows[list(rest), column] = len(read) + torch.arange(len(rest))
                 read += rest.values()
-                vectors.append(encoder.embed(list(rest.values()), cache))
+                vectors.append(encoder.embed(spoken(rest.values(), rules), cache))
         if len(read) > len(texts):
-            sentences = Sentences.index(read, language)
+            sentences = self.settings.sentences(read)
         inputs = self.lexicon.inputs(sentences, self.codebook, torch.cat(vectors))
         calibrated = self.network.calibration.in_batches(inputs.vectors, encoder.hardware)
         features = self.network.zero_shot(inputs, calibrated, self.reader(read, cache, on_progress) or skim)
-        rules = (torch.from_numpy(rule(sentences, self.codebook)) for rule in (is_bare, has_always_phrase))
-        return SentenceBatch(features, rows, *rules)
+        ruled = (torch.from_numpy(rule(sentences, self.codebook)) for rule in (is_bare, has_always_phrase))
+        return SentenceBatch(features, rows, *ruled)
 
     def sentence_means(self, batch: SentenceBatch) -> torch.Tensor:
         """μ, as (sentences, topics)."""

@@ -6,6 +6,7 @@ from functools import cached_property
 import torch
 
 from seedtopics.cache import Arrays, Cache, content_key
+from seedtopics.codebook.matching import as_written
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.hashing import fingerprint
@@ -31,6 +32,7 @@ from seedtopics.tagging.vae.loss import TrainingData
 from seedtopics.tagging.vae.paper import train_paper_vae
 from seedtopics.tagging.vae.quick import train_quick_vae
 from seedtopics.text.corpus import Corpus, Sentences
+from seedtopics.text.spoken import spoken
 from seedtopics.text.words import split_words
 
 _CENTRE_WORDS = 512
@@ -79,21 +81,23 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
     # This model loads first, so that a failed download comes before any waiting.
     entailment_name = settings.entailment_model_used
     entailment = load_entailment_model(entailment_name, on_progress) if entailment_name else None
-    embedding = Embedding.fit(sample, settings, cache, on_progress)
+    said = spoken(sample, corpus.rules)
+    embedding = Embedding.fit(said, settings, cache, on_progress)
     encoder = embedding.encoder(on_progress)
-    vectors = encoder.embed(sample, cache, "Reading the sentences", on_progress)
+    vectors = encoder.embed(said, cache, "Reading the sentences", on_progress)
     calibration, calibrated = calibrate(
         stages.calibration, vectors, encoder.shape, settings.seed, encoder.hardware, cache, on_progress
     )
 
     on_progress(Progress("Placing the topics", 0, 1))
     # Each term joins as a sentence of its own, so that every topic has a hit to learn from.
-    terms = [sorted(term.lower() for term in topic.terms) for topic in topics]
-    sentences = Sentences.index([*sample, *(term for topic_terms in terms for term in topic_terms)], corpus.language)
-    term_vectors = [encoder.embed(topic_terms, cache) for topic_terms in terms]
+    written = settings.sentences(sample if any("*" in term for topic in topics for term in topic.terms) else [])
+    terms = [sorted(as_written(written, term).lower() for term in topic.terms) for topic in topics]
+    sentences = settings.sentences([*sample, *(term for topic_terms in terms for term in topic_terms)])
+    term_vectors = [encoder.embed(spoken(topic_terms, corpus.rules), cache) for topic_terms in terms]
     vectors = torch.cat([vectors, *term_vectors])
     similarity = Similarity(len(topics), encoder.shape[1])
-    names = encoder.embed([name.lower() for name in topics.names], cache)
+    names = encoder.embed(spoken(map(str.lower, topics.names), corpus.rules), cache)
     similarity.place_topics(vectors, _word_vectors(encoder, sentences, len(sample), cache), term_vectors, names)
     for column, topic in enumerate(topics):
         if words := len(split_words(topic.description)):
@@ -105,7 +109,7 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
     inputs = inputs.first(len(sample))
 
     centred, backend = similarity.centred(inputs.vectors, inputs.word_counts), stages.zero_shot_backend
-    reader = Reader(entailment, sample, list(map(backend.statements, topics)), cache, on_progress)
+    reader = Reader(entailment, said, list(map(backend.statements, topics)), cache, on_progress)
     fitting = Fitting(sample, centred, similarity.views(inputs, centred), topics, similarity.closeness(), reader)
     zero_shot = ZeroShot(similarity, backend, backend.fit(fitting), backend.weights)
     features = zero_shot(inputs, calibrated, reader)
@@ -158,4 +162,4 @@ def train(guidance: Guidance, gamma: float, omega: float, cache: Cache, on_progr
 def _word_vectors(encoder: Encoder, sentences: Sentences, sample_size: int, cache: Cache) -> torch.Tensor:
     """The embeddings of a sample of the texts' own vocabulary."""
     words = sentences.vocabulary[: sentences.word_ids[sentences.word_sentences < sample_size].max() + 1]
-    return encoder.embed(sorted(words, key=fingerprint)[:_CENTRE_WORDS], cache)
+    return encoder.embed(spoken(sorted(words, key=fingerprint)[:_CENTRE_WORDS], sentences.rules), cache)

@@ -12,6 +12,7 @@ from seedtopics.pretrained.defaults import (
 )
 from seedtopics.tagging.backends import SEEDED, ZERO_SHOT
 from seedtopics.tagging.backends.protocol import ZeroShotBackend
+from seedtopics.text.words import FIRST_RULES, RULES
 
 # The most that a model is fitted on. It is whole chunks, so that tagging finds their embeddings in the cache.
 MOST_SENTENCES = 16 * 2048
@@ -23,6 +24,7 @@ class Stages:
 
     __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid"}
 
+    text_rules: int = field(default=RULES, metadata={"ge": FIRST_RULES, "le": RULES})
     split_run_ons: bool = True
     fine_tuning_epochs: int = field(default=0, metadata={"ge": 0, "le": 100})
     pooling: Literal["mean", "tfidf", "cls"] = "mean"

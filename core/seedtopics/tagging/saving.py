@@ -22,6 +22,7 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
 from seedtopics.tables.limits import check_bytes, check_unpacked
 from seedtopics.tagging.settings import Settings
+from seedtopics.text.words import FIRST_RULES
 from seedtopics.versions import check_version, upgrade
 
 if TYPE_CHECKING:
@@ -183,7 +184,8 @@ def _name_the_views(stored: dict[str, Any]) -> None:
     tensors |= {f"zero_shot.similarity.{name}": tensor for name, tensor in similarity.items()}
     tensors["zero_shot.weights"] = pad(weights[: len(views)], (0, 1), value=1)
     tensors["correction.view_weights"] = pad(tensors["correction.view_weights"][:, : len(views)], (0, 1))
-    settings = stored["settings"] | {"stages": stored["settings"]["stages"] | {"split_run_ons": False}}
+    stages = stored["settings"]["stages"] | {"split_run_ons": False, "text_rules": FIRST_RULES}
+    settings = stored["settings"] | {"stages": stages}
     stored |= {"views": [*views, "hit in a small file"], "pooling_softness": 0.25, "settings": settings}
 
 

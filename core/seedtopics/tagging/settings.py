@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
@@ -11,7 +11,8 @@ from typing import Any, ClassVar, Self, TypeVar
 from seedtopics.errors import SeedtopicsError
 from seedtopics.pretrained.defaults import MULTILINGUAL_ENTAILMENT_MODEL
 from seedtopics.tagging.presets import PRESETS, Stages
-from seedtopics.text.corpus import Corpus
+from seedtopics.text.corpus import Corpus, Sentences
+from seedtopics.text.forms import matching_note
 from seedtopics.text.words import check_language
 
 Checked = TypeVar("Checked")
@@ -79,8 +80,15 @@ class Settings:
     def _stages_chosen(self) -> Stages:
         return replace(PRESETS[self.preset].stages, **self.stages or {})
 
+    @property
+    def text_rules(self) -> int:
+        return self._stages_chosen.text_rules
+
     def corpus(self, texts: Iterable[str]) -> Corpus:
-        return Corpus.from_texts(texts, self.language, self.stages_used.split_run_ons)
+        return Corpus.from_texts(texts, self.language, self.stages_used.split_run_ons, self.text_rules)
+
+    def sentences(self, texts: Sequence[str]) -> Sentences:
+        return Sentences.index(texts, self.language, self.text_rules)
 
     def resolved(self) -> Self:
         """With the defaults written out, so that a stored result keeps its meaning when they change."""
@@ -93,7 +101,7 @@ class Settings:
         )
 
     def notes(self) -> list[str]:
-        """Where these settings will not do what the preset's name suggests."""
+        """Where these settings will not do what the preset's name or the language suggests."""
         chosen, used, notes = self._stages_chosen, self.stages_used, []
         if used.zero_shot != chosen.zero_shot:
             instead = used.zero_shot_backend.title.lower()
@@ -103,7 +111,7 @@ class Settings:
             )
         if used.seeded_words != chosen.seeded_words:
             notes.append("Nouns and adjectives are recognised in English only, so all but stop words are used.")
-        return notes
+        return [*notes, *filter(None, [matching_note(self.language)])]
 
 
 def _validated(kind: type[Checked], choices: dict[str, Any]) -> Checked:

@@ -12,8 +12,9 @@ import numpy as np
 from seedtopics.hashing import fingerprint
 from seedtopics.tables.limits import check_text
 from seedtopics.text.clauses import split_run_on
+from seedtopics.text.forms import Forms
 from seedtopics.text.sentences import split_sentences
-from seedtopics.text.words import WORD, normalise_word, stem_words
+from seedtopics.text.words import RULES, normalise_word, stem_words, word_spans
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -21,7 +22,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Sentences:
-    """Sentences and their words. The arrays of words run through all sentences, one after another."""
+    """Sentences and their words. The arrays of words run through all sentences, one after another.
+
+    `whole_words` is for showing words to people. Seeds are better matched without it: see `word_spans`.
+    """
 
     texts: list[str]
     language: str
@@ -29,25 +33,26 @@ class Sentences:
     word_ids: np.ndarray
     word_sentences: np.ndarray
     before_hyphen: np.ndarray
+    rules: int
+    whole_words: bool
 
     @classmethod
-    def index(cls, texts: Sequence[str], language: str) -> Self:
+    def index(cls, texts: Sequence[str], language: str, rules: int = RULES, whole_words: bool = False) -> Self:
         vocabulary: dict[str, int] = {}
         ids_as_written: dict[str, int] = {}
         word_ids, before_hyphen, lengths = array("i"), array("b"), []
         for text in texts:
             before = len(word_ids)
-            for match in WORD.finditer(text):
-                word = match[0]
+            for start, end in word_spans(text, rules, whole_words):
+                word = text[start:end]
                 if word not in ids_as_written:
-                    ids_as_written[word] = vocabulary.setdefault(normalise_word(word), len(vocabulary))
+                    ids_as_written[word] = vocabulary.setdefault(normalise_word(word, language, rules), len(vocabulary))
                 word_ids.append(ids_as_written[word])
-                before_hyphen.append(text.startswith("-", match.end()))
+                before_hyphen.append(text.startswith("-", end))
             lengths.append(len(word_ids) - before)
         owners = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)
-        return cls(
-            list(texts), language, list(vocabulary), np.array(word_ids), owners, np.array(before_hyphen, dtype=bool)
-        )
+        hyphens = np.array(before_hyphen, dtype=bool)
+        return cls(list(texts), language, list(vocabulary), np.array(word_ids), owners, hyphens, rules, whole_words)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -58,6 +63,20 @@ class Sentences:
 
         ones = np.ones(len(word_columns), dtype=np.float32)
         return sparse.csr_matrix((ones, (self.word_sentences, word_columns)), shape=(len(self), columns)).sign()
+
+    def places(self, ids: Sequence[int]) -> np.ndarray:
+        """Where these words of the vocabulary stand among all words, in order."""
+        order, starts = self._by_word
+        return np.sort(np.concatenate([order[:0], *(order[starts[id] : starts[id + 1]] for id in ids)]))
+
+    @cached_property
+    def _by_word(self) -> tuple[np.ndarray, np.ndarray]:
+        counts = np.bincount(self.word_ids, minlength=len(self.vocabulary))
+        return np.argsort(self.word_ids).astype(np.int32), np.concatenate([[0], counts.cumsum()])
+
+    @cached_property
+    def forms(self) -> Forms:
+        return Forms(self.vocabulary, self.language, self.rules)
 
     @cached_property
     def stem_ids(self) -> dict[str, int]:
@@ -70,7 +89,7 @@ class Sentences:
 
     @cached_property
     def _stems(self) -> list[str]:
-        return stem_words(self.vocabulary, self.language)
+        return stem_words(self.vocabulary, self.language, self.rules)
 
 
 @dataclass(frozen=True)
@@ -87,12 +106,13 @@ class Corpus:
     mention_texts: np.ndarray
     mention_sentences: np.ndarray
     splits_run_ons: bool = False
+    rules: int = RULES
 
     @classmethod
-    def from_texts(cls, texts: Iterable[str], language: str, splits_run_ons: bool = False) -> Self:
+    def from_texts(cls, texts: Iterable[str], language: str, splits_run_ons: bool = False, rules: int = RULES) -> Self:
         texts = list(texts)
         check_text(max(map(len, texts), default=0), "The input")
-        split = [split_sentences(text, language) for text in texts]
+        split = [split_sentences(text, language, rules) for text in texts]
         if splits_run_ons:
             split = [[remark for sentence in text for remark in split_run_on(sentence, language)] for text in split]
         sentences = sorted({sentence for text in split for sentence in text}, key=fingerprint)
@@ -104,6 +124,7 @@ class Corpus:
             mention_texts=np.repeat(np.arange(len(split)), [len(text) for text in split]),
             mention_sentences=np.array([position[sentence] for text in split for sentence in text], dtype=np.int64),
             splits_run_ons=splits_run_ons,
+            rules=rules,
         )
 
     @property

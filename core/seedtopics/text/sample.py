@@ -1,6 +1,5 @@
-"""Texts as discovery and labelling read them: a bounded sample. Markup is quoted, but gives no words."""
+"""Texts as discovery and labelling read them: a bounded sample. Markup and links are quoted, but give no words."""
 
-import html
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -9,10 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from seedtopics.text.corpus import Corpus, Sentences, is_blank, text_key
+from seedtopics.text.markup import readable
 from seedtopics.text.word_kinds import WordKinds
 
 MOST_TEXTS = 20_000
-_MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,500}>|https?://\S+|www\.\S+")
+_LINK = re.compile(r"https?://\S+|www\.\S+")
 
 
 class TextSample:
@@ -22,8 +22,8 @@ class TextSample:
         distinct = {text_key(text): text for text in texts if not is_blank(text)}
         self.total, self.language = len(distinct), language
         self.texts = [distinct[key] for key in sorted(distinct)[:MOST_TEXTS]]
-        self.corpus = Corpus.from_texts([_MARKUP.sub(" ", html.unescape(text)) for text in self.texts], language)
-        self.sentences = Sentences.index(self.corpus.sentences, language)
+        self.corpus = Corpus.from_texts([_LINK.sub(" ", readable(text)) for text in self.texts], language)
+        self.sentences = Sentences.index(self.corpus.sentences, language, whole_words=True)
 
     @cached_property
     def kinds(self) -> WordKinds:

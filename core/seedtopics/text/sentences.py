@@ -2,9 +2,11 @@
 
 import math
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
-from seedtopics.text.words import WORD
+from seedtopics.text.markup import readable
+from seedtopics.text.words import FIRST_RULES, RULES, word_pattern
 
 # Longer runs are cut, so that nothing falls past the encoder's input limit.
 MAX_SENTENCE_WORDS = 80
@@ -13,21 +15,42 @@ MAX_SENTENCE_WORDS = 80
 _MISSED_END = re.compile(r"(?<=[a-z]{2}[.!?])(?=[A-Z][a-z ])|<br ?/?>")
 # A line break before a lower-case letter is a wrapped line, unless the line is too short to have wrapped.
 _WRAPPED_LINE = re.compile(r"(?<=[^\n]{60})\n(?= *[a-z])")
+# The splitter never cuts between two of these, which may be inch marks or smileys, or hold a whole review.
+_ENCLOSING = re.compile(r"""["“”„«»‹›「」『』《》()（）\[\]{}]|(?<!\w)['‘’‚`]|['‘’`](?!\w)""")  # noqa: RUF001
+_CLOSING = re.compile(r"(?:[^\s“„«‹「『《(（\[{]| »)*")  # noqa: RUF001
 
 
-def split_sentences(text: str, language: str) -> list[str]:
+def split_sentences(text: str, language: str, rules: int = RULES) -> list[str]:
     """A text's sentences, with spacing tidied. A text with no word in it has none."""
     import sentencex
 
+    text, segment = (text, sentencex.segment) if rules == FIRST_RULES else (readable(text), _segment)
     lines = _MISSED_END.sub("\n", _WRAPPED_LINE.sub(" ", "\n".join(text.splitlines()))).split("\n")
     tidy = (" ".join(line.split()) for line in lines)
-    return [piece for line in tidy for sentence in sentencex.segment(language, line) for piece in _cut(sentence)]
+    return [piece for line in tidy for sentence in segment(language, line) for piece in _cut(sentence, rules)]
 
 
-def _cut(sentence: str) -> list[str]:
+def _segment(language: str, line: str) -> Iterator[str]:
+    import sentencex
+
+    bare, start, end = _ENCLOSING.sub(" ", line), 0, 0
+    for place, sentence in enumerate(filter(None, map(str.strip, sentencex.segment(language, bare)))):
+        first = bare.index(sentence, end)
+        closing = _CLOSING.match(line, end, first)
+        cut = closing.end() if closing else end
+        # In 'He said "wow!" and left', the sentence goes on.
+        if place and not (cut > end and sentence[0].islower()):
+            yield line[start:cut]
+            start = cut
+        end = first + len(sentence)
+    yield line[start:]
+
+
+def _cut(sentence: str, rules: int) -> list[str]:
+    words = word_pattern(rules)
     if len(sentence) <= MAX_SENTENCE_WORDS:
-        return [sentence.strip()] if WORD.search(sentence) else []
-    starts = [word.start() for word in WORD.finditer(sentence)]
+        return [sentence.strip()] if words.search(sentence) else []
+    starts = [word.start() for word in words.finditer(sentence)]
     if not starts:
         return []
     size = math.ceil(len(starts) / math.ceil(len(starts) / MAX_SENTENCE_WORDS))

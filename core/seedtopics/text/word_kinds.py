@@ -1,5 +1,6 @@
 """Which of a corpus's words name things, which describe them, and which are forms of one word."""
 
+import re
 import warnings
 from dataclasses import dataclass
 from typing import Self
@@ -19,6 +20,8 @@ _EMPTY = {
     "thanks", "yes", "okay", "etc", "fact", "part", "didn", "don", "doesn", "wasn", "weren", "isn", "aren", "couldn",
     "wouldn", "shouldn", "haven", "hasn", "hadn", "won", "cannot", "dont", "didnt", "while", "tad", "plus",
 }  # fmt: skip
+# What a dictionary leaves of Japanese endings.
+_ENDING = re.compile("[\u3041-\u3096]{1,2}")
 # TextBlob's polarity, from −1 to 1, past which an adjective, or a noun, is an opinion and no longer a subject.
 _OPINION, _STRONG_OPINION = 0.15, 0.5
 
@@ -38,6 +41,7 @@ class WordKinds:
         stems = stem_words(words, sentences.language)
         if sentences.language != "en":
             nouns = np.array(is_content_word(words, sentences.language), dtype=bool)
+            nouns &= np.array([not _ENDING.fullmatch(word) for word in words], dtype=bool)
             return cls(nouns, np.zeros_like(nouns), _commonest(stems, counts))
         parts = np.array(parts_of_speech(words), dtype=str)
         usable = np.array([len(word) > 2 and word.isalpha() and word not in _EMPTY for word in words], dtype=bool)

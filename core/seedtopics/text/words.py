@@ -2,16 +2,42 @@
 
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import regex
 
 from seedtopics.errors import SeedtopicsError
 
+# How texts are cut up and seeds matched. A saved model keeps the rules that it was fitted by.
+FIRST_RULES, RULES = 1, 2
+
+_FIRST_SINGLE = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Sc}\p{Emoji_Presentation}"
+_FIRST_WORD = regex.compile(rf"[{_FIRST_SINGLE}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_FIRST_SINGLE}\ufe0f]]+", regex.VERSION1)
+
 # Scripts without spaces are matched character by character. Currency signs and emoji count as words.
-_SINGLE = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Sc}\p{Emoji_Presentation}"
-WORD = regex.compile(rf"[{_SINGLE}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_SINGLE}\ufe0f]]+", regex.VERSION1)
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\uff70"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}\p{{Hangul}}\ufe0e\ufe0f]]"
+# Legal signs, arrows and bullets are punctuation, unless they are drawn as pictures.
+_PICTURE = r"[\p{Emoji_Presentation}[\p{Extended_Pictographic}--[©®™‼⁉\u2190-\u21ff\u25a0-\u25ff]]]"
+_EMOJI = rf"(?={_PICTURE}|\p{{Extended_Pictographic}}\ufe0f)\X"
+_APOSTROPHE = rf"['’](?<=\p{{Cyrillic}}.)(?=\p{{Cyrillic}}){_LETTER}+"
+# As in C++, S24+ and F#.
+_SIGNS = rf"(?:[+\uff0b](?<=\p{{L}}\d*.)[+\uff0b]*+|[#\uff03](?<=(?<!{_LETTER})\p{{L}}.))(?![{_LETTER}--\p{{N}}])"
+WORD = regex.compile(
+    rf"{_LETTER}+(?:{_APOSTROPHE}|{_SIGNS})?|[{_UNSPACED}][\u3099\u309a\uff9e\uff9f]?|\p{{Hangul}}+|\p{{Sc}}|{_EMOJI}",
+    regex.VERSION1,
+)
+EMOJI = regex.compile(_EMOJI, regex.VERSION1)
+UNSPACED = regex.compile(rf"[{_UNSPACED}\u3099\u309a\uff9e\uff9f]+")
+_WORD_OR_RUN = regex.compile(f"({UNSPACED.pattern})|{WORD.pattern}", regex.VERSION1)
+# Skin tones and the signs that choose how an emoji is drawn, and letters that keyboards type in two ways.
+_SAME_LETTERS = dict.fromkeys([0xFE0E, 0xFE0F, *range(0x1F3FB, 0x1F400)]) | str.maketrans("İ’\u02bc", "i''")
+KOREAN_PARTICLES = (
+    "들?(?:에서|에게|한테|으로|이랑|까지|부터|보다|처럼|마다|밖에|이나|[에로과와랑만])?"
+    "(?:[이가은는을를도의만]|입니다|이에요|예요|이었어요|이다|이고|인데)?"
+)
+_KOREAN_WORD = regex.compile(rf"(\p{{Hangul}}{{2,}}?){KOREAN_PARTICLES}")
 _NEGATION = regex.compile(
     r"\b(?:not|no|never|nothing|none|nobody|neither|nor|without|hardly|barely|cannot|\w+n['’]t"
     r"|(?:is|was|were|are|do|does|did|would|could|ca|wo)nt)\b",
@@ -36,31 +62,68 @@ def check_language(code: str) -> str:
     return str(language)
 
 
-def normalise_word(word: str) -> str:
-    return unicodedata.normalize("NFKC", word).lower()
+def word_pattern(rules: int) -> regex.Pattern:
+    return _FIRST_WORD if rules == FIRST_RULES else WORD
 
 
-def are_negations(text: str) -> list[bool]:
+def word_spans(text: str, rules: int = RULES, whole: bool = False) -> Iterator[tuple[int, int]]:
+    """With `whole`, a dictionary finds the words of Chinese and Japanese, which else are single characters."""
+    for match in (_WORD_OR_RUN if whole else word_pattern(rules)).finditer(text):
+        if whole and match[1]:
+            from icu4py.breakers import WordBreaker
+
+            start = match.start()
+            for word in WordBreaker(match[1], "zh"):
+                yield start, (start := start + len(word))
+        else:
+            yield match.span()
+
+
+def join_words(words: Sequence[str]) -> str:
+    return ("" if all(map(UNSPACED.fullmatch, words)) else " ").join(words)
+
+
+def normalise_word(word: str, language: str = "en", rules: int = RULES) -> str:
+    word = unicodedata.normalize("NFKC", word)
+    if rules != FIRST_RULES:
+        word = word.replace("I", "\u0131") if language == "tr" else word
+        word = word if word.isascii() else word.translate(_SAME_LETTERS) or word
+    return word.lower()
+
+
+def folded(word: str, language: str) -> str:
+    """English writers spell "café" both ways, and Turkish ones may mix up their two i's. Elsewhere marks count."""
+    if language == "tr":
+        return word.replace("\u0131", "i")
+    return _without_accents(word) if language == "en" and not word.isascii() else word
+
+
+def are_negations(text: str, rules: int = RULES) -> list[bool]:
     """For each of the text's words, whether it is an English negation or part of one, as "didn't" has two."""
     negations = [match.span() for match in _NEGATION.finditer(text)]
-    return [any(start <= word.start() < end for start, end in negations) for word in WORD.finditer(text)]
+    return [any(start <= first < end for start, end in negations) for first, _ in word_spans(text, rules)]
 
 
-def split_words(text: str) -> list[str]:
-    return [normalise_word(word) for word in WORD.findall(text)]
+def split_words(text: str, language: str = "en") -> list[str]:
+    return [normalise_word(word, language) for word in WORD.findall(text)]
 
 
-def stem_words(words: Sequence[str], language: str) -> list[str]:
-    """Snowball stems, or the words themselves in a language that has no stemmer."""
+def stem_words(words: Sequence[str], language: str, rules: int = RULES) -> list[str]:
+    """Snowball stems, Korean words without their particles, or else the words themselves."""
     import Stemmer
 
     if language == "en":
-        # English writers spell "café" both ways. Elsewhere an accent makes another word.
-        words = [word if word.isascii() else _without_accents(word) for word in words]
+        words = [folded(word, language) for word in words]
+    if language == "ko" and rules != FIRST_RULES:
+        return [match[1] if (match := _KOREAN_WORD.fullmatch(word)) else word for word in words]
     algorithm = LANGUAGES[language].lower()
     if algorithm not in Stemmer.algorithms():
         return list(words)
-    return list(Stemmer.Stemmer(algorithm, 0).stemWords(words))
+    stems = list(Stemmer.Stemmer(algorithm, 0).stemWords(words))
+    if language == "en" or rules == FIRST_RULES:
+        return stems
+    # Cut down to one letter, Turkish "oda" (room) would be "o" (it).
+    return [stem if len(stem) > 1 else word for word, stem in zip(words, stems, strict=True)]
 
 
 def is_content_word(words: Sequence[str], language: str) -> list[bool]:

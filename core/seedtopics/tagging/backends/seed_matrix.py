@@ -19,7 +19,7 @@ def seeded_probabilities(
     sentences: Sentences, codebook: Codebook, backend: str, words: str, seed: int, cache: Cache
 ) -> torch.Tensor:
     """(sentences, topics). `words` says which other words count. A term is one column, phrase or not."""
-    terms = [sparse.csr_matrix(match_terms(sentences, topic)) for topic in codebook]
+    terms = [sparse.csr_matrix(match_terms(sentences, topic, codebook)) for topic in codebook]
     ends = np.cumsum([matches.shape[1] for matches in terms])
     anchors = [list(range(end - matches.shape[1], end)) for matches, end in zip(terms, ends, strict=True)]
     matrix = sparse.hstack([*terms, _other_words(sentences, codebook, words)], format="csr", dtype=np.float64)

@@ -13,8 +13,7 @@ from seedtopics.tagging.explaining.explanation import ExplainedSentence, Explana
 from seedtopics.tagging.explaining.paths import ReadingPath, SentencePath, by_word, with_blanks
 from seedtopics.tagging.model import Model, pooled_log_odds
 from seedtopics.tagging.tags import threshold_vector
-from seedtopics.text.corpus import Sentences
-from seedtopics.text.words import WORD, are_negations
+from seedtopics.text.words import are_negations, word_pattern
 
 # The others add next to nothing to a text's score, and a long text would take minutes.
 MOST_SENTENCES = 6
@@ -52,7 +51,7 @@ def attribute(model: Model, sentence: str, column: int) -> Attribution:
         start, end, unmatched = (run[0, column].item() for run in (path(*blank), path(*real), path.without_hit(*blank)))
     stops = [blank, real]
     # Faded in with the rest, "not" would have nothing to negate yet, and so would get no credit.
-    if path.readings and (negations := torch.tensor(are_negations(sentence))).any():
+    if path.readings and (negations := torch.tensor(are_negations(sentence, model.settings.text_rules))).any():
         stops.insert(1, tuple(with_blanks(route, negations) for route in routes))
     batch = max(1, _BATCH_TOKENS // sum(embeddings.shape[1] for embeddings in real))
     stretches = [stretch for leg in pairwise(stops) for stretch in _stretches(path, column, *leg, batch)]
@@ -94,7 +93,6 @@ def _stretches(
 
 def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgress = ignore_progress) -> Explanation:
     """Without a `topic_id`, for the topic that scores highest."""
-    language = model.settings.language
     corpus = model.settings.corpus([text])
     if not corpus.sentences:
         raise SeedtopicsError("This text has no word in it, so it scores 0 for every topic; choose or type another.")
@@ -104,16 +102,16 @@ def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgre
     scores = dict(zip(model.codebook.ids, (pooled + shifts).sigmoid().tolist(), strict=True))
     column = model.codebook.ids.index(topic_id or max(scores, key=scores.__getitem__))
     topic, means, shift = model.codebook.topics[column], every[:, column], shifts[column].item()
-    cut = without_exclusions(Sentences.index(corpus.sentences, language), topic)
+    cut = without_exclusions(model.settings.sentences(corpus.sentences), topic, model.codebook)
     read = [cut.get(row, sentence) for row, sentence in enumerate(corpus.sentences)]
     ranked = means.argsort(descending=True, stable=True)[:MOST_SENTENCES].tolist()
     attributions = {}
     for done, row in enumerate(ranked):
         on_progress(Progress("Following the gradients", done, len(ranked)))
-        if WORD.search(read[row]):
+        if word_pattern(corpus.rules).search(read[row]):
             attributions[row] = attribute(model, read[row], column)
 
-    best, words = ranked[0], Sentences.index([read[ranked[0]]], language)
+    best, words = ranked[0], model.settings.sentences([read[ranked[0]]])
     rules = {"always": has_always_phrase(words, [topic]).any(), "rule": is_bare(words, model.codebook).any()}
     parts = _parts(attributions.get(best), means[best].item(), next(filter(rules.get, rules), None))
     parts |= {"others": (pooled[column] - means[best]).item(), "threshold": shift}
@@ -124,7 +122,7 @@ def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgre
     ]
     seeds = [term for term, found in zip(topic.terms, match_terms(words, topic)[0], strict=True) if found]
     converged = all(attribution.converged for attribution in attributions.values())
-    return Explanation(topic.id, scores, sentences, order.index(best), seeds, parts, converged)
+    return Explanation(topic.id, scores, sentences, order.index(best), seeds, parts, converged, corpus.rules)
 
 
 def _parts(attribution: Attribution | None, mean: float, rule: str | None) -> dict[str, float]:

@@ -5,6 +5,8 @@ import math
 from dataclasses import asdict, dataclass
 from typing import Self
 
+from seedtopics.text.words import FIRST_RULES
+
 
 @dataclass(frozen=True)
 class ExplainedSentence:
@@ -21,7 +23,7 @@ class Explanation:
     """`parts` are in log-odds, and add up to the text's. They are those of the sentence at `best`.
 
     `seeds` are the terms that it matches. `converged` is whether every sentence's attributions add up as they must.
-    `scores` are the text's for every topic, by id.
+    `scores` are the text's for every topic, by id. `rules` are those by which the model cut the words.
     """
 
     topic_id: str
@@ -31,6 +33,7 @@ class Explanation:
     seeds: list[str]
     parts: dict[str, float]
     converged: bool
+    rules: int = FIRST_RULES
 
     @property
     def score(self) -> float:

@@ -12,8 +12,9 @@ from seedtopics.tagging.backends.protocol import Read
 from seedtopics.tagging.backends.reader import attended, skim
 from seedtopics.tagging.model import Model
 from seedtopics.tagging.similarity.lexicon import SentenceInputs
-from seedtopics.text.corpus import Sentences
-from seedtopics.text.words import WORD
+from seedtopics.text.spoken import spoken_words
+
+Spans = Sequence[Sequence[int]]
 
 
 class SentencePath(torch.nn.Module):
@@ -27,11 +28,12 @@ class SentencePath(torch.nn.Module):
         super().__init__()
         encoder = model.embedding.encoder(ignore_progress)
         self._model, self._encoder, self._sentence, self._column = model, encoder, sentence, column
-        tokens = encoder.tokenize([sentence], offsets=True)
+        said, words = spoken_words(sentence, model.settings.text_rules)
+        tokens = encoder.tokenize([said], offsets=True)
         self._ids = torch.tensor(tokens["input_ids"], device=encoder.hardware.device)
         # Attribution adds up many small steps, which would be lost in a shorter type.
         self.token_embeddings = encoder.model.get_input_embeddings()(self._ids).float()
-        self.word_tokens = _word_tokens(sentence, tokens["offset_mapping"][0])
+        self.word_tokens = _word_tokens(words, tokens["offset_mapping"][0])
         self.blank = self.token_embeddings * (self.word_tokens.sum(dim=0) == 0).to(self._ids.device)[:, None]
         self._attention = self._verdicts = torch.zeros(1, len(model.codebook))
         self.readings: list[ReadingPath] = []
@@ -39,7 +41,7 @@ class SentencePath(torch.nn.Module):
             model.network(self._inputs(self.token_embeddings), self._note_attention)
             self._verdicts = reader.verdicts(self._attention > 0)
             if self._attention[0, column]:
-                self.readings = [ReadingPath(reader.model, sentence, each) for each in reader.statements[column]]
+                self.readings = [ReadingPath(reader.model, said, words, each) for each in reader.statements[column]]
 
     def forward(self, token_embeddings: torch.Tensor, *readers_embeddings: torch.Tensor) -> torch.Tensor:
         """Each is (versions, tokens, width), and the result is (versions, topics)."""
@@ -72,7 +74,7 @@ class SentencePath(torch.nn.Module):
         real = self.token_embeddings.cpu()
         likeness = (token_embeddings.cpu() * real).sum(dim=2) / (real * real).sum(dim=2).clamp(min=1e-12)
         presence = 1 - (1 - likeness) @ self.word_tokens.T / self.word_tokens.sum(dim=1).clamp(min=1)
-        sentences = Sentences.index([self._sentence] * len(vectors), self._model.settings.language)
+        sentences = self._model.settings.sentences([self._sentence] * len(vectors))
         return self._model.lexicon.inputs(sentences, self._model.codebook, vectors, presence.flatten())
 
 
@@ -82,11 +84,11 @@ class ReadingPath:
     `blank` has the mask token for the sentence's words: DeBERTa normalises each embedding, so it cannot be faded out.
     """
 
-    def __init__(self, reader: EntailmentModel, sentence: str, statement: str) -> None:
+    def __init__(self, reader: EntailmentModel, sentence: str, words: Spans, statement: str) -> None:
         tokens, device = reader.tokenize([sentence], [statement], offsets=True), reader.hardware.device
         offsets = tokens.pop("offset_mapping")[0]
         spans = [span if part == 0 else (0, 0) for span, part in zip(offsets, tokens.sequence_ids(), strict=True)]
-        self.word_tokens = _word_tokens(sentence, spans)
+        self.word_tokens = _word_tokens(words, spans)
         self._reader, self._others = reader, {name: torch.tensor(rows, device=device) for name, rows in tokens.items()}
         ids, embed = self._others.pop("input_ids"), reader.model.get_input_embeddings()
         masked = ids.masked_fill((self.word_tokens.sum(dim=0) > 0).to(device), reader.tokenizer.mask_token_id or 0)
@@ -108,8 +110,8 @@ def by_word(word_tokens: torch.Tensor, by_token: torch.Tensor) -> torch.Tensor:
     return word_tokens @ (by_token.cpu() / word_tokens.sum(dim=0).clamp(min=1))
 
 
-def _word_tokens(sentence: str, token_spans: Sequence[Sequence[int]]) -> torch.Tensor:
+def _word_tokens(word_spans: Spans, token_spans: Spans) -> torch.Tensor:
     """(words, tokens): 1 where they overlap."""
     starts, ends = torch.tensor(token_spans).T
-    words = torch.tensor([word.span() for word in WORD.finditer(sentence)])
+    words = torch.tensor(word_spans)
     return ((ends > words[:, :1]) & (starts < words[:, 1:])).float()

@@ -12,6 +12,7 @@ from seedtopics.progress import OnProgress
 from seedtopics.tagging.embedding.calibration import Calibration
 from seedtopics.tagging.model import Model, pooled_log_odds
 from seedtopics.text.corpus import Corpus
+from seedtopics.text.spoken import spoken
 
 
 def stage_vectors(model: Model, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Iterator[np.ndarray]:
@@ -27,7 +28,7 @@ def stage_vectors(model: Model, corpus: Corpus, cache: Cache, on_progress: OnPro
         return normalize(np.add.reduceat(torch.cat(by_chunk).numpy()[corpus.mention_sentences], starts))
 
     uncalibrated, calibrated, means = Calibration(*encoder.shape), [], []
-    yield by_text([uncalibrated(encoder.embed(sentences, cache)) for sentences in chunks])
+    yield by_text([uncalibrated(encoder.embed(spoken(sentences, corpus.rules), cache)) for sentences in chunks])
     for sentences, batch in zip(chunks, model.batches_of(corpus, cache, on_progress), strict=True):
         calibrated.append(batch.features.calibrated[: len(sentences)])
         means.append(model.sentence_means(batch))

@@ -19,9 +19,10 @@ Clause = tuple[str, np.ndarray]
 
 def topic_clauses(model: Model, texts: Sequence[str], cache: Cache, on_progress: OnProgress) -> list[list[list[str]]]:
     """For each text and each of the model's topics, the clauses that would be tagged with it, or else the nearest."""
-    language = model.settings.language
+    language, rules = model.settings.language, model.settings.text_rules
     turns = [
-        [turn for sentence in split_sentences(text, language) for turn in split_clauses(sentence)] for text in texts
+        [turn for sentence in split_sentences(text, language, rules) for turn in split_clauses(sentence)]
+        for text in texts
     ]
     pieces = sorted({piece for text in turns for turn in text for piece in turn})
     positions = np.arange(len(pieces))

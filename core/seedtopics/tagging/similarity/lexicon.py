@@ -41,14 +41,17 @@ def seed_hits(sentences: Sentences, codebook: Codebook) -> tuple[torch.Tensor, t
     """1 where a sentence has any of a topic's terms, and 1 where it has the topic's name."""
     hits = torch.zeros(2, len(sentences), len(codebook))
     for column, topic in enumerate(codebook):
-        matches, names = torch.from_numpy(match_terms(sentences, topic)), set(map(str.casefold, topic.name_terms))
+        matches, names = (
+            torch.from_numpy(match_terms(sentences, topic, codebook)),
+            set(map(str.casefold, topic.name_terms)),
+        )
         hits[0, :, column] = matches.any(dim=1)
         hits[1, :, column] = matches[:, [term.casefold() in names for term in topic.terms]].any(dim=1)
     return hits[0], hits[1]
 
 
 def word_counts(sentences: Sentences) -> torch.Tensor:
-    return torch.from_numpy(np.bincount(sentences.word_sentences, minlength=len(sentences)))
+    return torch.from_numpy(np.bincount(sentences.word_sentences, minlength=len(sentences))).clamp(min=1)
 
 
 def lead_over_rivals(scores: torch.Tensor) -> torch.Tensor:

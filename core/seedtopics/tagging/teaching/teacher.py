@@ -63,7 +63,8 @@ class Teacher:
         given = about_topics(standing(checks), ids)
         if not (merged := sorted(merge_checks(given), key=lambda check: check.key)):
             return None
-        checked = Corpus.from_texts((check.text for check in merged), corpus.language, corpus.splits_run_ons)
+        texts = (check.text for check in merged)
+        checked = Corpus.from_texts(texts, corpus.language, corpus.splits_run_ons, corpus.rules)
         answers, weights = answer_matrix(merged, ids), _weights(given, checked.keys, ids)
         batch = self._texts.batch_of(self._default, checked.sentences, on_progress)
         means, folds = self._default.sentence_means(batch).numpy(), checked.keys % FOLDS

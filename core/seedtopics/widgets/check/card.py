@@ -9,6 +9,7 @@ import streamlit as st
 
 from seedtopics.checks.answers import AUDIT, Check, in_queue
 from seedtopics.codebook.topics import Codebook, Topic
+from seedtopics.text.markup import readable_line
 from seedtopics.widgets.common.components import component
 from seedtopics.widgets.common.layout import showing_errors
 from seedtopics.widgets.common.state import topic_colours, workspace
@@ -70,7 +71,7 @@ def check_card(
     data = {
         "turn": turn,
         "suggests": suggest or bool(undone and undone.key == key and undone.saw_suggestions),
-        "pieces": _pieces(" ".join(text.split()), evidence, colours),
+        "pieces": _pieces(readable_line(text), evidence, colours),
         "context": " · ".join(f"{name}: {value}" for name, value in result.context(row, files).items()),
         "topics": [
             {"id": t.id, "name": t.name, "group": t.group, "about": t.description, "colour": colours[t.id]}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from seedtopics.codebook.topics import Topic
 from seedtopics.plots.style import NO_TOPIC_COLOUR
+from seedtopics.text.markup import readable_line
 from seedtopics.widgets.common.layout import chip
 from seedtopics.workspace.views.results import RunResult
 
@@ -20,7 +21,7 @@ def quote(
     details: list[str],
 ) -> str:
     """HTML for a text, with its best sentence for one topic marked, and topics and details below."""
-    tags, text = result.tags, " ".join(result.texts[row].split())
+    tags, text = result.tags, readable_line(result.texts[row])
     evidence = "" if column is None else tags.best_sentence(row, column)
     colour = NO_TOPIC_COLOUR if column is None else colours[tags.codebook.ids[column]]
     chips = "".join(chip(topic.name, colours[topic.id]) for topic in topics)
@@ -29,7 +30,7 @@ def quote(
 
 
 def _excerpt(text: str, evidence: str) -> str:
-    before, marked, after = text.partition(evidence) if evidence else ("", "", text)
+    before, marked, after = text.partition(evidence) if evidence and evidence in text else ("", "", text)
     if len(before) > _CONTEXT_CHARACTERS:
         before = "…" + before[-_CONTEXT_CHARACTERS:]
     if len(after) > 2 * _CONTEXT_CHARACTERS:

@@ -9,7 +9,7 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, translucent
 from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.explaining.explanation import ExplainedSentence, Explanation, to_score
-from seedtopics.text.words import WORD
+from seedtopics.text.words import word_pattern
 from seedtopics.widgets.common.layout import TOPICS_PAGE, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import wait_for
@@ -21,7 +21,7 @@ _PARTS = {
     "start": "The starting point, before any word",
     "seed": "Exact match with a seed",
     "words": "The best sentence’s words, as shaded",
-    "rule": "Rule: a sentence of only seeds and numbers has just its seeds’ topics",
+    "rule": "Rule: a sentence of only seeds, numbers and emoji has just its seeds’ topics",
     "always": "Rule: it has a phrase that always earns the tag",
     "exclusion": "Rule: nothing is left without the excluded phrases",
     "others": "The text’s other sentences",
@@ -92,7 +92,7 @@ def _shaded(explanation: Explanation) -> str:
     )
     several = len(explanation.sentences) > 1
     sentences = (
-        f'<span class="sentence">{_sentence(sentence, full)}'
+        f'<span class="sentence">{_sentence(sentence, full, explanation.rules)}'
         + f"<small>{'best: ' * (place == explanation.best)}{to_score(sentence.log_odds):.2f}</small>" * several
         + "</span> "
         for place, sentence in enumerate(explanation.sentences)
@@ -104,10 +104,11 @@ def _shaded(explanation: Explanation) -> str:
     )
 
 
-def _sentence(sentence: ExplainedSentence, full: float) -> str:
+def _sentence(sentence: ExplainedSentence, full: float, rules: int) -> str:
     if sentence.words is None:
         return f'<span class="unexplained">{html.escape(sentence.text)}</span>'
-    between, words = map(html.escape, WORD.split(sentence.text)), WORD.findall(sentence.text)
+    pattern = word_pattern(rules)
+    between, words = map(html.escape, pattern.split(sentence.text)), pattern.findall(sentence.text)
     shaded = [_word(word, value, full) for word, value in zip(words, sentence.words, strict=True)]
     return "".join(gap + word for gap, word in zip(between, [*shaded, ""], strict=True))
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from seedtopics.checks.answers import UNCHECKED
 from seedtopics.plots.style import NO_TOPIC_COLOUR
+from seedtopics.text.markup import readable
 from seedtopics.widgets.common.layout import chip
 from seedtopics.workspace.views.browsing import Selection
 
@@ -28,7 +29,7 @@ def counts_html(selection: Selection, rows: np.ndarray, colours: Mapping[str, st
 def text_html(selection: Selection, row: int, colours: Mapping[str, str]) -> str:
     """Tags that one sentence earned stand together. The topic that it is scored for is shown even if it is missing."""
     metadata, tags = selection.metadata, selection.metadata.result.tags
-    text, has = metadata.result.texts[row], selection.tagged[row]
+    text, has = readable(metadata.result.texts[row]), selection.tagged[row]
     columns = sorted(np.flatnonzero(has).tolist(), key=lambda column: -tags.scores[row, column])
     by_evidence = defaultdict[str, list[str]](list)
     for column in dict.fromkeys([int(selection.columns[row]), *columns]):

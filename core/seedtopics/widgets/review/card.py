@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from seedtopics.checks.answers import TEACHING, Check
+from seedtopics.text.markup import readable_line
 from seedtopics.widgets.common.components import Inbox
 from seedtopics.widgets.common.layout import showing_errors
 from seedtopics.widgets.common.state import topic_colours, workspace
@@ -67,7 +68,7 @@ def review_card(
     project_id, topic = result.run.project_id, result.tags.codebook.topics[column]
     questions = []
     for row in rows:
-        id, text = f"{project_id} {result.tags.keys[row]}", " ".join(result.texts[row].split())
+        id, text = f"{project_id} {result.tags.keys[row]}", readable_line(result.texts[row])
         sitting.texts[id] = project_id, result.texts[row], result.file_marks
         evidence = result.tags.best_sentence(row, column)
         before, marked, after = text.partition(evidence) if evidence and evidence in text else ("", "", text)

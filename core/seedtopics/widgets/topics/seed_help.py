@@ -76,7 +76,7 @@ def _against_checks(result: RunResult, codebook: Codebook, topic: Topic, index: 
     cells = (
         f'<span class="seed{" unmatched" if 2 * record.right < record.matched else ""}">{html.escape(record.term)} '
         f"<b>{f'{record.right} of {record.matched}' if record.matched else 'none checked'}</b></span>"
-        for record in seed_records(index, topic, truth)
+        for record in seed_records(index, topic, truth, codebook)
     )
     st.html("".join(cells))
     missed = truth.keys[(answers == 1) & ~result.tags.predicted[truth.within(result.tags.keys)[1], column]]

@@ -15,7 +15,7 @@ from seedtopics.workspace.store.schema import Project
 
 
 def seed_matches(project: Project, codebook: Codebook, index: SeedIndex, expanded: bool) -> None:
-    matches = {topic.id: index.matches(topic) for topic in codebook}
+    matches = {topic.id: index.matches(topic, codebook) for topic in codebook}
     colours = topic_colours(project.id)
     with st.expander("How many texts each seed matches", expanded=expanded):
         rows = (

@@ -6,6 +6,8 @@ from seedtopics.cache import Arrays
 from seedtopics.codebook.topics import Topic
 from seedtopics.progress import OnProgress
 from seedtopics.tagging.settings import Settings
+from seedtopics.text.spoken import spoken
+from seedtopics.text.words import RULES
 from seedtopics.workspace.jobs.requests import Request
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Project
@@ -38,5 +40,5 @@ def read_wording(request: Request, on_progress: OnProgress) -> Arrays:
 
     wordings, sentences = request.arguments["wordings"], request.arguments["sentences"]
     model = load_entailment_model(request.arguments["model"], on_progress)
-    reader = Reader(model, sentences, wordings, request.cache, on_progress)
+    reader = Reader(model, spoken(sentences, RULES), wordings, request.cache, on_progress)
     return {"verdicts": reader.verdicts(torch.ones(len(sentences), len(wordings), dtype=torch.bool)).numpy()}

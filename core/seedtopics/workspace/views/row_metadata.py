@@ -17,6 +17,7 @@ from seedtopics.tables.dates import day_comes_first, read_dates
 from seedtopics.tables.numbers import read_stars
 from seedtopics.tables.weights import read_weights
 from seedtopics.text.corpus import Sentences
+from seedtopics.text.markup import readable
 from seedtopics.text.words import split_words
 from seedtopics.workspace.store.schema import DataFile
 from seedtopics.workspace.views.results import RunResult
@@ -48,7 +49,7 @@ class RowMetadata:
     @cached_property
     def matching(self) -> Callable[[str], np.ndarray]:
         """Which texts have a word or phrase, as a seed would find it. One of signs alone is sought as it stands."""
-        texts = Sentences.index(self.result.texts, self.result.run.settings.language)
+        texts = Sentences.index(list(map(readable, self.result.texts)), self.result.run.settings.language)
 
         def matches(phrase: str) -> np.ndarray:
             if not split_words(phrase):
