@@ -111,9 +111,9 @@ def test_explain_correct_lasso_report_and_add_a_month(tagged_sample, page, serve
     filter_by_words(page, '"stale scone"')
 
     page.get_by_role("tab", name="Try a text").click()
-    page.get_by_label("Type or paste a text").fill("<img src=//example.com/x> **exhibits**")
+    page.get_by_label("Type or paste a text").fill("<video src=//example.com/x> **exhibits**")
     button(page, "Explain").click()
-    expect(page.locator(".shaded")).to_have_text("<img src=//example.com/x> **exhibits**")
+    expect(page.locator(".shaded")).to_have_text("<video src=//example.com/x> **exhibits**")
     expect(page.locator(".parts")).to_contain_text("Exact match with a seed")
     page.get_by_role("tab", name="Map").click()
     expect(page.get_by_text("A map needs at least")).to_be_visible()

@@ -3,13 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedtopics import Codebook, Topic
-from seedtopics.codebook.matching import without_exclusions
+from seedtopics.codebook.matching import as_written, is_bare, match_terms, without_exclusions
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.tagging.advice import advise
 from seedtopics.tagging.settings import Settings
 from seedtopics.text.corpus import Sentences
 from seedtopics.text.sentences import MAX_SENTENCE_WORDS, split_sentences
-from seedtopics.text.words import split_words
+from seedtopics.text.words import FIRST_RULES, RULES, split_words
 
 
 def count(seed, texts, exclude=(), language="en"):
@@ -81,3 +81,54 @@ def test_splitting_loses_no_word_and_bounds_length(pieces):
     sentences = [split_words(sentence) for sentence in split_sentences("".join(pieces), "en")]
     assert [word for words in sentences for word in words] == split_words("".join(pieces))
     assert all(0 < len(words) <= MAX_SENTENCE_WORDS for words in sentences)
+
+
+@pytest.mark.parametrize(
+    ("seed", "found", "missed"),
+    [
+        ("❤️", ["❤", "I❤️it"], ["💔", "❤️‍🔥"]),
+        ("👍", ["👍🏿"], ["👎"]),
+        ("🇫🇷", ["🇩🇪🇫🇷"], ["🇬🇫🇷🇺"]),
+        ("C", ["C, mostly"], ["C++", "C#"]),
+        ("c++", ["C++11", "C/C++"], ["C", "C+"]),
+        ("food", ["food+wine", "food+ wine", "#food"], ["seafood"]),
+        ("Disney+", ["disney+ is dear"], ["Disney"]),
+        (".NET", ["ASP.net"], ["the net"]),
+        ("5*", ["a 5* stay"], ["5 days", "50"]),
+        ("customer serv*", ["Customer services", "customer-serving"], ["customer", "served"]),
+        ("*phone", ["Smartphone", "phone"], ["phoney"]),
+        ("cafe*", ["cafétéria"], ["decaf"]),
+    ],
+)
+def test_signs_in_seeds(seed, found, missed):
+    assert (count(seed, found), count(seed, missed)) == (len(found), 0)
+
+
+@pytest.mark.parametrize(
+    ("seeds", "rival", "texts", "language"),
+    [
+        ("京都, 東京都美術館", "東京都", ["京都と東京都", "東京都美術館", "東京都です"], "ja"),
+        ("인도", "인도네시아", ["인도는", "인도에서", "인도네시아는"], "ko"),
+        ("Disney", "Disney+", ["Disney", "Disney or Disney+", "Disney+"], "en"),
+    ],
+)
+def test_a_seed_is_not_found_inside_another_topics_word(seeds, rival, texts, language):
+    codebook, sentences = Codebook({"zzz": seeds, "yyy": rival}), Sentences.index(texts, language)
+    assert match_terms(sentences, codebook.topics[0], codebook).any(axis=1).tolist() == [True, True, False]
+
+
+def test_a_wildcard_is_embedded_as_its_commonest_word():
+    sentences = Sentences.index(["Salaries", "My salary", "No salary"], "en")
+    assert [as_written(sentences, term) for term in ("salar*", "wage*", "5*")] == ["salary", "wage", "5*"]
+
+
+def test_an_answer_of_emoji_leaves_nothing_to_infer():
+    assert is_bare(Sentences.index(["👎👎", "👎 bad"], "en"), [Topic("👍")]).tolist() == [True, False]
+
+
+def test_the_first_rules_know_no_wildcards_particles_or_rivals():
+    codebook = Codebook({"zzz": "salar*, 배송, ❤️, C#, 印度", "yyy": "印度尼西亚"})
+    texts, first = ["salary", "배송이", "❤️", "C", "印度尼西亚"], [False, False, False, True, True]
+    for rules, expected in ((FIRST_RULES, first), (RULES, [not found for found in first])):
+        found = match_terms(Sentences.index(texts, "ko", rules), codebook.topics[0], codebook)
+        assert found.any(axis=1).tolist() == expected

@@ -1,6 +1,6 @@
 """A program written against release 0.1.0, from its reference. It must keep running, so lines are only ever added.
 
-`balanced/` is a model that the release saved, and `scores.json` has what it gave with that and with `formats/1`.
+`balanced/` is a model that the release saved. The JSON files have what it gave with that and with `formats/1`.
 """
 
 import io
@@ -188,3 +188,11 @@ def test_its_models_give_the_same_scores_also_when_saved_again(name, folder, tmp
     for model in (tagger, Tagger.load(tmp_path)):
         scores = model.predict_proba(released["texts"])
         np.testing.assert_allclose(scores, released[name], atol=2e-4 if best_hardware() == CPU else 0.02)
+
+
+def test_its_models_read_markup_emoji_and_signs_as_they_did(tmp_path):
+    released = json.loads((HERE / "odd_texts.json").read_bytes())
+    Tagger.load(FORMAT_1 / "model").save(tmp_path)
+    for folder in (FORMAT_1 / "model", tmp_path):
+        scores = Tagger.load(folder).predict_proba(released["texts"])
+        np.testing.assert_allclose(scores, released["fast"], atol=2e-4 if best_hardware() == CPU else 0.02)

@@ -41,7 +41,9 @@ def read_checks(path: str | Path, codebook: Codebook) -> ChecksFile:
 
 def parse_checks(source: Source, name: str, codebook: Codebook, overrides: Overrides = NO_OVERRIDES) -> ChecksFile:
     optional = [[_QUEUE], [_CHECKED], [_SUGGESTED], [_BULK]]
-    table = read_columns(source, name, [TEXT_NAMES, _LABEL_HEADERS], optional, overrides, ["labels"])
+    table = read_columns(
+        source, name, [TEXT_NAMES, _LABEL_HEADERS], optional, overrides, ["labels"], repeated=["labels"]
+    )
     frame = table.frame[~table.frame["text"].map(is_blank)]
     if frame.empty:
         raise SeedtopicsError(f"The column of texts in “{name}” is empty; put each checked text beside its labels.")

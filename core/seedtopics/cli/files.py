@@ -9,6 +9,7 @@ import pandas as pd
 
 from seedtopics.analysis.tagged_file import input_columns
 from seedtopics.cli.terminal import note
+from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.columns import guess_text_column, joined_texts
 from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES
@@ -33,6 +34,10 @@ def open_texts(path: Path, options: Namespace, column: str | None = None) -> Tab
                 f"--{name.replace('_', '-')} means nothing for a file like “{path.name}”; leave it out."
             )
     return open_table(path, [column] if column else options.text_column, Overrides(**given))
+
+
+def codebook_notes(codebook: Codebook) -> list[str]:
+    return [f"Codebook: {message}" for message in codebook.notes]
 
 
 def text_columns(table: Table, names: Sequence[str]) -> list[str]:

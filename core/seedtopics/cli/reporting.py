@@ -11,7 +11,7 @@ from seedtopics.analysis.tagged_file import checked_columns
 from seedtopics.analysis.variables import value_key
 from seedtopics.checks.answers import AUDIT, in_queue
 from seedtopics.checks.file import ChecksFile, read_checks
-from seedtopics.cli.files import check_output, read_tagged, tagged_text_columns
+from seedtopics.cli.files import check_output, codebook_notes, read_tagged, tagged_text_columns
 from seedtopics.cli.terminal import note
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
@@ -41,6 +41,8 @@ def report(options: Namespace) -> None:
     check_output(options.out, *filter(None, [options.tagged, options.codebook, options.checks]))
     table, results = read_tagged(options)
     given = Codebook.read(options.codebook) if options.codebook else None
+    for message in codebook_notes(given) if given else ():
+        note(message)
     codebook = described_topics(results, given)
     read = read_checks(options.checks, codebook) if options.checks else ChecksFile([], [])
     if audited := [check.key for check in in_queue(read.checks, AUDIT)]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from seedtopics.analysis.seeds import doubt_seeds
 from seedtopics.checks.answers import Check
 from seedtopics.checks.file import describe_strangers, read_checks
-from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in
+from seedtopics.cli.files import check_output, codebook_notes, open_texts, text_columns, texts_in
 from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
@@ -64,8 +64,9 @@ def tag(options: Namespace) -> None:
     codebook, given = Codebook.read(options.codebook), _Input(options)
     table = given.reader.read() if given.rows <= MOST_HELD_ROWS and given.bytes <= _MOST_HELD_BYTES else None
     texts = texts_in(table, given.columns) if table else sample_texts(given.texts(), SAMPLED_TEXTS)
+    read = [*codebook_notes(codebook), *given.reader.notes]
     sampled = [] if table else [f"Fitting on a sample of {len(texts):,} of the {given.rows:,} texts, then tagging all."]
-    for message in [*given.reader.notes, *settings.notes(), *sampled, *_advice(codebook, texts, settings)]:
+    for message in [*read, *settings.notes(), *sampled, *_advice(codebook, texts, settings)]:
         note(message)
     checks = _checks(options.checks, codebook, chain.from_iterable(given.texts())) if options.checks else None
 

@@ -13,19 +13,21 @@ from seedtopics.tables.overrides import Overrides
 HEADERS = {
     "name": ("topic", "topics", "topic name", "name"),
     "seeds": ("seed_words", "seed word", "seeds", "keywords"),
-    "exclude": ("exclude", "exclusions"),
+    "exclude": ("exclude", "exclusions", "phrases to exclude"),
     "group": ("group", "net", "category", "parent"),
     "description": ("description", "statement"),
     "always": ("always",),
 }
 
 
-def read_fields(source: Source, name: str, overrides: Overrides) -> list[dict[str, str]]:
-    """Each row's cells, by field."""
+def read_fields(source: Source, name: str, overrides: Overrides) -> tuple[list[dict[str, str]], list[str]]:
+    """Each row's cells, by field, and notes on how the file was read."""
     topic, seeds, *optional = HEADERS.values()
-    return fields_of(
-        read_columns(source, name, [topic, seeds], optional, overrides, [seeds[0]], spreads=seeds[0]).frame
+    phrases = [seeds[0], "exclude", "always"]
+    table = read_columns(
+        source, name, [topic, seeds], optional, overrides, [seeds[0]], seeds[0], repeated=phrases, names_unused=True
     )
+    return fields_of(table.frame), table.notes
 
 
 def fields_of(frame: pd.DataFrame) -> list[dict[str, str]]:

@@ -103,7 +103,12 @@ class Topic:
 
 
 class Codebook:
-    """Topics in the analyst's order, from `Topic`s or a mapping of names to seed words."""
+    """Topics in the analyst's order, from `Topic`s or a mapping of names to seed words.
+
+    One that was read from a file has `notes` on what was skipped or not used.
+    """
+
+    notes: Sequence[str] = ()
 
     def __init__(self, topics: Iterable[Topic] | Mapping[str, str | Sequence[str]]) -> None:
         given = (Topic(name, seeds) for name, seeds in topics.items()) if isinstance(topics, Mapping) else topics
@@ -160,7 +165,10 @@ class Codebook:
         """The same from an upload, whose file has this name."""
         from seedtopics.codebook.file import read_fields
 
-        return cls(Topic(**fields) for fields in read_fields(source, name, overrides))
+        rows, notes = read_fields(source, name, overrides)
+        codebook = cls(Topic(**fields) for fields in rows)
+        codebook.notes = notes
+        return codebook
 
     def to_frame(self) -> "pd.DataFrame":
         """With the columns of a codebook file."""

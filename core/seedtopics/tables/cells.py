@@ -40,10 +40,15 @@ def is_value(cell: str) -> bool:
     return is_number(cell) or is_date(cell)
 
 
+def count_words(cell: str) -> int:
+    """Roughly. In Chinese and Japanese, a word is about two characters."""
+    return len(cell.split()) + len(re.findall(r"[\u3040-\u9fff]{2}", cell))
+
+
 def is_prose(cell: str) -> bool:
     """Whether this reads as an answer. Survey questions are long too, but end otherwise."""
     cell = cell.strip()
-    return "?" not in cell and len(cell.split()) >= 3 and cell.endswith((".", "!", "…"))
+    return "?" not in cell and count_words(cell) >= 3 and cell.endswith((".", "!", "…", "。", "\uff01"))
 
 
 def spell_value(value: object) -> str:

@@ -1,14 +1,16 @@
 """Finding columns by name, and guessing which holds the text, date, rating, group and labels."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tables.cells import is_date, is_value, name_key
+from seedtopics.tables.cells import is_date, is_error, is_value, name_key
+from seedtopics.tables.dates import is_count_of_time
 from seedtopics.tables.tagged import EVIDENCE_PREFIX
 
 TEXT_NAMES = (
@@ -16,7 +18,11 @@ TEXT_NAMES = (
     "answer", "answers", "response", "responses", "verbatim", "message",
 )  # fmt: skip
 OPTIONAL_ROLES = ("date", "rating", "group", "weight", "labels")
-_SAMPLE_ROWS = 2000
+_SAMPLE_ROWS, _MOST_OWNERS = 2000, 50
+_DATE_NAME = r"date|time(?![ _]?(?:spent|taken))|created|posted|submitted|published|datum|fecha|^(?:data|day|when|at)$"
+_RATING_NAME = r"rating|star(?!t)|score"
+_RESTATES_RATING = rf"{_RATING_NAME}|sentiment|label|recommend|nps|vote"
+_SUMMARY_NAME = r"average|avg|mean|aggregate|total|count|num(?:ber)?[\W_]|helpful"
 _YEAR = re.compile(r"^.{0,60}\b(19|20)\d\d\b.{0,20}$")
 
 
@@ -91,18 +97,34 @@ def inherited_roles(frame: pd.DataFrame, earlier: ColumnRoles) -> ColumnRoles:
 def guess_roles(frame: pd.DataFrame) -> ColumnRoles:
     """A first guess for the analyst to confirm. Labels and weights are never guessed: too much rests on them."""
     text = guess_text_column(frame)
-    sample = frame.drop(columns=text).head(_SAMPLE_ROWS)
+    # From all over the file, which may be sorted by hotel or by rating.
+    sample = frame.iloc[:: 1 + len(frame) // _SAMPLE_ROWS].drop(columns=text)
 
-    def first(name_pattern: str, fits: Callable[[str], bool]) -> str | None:
+    def fitting(name_pattern: str, fits: Callable[[str], bool]) -> Iterator[str]:
         for column in sample.columns:
-            cells = [cell for cell in sample[column] if cell.strip()]
-            if re.search(name_pattern, column, re.IGNORECASE) and sum(map(fits, cells)) * 2 > len(cells):
-                return str(column)
-        return None
+            if re.search(name_pattern, column, re.IGNORECASE):
+                cells = [cell for cell in sample[column] if cell.strip() and not is_error(cell)]
+                if sum(map(fits, cells)) * 2 > len(cells):
+                    yield str(column)
 
+    dates = chain(
+        fitting("", is_date),
+        fitting(_DATE_NAME, lambda cell: bool(_YEAR.search(cell)) or is_count_of_time(cell)),
+    )
+    ratings = fitting(_RATING_NAME, lambda cell: cell.lstrip()[0] in "0123456789★⭐" and not is_date(cell))
     return ColumnRoles(
         text=text,
-        date=first("", is_date) or first("date|time|created|posted|submitted", lambda cell: bool(_YEAR.search(cell))),
-        rating=first("rating|star|score", lambda cell: cell.lstrip()[0] in "0123456789★⭐"),
-        group=first("^(group|site|branch|store|region|department|segment)$", bool),
+        date=next(dates, None),
+        rating=min(ratings, key=lambda column: _signs_of_a_summary(sample, column), default=None),
+        group=next(fitting("^(group|site|branch|store|region|department|segment)$", bool), None),
     )
+
+
+def _signs_of_a_summary(sample: pd.DataFrame, column: str) -> int:
+    """A hotel's average is the same in all of its rows, and is often called so."""
+    owners = (name for name in sample.columns[:_MOST_OWNERS] if not re.search(_RESTATES_RATING, name, re.IGNORECASE))
+    is_shared = sample[column].nunique() == 1 or any(
+        sample[owner].nunique() * 2 <= len(sample) and sample.groupby(owner)[column].nunique().max() == 1
+        for owner in owners
+    )
+    return int(is_shared) + bool(re.search(_SUMMARY_NAME, column, re.IGNORECASE))

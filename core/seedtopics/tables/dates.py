@@ -1,5 +1,7 @@
 """Dates, as spreadsheets and review sites spell them."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -32,6 +34,12 @@ def doubtful_date(cells: pd.Series) -> str:
     """A cell to ask about, from a column whose order is unclear."""
     parts = _days(cells).str.extract(_DAY_AND_MONTH).dropna()[[0, 2]].astype(int)
     return str(cells[((parts <= 12).all(axis=1) & (parts[0] != parts[2])).idxmax()])
+
+
+def is_count_of_time(cell: str) -> bool:
+    """Whether this is a number that `read_dates` takes for a date."""
+    is_plain = re.fullmatch(r"[0-9]+(?:[.,][0-9]+)?", cell.strip())
+    return bool(is_plain) and any(low <= float(cell.replace(",", ".")) <= high for low, high, *_ in _COUNTS)
 
 
 def read_dates(cells: pd.Series, day_first: bool) -> np.ndarray:

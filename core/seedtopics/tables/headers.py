@@ -1,15 +1,19 @@
 """Finding a table's header among titles, empty rows and survey tools' extra header rows."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
-from seedtopics.tables.cells import is_prose, is_value, name_key
+from seedtopics.tables.cells import count_words, is_error, is_prose, is_value, name_key
 
 Row = list[str]
 
 SAMPLE_ROWS = 200
 SEARCHED_ROWS = 30
+_NO_VALUE = re.compile(r"n/?a|n\.a\.|null|none|nan|[-–.?]+", re.IGNORECASE)
+_IDENTIFIER = re.compile(r"[a-z]+|[\w.]*[\d_][\w.]*")
+_ANSWER_TYPES = ("Response", "Open-Ended Response")
 
 
 @dataclass(frozen=True)
@@ -23,10 +27,14 @@ class RawRows:
 
 @dataclass(frozen=True)
 class Header:
-    """Row positions, from 0. `row` is None when the table starts straight with its data."""
+    """Row positions, from 0. `row` is None when the table starts straight with its data.
+
+    A header that `is_doubtful` may be the first row of data.
+    """
 
     row: int | None
     first_data_row: int
+    is_doubtful: bool = False
 
 
 def extent(row: Row) -> int:
@@ -46,9 +54,12 @@ def find_header(rows: Sequence[Row], expected: Collection[str]) -> Header:
     if familiar := [index for index in set_apart if _names_expected(rows[index], keys)]:
         best = max(familiar, key=lambda index: (_names_expected(rows[index], keys), not _is_split_prose(rows[index])))
         return Header(best, _after_extra_headers(rows, best))
-    if _is_data(rows[first]):
-        return Header(None, first)
-    return Header(first, _after_extra_headers(rows, first))
+    # A question that spans the last columns stops short, as a title does.
+    if first and not rows[first][0].strip() and extent(rows[first - 1]) > 1 and _is_second_header(rows, first):
+        return Header(first - 1, first + 1)
+    end = _after_extra_headers(rows, first)
+    is_header = end > first + 1 or _is_header(rows[first], _columns_below(rows, first, len(rows[first])), keys)
+    return Header(None, first) if is_header is False else Header(first, end, is_doubtful=is_header is None)
 
 
 def header_at(rows: Sequence[Row], number: int) -> Header:
@@ -83,23 +94,102 @@ def _is_data(row: Row) -> bool:
     return has_value and any(map(is_prose, cells))
 
 
+def _is_header(row: Row, columns: list[Row], keys: set[str]) -> bool | None:
+    """Whether a first row without a familiar name differs from the columns below it. None if nothing tells."""
+    pairs = [(cell.strip(), column) for cell, column in zip(row, columns, strict=True) if cell.strip()]
+    over_values = [cell for cell, column in pairs if _holds_values(column) and not _is_no_value(cell)]
+    if over_values and all(map(is_value, over_values)):
+        return False
+    if over_values and not any(map(is_value, over_values)) and not any(is_prose(cell) for cell, _ in pairs):
+        return True
+    if _is_data(row):
+        return False
+    if over_values or (len(pairs) > 1 and all(_IDENTIFIER.fullmatch(cell) for cell, _ in pairs)):
+        return True
+    if any(cell.endswith(("?", ":")) or (not is_prose(cell) and _has_key(cell, keys)) for cell, _ in pairs):
+        return None
+    text, _ = max(pairs, key=lambda pair: sum(map(len, pair[1])))
+    recurs = any(cell in column for cell, column in pairs) and row not in map(list, zip(*columns, strict=True))
+    return False if recurs or is_prose(text) or count_words(text) >= (3 if len(pairs) == 1 else 5) else None
+
+
+def _has_key(cell: str, keys: set[str]) -> bool:
+    return any(name_key(word) in keys for word in cell.split())
+
+
+def _columns_below(rows: Sequence[Row], index: int, width: int) -> list[Row]:
+    body = [row for row in rows[index + 1 : index + 1 + SEARCHED_ROWS] if extent(row)]
+    return [[row[column].strip() if column < len(row) else "" for row in body] for column in range(width)]
+
+
+def _is_no_value(cell: str) -> bool:
+    return not cell.strip() or is_error(cell) or bool(_NO_VALUE.fullmatch(cell.strip()))
+
+
+def _holds_values(column: Row) -> bool:
+    given = [cell for cell in column if not _is_no_value(cell)]
+    return bool(given) and all(map(is_value, given))
+
+
 def _after_extra_headers(rows: Sequence[Row], header: int) -> int:
     end = header + 1
     for index in range(header + 1, min(header + 3, len(rows))):
-        if _is_extra_header(rows[index], rows[header]):
+        if _has_tools_mark(rows[index]) or (index == header + 1 and _is_second_header(rows, index)):
             end = index + 1
     return end
 
 
-def _is_extra_header(row: Row, header: Row) -> bool:
-    """Qualtrics adds the questions' wording and import ids; SurveyMonkey adds the answers' types."""
-    if _has_tools_mark(row):
-        return True
-    if len(header) < 3 or any(map(is_value, row)):
+def _is_second_header(rows: Sequence[Row], index: int) -> bool:
+    """A row of questions' wording, answers' types or options, in any words. One sign alone may be an odd answer."""
+    width = max(len(rows[index - 1]), len(rows[index]))
+    names, cells = ([cell.strip() for cell in _padded(rows[place], width)] for place in (index - 1, index))
+    if not any(cells):
         return False
-    restated = any(cell.strip() and name_key(cell) == name_key(name) for cell, name in zip(row, header, strict=False))
-    return restated or ("Response" in row and not row[0])
+    # The row after it may be a third header.
+    below = index + any(map(_has_tools_mark, rows[index + 1 : index + 2]))
+    columns = list(zip(names, cells, _columns_below(rows, below, width), strict=True))
+    lacks_id = not cells[0] and all(ids := columns[0][2]) and len(set(ids)) == len(ids) > 0
+    has_options = any(cell and not name for name, cell, _ in columns[1:])
+    if any(is_value(cell) for _, cell, _ in columns) and not (lacks_id and has_options):
+        return False
+    over_values = [cell for _, cell, column in columns if _holds_values(column) and all(column)]
+    signs = [
+        lacks_id,
+        has_options,
+        lacks_id and "Response" in cells,
+        lacks_id and over_values.count("") > 1 and sum(map(bool, cells)) > 1,
+        bool(over_values) and any(cell.endswith("?") for cell in cells),
+        *(not _is_no_value(cell) for cell in over_values),
+        *(_restates(cell, name) for name, cell, _ in columns),
+    ]
+    return sum(signs) - any(map(is_prose, cells)) >= 2
+
+
+def _restates(cell: str, name: str) -> bool:
+    return bool(cell.strip()) and name_key(cell) == name_key(name)
 
 
 def _has_tools_mark(row: Row) -> bool:
     return any(cell.startswith('{"ImportId"') or cell == "Open-Ended Response" for cell in row)
+
+
+def _padded(row: Row, width: int) -> Row:
+    return row + [""] * (width - len(row))
+
+
+def column_names(rows: Sequence[Row]) -> Row:
+    """From one header row or several. A question that spans columns is named with each of its options."""
+    top, *lower = rows
+    # Qualtrics's first row names every column, and its second only words them again.
+    if not lower or any(cell.startswith('{"ImportId"') for row in lower for cell in row):
+        return top
+    if all(map(str.strip, top)) and any(map(_restates, lower[0], top)):
+        return top
+    names, question, width = [], "", max(len(top), extent(lower[0]))
+    for name, option in zip(_padded(top, width), _padded(lower[0], width), strict=False):
+        question = name.strip() or question
+        if option.strip() in ("", *_ANSWER_TYPES) or _restates(option, name):
+            names.append(name)
+        else:
+            names.append(" - ".join(filter(None, [question, option.strip()])))
+    return names

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import chain
 
 import pandas as pd
 
 from seedtopics.errors import SeedtopicsError
+from seedtopics.tables.cells import name_key
 from seedtopics.tables.columns import find_column
 from seedtopics.tables.formats.text_files import Source
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
@@ -23,28 +25,54 @@ def read_columns(
     overrides: Overrides = NO_OVERRIDES,
     lists: Collection[str] = (),
     spreads: str | None = None,
+    repeated: Collection[str] = (),
+    names_unused: bool = False,
 ) -> Table:
     """Each column comes back under its first spelling, and a missing optional one is blank.
 
     Those in `lists` hold commas, which people leave unquoted. The one that `spreads` may run on into later
-    columns that have no header.
+    columns that have no header, and those that are `repeated` into others of their name.
     """
     columns = {spellings[0]: spellings for spellings in (*needed, *optional)}
     expected, listing = ([spelling for column in kind for spelling in columns[column]] for kind in (columns, lists))
     table = TableReader(source, name, expected, listing, overrides).read()
-    found = {column: find_column(table.frame, spellings) for column, spellings in columns.items()}
-    if missing := [spellings[0] for spellings in needed if found[spellings[0]] is None]:
+    frame, notes = table.frame, list(table.notes)
+    found = {}
+    for column, spellings in columns.items():
+        found[column] = _all_named(table, spellings) if column in repeated else _named(table, spellings, name)
+        if len(found[column]) > 1:
+            notes.append(f"Read {len(found[column])} columns of “{name}” together as {column}.")
+        if column == spreads and found[column]:
+            later = frame.columns[frame.columns.get_loc(found[column][0]) :]
+            found[column] += [header for header in later if re.fullmatch(r"column \d+", header)]
+    if missing := [spellings[0] for spellings in needed if not found[spellings[0]]]:
         wanted = " and ".join(spellings[0] for spellings in needed).replace(" and ", ", ", len(needed) - 2)
         raise SeedtopicsError(f"“{name}” has no column “{missing[0]}”; give it a header row with {wanted}.")
-    cells = {
-        column: _cells(table.frame, header, column == spreads) if header else "" for column, header in found.items()
-    }
-    return Table(pd.DataFrame(cells), list(cells), table.notes)
+    unused = [header for header in frame.drop(columns=[*chain(*found.values())]) if frame[header].str.strip().any()]
+    if names_unused and unused:
+        listed = ", ".join(f"“{header}”" for header in unused[:20])
+        notes.append(f"Columns of “{name}” that are not used: {listed}. Those that are read are {', '.join(columns)}.")
+    cells = {column: _joined(frame, headers) if headers else "" for column, headers in found.items()}
+    return Table(pd.DataFrame(cells), list(cells), notes)
 
 
-def _cells(frame: pd.DataFrame, header: str, spreads: bool) -> pd.Series:
-    cells, later = frame[header], frame.columns[frame.columns.get_loc(header) + 1 :]
-    for column in later if spreads else ():
-        if re.fullmatch(r"column \d+", column):
-            cells = cells.where(frame[column] == "", cells + "," + frame[column])
+def _named(table: Table, spellings: Spellings, name: str) -> list[str]:
+    if (found := find_column(table.frame, spellings)) is None:
+        return []
+    for column, header in zip(table.frame, table.headers, strict=True):
+        if name_key(header) == name_key(found) and not table.frame[column].equals(table.frame[found]):
+            raise SeedtopicsError(f"“{name}” has two columns called “{found}”; remove or rename one.")
+    return [found]
+
+
+def _all_named(table: Table, spellings: Spellings) -> list[str]:
+    """Spreadsheets and their users number a repeated header: "label 2", "label.1"."""
+    keys, headers = set(map(name_key, spellings)), zip(table.frame, table.headers, strict=True)
+    return [column for column, header in headers if re.sub(r"[.(]?\d+\)?$", "", name_key(header)) in keys]
+
+
+def _joined(frame: pd.DataFrame, headers: list[str]) -> pd.Series:
+    cells = frame[headers[0]]
+    for header in headers[1:]:
+        cells = (cells + "," + frame[header]).where(cells != "", frame[header]).where(frame[header] != "", cells)
     return cells

@@ -42,6 +42,8 @@ def read_stars(cells: pd.Series, labelled: Mapping[str, float | str] | None = No
     """
     codes, distinct = pd.factorize(cells)
     written = pd.Series([str((labelled or {}).get(cell, cell)) for cell in distinct], dtype="str").str.replace("−", "-")
+    # A spreadsheet's error, such as #DIV/0!, in any language.
+    written = written.mask(written.str.match(r"\s*(?:#[^0-9 ]|Err:)"), "")
     found = without_thousands_marks(written.str.extract(_FIRST_NUMBER)[0].str.replace(_SPACE, "", regex=True))
     numbers = read_numbers(found)
     if numbers.max() > _HIGHEST_RATING and may_mark_thousands(found, ","):

@@ -22,7 +22,7 @@ from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES, ParquetTable, as
 from seedtopics.tables.formats.spss import SPSS_SUFFIXES, read_spss
 from seedtopics.tables.formats.text_files import Source, TextFile, size_of
 from seedtopics.tables.formats.workbooks import column_kinds, read_workbook
-from seedtopics.tables.headers import SAMPLE_ROWS, Header, RawRows, Row, extent, find_header, header_at
+from seedtopics.tables.headers import SAMPLE_ROWS, Header, RawRows, Row, column_names, extent, find_header, header_at
 from seedtopics.tables.kinds import ColumnInfo, named_kind
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
 
@@ -43,7 +43,7 @@ class Table:
     """Cells as they were written. The frame's column names are unique; `headers` are the file's own.
 
     `typed` has the first columns as a Parquet file held them, so that one that is written can keep their types.
-    `infos` are for the first columns too.
+    `infos` are for the first columns too. `aliases` lead to a column from either of the header rows that name it.
     """
 
     frame: pd.DataFrame
@@ -51,6 +51,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     typed: pa.Table | None = None
     infos: Sequence[ColumnInfo] = ()
+    aliases: dict[str, str] = field(default_factory=dict)
 
     @property
     def all_infos(self) -> list[ColumnInfo]:
@@ -62,7 +63,7 @@ class Table:
 
     def column(self, name: str) -> str:
         """The frame's column of this name, which for SPSS may be the variable's name or its label."""
-        aliases = {
+        aliases = self.aliases | {
             name_key(alias): column
             for column, info in zip(self.frame.columns, self.infos, strict=False)
             for alias in (info.label, info.name)
@@ -107,6 +108,7 @@ class TableReader:
         self.name = name
         self.notes: list[str] = []
         self.infos: list[ColumnInfo] = []
+        self._aliases: dict[str, str] = {}
         self._source, self._overrides = source, overrides
         self._parquet: ParquetTable | None = None
         self._separator: str | None = None
@@ -135,9 +137,10 @@ class TableReader:
                 limits.check_table(rows := rows + len(chunk.frame), len(self.headers))
                 limits.check_bytes(size := size + chunk.frame.memory_usage().sum(), "it unpacks to")
         typed = pa.concat_tables(chunk.typed for chunk in chunks) if self._parquet else None
-        return Table(
-            pd.concat([chunk.frame for chunk in chunks], ignore_index=True), self.headers, self.notes, typed, self.infos
-        )
+        return self._table(pd.concat([chunk.frame for chunk in chunks], ignore_index=True), typed)
+
+    def _table(self, frame: pd.DataFrame, typed: pa.Table | None = None) -> Table:
+        return Table(frame, self.headers, self.notes, typed, self.infos, self._aliases)
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
@@ -163,7 +166,9 @@ class TableReader:
         if file.encoding == "cp1252" and not overrides.encoding:
             self.notes.append("Read as Windows-1252; if letters look wrong, name another encoding.")
         if suffix in JSON_SUFFIXES:
-            return read_json_records(file)
+            headers, rows, note = read_json_records(file, names)
+            self.notes += filter(None, [note])
+            return headers, rows
         top = "".join(islice(io.StringIO(file.head, newline=""), (overrides.header_row or 1) - 1, None))
         if overrides.delimiter or suffix != ".txt":
             return self._split_header(read_delimited(file, overrides.delimiter or find_separator(top, names)), names)
@@ -192,7 +197,11 @@ class TableReader:
         self._empty_rows_above = sum(not extent(row) for row in top[: header.first_data_row])
         self._note_skipped(top, header, raw.note)
         if header.row is not None:
-            names = top[header.row]
+            header_rows = top[header.row : header.first_data_row]
+            names = column_names(header_rows)
+            for row in header_rows[:2] if names != header_rows[0] else ():
+                named = zip(map(name_key, row), unique_names(names), strict=False)
+                self._aliases = dict(reversed(list(named))) | self._aliases
         else:
             width = max(map(len, top)) if chosen == 0 else len(top[max(first, header.first_data_row)])
             names = ["text"] if width == 1 else [f"column {n + 1}" for n in range(width)]
@@ -207,10 +216,12 @@ class TableReader:
         skipped = [index for index in range(header.first_data_row) if index != header.row and extent(top[index])]
         for index in skipped[:_MOST_SKIPPED_SHOWN]:
             kind = "an extra header" if header.row is not None and index > header.row else "a title"
-            shown = ", ".join(cell for cell in top[index] if cell.strip())[:60]
-            self.notes.append(f"Skipped row {index + 1} as {kind}: “{shown}”.")
+            self.notes.append(f"Skipped row {index + 1} as {kind}: “{_shown(top[index])}”.")
         if more := skipped[_MOST_SKIPPED_SHOWN:]:
             self.notes.append(f"Skipped {len(more):,} more, down to row {more[-1] + 1}.")
+        if header.is_doubtful and header.row is not None:
+            shown = _shown(top[header.row])
+            self.notes.append(f"Is “{shown}” the header? If it is data, set the header row to 0, and it is kept.")
 
     def _chunks(self, size: int) -> Iterator[Table]:
         columns, rows = unique_names(self.headers), 0
@@ -222,10 +233,10 @@ class TableReader:
                     lengths = utf8_length(column).to_numpy()
                     limits.check_text(lengths.max(), f"row {rows + lengths.argmax() + 1}")
                 rows += len(typed)
-                yield Table(texts.to_pandas(), self.headers, self.notes, typed, self.infos)
+                yield self._table(texts.to_pandas(), typed)
         for group in _groups(self._data_rows(), size):
             rows += len(group)
-            yield Table(pd.DataFrame(group, columns=columns, dtype="str"), self.headers, self.notes, None, self.infos)
+            yield self._table(pd.DataFrame(group, columns=columns, dtype="str"))
         if not rows:
             raise SeedtopicsError("it has a header but no rows; choose a file with rows below the header")
 
@@ -262,6 +273,10 @@ class TableReader:
                 f"put quotation marks around any cell that contains “{separator}”"
             )
         return joined
+
+
+def _shown(row: Row) -> str:
+    return ", ".join(cell for cell in row if cell.strip())[:60]
 
 
 def _groups(sized: Iterable[tuple[Item, int, int]], most_rows: int) -> Iterator[list[Item]]:

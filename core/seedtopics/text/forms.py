@@ -7,10 +7,10 @@ from functools import cached_property
 
 import regex
 
-from seedtopics.text.words import FIRST_RULES, KOREAN_PARTICLES, folded, stem_words
+from seedtopics.text.words import FIRST_RULES, KOREAN_PARTICLES, folded, is_content_word, stem_words
 
 # simplemma's dictionaries, for the languages whose stemmer is missing or parts ordinary forms.
-_DICTIONARIES = {code: code for code in "ar ca el et he hu it pl ro sv tr uk".split()} | {"no": "nb"}  # noqa: SIM905
+DICTIONARIES = {code: code for code in "ar ca el et fi he hu it pl pt ro sv tr uk".split()} | {"no": "nb"}  # noqa: SIM905
 # Conjunctions, prepositions and the article, which are written as part of the next word.
 _PREFIXES = {
     "he": regex.compile("ו?(?:כ?ש)?[בכלמ]?ה?"),  # noqa: RUF001
@@ -99,13 +99,16 @@ class Forms:
         keys = [stem_words(words, self._language, self._rules)]
         if self._is_plain:
             return keys
-        if dictionary := _DICTIONARIES.get(self._language):
+        if dictionary := DICTIONARIES.get(self._language):
             from simplemma import lemmatize
 
-            keys.append([lemmatize(word, dictionary, low_memory=True).lower() for word in words])
-        if self._language == "tr":
-            # The capital I is also written for i, as in "WIFI".
-            keys.append(stem_words(list(map(self._fold, words)), "tr"))
+            lemmas = [lemmatize(word, dictionary, low_memory=True).lower() for word in words]
+            # Italian "stato" (state) must not find every form of "essere".
+            usable = zip(words, lemmas, is_content_word(lemmas, self._language), strict=True)
+            keys.append([lemma if is_usable else word for word, lemma, is_usable in usable])
+        if self._language in ("fr", "tr"):
+            # Capitals lose their marks, as in "HOTEL" and "WIFI".
+            keys.append(stem_words(list(map(self._fold, words)), self._language))
         return keys
 
     def _readings(self, word: str) -> list[str]:

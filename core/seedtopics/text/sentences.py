@@ -17,6 +17,7 @@ _MISSED_END = re.compile(r"(?<=[a-z]{2}[.!?])(?=[A-Z][a-z ])|<br ?/?>")
 _WRAPPED_LINE = re.compile(r"(?<=[^\n]{60})\n(?= *[a-z])")
 # The splitter never cuts between two of these, which may be inch marks or smileys, or hold a whole review.
 _ENCLOSING = re.compile(r"""["“”„«»‹›「」『』《》()（）\[\]{}]|(?<!\w)['‘’‚`]|['‘’`](?!\w)""")  # noqa: RUF001
+_DOT_OF_A_NAME = re.compile(r"(?<!\S)\.(?=net\b)", re.IGNORECASE)
 _CLOSING = re.compile(r"(?:[^\s“„«‹「『《(（\[{]| »)*")  # noqa: RUF001
 
 
@@ -33,7 +34,7 @@ def split_sentences(text: str, language: str, rules: int = RULES) -> list[str]:
 def _segment(language: str, line: str) -> Iterator[str]:
     import sentencex
 
-    bare, start, end = _ENCLOSING.sub(" ", line), 0, 0
+    bare, start, end = _ENCLOSING.sub(" ", _DOT_OF_A_NAME.sub("x", line)), 0, 0
     for place, sentence in enumerate(filter(None, map(str.strip, sentencex.segment(language, bare)))):
         first = bare.index(sentence, end)
         closing = _CLOSING.match(line, end, first)

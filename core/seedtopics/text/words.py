@@ -92,10 +92,10 @@ def normalise_word(word: str, language: str = "en", rules: int = RULES) -> str:
 
 
 def folded(word: str, language: str) -> str:
-    """English writers spell "café" both ways, and Turkish ones may mix up their two i's. Elsewhere marks count."""
+    """Without the marks that a language's writers may leave off, as in "cafe". Elsewhere one makes another word."""
     if language == "tr":
         return word.replace("\u0131", "i")
-    return _without_accents(word) if language == "en" and not word.isascii() else word
+    return _without_accents(word) if language in ("en", "fr") and not word.isascii() else word
 
 
 def are_negations(text: str, rules: int = RULES) -> list[bool]:

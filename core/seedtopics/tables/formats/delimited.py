@@ -2,13 +2,14 @@
 
 import csv
 import io
+import re
 from collections import deque
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import islice
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tables.cells import is_prose, name_key, unguard_formula
+from seedtopics.tables.cells import is_prose, is_value, name_key, unguard_formula
 from seedtopics.tables.formats.text_files import TextFile
 from seedtopics.tables.headers import SAMPLE_ROWS, RawRows, Row, extent, find_header
 from seedtopics.tables.limits import MOST_LINE_CHARACTERS
@@ -80,7 +81,24 @@ def _parse(file: TextFile, separator: str) -> Iterator[Row]:
     line = 1
     try:
         for row in reader:
+            if reader.line_num > line and _swallows_rows(row, separator):
+                raise SeedtopicsError(
+                    f"the rows on lines {line} to {reader.line_num} run together, between a quotation mark that opens "
+                    "a cell and one that ends a later cell; remove the first, or save the file from a spreadsheet"
+                )
             yield list(map(unguard_formula, row))
             line = reader.line_num + 1
     except csv.Error as error:
         raise _QuotingError(line) from error
+
+
+def _swallows_rows(row: Row, separator: str) -> bool:
+    """Whether each line of a row would be a whole row by itself, were the quotation marks part of the texts."""
+    # The commas of prose have a space after them.
+    between = re.compile(re.escape(separator) + "(?! )" * (separator != "\t"))
+    lines = [between.split(line) for line in re.split(r"[\r\n]+", separator.join(row))]
+    if len(row) < 2 or any(len(cells) != len(row) for cells in lines):
+        return False
+    values = [{is_value(cell) for cell in column if cell} for column in zip(*lines, strict=True)]
+    # Two lines of prose may have a comma each by chance.
+    return {True} in values or (separator == "\t" and {True, False} not in values and all(map(all, lines)))

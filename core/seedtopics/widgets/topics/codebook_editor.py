@@ -185,7 +185,10 @@ def _starters(current: CodebookVersion) -> None:
 def _import(current: CodebookVersion) -> None:
     if upload := upload_table(_FILE_COLUMNS, "codebook"):
         with showing_errors():
-            _offer(current, Codebook.parse(*upload).with_ids_from(current.codebook), "Use these topics", can_add=True)
+            read = Codebook.parse(*upload)
+            if read.notes:
+                st.warning(literal(" ".join(read.notes)))
+            _offer(current, read.with_ids_from(current.codebook), "Use these topics", can_add=True)
 
 
 @st.dialog("Earlier versions", width="large")
