@@ -83,7 +83,7 @@ def _is_column(cells: Any) -> bool:
 
 def _flat(record: Record, prefix: str = "", depth: int = 0) -> Record:
     """Nested fields become columns such as "author.name"."""
-    flat = {}
+    flat: Record = {}
     for key, value in record.items():
         if isinstance(value, dict) and value and depth < _MOST_DEPTH and not _is_keyed(value):
             flat |= _flat(value, f"{prefix}{key}.", depth + 1)
