@@ -126,6 +126,11 @@ def test_other_repeated_columns_are_read_together_or_refused():
         Codebook.parse(b"topic,seeds,topic\nStaff,guide,Service\n", "c.csv")
 
 
+def test_a_repeated_label_column_is_named_when_measuring(run):
+    Path("t.csv").write_text("text,label,label,topics,score:Staff\nGood staff.,Staff,Price,Staff,0.9\n")
+    assert "The next goes by “label (3)”" in run("evaluate", "t.csv", "--labels-column", "label")[2]
+
+
 def test_an_error_cell_is_no_rating():
     cells = [*open_table(MISREAD / "rating_error_cell.csv").read().frame["rating"], "#ДЕЛ/0!", "Err:502", "#1"]
     np.testing.assert_array_equal(read_stars(pd.Series(cells)), [np.nan, 4, 5, np.nan, np.nan, 1])

@@ -54,7 +54,7 @@ def test_another_column_is_not_taken_for_the_original():
         "I use .NET and C#.|C++ is harder.",
     ],
 )
-def test_sentences_end_inside_quotation_marks_and_brackets(marked):
+def test_sentences_end_inside_quotation_marks_and_after_inch_marks(marked):
     assert split_sentences(marked.replace("|", " "), "en") == marked.split("|")
 
 

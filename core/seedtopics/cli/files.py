@@ -11,6 +11,7 @@ from seedtopics.analysis.tagged_file import input_columns
 from seedtopics.cli.terminal import note
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
+from seedtopics.tables.cells import name_key
 from seedtopics.tables.columns import guess_text_column, joined_texts
 from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES
 from seedtopics.tables.joining import without_prefix
@@ -36,13 +37,22 @@ def open_texts(path: Path, options: Namespace, column: str | None = None) -> Tab
     return open_table(path, [column] if column else options.text_column, Overrides(**given))
 
 
+def note_namesakes(table: Table, column: str) -> None:
+    named = zip(table.frame, table.headers, strict=True)
+    if others := [other for other, header in named if name_key(header) == name_key(column) and other != column]:
+        note(f"Several columns are called “{column}”, and one is read. The next goes by “{others[0]}”.")
+
+
 def codebook_notes(codebook: Codebook) -> list[str]:
     return [f"Codebook: {message}" for message in codebook.notes]
 
 
 def text_columns(table: Table, names: Sequence[str]) -> list[str]:
     if names:
-        return list(dict.fromkeys(map(table.column, names)))
+        columns = list(dict.fromkeys(map(table.column, names)))
+        for column in columns:
+            note_namesakes(table, column)
+        return columns
     column = guess_text_column(table.frame)
     if len(table.headers) > 1:
         note(f"Reading the texts in the column “{column}”; --text-column chooses another.")

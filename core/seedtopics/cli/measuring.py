@@ -7,7 +7,7 @@ import pandas as pd
 
 from seedtopics.analysis.tagged_file import choose_questions, evaluate_table, share_table, tagged_topics
 from seedtopics.checks.file import ChecksFile, describe_strangers, questions_table, read_checks
-from seedtopics.cli.files import check_output, read_tagged, tagged_text_columns, texts_in
+from seedtopics.cli.files import check_output, note_namesakes, read_tagged, tagged_text_columns, texts_in
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.columns import find_column, require_column
@@ -28,7 +28,8 @@ def evaluate(options: Namespace) -> None:
         frame = frame[frame[_column(table, frame, name)].str.strip().str.casefold() == value.strip().casefold()]
         if frame.empty:
             raise SeedtopicsError(f"No row has “{value}” in the column “{name}”; check --where COLUMN=VALUE.")
-    result = evaluate_table(frame, _column(table, frame, options.labels_column), options.skip_blank)
+    note_namesakes(table, labels := _column(table, frame, options.labels_column))
+    result = evaluate_table(frame, labels, options.skip_blank)
     for message in result.notes:
         note(message)
     print(result.scores.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))

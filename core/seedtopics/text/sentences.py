@@ -16,9 +16,9 @@ _MISSED_END = re.compile(r"(?<=[a-z]{2}[.!?])(?=[A-Z][a-z ])|<br ?/?>")
 # A line break before a lower-case letter is a wrapped line, unless the line is too short to have wrapped.
 _WRAPPED_LINE = re.compile(r"(?<=[^\n]{60})\n(?= *[a-z])")
 # The splitter never cuts between two of these, which may be inch marks or smileys, or hold a whole review.
-_ENCLOSING = re.compile(r"""["“”„«»‹›「」『』《》()（）\[\]{}]|(?<!\w)['‘’‚`]|['‘’`](?!\w)""")  # noqa: RUF001
+_ENCLOSING = re.compile(r"""["“”„«»‹›「」『』]|(?<=[:;])[()]|(?<=:-)[()]|(?<!\w)['‘’‚`]|['‘’`](?!\w)""")  # noqa: RUF001
 _DOT_OF_A_NAME = re.compile(r"(?<!\S)\.(?=net\b)", re.IGNORECASE)
-_CLOSING = re.compile(r"(?:[^\s“„«‹「『《(（\[{]| »)*")  # noqa: RUF001
+_CLOSING = re.compile(r"(?:[^\s“„«‹「『]| »)*")  # noqa: RUF001
 
 
 def split_sentences(text: str, language: str, rules: int = RULES) -> list[str]:
@@ -32,9 +32,16 @@ def split_sentences(text: str, language: str, rules: int = RULES) -> list[str]:
 
 
 def _segment(language: str, line: str) -> Iterator[str]:
+    for sentence in _cut_as(language, line, _DOT_OF_A_NAME.sub("x", line)):
+        bare, marks = _ENCLOSING.subn(" ", _DOT_OF_A_NAME.sub("x", sentence))
+        yield from _cut_as(language, sentence, bare) if marks else [sentence]
+
+
+def _cut_as(language: str, line: str, bare: str) -> Iterator[str]:
+    """The line, cut where the splitter cuts a copy in which some signs are hidden."""
     import sentencex
 
-    bare, start, end = _ENCLOSING.sub(" ", _DOT_OF_A_NAME.sub("x", line)), 0, 0
+    start = end = 0
     for place, sentence in enumerate(filter(None, map(str.strip, sentencex.segment(language, bare)))):
         first = bare.index(sentence, end)
         closing = _CLOSING.match(line, end, first)
