@@ -70,6 +70,10 @@ def test_a_second_header_is_known_by_its_shape(top, headers):
     assert (table.headers, list(table.frame.iloc[:, 2])) == (headers, TEXTS)
 
 
+def test_a_second_header_needs_no_id_in_the_first_column():
+    assert read(f"Why,,id\nFirst,Second,\n{A},,r1\n{B},{C},r2\n").headers == ["Why - First", "Why - Second", "id"]
+
+
 @pytest.mark.parametrize("first", [",,Fine", "1,N/A,Why?", ",4,Fine", "1,five,Text", "a,#N/A,Fine"])
 def test_an_odd_first_answer_is_no_second_header(first):
     assert len(read(f"id,stars,text\n{first}\n2,3,{B}\n3,4,{C}\n").frame) == 3

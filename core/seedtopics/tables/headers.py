@@ -131,6 +131,10 @@ def _holds_values(column: Row) -> bool:
     return bool(given) and all(map(is_value, given))
 
 
+def _holds_ids(column: Row) -> bool:
+    return all(len(cell.split()) == 1 for cell in column) and len(set(column)) == len(column) > 0
+
+
 def _after_extra_headers(rows: Sequence[Row], header: int) -> int:
     end = header + 1
     for index in range(header + 1, min(header + 3, len(rows))):
@@ -148,9 +152,9 @@ def _is_second_header(rows: Sequence[Row], index: int) -> bool:
     # The row after it may be a third header.
     below = index + any(map(_has_tools_mark, rows[index + 1 : index + 2]))
     columns = list(zip(names, cells, _columns_below(rows, below, width), strict=True))
-    lacks_id = not cells[0] and all(ids := columns[0][2]) and len(set(ids)) == len(ids) > 0
+    lacks_id = any(not cell and _holds_ids(column) for _, cell, column in columns)
     has_options = any(cell and not name for name, cell, _ in columns[1:])
-    if any(is_value(cell) for _, cell, _ in columns) and not (lacks_id and has_options):
+    if any(is_value(cell) for _, cell, _ in columns) and not (lacks_id and has_options and not cells[0]):
         return False
     over_values = [cell for _, cell, column in columns if _holds_values(column) and all(column)]
     signs = [

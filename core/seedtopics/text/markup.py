@@ -14,9 +14,9 @@ _NAMES = "|".join(f"{_BLOCKS} {_INLINE} {_CELLS} {_HIDDEN}".split())
 _TAG = re.compile(rf"(</?(?:{_NAMES}|\w:\w+)(?:\s[^<>=]*=[^<>]*)?\s*/?>|<!--[^<>]*-->|<!doctype[^<>]*>)", re.IGNORECASE)
 # Without its semicolon, the end of "cut&copy" would be a sign.
 _ENTITY = re.compile(r"&#?\w{1,32};")
-_FORUM_LINE = re.compile(r"\[/?(?:h[1-6]|o?list|quote|hr|table|t[rdh]|\*)(?:=[^][]*)?\]|_x000D_", re.IGNORECASE)
+_FORUM_LINE = re.compile(r"\[/?(?:h[1-6]|o?list|quote|hr|table|t[rdh]|\*)(?:=[^][]*)?\]", re.IGNORECASE)
 _FORUM_STYLE = re.compile(r"\[/?(?:[bius]|strike|spoiler|url|code|color|size)(?:=[^][]*)?\]", re.IGNORECASE)
-_MARKDOWN_LINK = re.compile(r"!?\[([^][]*)\]\(https?://[^\s()]*\)")
+_MARKDOWN_LINK = re.compile(r"\[([^][]*)\]\(https?://[^\s()]*\)")
 _INVISIBLE = re.compile("[\u00ad\u2060\ufeff]")
 
 _TRANSLATED = re.compile(
@@ -33,11 +33,8 @@ _ORIGINAL = re.compile(
     re.IGNORECASE,
 )
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
-_NOTICE = re.compile(
-    r"\[This review was collected as part of a promotion\.\]|The media could not be loaded\."
-    r"|(?:(?<=…)|(?<=\.\.\.)) ?(?:More|(?:Read|Show|See) [Mm]ore)$|^(?:Read|Show) (?:more|less|original)$",
-    re.MULTILINE,
-)
+_NOTICES = ("[This review was collected as part of a promotion.]", "The media could not be loaded.")
+_BUTTON = re.compile(r"([….\n])(?<![^.]\.) ?(?:(?<!\n)More|(?:Read|Show|See) (?:[Mm]ore|less|original))$", re.MULTILINE)
 
 
 def readable(text: str) -> str:
@@ -45,9 +42,11 @@ def readable(text: str) -> str:
     if is_error(text):
         return ""
     # Exports often escape what was escaped already.
-    text = _rendered(_rendered(text))
+    text = _rendered(_rendered(text)).replace("_x000D_\n", "\n").replace("_x000D_", "\n")
+    for notice in _NOTICES:
+        text = text.replace(notice, "")
     text = _FORUM_STYLE.sub("", _FORUM_LINE.sub("\n", _MARKDOWN_LINK.sub(r"\1", text)))
-    return _NOTICE.sub("", _without_originals(_INVISIBLE.sub("", text)))
+    return _BUTTON.sub(r"\1", _without_originals(_INVISIBLE.sub("", text)))
 
 
 def readable_line(text: str) -> str:

@@ -16,8 +16,9 @@ _MISSED_END = re.compile(r"(?<=[a-z]{2}[.!?])(?=[A-Z][a-z ])|<br ?/?>")
 # A line break before a lower-case letter is a wrapped line, unless the line is too short to have wrapped.
 _WRAPPED_LINE = re.compile(r"(?<=[^\n]{60})\n(?= *[a-z])")
 # The splitter never cuts between two of these, which may be inch marks or smileys, or hold a whole review.
-_ENCLOSING = re.compile(r"""["“”„«»‹›「」『』]|(?<=[:;])[()]|(?<=:-)[()]|(?<!\w)['‘’‚`]|['‘’`](?!\w)""")  # noqa: RUF001
-_DOT_OF_A_NAME = re.compile(r"(?<!\S)\.(?=net\b)", re.IGNORECASE)
+# Apostrophes and other brackets are left. A pattern that starts with its signs is searched far faster.
+_ENCLOSING = re.compile(r"""["“”„«»‹›「」『』'‘’‚`()](?<!\w['‘’`](?=\w))(?<![^:;-][()])(?<!^[()])""")  # noqa: RUF001
+_DOT_OF_A_NAME = re.compile(r"\.(?<!\S\.)(?=(?i:net)\b)")
 _CLOSING = re.compile(r"(?:[^\s“„«‹「『]| »)*")  # noqa: RUF001
 
 
