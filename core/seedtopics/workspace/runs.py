@@ -42,7 +42,12 @@ def is_outdated(workspace: Workspace, run: Run, but_for_new_files: bool = False)
     inputs = current_inputs(workspace, run.project_id)
     sources = [source for source in inputs["sources"] if source[0] in run.file_ids or not but_for_new_files]
     same_topics = get_codebook(workspace, inputs["codebook_id"]) == get_codebook(workspace, run.codebook_id)
-    return not same_topics or sorted(sources) != sorted(run.sources) or inputs["settings_json"] != asdict(run.settings)
+    return not same_topics or sorted(sources) != sorted(run.sources) or inputs["settings_json"] != _settings_of(run)
+
+
+def _settings_of(run: Run) -> dict[str, Any]:
+    """A run that names no text rules is repeated with the present ones."""
+    return asdict(run.settings) | {"stages": {"text_rules": run.settings.text_rules} | (run.settings.stages or {})}
 
 
 def with_latest_model(workspace: Workspace, project_id: str, inputs: dict[str, Any]) -> dict[str, Any]:
@@ -53,7 +58,7 @@ def with_latest_model(workspace: Workspace, project_id: str, inputs: dict[str, A
         added = [source for source in inputs["sources"] if source not in run.sources]
         if (
             (codebooks[0], codebooks[0].ids) == (codebooks[1], codebooks[1].ids)
-            and inputs["settings_json"] == asdict(run.settings) | tuned
+            and inputs["settings_json"] == _settings_of(run) | tuned
             and len(run.sources + added) == len(inputs["sources"])
         ):
             return inputs_of(run, **tuned) | {
