@@ -70,8 +70,8 @@ def _document(value: Any) -> list[Record]:
         if _is_column(value):
             return [{_KEY: key, "text": text} for key, text in value.items()]
         columns = [dict(enumerate(cells)) if isinstance(cells, list) else cells for cells in value.values()]
-        if all(map(_is_column, columns)) and len(set(map(len, columns))) == 1:
-            rows = zip(*(column.values() for column in columns), strict=True)
+        if all(map(_is_column, columns)) and len(set(map(frozenset, columns))) == 1:
+            rows = ([column[row] for column in columns] for row in columns[0])
             return [dict(zip(value, row, strict=True)) for row in rows]
     return _members(value) or _as_records(value)
 
