@@ -4,7 +4,7 @@ import re
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -30,6 +30,12 @@ def split_phrases(phrases: str | Iterable[str]) -> tuple[str, ...]:
         if split_words(tidy):
             unique.setdefault(tidy.casefold(), tidy)
     return tuple(unique.values())
+
+
+@lru_cache(maxsize=4 * MOST_TOPICS)
+def _terms(seeds: tuple[str, ...], name: str) -> tuple[str, ...]:
+    """Remembered, since matching compares every topic's with every other's."""
+    return split_phrases([*seeds, *split_phrases(re.sub(r" (and|or|&) |/", ",", name, flags=re.IGNORECASE))])
 
 
 @dataclass(frozen=True, init=False)
@@ -78,12 +84,12 @@ class Topic:
     @property
     def name_terms(self) -> tuple[str, ...]:
         """The things that the name lists: "Food and drink" stands for food and for drink."""
-        return split_phrases(re.sub(r" (and|or|&) |/", ",", self.name, flags=re.IGNORECASE))
+        return _terms((), self.name)
 
     @property
     def terms(self) -> tuple[str, ...]:
         """The seeds and the name, which counts as a seed."""
-        return split_phrases([*self.seeds, *self.name_terms])
+        return _terms(self.seeds, self.name)
 
     @property
     def statement(self) -> str:
@@ -97,7 +103,12 @@ class Topic:
 
 
 class Codebook:
-    """Topics in the analyst's order, from `Topic`s or a mapping of names to seed words."""
+    """Topics in the analyst's order, from `Topic`s or a mapping of names to seed words.
+
+    One that was read from a file has `notes` on what was skipped or not used.
+    """
+
+    notes: Sequence[str] = ()
 
     def __init__(self, topics: Iterable[Topic] | Mapping[str, str | Sequence[str]]) -> None:
         given = (Topic(name, seeds) for name, seeds in topics.items()) if isinstance(topics, Mapping) else topics
@@ -154,7 +165,10 @@ class Codebook:
         """The same from an upload, whose file has this name."""
         from seedtopics.codebook.file import read_fields
 
-        return cls(Topic(**fields) for fields in read_fields(source, name, overrides))
+        rows, notes = read_fields(source, name, overrides)
+        codebook = cls(Topic(**fields) for fields in rows)
+        codebook.notes = notes
+        return codebook
 
     def to_frame(self) -> "pd.DataFrame":
         """With the columns of a codebook file."""

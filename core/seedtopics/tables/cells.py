@@ -10,6 +10,10 @@ CODE_FENCE = "```"
 
 _NUMBER = re.compile(r"[-+]?[$€£]?\d[\d.,]*(e[-+]?\d+)?\s?%?|[-+]?[.,]\d+", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T][\d:.+\- APMZ]+)?", re.IGNORECASE)
+_ERROR = re.compile(
+    r"#(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR|WERT|BEZUG|ZAHL|VALEUR|NOMBRE|VALORE?|WAARDE|¡[A-Z/0]+)!"
+    r"|#(?:NAME|NOM|NOME|NAAM|¿NOMBRE)\?|#(?:N/[ABD]|NV)|Err:\d{3}"
+)
 _FORMULA = re.compile(r"'*[=+\-@\t\r].", re.DOTALL)
 
 
@@ -26,15 +30,25 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.strip()))
 
 
+def is_error(cell: str) -> bool:
+    """Whether this is what a spreadsheet shows for a formula that failed."""
+    return bool(_ERROR.fullmatch(cell.strip()))
+
+
 def is_value(cell: str) -> bool:
     """Whether this is a number or a date, which headers rarely are."""
     return is_number(cell) or is_date(cell)
 
 
+def count_words(cell: str) -> int:
+    """Roughly. In Chinese and Japanese, a word is about two characters."""
+    return len(cell.split()) + len(re.findall(r"[\u3040-\u9fff]{2}", cell))
+
+
 def is_prose(cell: str) -> bool:
     """Whether this reads as an answer. Survey questions are long too, but end otherwise."""
     cell = cell.strip()
-    return "?" not in cell and len(cell.split()) >= 3 and cell.endswith((".", "!", "…"))
+    return "?" not in cell and count_words(cell) >= 3 and cell.endswith((".", "!", "…", "。", "\uff01"))
 
 
 def spell_value(value: object) -> str:

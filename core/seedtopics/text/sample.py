@@ -1,6 +1,5 @@
-"""Texts as discovery and labelling read them: a bounded sample. Markup is quoted, but gives no words."""
+"""Texts as discovery and labelling read them: a bounded sample. Markup and links are quoted, but give no words."""
 
-import html
 import math
 import re
 from collections.abc import Iterable
@@ -10,10 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from seedtopics.text.corpus import Corpus, Sentences, is_blank, text_key
+from seedtopics.text.markup import readable
 from seedtopics.text.word_kinds import WordKinds
 
 MOST_TEXTS = 20_000
-_MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,500}>|https?://\S+|www\.\S+")
+_LINK = re.compile(r"https?://\S+|www\.\S+")
 
 
 class TextSample:
@@ -24,8 +24,8 @@ class TextSample:
         self.total, self.language = len(distinct), language
         texts = [distinct[key] for key in sorted(distinct)[:MOST_TEXTS]]
         self.texts = texts[: 1 + np.searchsorted(np.cumsum([len(text) for text in texts]), most_characters)]
-        self.corpus = Corpus.from_texts([_MARKUP.sub(" ", html.unescape(text)) for text in self.texts], language)
-        self.sentences = Sentences.index(self.corpus.sentences, language)
+        self.corpus = Corpus.from_texts([_LINK.sub(" ", readable(text)) for text in self.texts], language)
+        self.sentences = Sentences.index(self.corpus.sentences, language, whole_words=True)
 
     @cached_property
     def kinds(self) -> WordKinds:

@@ -18,7 +18,7 @@ _MOST_UNFOLDED = 3
 
 
 def seed_matches(project: Project, codebook: Codebook, index: SeedIndex, expanded: bool) -> None:
-    matches = {topic.id: index.matches(topic) for topic in codebook}
+    matches = {topic.id: index.matches(topic, codebook) for topic in codebook}
     colours = topic_colours(project.id)
     with st.expander("How many texts each seed matches", expanded=expanded):
         rows = (
