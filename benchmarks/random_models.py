@@ -14,7 +14,7 @@ from transformers import (
 )
 
 from seedtopics.pretrained.hardware import CPU
-from seedtopics.pretrained.hub import saving
+from seedtopics.pretrained.loading import saving
 from seedtopics.pretrained.training import random_seed
 
 WORDS = [f"w{number}" for number in range(2000)]

@@ -1,14 +1,23 @@
-"""Downloads, from a stand-in hub on the loopback address."""
+"""Downloads, from a stand-in hub on the loopback address. It offers Xet, and then refuses it."""
 
 import hashlib
 import json
 import os
+import select
+import socket
+import socketserver
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import huggingface_hub
 import pytest
+
+from seedtopics import SeedtopicsError
+from seedtopics.pretrained.defaults import REVISIONS
+from seedtopics.pretrained.hub import model_folder, revision_of
+from seedtopics.progress import ignore_progress
 
 COMMIT = "a" * 40
 FILES = {"config.json": b"{}", "model.safetensors": bytes(25_000_000), "pytorch_model.bin": b"pickle"}
@@ -29,6 +38,10 @@ print(json.dumps([result, seen]))
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         path = self.path.split("?")[0]
+        self.server.paths.append(path)
+        if "xet" in path or self.server.refuses in path:
+            self.send_error(403)
+            return b""
         if "/tree/" in path:
             listing = [{"type": "file", "path": n, "size": len(data), "oid": COMMIT} for n, data in FILES.items()]
             body = json.dumps(listing).encode()
@@ -42,6 +55,9 @@ class Hub(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(body)))
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
         self.send_header("X-Repo-Commit", COMMIT)
+        if path.endswith(".safetensors"):
+            self.send_header("X-Xet-Hash", "b" * 64)
+            self.send_header("X-Xet-Refresh-Route", f"http://{self.headers['Host']}/xet-read-token")
         self.end_headers()
         return body
 
@@ -63,6 +79,7 @@ def fetch(port, home, *options):
 @pytest.fixture
 def hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.paths, server.refuses = [], "nothing"
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -95,3 +112,66 @@ def test_without_a_connection_the_message_names_the_model_and_the_way_round(hub,
     message, _ = fetch(hub.server_port, tmp_path)
     assert "“maker/model”" in message
     assert "--local-dir FOLDER" in message
+
+
+@pytest.fixture
+def here(hub, tmp_path, monkeypatch):
+    """Points this process at the stand-in, with an empty cache, and with Xet on as it is for users."""
+    endpoint, constants = f"http://127.0.0.1:{hub.server_port}", huggingface_hub.constants
+    template = endpoint + "/{repo_id}/resolve/{revision}/{filename}"
+    settings = {"ENDPOINT": endpoint, "HUGGINGFACE_CO_URL_TEMPLATE": template, "HF_HUB_CACHE": str(tmp_path)}
+    for name, value in (settings | {"HF_HUB_DISABLE_XET": False}).items():
+        monkeypatch.setattr(constants, name, value)
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    huggingface_hub.close_session()
+    yield
+    huggingface_hub.close_session()
+
+
+def test_a_download_can_be_cancelled_and_a_refusal_gets_our_advice(hub, here):
+    def cancel(progress):
+        if progress.done > 10**6:
+            raise RuntimeError("cancelled")
+
+    with pytest.raises(RuntimeError, match="cancelled"):
+        model_folder("maker/model", cancel)
+    hub.refuses = "model.safetensors"
+    with pytest.raises(SeedtopicsError, match="--local-dir FOLDER"):
+        model_folder("maker/model", ignore_progress)
+
+
+def test_a_pinned_model_is_asked_for_by_its_commit_and_only_once(hub, here, monkeypatch):
+    monkeypatch.setitem(REVISIONS, "maker/model", COMMIT)
+    assert revision_of(folder := model_folder("maker/model", ignore_progress)) == COMMIT
+    assert hub.paths
+    assert all(COMMIT in path for path in hub.paths)
+    hub.paths.clear()
+    assert (model_folder("maker/model", ignore_progress), hub.paths) == (folder, [])
+
+
+class Socks(socketserver.BaseRequestHandler):
+    """SOCKS 5 without a password, to the stand-in hub alone."""
+
+    def handle(self):
+        for answer in (b"\5\0", b"\5\0\0\1" + bytes(6)):
+            self.request.recv(1024)
+            self.request.sendall(answer)
+        self.server.was_used = True
+        with socket.create_connection(self.server.hub) as hub:
+            other = {hub: self.request, self.request: hub}
+            while data := (ready := select.select(other, [], [])[0][0]).recv(2**16):
+                other[ready].sendall(data)
+
+
+def test_a_socks_proxy_is_used_and_one_of_an_unknown_kind_gets_our_advice(hub, here, monkeypatch):
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Socks) as proxy:
+        proxy.hub, proxy.daemon_threads = hub.server_address, True
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        monkeypatch.setenv("ALL_PROXY", f"socks4://127.0.0.1:{proxy.server_address[1]}")
+        with pytest.raises(SeedtopicsError, match="any proxy"):
+            model_folder("maker/model", ignore_progress)
+        monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.server_address[1]}")
+        assert (model_folder("maker/model", ignore_progress) / "model.safetensors").stat().st_size == 25_000_000
+        assert proxy.was_used
+        proxy.shutdown()

@@ -7,7 +7,7 @@ import pytest
 import safetensors.torch
 
 from seedtopics import SeedtopicsError, Tagger
-from seedtopics.pretrained.defaults import ENGLISH_ENCODER
+from seedtopics.pretrained.defaults import ENGLISH_ENCODER, REVISIONS
 from seedtopics.pretrained.hub import model_folder
 from seedtopics.progress import ignore_progress
 
@@ -79,6 +79,7 @@ def test_a_zip_of_the_folder_opens_and_one_that_unpacks_too_far_does_not(saved, 
         {"column_ids": []},
         {"codebook": [1]},
         {"words": 1},
+        {"revisions": {ENGLISH_ENCODER: "../elsewhere"}},
         {"views": ["unknown"] * 9},
         {"pooling_softness": 0},
         {"format_version": 0},
@@ -98,3 +99,10 @@ def test_an_encoders_own_code_is_never_run(saved, tmp_path):
     with pytest.raises(SeedtopicsError, match="holds no model"):
         Tagger.load(saved, encoder=tmp_path).predict(["Rude staff"])
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_model_records_its_encoders_commit_and_asks_for_that_one(saved, reviews, tags, monkeypatch):
+    description = json.loads((saved / "model.json").read_text(encoding="utf-8"))
+    assert description["revisions"] == {ENGLISH_ENCODER: REVISIONS[ENGLISH_ENCODER]}
+    monkeypatch.setitem(REVISIONS, ENGLISH_ENCODER, "a later release's")
+    np.testing.assert_allclose(Tagger.load(saved).predict_proba(reviews[:5]), tags.scores[:5], atol=0.02)

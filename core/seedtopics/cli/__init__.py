@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from seedtopics.cli.arguments import build_parser
-from seedtopics.errors import SeedtopicsError, describe_os_error
+from seedtopics.errors import describe
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -25,10 +25,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             os.environ["SEEDTOPICS_HOME"] = str(home.resolve())
         # Imported late, so that --help and mistyped options answer at once.
         getattr(import_module(f"seedtopics.cli.{options.module}"), options.command.replace("-", "_"))(options)
-    except SeedtopicsError as error:
-        return _fail(str(error), 1)
-    except OSError as error:
-        return _fail(describe_os_error(error), 1)
+    except Exception as error:
+        if (message := describe(error)) is None:
+            raise
+        return _fail(message, 1)
     except KeyboardInterrupt:
         return _fail("Stopped; the same command goes on from what was finished.", 130)
     return 0

@@ -119,7 +119,8 @@ def _password_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _home_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--home", type=Path, metavar="DIR", help="where projects are kept (default: SEEDTOPICS_HOME)")
+    place = "where projects are kept: a local disk, since a network share cannot hold the database"
+    parser.add_argument("--home", type=Path, metavar="DIR", help=f"{place} (default: SEEDTOPICS_HOME)")
 
 
 def _out_option(parser: argparse.ArgumentParser) -> None:
@@ -265,7 +266,7 @@ def _training_options(parser: argparse.ArgumentParser) -> None:
     _topics_options(parser)
     parser.add_argument("--out", type=Path, metavar="DIR", required=True, help="a stopped training goes on from here")
     parser.add_argument("--dataset", choices=DATASETS, type=str.lower, help="default: all, or ng without --texts")
-    parser.add_argument("--model", metavar="NAME_OR_DIR", help="default: bart-large on a GPU, else bart-base")
+    parser.add_argument("--model", metavar="NAME_OR_DIR", help="default: bart-large on a GPU of 12 GB, else bart-base")
     parser.add_argument("--epochs", type=int, default=2, metavar="N", help="default: %(default)s")
     parser.add_argument("--learning-rate", type=float, default=3e-5, metavar="RATE", help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same model")

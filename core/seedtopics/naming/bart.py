@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
+from transformers import AutoModelForSeq2SeqLM, GenerationConfig
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.naming.names import Scored
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.naming.weak_labels import INPUT_TERMS
 from seedtopics.pretrained.hardware import best_hardware
-from seedtopics.pretrained.hub import loading, model_folder
+from seedtopics.pretrained.hub import model_folder
+from seedtopics.pretrained.loading import load_model, load_tokenizer
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.versions import check_version
 
@@ -38,9 +39,7 @@ def load_bart(folder: Path, dtype: torch.dtype, **config: Any) -> tuple[Any, Any
     """The tokenizer and the model."""
     # Our own labellers are passed between people, and never hold a pickle.
     config |= {"use_safetensors": True} if (folder / DESCRIPTION).is_file() else {}
-    with loading(folder):
-        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        return tokenizer, AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=dtype, trust_remote_code=False, **config)
+    return load_tokenizer(folder), load_model(AutoModelForSeq2SeqLM, folder, dtype=dtype, **config)
 
 
 class Generator:
@@ -56,7 +55,7 @@ class Generator:
             self.method, self.trained_on = _described(folder / DESCRIPTION)
         on_progress(Progress("Loading BART-TL", 0, 1))
         self._tokenizer, self._model = load_bart(folder, hardware.dtype)
-        config = self._model.to(hardware.device).eval().config
+        config = hardware.place(self._model).eval().config
         # Built afresh, since a checkpoint's own settings may be for summaries.
         self._model.generation_config = GenerationConfig(
             num_beams=_BEAMS,

@@ -21,8 +21,10 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
 from seedtopics.naming.bart import DESCRIPTION, FORMAT_VERSION, bart_folder, load_bart, topic_text
 from seedtopics.naming.topic_terms import TopicTerms
-from seedtopics.pretrained.hardware import best_hardware
-from seedtopics.pretrained.hub import folder_identity, saving
+from seedtopics.pretrained.defaults import LARGE_BART, SMALL_BART
+from seedtopics.pretrained.hardware import Hardware, best_hardware
+from seedtopics.pretrained.hub import folder_identity
+from seedtopics.pretrained.loading import saving
 from seedtopics.pretrained.training import Trainer, decay_groups, random_seed
 from seedtopics.progress import OnProgress, Progress
 
@@ -31,19 +33,25 @@ _SECONDS_BETWEEN_CHECKPOINTS = 180
 _WEIGHT_DECAY = _DROPOUT = _LABEL_SMOOTHING = 0.1
 _WARM_UP_SHARE = 0.06
 _MOST_TARGET_TOKENS = 64
+# Its weights, their gradients and AdamW's state take 6 GB before the first batch.
+_LARGE_BART_BYTES = 12 * 10**9
 # A batch is this many labels of each of this many topics, so that a topic is encoded once for several labels.
 _LABELS, _TOPICS = 8, 4
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """The paper's settings. Without a `base`, it is bart-large on a GPU and bart-base on a CPU."""
+    """The paper's settings. Without a `base`, it is `default_bart`."""
 
     base: str | None = None
     dataset: str = "all"
     epochs: int = 2
     learning_rate: float = 3e-5
     seed: int = 0
+
+
+def default_bart(hardware: Hardware) -> str:
+    return LARGE_BART if hardware.gpu_bytes >= _LARGE_BART_BYTES else SMALL_BART
 
 
 def train_bart(
@@ -57,12 +65,12 @@ def train_bart(
     hardware = best_hardware()
     if recipe.epochs < 1 or not 0 < recipe.learning_rate < 1:
         raise SeedtopicsError("Training needs at least one epoch, and a learning rate between 0 and 1; check those.")
-    base = recipe.base or f"facebook/bart-{'base' if hardware.device.type == 'cpu' else 'large'}"
+    base = recipe.base or default_bart(hardware)
     source = bart_folder(base, on_progress)
     on_progress(Progress("Loading BART", 0, 1))
     with random_seed(recipe.seed, hardware):
         tokenizer, model = load_bart(source, torch.float32, dropout=_DROPOUT, attention_dropout=_DROPOUT)
-    model.to(hardware.device).train()
+    hardware.place(model).train()
     # A few thousand labels have little to teach the table of word pieces, and freezing it saves time.
     model.get_input_embeddings().requires_grad_(False)
     learning = {name: weights for name, weights in model.named_parameters() if weights.requires_grad}

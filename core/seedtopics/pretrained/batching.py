@@ -6,7 +6,7 @@ from typing import TypeVar
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from seedtopics.errors import SeedtopicsError
+from seedtopics.errors import MEMORY_ADVICE, SeedtopicsError, is_out_of_memory
 from seedtopics.pretrained.hardware import Hardware
 
 Tokens = Mapping[str, Sequence[Sequence[int]]]
@@ -24,13 +24,12 @@ class ShrinkingBatches:
         while True:
             try:
                 return work([slice(start, start + self.rows) for start in range(0, count, self.rows)])
-            except torch.OutOfMemoryError as error:
+            except RuntimeError as error:
+                if not is_out_of_memory(error):
+                    raise
                 self.rows = min(self.rows, count) // 2
                 if not self.rows:
-                    raise SeedtopicsError(
-                        "The GPU ran out of memory on a single text; close other programs that use it, choose a "
-                        "smaller model, or set CUDA_VISIBLE_DEVICES to nothing to use the CPU."
-                    ) from error
+                    raise SeedtopicsError(f"The work ran out of memory on a single text; {MEMORY_ADVICE}") from error
 
     def map(self, forward: Callable[[slice], torch.Tensor], count: int) -> torch.Tensor:
         """`forward`'s outputs for `count` rows, on the CPU and without gradients."""

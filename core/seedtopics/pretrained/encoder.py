@@ -9,12 +9,13 @@ from typing import Any, Self
 
 import numpy as np
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel
 
 from seedtopics.cache import Cache, content_key
 from seedtopics.pretrained.batching import run_batches
-from seedtopics.pretrained.hardware import Hardware, best_hardware
-from seedtopics.pretrained.hub import folder_identity, loading, model_folder
+from seedtopics.pretrained.hardware import Hardware, best_hardware, needing_memory
+from seedtopics.pretrained.hub import folder_identity, model_folder
+from seedtopics.pretrained.loading import load_model, load_tokenizer
 from seedtopics.pretrained.pooling import Pooling
 from seedtopics.progress import OnProgress, Progress, ignore_progress
 
@@ -27,12 +28,9 @@ class Encoder:
     """Turns texts into vectors: by default, the mean of a transformer's last hidden states."""
 
     def __init__(self, folder: Path, hardware: Hardware) -> None:
-        with loading(folder):
-            self.tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            self.model = AutoModel.from_pretrained(
-                folder, dtype=hardware.dtype, use_safetensors=True, trust_remote_code=False
-            )
-        self.model.to(hardware.device).eval().requires_grad_(False)
+        self.tokenizer = load_tokenizer(folder)
+        self.model = load_model(AutoModel, folder, dtype=hardware.dtype, use_safetensors=True)
+        hardware.place(self.model).eval().requires_grad_(False)
         self.folder, self.hardware, self.pooling = folder, hardware, Pooling()
         self.identity = content_key(folder_identity(folder), str(hardware))
         self.padding_id = self.tokenizer.pad_token_id or 0
@@ -50,7 +48,8 @@ class Encoder:
         other = copy.copy(self)
         other.pooling = pooling
         if weights:
-            other.model = copy.deepcopy(self.model)
+            with needing_memory():
+                other.model = copy.deepcopy(self.model)
             other.model.load_state_dict(weights, strict=False)
         arrays = {name: tensor.numpy() for name, tensor in weights.items()}
         idf = None if pooling.idf is None else pooling.idf.numpy()
@@ -101,9 +100,9 @@ class Encoder:
         return run_batches(forward, self.tokenize(texts), self.padding_id, self.hardware, report).numpy()
 
 
-def load_encoder(name: str, on_progress: OnProgress = ignore_progress) -> Encoder:
+def load_encoder(name: str, on_progress: OnProgress = ignore_progress, revision: str | None = None) -> Encoder:
     """A Hugging Face encoder, by name or folder. The latest ones stay in memory."""
-    folder = model_folder(name, on_progress)
+    folder = model_folder(name, on_progress, revision=revision)
     on_progress(Progress("Loading the encoder", 0, 1))
     return _loaded(folder, folder_identity(folder))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer, BatchEncoding
+from transformers import AutoModelForSequenceClassification, BatchEncoding
 
 from seedtopics.cache import Arrays, Cache, content_key
 from seedtopics.errors import SeedtopicsError
@@ -15,7 +15,8 @@ from seedtopics.hashing import fingerprint
 from seedtopics.pretrained.batching import run_batches
 from seedtopics.pretrained.deberta import skip_unused_distances
 from seedtopics.pretrained.hardware import Hardware, best_hardware
-from seedtopics.pretrained.hub import folder_identity, loading, model_folder
+from seedtopics.pretrained.hub import folder_identity, model_folder
+from seedtopics.pretrained.loading import load_config, load_model, load_tokenizer
 from seedtopics.progress import OnProgress, Progress, ignore_progress
 
 MAX_TOKENS = 256
@@ -26,16 +27,8 @@ _POLARITY = ("This review is positive.", "This review is negative.")
 
 class EntailmentModel:
     def __init__(self, folder: Path, hardware: Hardware) -> None:
-        with loading(folder):
-            self.tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            self.model = AutoModelForSequenceClassification.from_pretrained(
-                folder, dtype=hardware.dtype, use_safetensors=True, trust_remote_code=False
-            )
-        self.model.to(hardware.device).eval().requires_grad_(False)
-        skip_unused_distances(self.model)
-        self.hardware = hardware
-        self.identity = content_key(folder_identity(folder), str(hardware))
-        labels = {name.lower(): index for index, name in self.model.config.id2label.items()}
+        self.tokenizer = load_tokenizer(folder)
+        labels = {name.lower(): index for index, name in load_config(folder).id2label.items()}
         entailment = [index for name, index in labels.items() if name.startswith("entail")]
         opposite = [index for name, index in labels.items() if name.startswith(("contradict", "not", "non"))]
         if not entailment or not opposite:
@@ -43,6 +36,11 @@ class EntailmentModel:
                 f"The model in “{folder}” has no entailment and contradiction labels; choose an NLI model."
             )
         self._entailment, self._opposite = entailment[0], opposite[0]
+        self.model = load_model(AutoModelForSequenceClassification, folder, dtype=hardware.dtype, use_safetensors=True)
+        hardware.place(self.model).eval().requires_grad_(False)
+        skip_unused_distances(self.model)
+        self.folder, self.hardware = folder, hardware
+        self.identity = content_key(folder_identity(folder), str(hardware))
 
     def tokenize(self, premises: Sequence[str], hypotheses: Sequence[str], offsets: bool = False) -> BatchEncoding:
         return self.tokenizer(
@@ -127,9 +125,11 @@ def _length(pair: tuple[str, str]) -> int:
     return len(pair[0]) + len(pair[1])
 
 
-def load_entailment_model(name: str, on_progress: OnProgress = ignore_progress) -> EntailmentModel:
+def load_entailment_model(
+    name: str, on_progress: OnProgress = ignore_progress, revision: str | None = None
+) -> EntailmentModel:
     """A Hugging Face NLI model, by name or folder. The latest ones stay in memory."""
-    folder = model_folder(name, on_progress)
+    folder = model_folder(name, on_progress, revision=revision)
     on_progress(Progress("Loading the entailment model", 0, 1))
     return _loaded(folder, folder_identity(folder))
 

@@ -12,7 +12,7 @@ from transformers import AutoModelForMaskedLM, DataCollatorForLanguageModeling, 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.pretrained.batching import Tokens, pad_batch
 from seedtopics.pretrained.encoder import Encoder
-from seedtopics.pretrained.hub import loading
+from seedtopics.pretrained.loading import load_model
 from seedtopics.pretrained.training import Trainer, decay_groups, random_seed
 from seedtopics.progress import OnProgress, Progress
 
@@ -52,11 +52,9 @@ def fine_tune(encoder: Encoder, tokens: Tokens, epochs: int, seed: int, on_progr
 def _load_with_head(encoder: Encoder) -> Any:
     if encoder.tokenizer.mask_token is None:
         raise SeedtopicsError("This encoder has no mask token, so it cannot be fine-tuned; choose a BERT-like one.")
-    with loading(encoder.folder):
-        model = AutoModelForMaskedLM.from_pretrained(
-            encoder.folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
-        )
-    return model.to(encoder.hardware.device).train()
+    # A sentence encoder comes without the head, which then starts at random.
+    model = load_model(AutoModelForMaskedLM, encoder.folder, may_lack="", dtype=torch.float32, use_safetensors=True)
+    return encoder.hardware.place(model).train()
 
 
 def blocks_from_bottom(model: Any) -> list[list[nn.Parameter]]:

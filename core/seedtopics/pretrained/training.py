@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 from seedtopics.pretrained.batching import ShrinkingBatches
-from seedtopics.pretrained.hardware import Hardware
+from seedtopics.pretrained.hardware import Hardware, needing_memory
 
 
 @contextmanager
@@ -60,5 +60,7 @@ class Trainer:
                 self._scaler.scale(loss * len(rows[part]) / len(rows)).backward()
 
         self._shrinking.run(len(rows), accumulate)
-        self._scaler.step(self.optimiser)
+        # The first step makes the optimiser's state, which is twice the size of the weights.
+        with needing_memory():
+            self._scaler.step(self.optimiser)
         self._scaler.update()

@@ -1,7 +1,7 @@
 """A fitted model, and tagging texts with it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -80,7 +80,10 @@ class CheckedTexts(NamedTuple):
 
 @dataclass(frozen=True)
 class Model:
-    """The codebook is in the order of the network's columns. One that `skims` leaves its entailment model out."""
+    """The codebook is in the order of the network's columns. One that `skims` leaves its entailment model out.
+
+    `revisions` are the commits of the downloaded models that it was fitted with, by their names.
+    """
 
     codebook: Codebook
     settings: Settings
@@ -90,11 +93,14 @@ class Model:
     pooling_softness: float = POOLING_SOFTNESS
     checked: CheckedTexts | None = None
     skims: bool = False
+    revisions: dict[str, str] = field(default_factory=dict)
 
     def entailment_model(self, on_progress: OnProgress) -> EntailmentModel | None:
         """The one that tagging needs, if any."""
         name, reads = self.settings.entailment_model_used, self.network.zero_shot.backend.reads_new_texts
-        return load_entailment_model(name, on_progress) if name and reads and not self.skims else None
+        if not name or not reads or self.skims:
+            return None
+        return load_entailment_model(name, on_progress, self.revisions.get(name))
 
     def reader(self, sentences: Sequence[str], cache: Cache, on_progress: OnProgress) -> Reader | None:
         statements = list(map(self.network.zero_shot.backend.statements, self.codebook))

@@ -12,6 +12,7 @@ from seedtopics.hashing import fingerprint
 from seedtopics.pretrained.encoder import Encoder
 from seedtopics.pretrained.entailment import load_entailment_model
 from seedtopics.pretrained.hardware import Hardware
+from seedtopics.pretrained.hub import revision_of
 from seedtopics.pretrained.training import random_seed
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tables.cells import name_key
@@ -50,6 +51,7 @@ class Guidance:
     features: Features
     zero_shot_targets: torch.Tensor
     seeded_targets: torch.Tensor
+    revisions: dict[str, str]
 
     @cached_property
     def identity(self) -> str:
@@ -118,7 +120,10 @@ def prepare(corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache
         seeded = torch.maximum(seeded, features.hits)
     fitted = embedding, calibration, lexicon, zero_shot
     targets = backend.targets(fitting, features.zero_shot, seeded), seeded
-    return Guidance(topics, settings, encoder.hardware, *fitted, features, *targets)
+    folders = {settings.encoder_used: encoder.folder}
+    folders |= {entailment_name: entailment.folder} if entailment_name and entailment else {}
+    revisions = {name: revision for name, folder in folders.items() if (revision := revision_of(folder))}
+    return Guidance(topics, settings, encoder.hardware, *fitted, features, *targets, revisions)
 
 
 def guidance_of(model: Model, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Guidance:
@@ -129,7 +134,8 @@ def guidance_of(model: Model, corpus: Corpus, cache: Cache, on_progress: OnProgr
     features, network = Features(*map(torch.cat, zip(*whole, strict=True))), model.network
     fitted = model.embedding, network.calibration, model.lexicon, network.zero_shot
     hardware = model.embedding.encoder(on_progress).hardware
-    return Guidance(model.codebook, model.settings, hardware, *fitted, features, features.zero_shot, features.hits)
+    targets = features.zero_shot, features.hits
+    return Guidance(model.codebook, model.settings, hardware, *fitted, features, *targets, model.revisions)
 
 
 def _require_words(corpus: Corpus) -> None:
@@ -152,7 +158,9 @@ def train(guidance: Guidance, gamma: float, omega: float, cache: Cache, on_progr
     vae = blank_vae(stages, len(guidance.codebook), guidance.features.calibrated.shape[1])
     vae.load_state_dict({name: torch.tensor(array) for name, array in cache.remember("vae", key, weights).items()})
     network = Network(guidance.calibration, guidance.zero_shot, vae, omega)
-    return Model(guidance.codebook, settings, guidance.embedding, guidance.lexicon, network)
+    return Model(
+        guidance.codebook, settings, guidance.embedding, guidance.lexicon, network, revisions=guidance.revisions
+    )
 
 
 def _word_vectors(encoder: Encoder, sentences: Sentences, sample_size: int, cache: Cache) -> torch.Tensor:

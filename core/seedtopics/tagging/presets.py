@@ -8,6 +8,9 @@ from seedtopics.pretrained.defaults import (
     ENGLISH_ENCODER,
     LARGE_ENTAILMENT_MODEL,
     MULTILINGUAL_ENCODER,
+    MULTILINGUAL_PAPER_ENCODER,
+    PAPER_ENCODER,
+    PAPER_ENTAILMENT_MODEL,
     SMALL_ENTAILMENT_MODEL,
 )
 from seedtopics.tagging.backends import SEEDED, ZERO_SHOT
@@ -78,9 +81,9 @@ PRESETS = {
             schedule=True,
         ),
         omega=0.5,
-        english_encoder="distilbert/distilbert-base-uncased",
-        multilingual_encoder="FacebookAI/xlm-roberta-base",
-        english_entailment_model="FacebookAI/roberta-large-mnli",
+        english_encoder=PAPER_ENCODER,
+        multilingual_encoder=MULTILINGUAL_PAPER_ENCODER,
+        english_entailment_model=PAPER_ENTAILMENT_MODEL,
         encoder_weights=43e6,
         entailment_weights=303e6,
     ),

@@ -20,6 +20,7 @@ from seedtopics.cache import content_key
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
+from seedtopics.pretrained.defaults import COMMIT
 from seedtopics.tables.limits import check_bytes, check_unpacked
 from seedtopics.tagging.settings import Settings
 from seedtopics.versions import check_version, upgrade
@@ -66,6 +67,7 @@ class ModelFiles:
             "format_version": FORMAT_VERSION,
             "saved_with": {package: version(package) for package in ("seedtopics", "torch", "transformers")},
             "settings": asdict(model.settings),
+            "revisions": model.revisions,
             "embedding_shape": [network.calibration.layers, network.calibration.width],
             "views": network.zero_shot.view_names,
             "pooling_softness": model.pooling_softness,
@@ -163,7 +165,13 @@ def _build(stored: dict[str, Any], codebook: Codebook) -> "Model":
     network = Network.blank(settings, views, len(columns), layers, width)
     network.load_state_dict(tensors)
     network.check()
-    return Model(columns, settings, Embedding(settings, added), lexicon, network, stored["pooling_softness"], checked)
+    revisions = stored.get("revisions", {})
+    if not all(map(COMMIT.fullmatch, revisions.values())):
+        raise ValueError("a revision is no commit")
+    embedding = Embedding(settings, added, revisions.get(settings.encoder_used))
+    return Model(
+        columns, settings, embedding, lexicon, network, stored["pooling_softness"], checked, revisions=revisions
+    )
 
 
 def _take(tensors: dict[str, "Tensor"], prefix: str) -> dict[str, "Tensor"]:

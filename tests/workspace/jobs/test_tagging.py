@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from waiting import wait_until
 
@@ -135,3 +137,24 @@ def test_a_killed_worker_is_replaced_and_its_job_says_so(workspace, project):
     finally:
         worker.process.kill()
         worker.process.wait()
+
+
+@pytest.mark.parametrize(
+    ("torch", "cause"),
+    [
+        ("raise ImportError('DLL load failed\\nwhile importing _C')", "DLL load failed while importing _C"),
+        ("import os; os._exit(132)", "crashed with status 132"),
+    ],
+)
+def test_a_worker_that_cannot_start_fails_the_job_with_the_cause(workspace, project, torch, cause, monkeypatch):
+    (workspace.home / "torch.py").write_text(torch)
+    monkeypatch.setenv("PYTHONPATH", str(workspace.home), prepend=os.pathsep)
+    worker = WorkerProcess(workspace.home)
+    start_run(workspace, project.id)
+    worker.keep_running()
+    worker.process.wait()
+    worker.keep_running()
+    worker.process.kill()
+    worker.process.wait()
+    assert job_of(workspace, project).state == "failed"
+    assert cause in job_of(workspace, project).error

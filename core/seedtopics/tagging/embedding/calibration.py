@@ -73,7 +73,7 @@ class Flow(Calibration):
 
     def in_batches(self, vectors: torch.Tensor, hardware: Hardware) -> torch.Tensor:
         try:
-            self.to(hardware.device)
+            hardware.place(self)
             return ShrinkingBatches(_FLOW_ROWS).map(lambda part: self(vectors[part].to(hardware.device)), len(vectors))
         finally:
             self.cpu()

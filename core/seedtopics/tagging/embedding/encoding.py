@@ -19,8 +19,8 @@ _TUNED = "tuned."
 class Embedding:
     """`tensors` is what the stage adds to the pretrained encoder: a signature, and any IDF and tuned weights."""
 
-    def __init__(self, settings: Settings, tensors: dict[str, torch.Tensor]) -> None:
-        self.tensors = tensors
+    def __init__(self, settings: Settings, tensors: dict[str, torch.Tensor], revision: str | None = None) -> None:
+        self.tensors, self._revision = tensors, revision
         self._name, self._stages = settings.encoder_used, settings.stages_used
         self._encoder: Encoder | None = None
 
@@ -41,7 +41,7 @@ class Embedding:
 
     def encoder(self, on_progress: OnProgress) -> Encoder:
         if self._encoder is None:
-            pretrained = load_encoder(self._name, on_progress)
+            pretrained = load_encoder(self._name, on_progress, self._revision)
             signature, expected = _signature(pretrained), self.tensors["signature"]
             if signature.shape != expected.shape or signature @ expected < 0.99:
                 raise SeedtopicsError(

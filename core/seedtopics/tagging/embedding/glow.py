@@ -113,7 +113,7 @@ class Glow(nn.Module):
 def train_glow(glow: Glow, vectors: torch.Tensor, hardware: Hardware, on_progress: OnProgress) -> None:
     """Maximum likelihood, in place."""
     glow.standardise(vectors[: 4 * _BATCH])
-    trainer = Trainer(decay_groups(glow.to(hardware.device).parameters(), _LEARNING_RATE), hardware, _BATCH)
+    trainer = Trainer(decay_groups(hardware.place(glow).parameters(), _LEARNING_RATE), hardware, _BATCH)
     batches = [rows for _ in range(_EPOCHS) for rows in torch.randperm(len(vectors)).split(_BATCH)]
     for step, rows in enumerate(batches):
         on_progress(Progress("Training the flow", step, len(batches)))

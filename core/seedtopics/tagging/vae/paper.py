@@ -43,7 +43,7 @@ def train_paper_vae(
 ) -> nn.Module:
     (count, topics), dimensions = data.targets.shape, data.embeddings.shape[1]
     encoder, decoder = PaperEncoder(topics, dimensions), _decoder(topics, dimensions)
-    both = nn.ModuleList([encoder, decoder]).to(hardware.device)
+    both = hardware.place(nn.ModuleList([encoder, decoder]))
     trainer = Trainer(decay_groups(both.parameters(), _LEARNING_RATE), hardware, _BATCH)
 
     def mean_loss(weights: LossWeights, rows: torch.Tensor) -> torch.Tensor:

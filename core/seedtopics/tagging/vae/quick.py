@@ -65,7 +65,7 @@ def train_quick_vae(
     (count, topics), dimensions = data.targets.shape, data.embeddings.shape[1]
     encoder = QuickEncoder(topics, dimensions)
     decoder = nn.Sequential(nn.Linear(topics, _DECODER_HIDDEN), nn.PReLU(), nn.Linear(_DECODER_HIDDEN, dimensions))
-    both = nn.ModuleList([encoder, decoder]).to(hardware.device)
+    both = hardware.place(nn.ModuleList([encoder, decoder]))
     trainer = Trainer(decay_groups(both.parameters(), _LEARNING_RATE), hardware, _BATCH)
     decay = torch.optim.lr_scheduler.LinearLR(trainer.optimiser, 1.0, 0.0, _EPOCHS * _STEPS_AN_EPOCH)
     weights = quick_weights(gamma, topics, count)

@@ -8,7 +8,7 @@ from seedtopics.tagging.advice import HUGE_FILE_ADVICE, sampling_note
 from seedtopics.tagging.duration import first_run_seconds
 from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.settings import Settings
-from seedtopics.widgets.common.layout import counted, showing_errors
+from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.run_status import offer_same_model, run_status, runs_to_extend
 from seedtopics.widgets.common.settings import stored_setting
 from seedtopics.widgets.common.state import workspace
@@ -92,6 +92,7 @@ def _estimate(settings: Settings, codebook: Codebook, index: SeedIndex) -> str:
     seconds = first_run_seconds(settings, *index.size, codebook, machine.operations_a_second)
     is_long = seconds > _LONG_SECONDS and settings.stages_used.zero_shot_backend.reads_new_texts
     return (
+        f"{literal(machine.note)} "
         f"A first run takes about {duration(seconds)} on this machine's {'GPU' if machine.has_gpu else 'CPU'}, "
         "after any download. Later runs reuse the stages that an edit leaves unchanged."
     ) + is_long * f" {HUGE_FILE_ADVICE}"

@@ -13,13 +13,14 @@ _FILE = "machine.json"
 class Machine:
     has_gpu: bool
     operations_a_second: float
+    note: str = ""
 
 
 def measure_machine(home: Path) -> None:
     from seedtopics.pretrained.hardware import best_hardware
 
     hardware = best_hardware()
-    machine = Machine(hardware.device.type != "cpu", hardware.operations_a_second())
+    machine = Machine(hardware.device.type != "cpu", hardware.operations_a_second(), hardware.note)
     with writing(home / _FILE) as scratch:
         scratch.write_text(json.dumps(asdict(machine)), encoding="utf-8")
 

@@ -77,6 +77,12 @@ def fail_abandoned(workspace: Workspace) -> None:
         session.execute(update(Job).filter_by(state="running").values(state="failed", error=message))
 
 
+def fail_all(workspace: Workspace, error: str) -> None:
+    """When no worker can be started."""
+    with workspace.transaction() as session:
+        session.execute(update(Job).where(_ACTIVE).values(state="failed", error=error))
+
+
 class JobReporter:
     """A progress callback that records a job's progress and time left, and stops it when it is cancelled.
 

@@ -15,7 +15,7 @@ from typing import TypeVar
 import psutil
 from filelock import FileLock
 
-from seedtopics.errors import SeedtopicsError, describe_os_error
+from seedtopics.errors import describe
 from seedtopics.progress import OnProgress
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, carry_out_discovery, carry_out_training
@@ -54,6 +54,7 @@ _QUICK = [kind for kind in HANDLERS if kind not in (SENTIMENT_JOB, TRAINING_JOB)
 _AWAITED = [EXPLANATION_JOB, WORDING_JOB]
 _PAUSES_FOR = {EXPLANATION_JOB: [], WORDING_JOB: [], SENTIMENT_JOB: _QUICK, TRAINING_JOB: [*_QUICK, SENTIMENT_JOB]}
 _MODULE = "seedtopics.workspace.jobs.worker"
+_READY = "Ready for jobs."
 _IDLE_SECONDS = 0.1
 _SECONDS_BETWEEN_TRIES = 1
 
@@ -64,16 +65,32 @@ class WorkerProcess:
     """The server's handle on its worker."""
 
     def __init__(self, home: Path) -> None:
-        self._home = home
-        self._lock = threading.Lock()
+        self._home, self._log = home, home / "worker.log"
+        self._lock, self._log_start = threading.Lock(), 0
         self.process: subprocess.Popen[bytes] | None = None
 
     def keep_running(self) -> None:
         with self._lock:
-            if self.process is None or self.process.poll() is not None:
-                command = [sys.executable, "-P", "-m", _MODULE, str(self._home), str(os.getpid())]
-                with (self._home / "worker.log").open("ab") as log:
-                    self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            if self.process is not None and self.process.poll() is None:
+                return
+            if self.process is not None and (cause := self._why_it_never_started(self.process.returncode)):
+                message = f"The models could not be started. {cause} Then run again; {self._log} has more."
+                queue.fail_all(Workspace(self._home), message)
+            command = [sys.executable, "-P", "-X", "utf8", "-m", _MODULE, str(self._home), str(os.getpid())]
+            with self._log.open("ab") as log:
+                self._log_start = log.tell()
+                self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+
+    def _why_it_never_started(self, status: int) -> str | None:
+        """None if it died later, when the next one can take over. A crash in a library leaves only its status."""
+        with self._log.open("a+b") as log:
+            log.seek(self._log_start)
+            lines = log.read().decode(errors="replace").strip().splitlines()
+        if _READY in lines:
+            return None
+        if status == 1 and lines:
+            return f"{lines[-1].rstrip('.')}."
+        return f"Their process crashed with status {status}; close other programs, or install seedtopics again."
 
 
 def _run_aside(workspace: Workspace, job: Job) -> None:
@@ -98,17 +115,10 @@ def run_job(workspace: Workspace, job: Job) -> None:
         state = "done"
     except queue.CancelledError:
         state = "cancelled"
-    except SeedtopicsError as problem:
-        error = str(problem)
-    except OSError as problem:
-        error = describe_os_error(problem)
-    except MemoryError:
-        error = (
-            "The run ran out of memory; close other programs, or choose a smaller preset. Finished stages are reused."
-        )
     except Exception as problem:
-        logging.exception("Job %s failed", job.id)
-        error = f"The run failed with an unexpected {type(problem).__name__}; see {workspace.home / 'worker.log'}."
+        if (error := describe(problem)) is None:
+            logging.exception("Job %s failed", job.id)
+            error = f"The run failed with an unexpected {type(problem).__name__}; see {workspace.home / 'worker.log'}."
     _when_there_is_room(partial(queue.finish, workspace, job.id, state, error))
     remove_leftovers(workspace, job.project_id)
 
@@ -130,6 +140,7 @@ def _serve(home: Path) -> None:
         # Torch loads while the analyst is still choosing a file.
         importlib.import_module("seedtopics.tagging.tagger")
         _when_there_is_room(partial(measure_machine, home))
+        logging.warning(_READY)
         while True:
             if job := _when_there_is_room(partial(queue.take_next, workspace)):
                 run_job(workspace, job)
@@ -149,4 +160,10 @@ def _exit_with(server: int) -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_exit_with, args=[int(sys.argv[2])], daemon=True).start()
-    _serve(Path(sys.argv[1]))
+    logging.basicConfig(format="%(message)s")
+    try:
+        _serve(Path(sys.argv[1]))
+    except Exception as problem:
+        logging.exception("The worker stopped")
+        # The server shows the log's last line.
+        sys.exit(" ".join((describe(problem) or f"{type(problem).__name__}: {problem}").split()))
