@@ -2,6 +2,9 @@
 
 import errno
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 # Only CUDA's allocator has an error of its own. MPS, cuBLAS and the CPU raise a plain RuntimeError.
 _NO_MEMORY = re.compile(
@@ -15,6 +18,21 @@ OUT_OF_MEMORY = f"The work ran out of memory; {MEMORY_ADVICE} Finished stages ar
 
 class SeedtopicsError(ValueError):
     """A problem that the user can put right. The message says what is wrong and what to do."""
+
+
+def damaged(path: Path, remedy: str) -> SeedtopicsError:
+    return SeedtopicsError(f"The file “{path}” is damaged; {remedy}.")
+
+
+@contextmanager
+def reading(path: Path, remedy: str) -> Iterator[None]:
+    """Around parsing a file that we wrote. Each parser has its own errors for damage; the system's have a number."""
+    try:
+        yield
+    except Exception as error:
+        if getattr(error, "errno", None) or is_out_of_memory(error) or isinstance(error, ImportError):
+            raise
+        raise damaged(path, remedy) from error
 
 
 def is_out_of_memory(error: BaseException) -> bool:

@@ -11,6 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 UNFINISHED = "unfinished"
+# A scratch file's name must fit wherever the file's own does.
+_SCRATCH_LETTERS = 50
 _SECONDS_TO_RESUME = 30 * 24 * 3600
 
 
@@ -32,16 +34,21 @@ def web_folder() -> Path:
 def writing(path: Path) -> Iterator[Path]:
     """Yield a scratch file, which replaces `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    remove_abandoned(path.parent, f".{glob.escape(path.name)}.*")
-    scratch = path.with_name(f".{path.name}.{os.getpid()}-{uuid.uuid4().hex[:8]}.partial")
+    remove_abandoned(path.parent, f".{glob.escape(name := path.name[:_SCRATCH_LETTERS])}.*")
+    scratch = path.with_name(f".{name}.{os.getpid()}-{uuid.uuid4().hex[:8]}.partial")
     try:
         yield scratch
         # Without this, a power cut could leave the new name on an empty file.
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
         scratch.replace(path)
+    except OSError as error:
+        if str(error.filename) == str(scratch):
+            error.filename = str(path)
+        raise
     finally:
-        scratch.unlink(missing_ok=True)
+        with suppress(OSError):
+            scratch.unlink()
 
 
 def unfinished_folder(owner: Path, name: str) -> Path:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from seedtopics.analysis.tagged_file import input_columns
+from seedtopics.cli.delivery import check_writable
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.columns import guess_text_column, joined_texts
@@ -69,4 +70,4 @@ def check_output(out: Path, *inputs: Path) -> None:
         raise SeedtopicsError(f"“{out}” is in the input's folder, and would be read as input; give --out another.")
     if out.suffix.lower() in {*WORKBOOK_SUFFIXES, *JSON_SUFFIXES, ".tsv", ".zsav"} - {".xlsx"}:
         raise SeedtopicsError(f"Cannot write a {out.suffix} file; end --out in .csv, .xlsx, .sav or .parquet.")
-    out.parent.mkdir(parents=True, exist_ok=True)
+    check_writable(out)

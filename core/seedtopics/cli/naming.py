@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from seedtopics.cache import Cache
+from seedtopics.cli.delivery import check_writable, deliver
 from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in
 from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.discovery.topics import LEAST_COHERENCE, topics_table
@@ -47,7 +48,7 @@ def discover(options: Namespace) -> None:
     for topic in aside:
         coherence = "unavailable" if topic.coherence is None else f"{topic.coherence:.3f}, under {LEAST_COHERENCE:.2f}"
         note(f"Set aside, with coherence {coherence}. {names[topic.id]}: {' '.join(topic.terms[:8])}")
-    write_tables([topics_table(kept, names)], options.out)
+    deliver(options.out, lambda path: write_tables([topics_table(kept, names)], path))
     for topic in kept:
         print(f"{topic.id:>3} {topic.size:4.0%}  {names[topic.id]}: {' '.join(topic.terms[:8])}")
     print(f"Wrote {len(kept)} of {len(found.topics)} topics to {options.out}.")
@@ -76,7 +77,7 @@ def label(options: Namespace) -> None:
             labels = namer.retrieved()
             if generator:
                 labels += namer.generated(generator.generate(topics, bars), generator.method, generator.trained_on)
-    write_tables([names_table(labels)], options.out)
+    deliver(options.out, lambda path: write_tables([names_table(labels)], path))
     print(
         f"Wrote {len(labels):,} labels to {options.out}, by {', '.join(dict.fromkeys(name.method for name in labels))}."
     )
@@ -87,6 +88,7 @@ def train_labeller(options: Namespace) -> None:
         raise SeedtopicsError(f"“{options.out}” is a file; give --out a folder.")
     if options.model and options.out.resolve() == Path(options.model).expanduser().resolve():
         raise SeedtopicsError(f"“{options.out}” is also the model to start from; give --out another folder.")
+    check_writable(options.out / "model.safetensors")
     settings, topics = _settings(options), parse_topics(existing(options.topics), options.topics.name)
     sample, titles = _sample(options.texts, options, settings) if options.texts else None, _titles(options)
     dataset = options.dataset or ("all" if sample else "ng")

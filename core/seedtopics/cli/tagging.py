@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, fields
 from functools import partial
 from itertools import chain
@@ -11,11 +11,12 @@ from pathlib import Path
 from seedtopics.analysis.seeds import doubt_seeds
 from seedtopics.checks.answers import Check
 from seedtopics.checks.file import describe_strangers, read_checks
+from seedtopics.cli.delivery import check_writable, deliver
 from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in
 from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
-from seedtopics.errors import SeedtopicsError
+from seedtopics.errors import SeedtopicsError, describe
 from seedtopics.folders import home_folder, unfinished_folder
 from seedtopics.hashing import content_hash
 from seedtopics.tables.excel import check_fits_excel
@@ -25,7 +26,7 @@ from seedtopics.tables.reader import Table, TableReader
 from seedtopics.tagging.advice import advise, reading_note, sampling_note
 from seedtopics.tagging.bulk.cluster import tag_on_cluster
 from seedtopics.tagging.bulk.parts import BulkTagging, sample_texts
-from seedtopics.tagging.saving import ModelFiles
+from seedtopics.tagging.saving import DESCRIPTION, WEIGHTS, ModelFiles
 from seedtopics.tagging.settings import Settings, read_settings_file
 from seedtopics.tagging.tags import Tags
 from seedtopics.text.corpus import BLANK_KEY, text_keys
@@ -59,8 +60,8 @@ def tag(options: Namespace) -> None:
     in_file = read_settings_file(options.settings) if options.settings else {}
     settings = Settings.checked(**in_file | {name: value for name, value in typed.items() if value is not None})
     check_output(options.out, *filter(None, [options.file, options.codebook, options.settings, options.checks]))
-    if options.save_model and options.save_model.is_file():
-        raise SeedtopicsError(f"“{options.save_model}” is a file; give --save-model a folder.")
+    if options.save_model:
+        _check_model_folder(options.save_model, options.out)
     codebook, given = Codebook.read(options.codebook), _Input(options)
     table = given.reader.read() if given.rows <= MOST_HELD_ROWS and given.bytes <= _MOST_HELD_BYTES else None
     texts = texts_in(table, given.columns) if table else sample_texts(given.texts(), SAMPLED_TEXTS)
@@ -77,12 +78,32 @@ def tag(options: Namespace) -> None:
             tags = tagger.fit_tag(texts, checks=checks)
         else:
             tagger.fit(texts, checks=checks)
-    if options.save_model:
-        tagger.save(options.save_model)
+    is_saved = not options.save_model or _save_model(tagger.save, options.save_model)
     if table:
-        _write([(table, tags)], options)
+        _write(lambda: [(table, tags)], options)
     else:
         _apply(ModelFiles.of(tagger.model_, codebook), given, options)
+    if not is_saved:
+        raise SeedtopicsError(f"The table is written, but the model is not in “{options.save_model}”; see above.")
+
+
+def _check_model_folder(folder: Path, out: Path) -> None:
+    if folder.is_file():
+        raise SeedtopicsError(f"“{folder}” is a file; give --save-model a folder.")
+    for name in (DESCRIPTION, WEIGHTS):
+        check_writable(folder / name)
+    if out.resolve() in (folder / DESCRIPTION).resolve().parents:
+        raise SeedtopicsError(f"“{out}” cannot be both the table and the model's folder; give --save-model another.")
+
+
+def _save_model(save: Callable[[Path], None], folder: Path) -> bool:
+    """A failure must not cost the table, which comes next."""
+    try:
+        deliver(folder, save)
+    except (SeedtopicsError, OSError) as error:
+        note(describe(error) or "")
+        return False
+    return True
 
 
 def apply(options: Namespace) -> None:
@@ -101,20 +122,21 @@ def _apply(files: ModelFiles, given: _Input, options: Namespace, cluster: str | 
         bulk.tag(tag_parts, given.rows, on_progress)
     if bulk.resumed_rows:
         note(f"Resumed: {bulk.resumed_rows:,} rows were already tagged.")
-    _write(bulk.results(), options)
+    _write(bulk.results, options)
     bulk.forget()
 
 
-def _write(results: Iterable[tuple[Table, Tags]], options: Namespace) -> None:
+def _write(results: Callable[[], Iterable[tuple[Table, Tags]]], options: Namespace) -> None:
     counts: Counter[str] = Counter()
 
     def tables() -> Iterator[Table]:
-        for table, tags in results:
+        counts.clear()
+        for table, tags in results():
             blank, tagged = int((tags.keys == BLANK_KEY).sum()), int(tags.tagged.any(axis=1).sum())
             counts.update({"with a topic": tagged, "with none": len(tags.keys) - blank - tagged, "blank": blank})
             yield tags.beside(table, options.evidence, options.indicators, options.prefix)
 
-    write_tables(tables(), options.out)
+    deliver(options.out, lambda path: write_tables(tables(), path))
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
     print(f"Wrote {counts.total():,} rows to {options.out}: {kinds}.")
 

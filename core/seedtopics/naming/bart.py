@@ -92,5 +92,5 @@ def _described(path: Path) -> tuple[str, list[str]]:
         return f"bart-tl-{description['dataset']}", description["labels"]
     except SeedtopicsError as error:
         raise SeedtopicsError(f"Cannot open the labeller “{path.parent}”: {error}.") from error
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise SeedtopicsError(f"The labeller “{path.parent}” is damaged; train or copy it again.") from error

@@ -70,6 +70,6 @@ def parse_weights(data: bytes, name: str) -> dict[str, float]:
         given = json.loads(data)
         if all(math.isfinite(given[feature]) for feature in features):
             return {feature: given[feature] for feature in features}
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         pass
     raise SeedtopicsError(f"“{name}” does not hold a ranker's weights; download them again from the Label study page.")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import plotly.graph_objects as go
 
+from seedtopics.codebook.no_topic import no_topic_label
 from seedtopics.plots.style import NO_TOPIC_COLOUR, percent, plain, standalone_layout
 
 
@@ -46,9 +47,10 @@ def topic_bars(
     # Beside groups, a topic that has none would otherwise look like one of the group above.
     blocks += [[bar._replace(label=f"<b>{bar.label}</b>") if groups else bar] for bar in topics.values()]
     bars = [bar for block in sorted(blocks, key=lambda block: -block[0].texts) for bar in block]
-    bars.append(_Bar("No topic", without_topic, NO_TOPIC_COLOUR, len(names) + len(groups)))
+    untagged = no_topic_label([*names, *(group.name for group in groups)])
+    bars.append(_Bar(untagged, without_topic, NO_TOPIC_COLOUR, len(names) + len(groups)))
     labels, sizes = [bar.label for bar in bars], [bar.texts for bar in bars]
-    # Positions, not names, make the axis: a topic may be called "2024" or "No topic".
+    # Positions, not names, make the axis: a topic may be called "2024", or as its group is.
     positions = list(range(len(bars)))
     figure = go.Figure(
         go.Bar(

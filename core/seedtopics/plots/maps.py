@@ -7,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
+from seedtopics.codebook.no_topic import no_topic_label
 from seedtopics.plots.style import NO_TOPIC_COLOUR, plain, standalone_layout, wrapped
 
 STAGES = ("Raw embeddings", "Calibrated", "Latent means")
@@ -25,9 +26,11 @@ def stage_maps(
     `places` is (stages, texts, 2), and may lack the later stages.
     """
     counts, surest = tagged.sum(axis=1), (scores + tagged).argmax(axis=1)
-    series = [("No topic", NO_TOPIC_COLOUR, counts == 0)]
+    untagged = no_topic_label(names)
+    series = [(untagged, NO_TOPIC_COLOUR, counts == 0)]
     series += [(name, colours[column], (counts > 0) & (surest == column)) for column, name in enumerate(names)]
-    hovers = np.array([_hover(text, np.array(names)[has]) for text, has in zip(texts, tagged, strict=True)], object)
+    titles = (", ".join(np.array(names)[has]) or untagged for has in tagged)
+    hovers = np.array(list(map(_hover, texts, titles)), object)
     figure = make_subplots(1, len(STAGES), subplot_titles=STAGES, horizontal_spacing=0.015)
     for stage, (across, up) in enumerate(places.transpose(0, 2, 1)):
         for number, (name, colour, members) in enumerate(series):
@@ -62,6 +65,6 @@ def stage_maps(
     return figure.update_xaxes(**frame, linecolor="#dcd9cf").update_yaxes(**frame, linecolor="#dcd9cf")
 
 
-def _hover(text: str, names: np.ndarray) -> str:
+def _hover(text: str, title: str) -> str:
     lines = textwrap.wrap(" ".join(text[:400].split()), 52, max_lines=5, placeholder="…")
-    return "<br>".join([f"<b>{wrapped(', '.join(names), 52) or 'No topic'}</b>", *map(plain, lines)])
+    return "<br>".join([f"<b>{wrapped(title, 52)}</b>", *map(plain, lines)])

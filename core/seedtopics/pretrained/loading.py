@@ -54,7 +54,7 @@ def _loading(folder: Path) -> Iterator[None]:
         try:
             with _quiet_transformers():
                 yield
-        except (OSError, ValueError, SafetensorError, UnpicklingError) as error:
+        except (OSError, ValueError, RecursionError, SafetensorError, UnpicklingError) as error:
             raise SeedtopicsError(
                 f"The folder “{folder}” holds no model that can be loaded; "
                 "it needs config.json, model.safetensors and the tokenizer's files."

@@ -84,7 +84,8 @@ class ModelFiles:
     ) -> Self:
         """`encoder` and `entailment_model` are where the model's are now, if they have moved."""
         name = name or str(path)
-        if not zipfile.is_zipfile(path) and not all((path / part).is_file() for part in (DESCRIPTION, WEIGHTS)):
+        is_zip = path.is_file() and (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path))
+        if not is_zip and not all((path / part).is_file() for part in (DESCRIPTION, WEIGHTS)):
             raise SeedtopicsError(
                 f"There is no saved model at “{name}”; give the folder with {DESCRIPTION} and {WEIGHTS}."
             )

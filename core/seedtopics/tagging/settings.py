@@ -132,9 +132,10 @@ def read_settings_file(path: Path) -> dict[str, Any]:
         text = TextFile(path).whole()
         given = _tidy_names(json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text))
         stages = _tidy_names(given.pop("stages", None) or {})
-    except (ValueError, AttributeError) as error:
+    except (ValueError, AttributeError, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise SeedtopicsError(
-            f'Could not read the settings in “{path}” ({error}); write one a line, such as calibration = "flow".'
+            f'Could not read the settings in “{path}” ({cause}); write one a line, such as calibration = "flow".'
         ) from error
     stages |= {field.name: given.pop(field.name) for field in fields(Stages) if field.name in given}
     if "preset" in given:

@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.discovery.topics import FoundTopic
+from seedtopics.errors import reading
 from seedtopics.folders import writing
 from seedtopics.hashing import content_hash
 from seedtopics.naming.names import name_stems
@@ -52,7 +53,8 @@ def save_titles(workspace: Workspace, project_id: str, titles: Mapping[str, floa
 
 def load_titles(workspace: Workspace, project_id: str) -> dict[str, float]:
     path = titles_path(workspace, project_id)
-    return json.loads(path.read_bytes()) if path.is_file() else {}
+    with reading(path, "delete it, and give the titles again"):
+        return json.loads(path.read_bytes()) if path.is_file() else {}
 
 
 def use_ranker(workspace: Workspace, project_id: str, weights: dict[str, float] | None) -> None:

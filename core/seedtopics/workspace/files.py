@@ -1,5 +1,6 @@
 """A project's uploaded tables."""
 
+import shutil
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -7,13 +8,15 @@ from typing import Any
 import pandas as pd
 from sqlalchemy import select, update
 
-from seedtopics.folders import writing
+from seedtopics.errors import reading
+from seedtopics.folders import UNFINISHED, writing
 from seedtopics.tables.columns import ColumnRoles, joined_texts
 from seedtopics.tables.kinds import ColumnInfo
 from seedtopics.tables.reader import Table
 from seedtopics.text.non_answers import without_non_answers
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.store.database import Workspace, require_project
+from seedtopics.workspace.store.doomed import unmark
 from seedtopics.workspace.store.schema import DataFile, Project, Source, new_id
 
 
@@ -50,6 +53,21 @@ def add_file(
     return file
 
 
+def remove_table(workspace: Workspace, project_id: str, file_id: str) -> None:
+    """If its row is gone, remove it, and all that is cached of its texts."""
+    path = table_path(workspace, project_id, file_id)
+    with workspace.transaction() as session:
+        if session.get(DataFile, file_id):
+            unmark(path)
+            return
+        ids = [project_id, *session.scalars(select(Project.id).filter_by(parent_id=project_id))]
+    for id in ids:
+        for folder in (workspace.cache_folder(id), workspace.project_folder(id) / UNFINISHED):
+            shutil.rmtree(folder, ignore_errors=True)
+    path.unlink(missing_ok=True)
+    unmark(path)
+
+
 def list_files(workspace: Workspace, project_id: str) -> list[DataFile]:
     """The project's files, as one of its questions sees them. One in which it was not asked has no text column."""
     with workspace.transaction() as session:
@@ -66,8 +84,13 @@ def list_files(workspace: Workspace, project_id: str) -> list[DataFile]:
 
 
 def load_table(workspace: Workspace, file: DataFile) -> Table:
-    frame, infos = pd.read_parquet(table_path(workspace, file.project_id, file.id)), file.infos_json or []
+    frame, infos = _read(table_path(workspace, file.project_id, file.id)), file.infos_json or []
     return Table(frame, file.headers, file.notes, infos=[ColumnInfo(**info) for info in infos])
+
+
+def _read(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
+    with reading(path, "restore it from a backup, or remove that file on the Data page and add it again"):
+        return pd.read_parquet(path, columns=columns)
 
 
 def text_sources(files: list[DataFile]) -> list[list[Any]]:
@@ -82,9 +105,7 @@ def texts_of(frame: pd.DataFrame, source: Source) -> list[str]:
 def load_texts(workspace: Workspace, project_id: str, sources: list[list[Any]]) -> list[str]:
     root_id, texts = get_project(workspace, project_id).root_id, []
     for source in (Source(*stored) for stored in sources):
-        texts += texts_of(
-            pd.read_parquet(table_path(workspace, root_id, source.file_id), columns=source.columns), source
-        )
+        texts += texts_of(_read(table_path(workspace, root_id, source.file_id), source.columns), source)
     return texts
 
 

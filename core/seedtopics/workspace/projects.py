@@ -12,7 +12,8 @@ from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tagging.settings import Settings
 from seedtopics.workspace.store.database import Workspace, require_project
-from seedtopics.workspace.store.schema import CodebookVersion, Project, now
+from seedtopics.workspace.store.doomed import mark_doomed, unmark
+from seedtopics.workspace.store.schema import CodebookVersion, Job, Project, now
 
 
 def list_projects(workspace: Workspace) -> list[Project]:
@@ -68,19 +69,26 @@ def delete_project(workspace: Workspace, project_id: str) -> None:
     """Its files, questions, runs and cached data go too. A running job finds its row gone, and stops."""
     with workspace.transaction() as session:
         ids = [project_id, *session.scalars(select(Project.id).filter_by(parent_id=project_id))]
+        busy = set(session.scalars(select(Job.project_id).filter_by(state="running")))
+        for id in ids:
+            mark_doomed(workspace.project_folder(id))
         # A later question's runs may name the first one's codebook.
         session.execute(delete(Project).filter_by(parent_id=project_id))
         session.execute(delete(Project).filter_by(id=project_id))
     for id in ids:
-        remove_leftovers(workspace, id)
+        remove_leftovers(workspace, id, is_busy=id in busy)
 
 
-def remove_leftovers(workspace: Workspace, project_id: str) -> None:
-    """Remove a project's folder if the project is gone."""
+def remove_leftovers(workspace: Workspace, project_id: str, is_busy: bool = False) -> None:
+    """Remove a project's folder if the project is gone. While a job may write there again, its mark stays."""
+    folder = workspace.project_folder(project_id)
     with workspace.transaction() as session:
-        gone = session.get(Project, project_id) is None
-    if gone:
-        shutil.rmtree(workspace.project_folder(project_id), ignore_errors=True)
+        if session.get(Project, project_id):
+            unmark(folder)
+            return
+    shutil.rmtree(folder, ignore_errors=True)
+    if not is_busy and not folder.exists():
+        unmark(folder)
 
 
 def _free_name(session: Session, name: str, renamed_id: str = "") -> str:

@@ -7,13 +7,13 @@ import numpy as np
 from sqlalchemy import delete, select
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.folders import UNFINISHED
 from seedtopics.tagging.saving import ModelFiles
-from seedtopics.workspace.files import list_files, table_path
+from seedtopics.workspace.files import list_files, remove_table, table_path
 from seedtopics.workspace.jobs.tagging import is_running
 from seedtopics.workspace.questions import list_questions
 from seedtopics.workspace.runs import kept_model_folder, list_runs, load_tags, run_folder
 from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.doomed import mark_doomed
 from seedtopics.workspace.store.schema import DataFile, Discovery, Job, Run, new_id
 
 
@@ -34,12 +34,10 @@ def remove_file(workspace: Workspace, file: DataFile) -> None:
         session.execute(delete(Run).where(Run.id.in_([run.id for run in runs])))
         session.add_all(remade)
         session.execute(delete(DataFile).filter_by(id=file.id))
-    table_path(workspace, file.project_id, file.id).unlink(missing_ok=True)
-    derived = (
-        folder for id in ids for folder in (workspace.cache_folder(id), workspace.project_folder(id) / UNFINISHED)
-    )
-    for folder in [*derived, *(run_folder(workspace, run) for run in runs)]:
-        shutil.rmtree(folder, ignore_errors=True)
+        mark_doomed(table_path(workspace, file.project_id, file.id))
+    remove_table(workspace, file.project_id, file.id)
+    for run in runs:
+        shutil.rmtree(run_folder(workspace, run), ignore_errors=True)
 
 
 def _without(workspace: Workspace, run: Run, file_id: str, sizes: Mapping[str, int]) -> Run:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import delete, select
 
-from seedtopics.errors import SeedtopicsError
+from seedtopics.errors import SeedtopicsError, reading
 from seedtopics.progress import OnProgress
 from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.saving import ModelFiles
@@ -111,7 +111,9 @@ def _loaded_model(folder: Path) -> "Model":
 
 
 def load_tags(workspace: Workspace, run: Run) -> Tags:
-    return Tags.load(run_folder(workspace, run) / "tags.safetensors", get_codebook(workspace, run.codebook_id))
+    path, codebook = run_folder(workspace, run) / "tags.safetensors", get_codebook(workspace, run.codebook_id)
+    with reading(path, "tag the texts again on the Topics page, or restore it from a backup"):
+        return Tags.load(path, codebook)
 
 
 def model_archive(workspace: Workspace, run: Run) -> bytes:

@@ -7,6 +7,7 @@ import numpy as np
 
 from seedtopics.analysis.findings.shares import Audit
 from seedtopics.checks.answers import UNCHECKED
+from seedtopics.codebook.no_topic import no_topic_label
 from seedtopics.codebook.topics import Codebook
 from seedtopics.tables.tagged import GROUP_PREFIX
 
@@ -21,12 +22,14 @@ class Stubs:
 
     @cached_property
     def names(self) -> list[str]:
-        return [*self.codebook.names, *self.codebook.groups, NO_TOPIC_NAME]
+        named = [*self.codebook.names, *self.codebook.groups]
+        return [*named, no_topic_label(named, NO_TOPIC_NAME)]
 
     @property
     def tidy_names(self) -> list[str]:
         """A group may have the name of one of its topics."""
-        return [*self.codebook.names, *(GROUP_PREFIX + group for group in self.codebook.groups), NO_TOPIC_NAME]
+        none = self.names[-1] if NO_TOPIC_NAME in self.codebook.names else NO_TOPIC_NAME
+        return [*self.codebook.names, *(GROUP_PREFIX + group for group in self.codebook.groups), none]
 
     @cached_property
     def groups(self) -> dict[int, list[int]]:

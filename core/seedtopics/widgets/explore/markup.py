@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from seedtopics.checks.answers import UNCHECKED
+from seedtopics.codebook.no_topic import no_topic_label
 from seedtopics.plots.style import NO_TOPIC_COLOUR
 from seedtopics.widgets.common.layout import chip
 from seedtopics.workspace.views.browsing import Selection
@@ -17,7 +18,7 @@ _COUNTS_SHOWN = 8
 def counts_html(selection: Selection, rows: np.ndarray, colours: Mapping[str, str]) -> str:
     codebook, tagged = selection.metadata.result.tags.codebook, selection.tagged[rows]
     counts = [(count, t.name, colours[t.id]) for count, t in zip(tagged.sum(axis=0).tolist(), codebook, strict=True)]
-    counts.append((int((~tagged.any(axis=1)).sum()), "No topic", NO_TOPIC_COLOUR))
+    counts.append((int((~tagged.any(axis=1)).sum()), no_topic_label(codebook.names), NO_TOPIC_COLOUR))
     ranked = sorted((each for each in counts if each[0]), key=lambda each: -each[0])
     chips = [f"<span>{chip(name, colour)}<b>{count:,}</b></span>" for count, name, colour in ranked]
     rest = chips[_COUNTS_SHOWN:]

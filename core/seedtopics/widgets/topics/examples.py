@@ -5,6 +5,7 @@ import streamlit as st
 
 from seedtopics.analysis.changes import TopicChange
 from seedtopics.checks.answers import Check
+from seedtopics.codebook.no_topic import no_topic_label
 from seedtopics.widgets.common.corrections import fix_tags
 from seedtopics.widgets.common.quotes import quote
 from seedtopics.widgets.common.state import workspace
@@ -20,7 +21,7 @@ def example_texts(
     result: RunResult, changes: list[TopicChange], files: list[DataFile], colours: dict[str, str]
 ) -> None:
     codebook = result.tags.codebook
-    names = {**dict(zip(codebook.ids, codebook.names, strict=True)), "": "No topic"}
+    names = {**dict(zip(codebook.ids, codebook.names, strict=True)), "": no_topic_label(codebook.names)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         topic_id = st.selectbox(
             "Example texts", list(names), format_func=names.__getitem__, key=f"examples {result.run.project_id}"

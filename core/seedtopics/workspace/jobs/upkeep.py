@@ -7,8 +7,11 @@ from sqlalchemy import select
 
 from seedtopics.cache import cache_cap, trim
 from seedtopics.folders import remove_abandoned
+from seedtopics.workspace.files import remove_table
 from seedtopics.workspace.jobs.queue import fail_abandoned
+from seedtopics.workspace.projects import remove_leftovers
 from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.doomed import doomed
 from seedtopics.workspace.store.schema import Job, Project, Run
 
 # An import of a project or a model that is younger than this may still be under way.
@@ -26,8 +29,12 @@ def recover(workspace: Workspace) -> None:
             *(each.get("kept_model") for each in session.scalars(select(Job.arguments))),
         }
         projects = list(session.scalars(select(Project.id)))
-    # A project's folder that the database lacks is left alone: it may be the only copy of somebody's work.
+    # Without a mark, a folder that the database lacks is left alone: it may be the only copy of somebody's work.
+    for folder in doomed(workspace.home / "projects"):
+        remove_leftovers(workspace, folder.name)
     for folder in map(workspace.project_folder, projects):
+        for table in doomed(folder / "files"):
+            remove_table(workspace, folder.name, table.stem)
         for path in list(folder.glob("runs/*")):
             if path.name not in known:
                 shutil.rmtree(path, ignore_errors=True)

@@ -14,10 +14,12 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session, sessionmaker
 
-from seedtopics.errors import SeedtopicsError
+from seedtopics.errors import SeedtopicsError, damaged
 from seedtopics.workspace.store.schema import Project
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+_FILE = "seedtopics.db"
+_REMEDY = "restore it from a backup, or move it away to start with no projects"
 _DISK_ERRORS = {"SQLITE_FULL": errno.ENOSPC, "SQLITE_IOERR_SHMSIZE": errno.ENOSPC, "SQLITE_IOERR": errno.EIO}
 
 
@@ -26,6 +28,9 @@ class Workspace:
         self.home = home
         home.mkdir(parents=True, exist_ok=True, mode=0o700)
         with FileLock(home / "migration.lock"):
+            # SQLite would take it for a new one, and the projects would seem to be gone.
+            if (path := home / _FILE).is_file() and not path.stat().st_size and any(home.glob("projects/*")):
+                raise damaged(path, _REMEDY)
             _migrate(home)
         self.engine = _engine(home, foreign_keys=True)
         self._sessions = sessionmaker(self.engine, expire_on_commit=False)
@@ -42,7 +47,7 @@ class Workspace:
 
 
 def _engine(home: Path, foreign_keys: bool) -> Engine:
-    engine = create_engine(URL.create("sqlite", database=str(home / "seedtopics.db")), connect_args={"timeout": 30})
+    engine = create_engine(URL.create("sqlite", database=str(home / _FILE)), connect_args={"timeout": 30})
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
@@ -56,9 +61,11 @@ def _engine(home: Path, foreign_keys: bool) -> Engine:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     @event.listens_for(engine, "handle_error")
-    def as_os_error(context: ExceptionContext) -> None:
+    def as_our_error(context: ExceptionContext) -> None:
         """A full or failing disk is reported in one way, whether it met a file or the database."""
         name = getattr(context.original_exception, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise damaged(home / _FILE, _REMEDY)
         if number := next((code for prefix, code in _DISK_ERRORS.items() if name.startswith(prefix)), None):
             raise OSError(number, os.strerror(number), engine.url.database)
 
