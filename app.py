@@ -24,11 +24,13 @@ from seedtopics.widgets.common.layout import (
     showing_errors,
 )
 from seedtopics.widgets.common.projects import project_sidebar
+from seedtopics.widgets.common.timing import is_leaving, watch_the_browser
 
 
 def main() -> None:
     st.set_page_config(layout="wide", page_icon=Path(__file__).parent / "assets" / "icon.svg")
     apply_style()
+    watch_the_browser()
     page = st.navigation(
         [
             st.Page(DATA_PAGE, title="Data", icon=":material/table:", default=True),
@@ -46,7 +48,8 @@ def main() -> None:
     with showing_errors():
         project_sidebar()
         sign_out_link()
-        page.run()
+        if not is_leaving():
+            page.run()
 
 
 # Given a script instead of a callable, Streamlit would serve pages/ directly, without passing through here.

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from seedtopics.text.words import LANGUAGES
-from seedtopics.widgets.common.layout import DISCOVER_PAGE, TOPICS_PAGE
+from seedtopics.widgets.common.layout import DISCOVER_PAGE, TOPICS_PAGE, showing_errors
 from seedtopics.widgets.common.projects import current_project, import_form, new_project_form, sample_button
 from seedtopics.widgets.common.run_status import later_files
 from seedtopics.widgets.common.settings import stored_setting
@@ -50,7 +50,7 @@ with st.expander("Add more texts", key=f"more texts {len(files)}"):
 left, right = st.columns(2, gap="large")
 with left:
     questions(project, files)
-with right:
+with right, showing_errors():
     variables(project, files)
 stored_files(project, files)
 with top.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):

@@ -74,7 +74,7 @@ def click_row(page, x, y=75):
     page.wait_for_timeout(300)
 
 
-def type_in_cell(page, row, column, text):
+def start_typing_in_cell(page, row, column, text):
     editor = page.locator("#portal textarea")
     # A click that takes the focus from another input may select no cell.
     for _ in range(5):
@@ -86,7 +86,11 @@ def type_in_cell(page, row, column, text):
             break
     editor.fill(text)
     page.wait_for_timeout(100)
-    editor.press("Enter")
+    return editor
+
+
+def type_in_cell(page, row, column, text):
+    start_typing_in_cell(page, row, column, text).press("Enter")
     settle(page)
 
 

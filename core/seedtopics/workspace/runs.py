@@ -112,7 +112,7 @@ def _loaded_model(folder: Path) -> "Model":
 
 def load_tags(workspace: Workspace, run: Run) -> Tags:
     path, codebook = run_folder(workspace, run) / "tags.safetensors", get_codebook(workspace, run.codebook_id)
-    with reading(path, "tag the texts again on the Topics page, or restore it from a backup"):
+    with reading(path, "restore it from a backup, or tag the texts again and delete this run under History"):
         return Tags.load(path, codebook)
 
 

@@ -1,5 +1,7 @@
 """What ships in assets/: the sample project and the starter codebooks."""
 
+from filelock import FileLock
+
 from seedtopics.checks.label_column import match_labels
 from seedtopics.codebook.topics import Codebook
 from seedtopics.folders import web_folder
@@ -22,12 +24,11 @@ def starter_codebooks() -> dict[str, Codebook]:
 
 def open_sample(workspace: Workspace) -> Project:
     """The sample project. The first time, it is created and its run is queued."""
-    for project in list_projects(workspace):
-        if project.name == SAMPLE_NAME:
-            if list_files(workspace, project.id):
-                return project
-            return _fill(workspace, project)
-    return _fill(workspace, create_project(workspace, SAMPLE_NAME))
+    # A double click asks twice at once.
+    with FileLock(workspace.home / "sample.lock"):
+        found = next((project for project in list_projects(workspace) if project.name == SAMPLE_NAME), None)
+        project = found or create_project(workspace, SAMPLE_NAME)
+        return project if list_files(workspace, project.id) else _fill(workspace, project)
 
 
 def _fill(workspace: Workspace, project: Project) -> Project:

@@ -2,12 +2,14 @@
 
 import io
 import re
-from typing import Literal
+from typing import BinaryIO, Literal
 
 import streamlit as st
 
+from seedtopics.errors import SeedtopicsError
 from seedtopics.widgets.common.layout import DATA_PAGE, TOPICS_PAGE, first_go_to, literal, showing_errors
 from seedtopics.widgets.common.state import forget_texts, keep_worker_running, run_result, workspace
+from seedtopics.widgets.common.timing import go_to
 from seedtopics.workspace import projects
 from seedtopics.workspace.files import list_files, text_sources
 from seedtopics.workspace.jobs.tagging import is_running
@@ -20,19 +22,41 @@ from seedtopics.workspace.store.schema import DataFile, Project
 from seedtopics.workspace.views.results import RunResult
 
 
+class _DeletedError(SeedtopicsError):
+    """Another must never stand in unasked: the click that is on its way was meant for this one."""
+
+    def __init__(self, kind: str) -> None:
+        super().__init__(f"This {kind} has been deleted.")
+        self.kind = kind
+
+
+def _wanted(kind: str) -> str:
+    """The id that this tab chose, else the one in its address. It is empty if any will do."""
+    return st.session_state.get(f"{kind}_id", st.query_params.get(kind, ""))
+
+
+def _among(known: list[Project], kind: str) -> Project | None:
+    wanted = _wanted(kind)
+    found = next((each for each in known if wanted in ("", each.id)), None)
+    if wanted and found is None:
+        raise _DeletedError(kind)
+    return found
+
+
 def current_project() -> Project | None:
-    """This tab's project: the one it chose, else the one in its address, else the one opened last."""
-    known = projects.list_projects(workspace())
-    wanted = st.session_state.get("project_id") or st.query_params.get("project")
-    return next((project for project in known if project.id == wanted), known[0] if known else None)
+    """This tab's project, by default the one opened last."""
+    return _among(projects.list_projects(workspace()), "project")
 
 
 def current_question() -> Project | None:
     """Likewise for its question, by default the first."""
-    if (project := current_project()) is None:
-        return None
-    wanted = st.session_state.get("question_id") or st.query_params.get("question")
-    return next((question for question in list_questions(workspace(), project.id) if question.id == wanted), project)
+    project = current_project()
+    return project and _among(list_questions(workspace(), project.id), "question")
+
+
+def let_go_of(kind: str) -> None:
+    """Have this tab take the default project or question."""
+    st.session_state.update({f"{kind}_id": "", "question_id": ""})
 
 
 def project_with_texts(missing: str) -> tuple[Project, list[DataFile]]:
@@ -57,14 +81,20 @@ def latest_result(missing: str) -> tuple[RunResult, list[DataFile]]:
 
 
 def choose_project(project_id: str) -> None:
-    st.session_state["project_id"] = project_id
+    st.session_state.update(project_id=project_id, question_id="")
     projects.mark_opened(workspace(), project_id)
 
 
 def project_sidebar() -> None:
     keep_worker_running()
-    project = current_project()
-    if project is None:
+    try:
+        project, question = current_project(), current_question()
+    except _DeletedError as error:
+        st.warning(str(error))
+        st.button("Go on without it", type="primary", on_click=let_go_of, args=[error.kind])
+        st.stop()
+    if project is None or question is None:
+        st.query_params.clear()
         return
     st.session_state["project_id"] = project.id
     if st.query_params.get("project") != project.id:
@@ -77,7 +107,7 @@ def project_sidebar() -> None:
             choose_project(chosen)
             st.rerun()
         with st.container():
-            _question_choice(project)
+            _question_choice(project, question)
         with st.container(gap=None):
             if st.button("New project", icon=":material/add:", type="tertiary"):
                 st.dialog("New project")(new_project_form)()
@@ -93,9 +123,9 @@ def project_sidebar() -> None:
             st.error("The disk is full, or nearly. Until you free some space, nothing new can be saved.")
 
 
-def _question_choice(project: Project) -> None:
+def _question_choice(project: Project, question: Project) -> None:
     names = {each.id: question_name(workspace(), each) for each in list_questions(workspace(), project.id)}
-    st.session_state["question_id"] = id = (current_question() or project).id
+    st.session_state["question_id"] = id = question.id
     if id == project.id:
         st.query_params.pop("question", None)
     elif st.query_params.get("question") != id:
@@ -117,7 +147,7 @@ def new_project_form() -> None:
         if st.form_submit_button("Create project", type="primary"):
             with showing_errors():
                 choose_project(projects.create_project(workspace(), name).id)
-                st.switch_page(DATA_PAGE)
+                go_to(DATA_PAGE)
 
 
 def sample_button(kind: Literal["secondary", "tertiary"]) -> None:
@@ -146,8 +176,14 @@ def import_form() -> None:
     upload = st.file_uploader("A project that was exported, to add beside any others", "zip")
     if upload and st.button("Import it", type="primary"):
         with showing_errors(), st.spinner("Importing…"):
-            choose_project(read_archive(workspace(), upload, upload.name).id)
-            st.switch_page(DATA_PAGE)
+            choose_project(_import_once(upload.file_id, upload, upload.name))
+            go_to(DATA_PAGE)
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _import_once(upload_id: str, _file: BinaryIO, name: str) -> str:
+    """The project's id. A second click waits for the first's, and gets the same."""
+    return read_archive(workspace(), _file, name).id
 
 
 @st.dialog("Rename project")
@@ -166,4 +202,5 @@ def _delete(project: Project) -> None:
     if st.button("Delete for good", type="primary"):
         projects.delete_project(workspace(), project.id)
         forget_texts()
-        st.switch_page(DATA_PAGE)
+        let_go_of("project")
+        go_to(DATA_PAGE)

@@ -8,19 +8,21 @@ from seedtopics.cache import Arrays
 from seedtopics.errors import SeedtopicsError
 from seedtopics.widgets.common.layout import literal
 from seedtopics.widgets.common.state import keep_worker_running, workspace
+from seedtopics.widgets.common.timing import polling, rerun_when_free
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.requests import Request
 
 _POLL_SECONDS = 0.1
 
 
-@st.fragment(run_every=0.4)
+@polling(0.4)
 def job_progress(job_id: int, about: str = "") -> None:
     """Reruns the page when the job ends."""
-    keep_worker_running()
     job = queue.get_job(workspace(), job_id)
     if job is None or not job.active:
-        st.rerun()
+        st.container(border=True).progress(1.0, "Ended.")
+        rerun_when_free(f"job {job_id}")
+        return
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):
         left = "…" if job.seconds_left is None else f": about {duration(job.seconds_left)} left in this step"
         st.progress(job.fraction, literal("Cancelling…" if job.cancel_requested else f"{job.step}{left}"))

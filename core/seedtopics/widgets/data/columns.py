@@ -1,4 +1,8 @@
-"""Previewing a table, and choosing which of its columns play which part."""
+"""Previewing a table, and choosing which of its columns play which part.
+
+A choice's key holds its stored value. When another tab changes that, the box is made anew, and cannot write its old
+value back.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -34,7 +38,7 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
     text_box, *boxes = st.columns([3, 2, 2, 2, 2, 2])
     titled = column_titles(table).__getitem__
     text = text_box.selectbox(
-        "Text column", columns, columns.index(roles.text), titled, help=_HELP["text"], key=f"text {key}"
+        "Text column", columns, columns.index(roles.text), titled, help=_HELP["text"], key=f"text {key} {roles.text}"
     )
     optional = {
         role: box.selectbox(
@@ -44,7 +48,7 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
             titled,
             placeholder="Optional",
             help=_HELP.get(role),
-            key=_starting_at(f"{role} {key}", getattr(roles, role)),
+            key=_starting_at(f"{role} {key} {getattr(roles, role)}", getattr(roles, role)),
         )
         for box, (role, label) in zip(boxes, _OPTIONAL.items(), strict=True)
     }
@@ -66,7 +70,7 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
     is_reversed = bool(optional["rating"]) and st.checkbox(
         "The rating runs from best to worst, so its lowest number is the best",
         roles.low_rating_is_best,
-        key=f"low {key}",
+        key=f"low {key} {roles.low_rating_is_best}",
     )
     if weight := optional["weight"]:
         with showing_errors():
@@ -95,7 +99,7 @@ def later_questions(
                 asked.get(question.id, []),
                 column_titles(table).__getitem__,
                 placeholder="Not asked in this file",
-                key=f"asked {question.id} {key}",
+                key=f"asked {question.id} {key} {asked.get(question.id)}",
                 width=300,
             )
             for question in questions
@@ -110,7 +114,8 @@ def _day_first(cells: pd.Series, answer: bool | None, key: str) -> bool | None:
     orders = {True: "Day first", False: "Month first"}
     question = literal(f"In dates like “{doubtful_date(cells)}”, does the day or the month come first?")
     place = None if answer is None else list(orders).index(answer)
-    return st.radio(question, list(orders), place, orders.__getitem__, horizontal=True, key=f"day first {key}")
+    key = f"day first {key} {answer}"
+    return st.radio(question, list(orders), place, orders.__getitem__, horizontal=True, key=key)
 
 
 def label_matching(file: DataFile, cells: pd.Series, codebook: Codebook) -> None:
@@ -122,10 +127,11 @@ def label_matching(file: DataFile, cells: pd.Series, codebook: Codebook) -> None
         index=int(file.blank_label_is_no_topic),
         format_func=meanings.__getitem__,
         horizontal=True,
-        key=f"blank {file.id}",
+        key=f"blank {file.id} {file.blank_label_is_no_topic}",
     )
     if blank_is_no_topic != file.blank_label_is_no_topic:
         change_file(workspace(), file.id, blank_label_is_no_topic=blank_is_no_topic)
+        st.rerun()
 
     values = label_values(cells, codebook)
     if len(values) > _MOST_LABELS:

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from seedtopics.hashing import content_hash
 from seedtopics.report.section import listed
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import Table, TableReader
@@ -107,8 +106,7 @@ def stored_files(project: Project, files: list[DataFile]) -> None:
                 _remove(file)
         if file.synthetic:
             st.info(SYNTHETIC_NOTE)
-        # The choices may be changed from elsewhere too, and a box that still held the old one would undo that.
-        table, key = stored_table(file), content_hash(file.id, file.roles_json, file.questions_json)
+        table, key = stored_table(file), file.id
         roles = preview_with_roles(table, file.roles, key)
         asked = later_questions(table, list_questions(workspace(), project.id)[1:], file.questions_json or {}, key)
         if (roles, asked) != (file.roles, file.questions_json or {}):

@@ -5,6 +5,7 @@ import streamlit as st
 from seedtopics.report.section import listed
 from seedtopics.text.non_answers import commonest_short_answers
 from seedtopics.widgets.common.layout import counted, editable_line, showing_errors
+from seedtopics.widgets.common.projects import let_go_of
 from seedtopics.widgets.common.state import forget_texts, stored_table, workspace
 from seedtopics.widgets.data.columns import column_titles
 from seedtopics.workspace.files import list_files
@@ -75,6 +76,8 @@ def _form(project: Project, files: list[DataFile], row: Project | None) -> None:
                 if st.button("Remove for good"):
                     remove_question(workspace(), row)
                     forget_texts()
+                    if st.session_state["question_id"] == row.id:
+                        let_go_of("question")
                     st.rerun()
     if saves:
         with showing_errors():

@@ -13,7 +13,7 @@ from seedtopics.analysis.changes import compare_tags, describe_edits
 from seedtopics.checks.answers import locate
 from seedtopics.hashing import content_hash
 from seedtopics.plots.style import points_range
-from seedtopics.widgets.common.layout import counted, literal, local_time
+from seedtopics.widgets.common.layout import counted, literal, local_time, showing_errors
 from seedtopics.widgets.common.state import taught_checks, workspace
 from seedtopics.widgets.topics.settings import STAGE_WORDS
 from seedtopics.workspace.codebooks import get_codebook
@@ -31,20 +31,27 @@ def run_history(runs: list[Run], truth: Truth) -> None:
     if not box.open:
         return
     numbered = dict(zip(range(len(runs), 0, -1), runs, strict=True))
-    with box:
-        st.dataframe(pd.DataFrame([_summary(number, run, truth) for number, run in numbered.items()]), hide_index=True)
-        if len(truth):
-            basis = f"F1 is on the same {counted(len(truth), 'text')} for every run, with its 95% interval."
-            tuned = "A tuned run's settings were chosen on such figures, which flatters them."
-            st.caption(" ".join([basis, *[tuned] * any(tuned_on(run) != {} for run in runs), *caveats(truth, {})]))
-        if len(runs) > 1:
-            with st.container(horizontal=True):
-                before, after = (
-                    numbered[st.selectbox(label, list(numbered), index, "Run {}".format, width=160)]
-                    for label, index in (("Compare", 1), ("with", 0))
-                )
-            _compare(before, after, truth)
+    with box, showing_errors():
+        _figures(numbered, truth)
+    if len(runs) > 1:
+        with box:
             _old_runs(dict(list(numbered.items())[1:]))
+
+
+def _figures(numbered: dict[int, Run], truth: Truth) -> None:
+    runs = numbered.values()
+    st.dataframe(pd.DataFrame([_summary(number, run, truth) for number, run in numbered.items()]), hide_index=True)
+    if len(truth):
+        basis = f"F1 is on the same {counted(len(truth), 'text')} for every run, with its 95% interval."
+        tuned = "A tuned run's settings were chosen on such figures, which flatters them."
+        st.caption(" ".join([basis, *[tuned] * any(tuned_on(run) != {} for run in runs), *caveats(truth, {})]))
+    if len(runs) > 1:
+        with st.container(horizontal=True):
+            before, after = (
+                numbered[st.selectbox(label, list(numbered), index, "Run {}".format, width=160)]
+                for label, index in (("Compare", 1), ("with", 0))
+            )
+        _compare(before, after, truth)
 
 
 def _old_runs(numbered: dict[int, Run]) -> None:

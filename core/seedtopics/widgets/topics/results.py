@@ -1,5 +1,7 @@
 """The latest run: counts, examples, what changed, and agreement with labels."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -10,6 +12,7 @@ from seedtopics.analysis.changes import TopicChange, compare_tags
 from seedtopics.analysis.seeds import coinciding_topics
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
+from seedtopics.errors import SeedtopicsError
 from seedtopics.plots.counts import GroupBar, topic_bars
 from seedtopics.widgets.common.charts import show_chart
 from seedtopics.widgets.common.layout import REVIEW_PAGE, counted, literal, local_time
@@ -35,8 +38,10 @@ def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | Non
     """`codebook` is the present one, or None while it can't be saved."""
     result = run_result(runs[0])
     has_its_texts = len(runs) > 1 and runs[1].sources == runs[0].sources[: len(runs[1].sources)]
-    previous = run_result(runs[1]) if has_its_texts else None
-    changes = []
+    previous, changes = None, []
+    # A damaged run must not hide the one that replaced it. History names it.
+    with suppress(SeedtopicsError):
+        previous = run_result(runs[1]) if has_its_texts else None
     if previous:
         before, after = previous.tags, result.tags
         changes = compare_tags(before.codebook, before.tagged, after.codebook, after.tagged[: len(before.keys)])

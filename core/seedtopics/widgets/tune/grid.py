@@ -5,7 +5,8 @@ import streamlit as st
 from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.hashing import content_hash
 from seedtopics.widgets.common.layout import literal
-from seedtopics.widgets.common.state import keep_worker_running, workspace
+from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.common.timing import polling, rerun_when_free
 from seedtopics.workspace.grids import GridStore
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.tagging import TAG_JOB
@@ -42,11 +43,10 @@ def _work_so_far(run: Run, store: GridStore) -> dict[str, object]:
     return {**active, "jobs": [job.id for job in jobs.values() if job], "points": len(store.stored())}
 
 
-@st.fragment(run_every=1)
+@polling(1)
 def _rerun_on_progress(run: Run, store: GridStore, seen: dict[str, object]) -> None:
-    keep_worker_running()
     # It runs with the page too, which must go on to draw what there is.
     if seen.pop("is new", False):
         return
     if _work_so_far(run, store) != seen:
-        st.rerun()
+        rerun_when_free("grid")

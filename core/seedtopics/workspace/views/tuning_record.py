@@ -1,6 +1,7 @@
 """Whether a new run's settings were chosen in sight of the figures that will measure it."""
 
 from seedtopics.checks.answers import AUDIT, in_queue
+from seedtopics.errors import SeedtopicsError
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.drafts import Draft
 from seedtopics.workspace.files import list_files
@@ -19,7 +20,10 @@ def tuning_record(workspace: Workspace, run: Run) -> dict[str, int] | None:
     before, after, inherited = Draft.of(runs[0]), Draft.of(run), tuned_on(runs[0])
     if after.point == before.point and (after.thresholds or {}).items() <= (before.thresholds or {}).items():
         return inherited
-    result = load_result(workspace, runs[0])
+    try:
+        result = load_result(workspace, runs[0])
+    except SeedtopicsError:
+        return None  # a damaged run must not stop the one that replaces it
     truths = result.audit_truth(checks), result.label_truth(list_files(workspace, run.project_id))
     in_sight = {truth.source: len(truth) for truth in truths if truth.measurable.any()}
     return (inherited or {}) | in_sight if in_sight else inherited
