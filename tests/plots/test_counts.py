@@ -1,6 +1,9 @@
 from colorsys import rgb_to_hls
 
+import pytest
+
 from seedtopics import Codebook, Topic
+from seedtopics.analysis.findings.stubs import Stubs
 from seedtopics.plots.counts import GroupBar, topic_bars
 from seedtopics.plots.style import NO_TOPIC_COLOUR, codebook_colours, topic_colour
 
@@ -43,3 +46,11 @@ def test_a_groups_topics_share_a_hue_that_no_other_topic_has():
     hues = [round(20 * rgb_to_hls(*bytes.fromhex(colours[id][1:]))[0]) for id in codebook.ids]
     assert (hues[0], hues[2]) == (hues[3], hues[4]) == (hues[5], hues[4])
     assert (len(set(hues)), len(set(colours.values()))) == (3, 6)
+
+
+@pytest.mark.parametrize("names", [["No topic"], ["(no topic)"], ["no  TOPIC", "Untagged texts"]])
+def test_texts_with_no_topic_are_not_called_what_a_topic_is(names):
+    bars = topic_bars(names, [1] * len(names), ["red"] * len(names), 1, 9).layout.yaxis.ticktext
+    stubs = Stubs(Codebook(dict.fromkeys(names, "word")))
+    assert bars[-1] == stubs.names[-1] == ("Untagged texts" if len(names) == 1 else "Other untagged texts")
+    assert len(set(stubs.tidy_names)) == len(names) + 1

@@ -1,0 +1,53 @@
+"""Clicks that come at awkward moments. The runs stay queued, so the page keeps polling."""
+
+from driving import button, go_to, saved_codebook, settle, start_typing_in_cell
+from playwright.sync_api import expect
+
+from seedtopics.workspace.codebooks import get_codebook
+from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.tagging import start_run
+from seedtopics.workspace.projects import list_projects
+from seedtopics.workspace.store.archives import write_archive
+from seedtopics.workspace.store.database import Workspace
+
+
+def test_nothing_is_lost_or_done_twice(tagged_sample, server, no_jobs, page, tmp_path):
+    workspace = Workspace(server.home)
+    with (archive := tmp_path / "sample.zip").open("wb") as file:
+        write_archive(workspace, tagged_sample.id, file)
+    go_to(page, "Topics")
+
+    start_typing_in_cell(page, 0, "seeds", "zebra")
+    button(page, "Tag the texts").click()
+    expect(button(page, "Cancel")).to_be_visible()
+    job = queue.latest_job(workspace, tagged_sample.id, "tag")
+    assert get_codebook(workspace, job.arguments["codebook_id"]).topics[0].seeds == ("zebra",)
+
+    button(page, "Rename").click()
+    page.get_by_label("Project name").fill("Half a na")
+    queue.cancel(workspace, job.id)
+    expect(page.get_by_text("Ended.")).to_be_visible()
+    settle(page)
+    expect(page.get_by_label("Project name")).to_have_value("Half a na")
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("The run was cancelled")).to_be_visible()
+    settle(page)
+
+    start_typing_in_cell(page, 0, "seeds", "okapi")
+    go_to(page, "Data")
+    assert saved_codebook(server).topics[0].seeds == ("okapi",)
+
+    button(page, "Export or import").click()
+    page.get_by_role("dialog").locator("input[type=file]").set_input_files(archive)
+    button(page, "Import it").dblclick()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    copy, _ = list_projects(workspace)
+
+    start_run(workspace, copy.id)
+    go_to(page, "Topics")
+    button(page, "Delete project").click()
+    button(page, "Delete for good").click()
+    expect(page.get_by_role("heading", name="Data", exact=True)).to_be_visible()
+    settle(page)
+    assert tagged_sample.id in page.url
+    expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)

@@ -1,0 +1,91 @@
+"""What a tab does about changes that were made elsewhere."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+from working import finish
+
+from seedtopics.folders import web_folder
+from seedtopics.widgets.common.layout import literal
+from seedtopics.widgets.common.state import forget_texts
+from seedtopics.workspace.files import change_file, list_files
+from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.tagging import start_run
+from seedtopics.workspace.jobs.worker import WorkerProcess
+from seedtopics.workspace.projects import create_project, delete_project
+from seedtopics.workspace.questions import add_question, remove_question
+from seedtopics.workspace.runs import list_runs, run_folder
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Question
+
+SCRIPT = """
+import runpy
+from seedtopics.widgets.common.layout import showing_errors
+from seedtopics.widgets.common.projects import project_sidebar
+with showing_errors():
+    project_sidebar()
+    runpy.run_path({page!r})
+"""
+
+
+@pytest.fixture
+def workspace(tagged_sample, tmp_path, monkeypatch):
+    monkeypatch.setenv("SEEDTOPICS_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(WorkerProcess, "keep_running", lambda self: None)
+    monkeypatch.setattr("streamlit.page_link", lambda *arguments, **options: None)
+    return Workspace(tmp_path / "home")
+
+
+def open_tab(page, **address):
+    tab = AppTest.from_string(SCRIPT.format(page=str(web_folder() / "pages" / f"{page}.py")), default_timeout=120)
+    tab.query_params.update(address)
+    assert not tab.run().exception
+    return tab
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def test_only_a_real_change_of_columns_is_written(workspace, tagged_sample):
+    tab, (file,) = open_tab("data"), list_files(workspace, tagged_sample.id)
+    change_file(workspace, file.id, roles_json=file.roles_json | {"date": None}, blank_label_is_no_topic=False)
+    for group in (None, "site"):
+        labelled(tab.selectbox, "Group").set_value(group).run()
+        (now,) = list_files(workspace, tagged_sample.id)
+        assert (now.roles.date, now.blank_label_is_no_topic, now.roles.group) == (None, False, group)
+
+
+def test_nothing_stands_in_for_a_deleted_question_or_project(workspace, tagged_sample):
+    question = add_question(workspace, tagged_sample.id, Question("Again", shares_codebook=True), ["review"])
+    tab = open_tab("topics", project=tagged_sample.id, question=question.id)
+    remove_question(workspace, question)
+    labelled(tab.button, "Tag the texts").click().run()
+    assert ([each.value for each in tab.warning], queue.is_any_waiting(workspace)) == (
+        ["This question has been deleted."],
+        False,
+    )
+
+    labelled(tab.button, "Go on without it").click().run()
+    other = create_project(workspace, "Other")
+    delete_project(workspace, tagged_sample.id)
+    for each in (labelled(tab.button, "Tag the texts").click().run(), open_tab("data", project=tagged_sample.id)):
+        assert ([warning.value for warning in each.warning], len(each.title)) == (["This project has been deleted."], 0)
+    assert labelled(each.button, "Go on without it").click().run().session_state["project_id"] == other.id
+
+
+def test_a_damaged_file_is_named_and_its_remedy_works(workspace, tagged_sample):
+    tags = run_folder(workspace, list_runs(workspace, tagged_sample.id)[0]) / "tags.safetensors"
+    tags.write_bytes(tags.read_bytes()[:-9])
+    forget_texts()
+    tab = open_tab("topics")
+    assert literal(f"“{tags}” is damaged") in tab.error[0].value
+    start_run(workspace, tagged_sample.id)
+    finish(workspace, tagged_sample)
+    assert (len(tab.run().error), len(tab.exception)) == (0, 0)
+
+    (table,) = workspace.home.glob("projects/*/files/*")
+    table.write_bytes(table.read_bytes()[:-9])
+    forget_texts()
+    tab = open_tab("data")
+    assert literal(f"“{table}” is damaged") in tab.error[0].value
+    assert not labelled(tab.button, "Remove").disabled
