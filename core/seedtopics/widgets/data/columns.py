@@ -1,8 +1,4 @@
-"""Previewing a table, and choosing which of its columns play which part.
-
-A choice's key holds its stored value. When another tab changes that, the box is made anew, and cannot write its old
-value back.
-"""
+"""Previewing a table, and choosing which of its columns play which part."""
 
 from collections.abc import Mapping, Sequence
 
@@ -17,9 +13,9 @@ from seedtopics.tables.reader import Table
 from seedtopics.tables.weights import read_weights
 from seedtopics.text.corpus import is_blank
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
-from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.common.state import kept_until, workspace
 from seedtopics.workspace.files import change_file
-from seedtopics.workspace.store.schema import DataFile, Project
+from seedtopics.workspace.store.schema import DataFile, Project, new_id
 
 _PREVIEW_ROWS = 50
 _MOST_LABELS = 60
@@ -38,7 +34,12 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
     text_box, *boxes = st.columns([3, 2, 2, 2, 2, 2])
     titled = column_titles(table).__getitem__
     text = text_box.selectbox(
-        "Text column", columns, columns.index(roles.text), titled, help=_HELP["text"], key=f"text {key} {roles.text}"
+        "Text column",
+        columns,
+        columns.index(roles.text),
+        titled,
+        help=_HELP["text"],
+        key=_following(f"text {key}", roles.text),
     )
     optional = {
         role: box.selectbox(
@@ -48,7 +49,7 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
             titled,
             placeholder="Optional",
             help=_HELP.get(role),
-            key=_starting_at(f"{role} {key} {getattr(roles, role)}", getattr(roles, role)),
+            key=_starting_at(f"{role} {key}", getattr(roles, role)),
         )
         for box, (role, label) in zip(boxes, _OPTIONAL.items(), strict=True)
     }
@@ -70,7 +71,7 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
     is_reversed = bool(optional["rating"]) and st.checkbox(
         "The rating runs from best to worst, so its lowest number is the best",
         roles.low_rating_is_best,
-        key=f"low {key} {roles.low_rating_is_best}",
+        key=_following(f"low {key}", roles.low_rating_is_best),
     )
     if weight := optional["weight"]:
         with showing_errors():
@@ -99,7 +100,7 @@ def later_questions(
                 asked.get(question.id, []),
                 column_titles(table).__getitem__,
                 placeholder="Not asked in this file",
-                key=f"asked {question.id} {key} {asked.get(question.id)}",
+                key=_following(f"asked {question.id} {key}", asked.get(question.id)),
                 width=300,
             )
             for question in questions
@@ -114,7 +115,7 @@ def _day_first(cells: pd.Series, answer: bool | None, key: str) -> bool | None:
     orders = {True: "Day first", False: "Month first"}
     question = literal(f"In dates like “{doubtful_date(cells)}”, does the day or the month come first?")
     place = None if answer is None else list(orders).index(answer)
-    key = f"day first {key} {answer}"
+    key = _following(f"day first {key}", answer)
     return st.radio(question, list(orders), place, orders.__getitem__, horizontal=True, key=key)
 
 
@@ -127,7 +128,7 @@ def label_matching(file: DataFile, cells: pd.Series, codebook: Codebook) -> None
         index=int(file.blank_label_is_no_topic),
         format_func=meanings.__getitem__,
         horizontal=True,
-        key=f"blank {file.id} {file.blank_label_is_no_topic}",
+        key=_following(f"blank {file.id}", file.blank_label_is_no_topic),
     )
     if blank_is_no_topic != file.blank_label_is_no_topic:
         change_file(workspace(), file.id, blank_label_is_no_topic=blank_is_no_topic)
@@ -152,15 +153,21 @@ def label_matching(file: DataFile, cells: pd.Series, codebook: Codebook) -> None
                 None,
                 format_func=names.__getitem__,
                 placeholder="Ignored",
-                key=_starting_at(f"label {file.id} {value} {topic}", topic),
+                key=_starting_at(f"label {file.id} {value}", topic),
             )
             if chosen != topic:
                 change_file(workspace(), file.id, label_topics=file.label_topics | {value: chosen})
                 st.rerun()
 
 
-def _starting_at(key: str, value: str | None) -> str:
+def _following(name: str, stored: object) -> str:
+    """A key that is new whenever the stored choice is, so that a box cannot write back what another tab has changed."""
+    return kept_until(f"key of {name}", repr(stored), f"{name} {new_id()}")
+
+
+def _starting_at(name: str, value: str | None) -> str:
     """A select box can be cleared only if it has no default, so its first value goes in through its key."""
+    key = _following(name, value)
     # Assigned every time: only that reaches a box that has been away and is drawn anew.
     st.session_state[key] = st.session_state.get(key, value)
     return key
