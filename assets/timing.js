@@ -29,10 +29,13 @@ if (window.fullReruns === 1) {
     const now = performance.now();
     if (noteOpenCell() || !find("[data-test-script-state=notRunning]")) return;
     if (edit && now - edit.at < (window.fullReruns > edit.reruns ? SEND_MS : NO_EDIT_MS)) return;
-    const next = held ?? (find("[data-testid=stDialog]") ? null : find("[class*=st-key-when-free] :is(a, button)"));
-    if (next && (held || now - pressedAt > RETRY_MS)) {
+    const link = find("[class*=st-key-when-free] a");
+    const press = link ? () => link.click() : find("[class*=st-key-when-free] .trigger")?.press;
+    if (held) {
+      held.click();
+    } else if (press && !find("[data-testid=stDialog]") && now - pressedAt > RETRY_MS) {
       pressedAt = now;
-      next.click();
+      press();
     }
     edit = held = null;
   }, TICK_MS);

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import NoReturn, ParamSpec
+from typing import Any, NoReturn, ParamSpec
 
 import streamlit as st
 
@@ -45,8 +45,18 @@ def polling(seconds: float) -> Callable[[Callable[Arguments, None]], Callable[Ar
 
 def rerun_when_free(key: str) -> None:
     """For a `polling` fragment. A rerun now would close an open dialog, with whatever is typed in it."""
-    if st.container(key=f"when-free {key}").button("Refresh", f"refresh {key}"):
-        st.rerun()
+    with st.container(key=f"when-free {key}"):
+        if _trigger()(key=f"refresh {key}", on_pressed_change=lambda: None).pressed:
+            st.rerun()
+
+
+@st.cache_resource(show_spinner=False)
+def _trigger() -> Callable[..., Any]:
+    """Not a button, since a click on one would close an open popover."""
+    js = """export default ({ parentElement, setTriggerValue }) => {
+        parentElement.querySelector(".trigger").press = () => setTriggerValue("pressed", true);
+    }"""
+    return st.components.v2.component("trigger", html='<i class="trigger"></i>', js=js, isolate_styles=False)
 
 
 def go_to(page: Path) -> NoReturn:
