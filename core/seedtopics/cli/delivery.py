@@ -36,4 +36,4 @@ def deliver(path: Path, write: Callable[[Path], object]) -> None:
 
 
 def _refusal(path: Path, error: OSError) -> str:
-    return f"Cannot write “{path}” ({error.strerror or error})"
+    return f"Could not use “{path}” ({error.strerror or error})"

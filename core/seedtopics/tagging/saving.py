@@ -84,8 +84,7 @@ class ModelFiles:
     ) -> Self:
         """`encoder` and `entailment_model` are where the model's are now, if they have moved."""
         name = name or str(path)
-        is_zip = path.is_file() and (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path))
-        if not is_zip and not all((path / part).is_file() for part in (DESCRIPTION, WEIGHTS)):
+        if not _starts_as_zip(path) and not all((path / part).is_file() for part in (DESCRIPTION, WEIGHTS)):
             raise SeedtopicsError(
                 f"There is no saved model at “{name}”; give the folder with {DESCRIPTION} and {WEIGHTS}."
             )
@@ -208,6 +207,14 @@ def reading_model(name: str) -> Iterator[None]:
         raise SeedtopicsError(f"Cannot open the model “{name}”: {str(error).rstrip('.')}.") from error
     except DAMAGE as error:
         raise SeedtopicsError(f"The model “{name}” is damaged; save or download it again.") from error
+
+
+def _starts_as_zip(path: Path) -> bool:
+    """`zipfile` looks at the end, which a truncated one has lost."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b"PK".startswith(file.read(2))
 
 
 def _contents(path: Path) -> tuple[bytes, bytes]:
