@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from reporting import figures, report_on, section
 
+from seedtopics import Codebook, Topic
 from seedtopics.analysis.findings.drivers import rating_effects
 from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.analysis.findings.sentiment import Sentiments
@@ -62,11 +65,17 @@ def test_a_plain_subject_is_split_by_its_sentiment(made_up_run):
     staff = has["Rude"] ^ has["Kind"]
     rows = np.flatnonzero(staff)[::3]
     read = Sentiments(rows, np.zeros_like(rows), np.where(has["Rude"][rows], -4.0, 4.0))
-    report = report_on(run_of(made_up_run, {"Staff": staff, "Leak": has["Leak"]}, ratings), all_sentiments=read)
+    metadata = run_of(made_up_run, {"Staff": staff, "Leak": has["Leak"]}, ratings)
+    report = report_on(metadata, all_sentiments=read)
     assert {name: row.estimate for name, row in figures(report, "effect").items()} == pytest.approx(
         {"Staff, negative": -0.95, "Staff, positive": 0.55, "Leak": -2}, abs=0.15
     )
     assert figures(report, "share")["Staff, negative"].estimate == pytest.approx(0.24, abs=0.03)
+    for description, is_split in (("The staff were kind or rude.", True), ("The staff were rude.", False)):
+        topics = [Topic("Staff", description=description), Topic("Leak")]
+        described = replace(metadata.result, tags=replace(metadata.result.tags, codebook=Codebook(topics)))
+        effects = figures(report_on(replace(metadata, result=described), all_sentiments=read), "effect")
+        assert ("Staff, negative" in effects) == is_split
 
 
 def test_a_scale_that_runs_from_best_to_worst_has_the_same_costliest(made_up_run):

@@ -9,6 +9,7 @@ import pandas as pd
 
 from seedtopics.analysis.findings.breakdowns import by_value
 from seedtopics.cache import Cache
+from seedtopics.cli.delivery import check_writable, deliver
 from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in, wanted_values
 from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.codebook.topics import Codebook, Topic
@@ -55,11 +56,11 @@ def discover(options: Namespace) -> None:
         coherence = "unavailable" if topic.coherence is None else f"{topic.coherence:.3f}, under {LEAST_COHERENCE:.2f}"
         note(f"Set aside, with coherence {coherence}. {names[topic.id]}: {' '.join(topic.terms[:8])}")
     if options.out:
-        write_tables([topics_table(kept, names)], options.out)
+        deliver(options.out, lambda path: write_tables([topics_table(kept, names)], path))
     if options.codebook_out:
         by_lda = (Topic(capitalised(names[topic.id]), topic.distinctive) for topic in kept)
         frame = Codebook((topic.topic() for topic in found.draft.kept) if found.draft else by_lda).to_frame()
-        write_tables([Table(frame, list(frame.columns))], options.codebook_out)
+        deliver(options.codebook_out, lambda path: write_tables([Table(frame, list(frame.columns))], path))
     for topic in kept:
         print(f"{topic.id:>3} {topic.size:4.0%}  {names[topic.id]}: {' '.join(topic.terms[:8])}")
     if found.draft:
@@ -79,10 +80,7 @@ def label(options: Namespace) -> None:
         with progress_bars() as bars:
             labels = _namer(topics, settings, None, {}, bars).ranked_verbatim(given)
     else:
-        sample, titles = (
-            TextSample(_texts(options.texts, options), settings.language) if options.texts else None,
-            _titles(options),
-        )
+        sample, titles = _sample(options, settings), _titles(options)
         weights = parse_weights(existing(options.ranker).read_bytes(), options.ranker.name) if options.ranker else None
 
         from seedtopics.naming.bart import Generator
@@ -93,7 +91,7 @@ def label(options: Namespace) -> None:
             labels = namer.retrieved()
             if generator:
                 labels += namer.generated(generator.generate(topics, bars), generator.method, generator.trained_on)
-    write_tables([names_table(labels)], options.out)
+    deliver(options.out, lambda path: write_tables([names_table(labels)], path))
     print(
         f"Wrote {len(labels):,} labels to {options.out}, by {', '.join(dict.fromkeys(name.method for name in labels))}."
     )
@@ -104,11 +102,9 @@ def train_labeller(options: Namespace) -> None:
         raise SeedtopicsError(f"“{options.out}” is a file; give --out a folder.")
     if options.model and options.out.resolve() == Path(options.model).expanduser().resolve():
         raise SeedtopicsError(f"“{options.out}” is also the model to start from; give --out another folder.")
+    check_writable(options.out / "model.safetensors")
     settings, topics = _settings(options), parse_topics(existing(options.topics), options.topics.name)
-    sample, titles = (
-        TextSample(_texts(options.texts, options), settings.language) if options.texts else None,
-        _titles(options),
-    )
+    sample, titles = _sample(options, settings), _titles(options)
     dataset = options.dataset or ("all" if sample else "ng")
 
     from seedtopics.naming.bart_training import Recipe, train_bart
@@ -148,6 +144,10 @@ def _cache() -> Cache:
 
 def _titles(options: Namespace) -> dict[str, float]:
     return parse_titles(existing(options.titles), options.titles.name) if options.titles else {}
+
+
+def _sample(options: Namespace, settings: Settings) -> TextSample | None:
+    return TextSample(_texts(options.texts, options), settings.language) if options.texts else None
 
 
 def _texts(path: Path, options: Namespace, conditions: "Sequence[str]" = ()) -> list[str]:

@@ -45,7 +45,7 @@ class Remarks:
     def of(cls, sample: TextSample, embed: Embed) -> "Remarks":
         parts = (part for sentence in sample.corpus.sentences for part in split_run_on(sentence, sample.language))
         remarks = sorted({join_pieces(turn) for part in parts for turn in split_clauses(part)}, key=fingerprint)
-        return cls(Sentences.index(remarks[:_MOST_REMARKS], sample.language), embed)
+        return cls(Sentences.index(remarks[:_MOST_REMARKS], sample.language, whole_words=True), embed)
 
     @cached_property
     def vectors(self) -> np.ndarray:

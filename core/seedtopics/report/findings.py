@@ -1,5 +1,6 @@
 """The figures that a report's sections share, worked out from a run, its checks and a filter."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,6 +19,7 @@ from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit, audit_of_f
 from seedtopics.analysis.findings.stubs import Stubs
 from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import Check
+from seedtopics.codebook.topics import Topic
 from seedtopics.report.origin import Origin
 from seedtopics.report.section import Cell
 from seedtopics.tagging.tags import Tags
@@ -28,6 +30,7 @@ from seedtopics.workspace.views.row_metadata import RowMetadata
 # The part of a topic's opinions that the rarer sentiment needs, for the topic to be a plain subject. A description
 # mostly takes a side, and the model reads some of any complaint's mentions as praise.
 _TWO_SIDED, _TWO_SIDED_IF_DESCRIBED = 0.1, 0.25
+_LEAVES_OPEN = re.compile(r"\b(or|about|mentions?|whether|to do with)\b", re.IGNORECASE)
 # In standard deviations of the rating.
 _LEAST_EFFECT_OF_A_SIDE = 0.05
 
@@ -154,7 +157,8 @@ class Findings:
     def is_two_sided(self) -> np.ndarray:
         """By topic: it is a plain subject, which some praise and others complain of."""
         least = [_TWO_SIDED_IF_DESCRIBED if topic.description else _TWO_SIDED for topic in self.tags.codebook]
-        return self._opinions.min(axis=0) >= np.maximum(FEWEST_RATED, least * self._opinions.sum(axis=0))
+        is_mixed = self._opinions.min(axis=0) >= np.maximum(FEWEST_RATED, least * self._opinions.sum(axis=0))
+        return is_mixed & [not _states_a_side(topic) for topic in self.tags.codebook]
 
     @cached_property
     def sides(self) -> np.ndarray:
@@ -203,3 +207,8 @@ class Findings:
             self.checks, tags.codebook.ids, tags.keys, metadata.base.answered, metadata.file_numbers, frames
         )
         return self.stubs.audit(audit), covered
+
+
+def _states_a_side(topic: Topic) -> bool:
+    """As "The garment runs small" does, and "The staff were kind or rude" does not. "Thin or sheer" is one side."""
+    return bool(topic.description) and (" or " in topic.name or not _LEAVES_OPEN.search(topic.description))

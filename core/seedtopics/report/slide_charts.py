@@ -32,7 +32,7 @@ _LABEL_POSITIONS = {
     "top right": XL_LABEL_POSITION.ABOVE,
     "bottom right": XL_LABEL_POSITION.BELOW,
 }
-_MOST_ROOMY_BARS, _MOST_LINES = 16, 4
+_MOST_ROOMY_BARS, _MOST_LINES, _MOST_LABELS = 16, 4, 10
 
 
 def rgb(colour: str) -> RGBColor:
@@ -105,9 +105,9 @@ def _bars(slide: Any, chart: Bars, box: Box) -> Any:
     data = _table(labels, series, "0.00" if chart.in_points else "0%")
     drawn = _added(slide, XL_CHART_TYPE.BAR_CLUSTERED, data, box, any(sides))
     _in_rows(drawn, (SIDE_COLOURS[side] for side in sides))
-    drawn.font.size = Pt(12 if len(bars) <= _MOST_ROOMY_BARS else 10)
+    drawn.font.size = Pt(12 if len(bars) <= _MOST_ROOMY_BARS and not chart.in_points else 10)
     ends = [0, *(bar.value for bar in bars if not math.isnan(bar.value))]
-    room = (max(ends) - min(ends) or 1) * (0.9 if min(ends) < 0 < max(ends) else 0.6)
+    room = (max(ends) - min(ends) or 1) * (2.2 if min(ends) < 0 < max(ends) else 0.8)
     drawn.value_axis.minimum_scale = min(ends) - room * (min(ends) < 0)
     drawn.value_axis.maximum_scale = max(ends) + room * (max(ends) > 0 or not min(ends))
     for place, bar in enumerate(bars):
@@ -157,11 +157,13 @@ def _dots(slide: Any, chart: Dots, box: Box) -> Any:
     drawn = _added(slide, XL_CHART_TYPE.XY_SCATTER, data, box, False)
     for series, dot, place in zip(drawn.series, chart.dots, chart.label_places, strict=True):
         _mark(series, SIDE_COLOURS[dot.side], 9)
-        if place:
+        if place and dot in chart.dots[:_MOST_LABELS]:
             _write(series.points[0].data_label.text_frame, dot.label, 11)
             series.points[0].data_label.position = _LABEL_POSITIONS[place]
     for shown in drawn.element.xpath(".//c:dLbls/c:showVal | .//c:dLbl/c:showSerName"):
         shown.set("val", "0")
+    for body in drawn.element.xpath(".//c:dLbl//a:bodyPr"):
+        body.set("wrap", "none")
     axes = (drawn.category_axis, "Share of texts", "0%"), (drawn.value_axis, "Effect on a text’s rating", "0.0")
     for axis, title, form in axes:
         _format_ticks(axis, form)

@@ -77,7 +77,7 @@ class _Deck:
     def slide(self, title: str) -> Any:
         slide = self.presentation.slides.add_slide(self._layout)
         frame = slide.shapes.title.text_frame
-        _fill(frame, [_Words(title, 26 if len(title) <= 120 else 18, INK, True)])
+        _fill(frame, [_Words(title, 26 if len(title) <= 90 else 20, INK, True)])
         frame.vertical_anchor = MSO_ANCHOR.MIDDLE
         footer = _Words(f"{len(self.presentation.slides)}   {self._footer}", 10, _GREY)
         _add_words(slide, [footer], (_MARGIN, _TOP + _DOWN + 4, _ACROSS, 28))

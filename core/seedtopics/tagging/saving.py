@@ -20,6 +20,7 @@ from seedtopics.cache import content_key
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
+from seedtopics.pretrained.defaults import COMMIT
 from seedtopics.tables.limits import check_bytes, check_unpacked
 from seedtopics.tagging.settings import Settings
 from seedtopics.text.words import FIRST_RULES
@@ -67,6 +68,7 @@ class ModelFiles:
             "format_version": FORMAT_VERSION,
             "saved_with": {package: version(package) for package in ("seedtopics", "torch", "transformers")},
             "settings": asdict(model.settings),
+            "revisions": model.revisions,
             "embedding_shape": [network.calibration.layers, network.calibration.width],
             "views": network.zero_shot.view_names,
             "pooling_softness": model.pooling_softness,
@@ -83,7 +85,7 @@ class ModelFiles:
     ) -> Self:
         """`encoder` and `entailment_model` are where the model's are now, if they have moved."""
         name = name or str(path)
-        if not zipfile.is_zipfile(path) and not all((path / part).is_file() for part in (DESCRIPTION, WEIGHTS)):
+        if not _starts_as_zip(path) and not all((path / part).is_file() for part in (DESCRIPTION, WEIGHTS)):
             raise SeedtopicsError(
                 f"There is no saved model at “{name}”; give the folder with {DESCRIPTION} and {WEIGHTS}."
             )
@@ -164,7 +166,13 @@ def _build(stored: dict[str, Any], codebook: Codebook) -> "Model":
     network = Network.blank(settings, views, len(columns), layers, width)
     network.load_state_dict(tensors)
     network.check()
-    return Model(columns, settings, Embedding(settings, added), lexicon, network, stored["pooling_softness"], checked)
+    revisions = stored.get("revisions", {})
+    if not all(map(COMMIT.fullmatch, revisions.values())):
+        raise ValueError("a revision is no commit")
+    embedding = Embedding(settings, added, revisions.get(settings.encoder_used))
+    return Model(
+        columns, settings, embedding, lexicon, network, stored["pooling_softness"], checked, revisions=revisions
+    )
 
 
 def _take(tensors: dict[str, "Tensor"], prefix: str) -> dict[str, "Tensor"]:
@@ -201,6 +209,14 @@ def reading_model(name: str) -> Iterator[None]:
         raise SeedtopicsError(f"Cannot open the model “{name}”: {str(error).rstrip('.')}.") from error
     except DAMAGE as error:
         raise SeedtopicsError(f"The model “{name}” is damaged; save or download it again.") from error
+
+
+def _starts_as_zip(path: Path) -> bool:
+    """`zipfile` looks at the end, which a truncated one has lost."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b"PK".startswith(file.read(2))
 
 
 def _contents(path: Path) -> tuple[bytes, bytes]:

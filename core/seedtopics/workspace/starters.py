@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from filelock import FileLock
+
 from seedtopics.analysis.queues import audit_order
 from seedtopics.checks.answers import named_check
 from seedtopics.checks.label_column import match_labels
@@ -30,12 +32,11 @@ def starter_codebooks() -> dict[str, Codebook]:
 
 def open_sample(workspace: Workspace) -> Project:
     """The sample project. The first time, it is created and its run is queued."""
-    for project in list_projects(workspace):
-        if project.name == SAMPLE_NAME:
-            if list_files(workspace, project.id):
-                return project
-            return _fill(workspace, project)
-    return _fill(workspace, create_project(workspace, SAMPLE_NAME))
+    # A double click asks twice at once.
+    with FileLock(workspace.home / "sample.lock"):
+        found = next((project for project in list_projects(workspace) if project.name == SAMPLE_NAME), None)
+        project = found or create_project(workspace, SAMPLE_NAME)
+        return project if list_files(workspace, project.id) else _fill(workspace, project)
 
 
 def _fill(workspace: Workspace, project: Project) -> Project:

@@ -201,7 +201,11 @@ def _table(tab: Crosstab, drivers: Drivers, stubs: list[int], title: str) -> Rep
         columns = [drivers.listed[place].column for place in costly]
         costs = abs(drivers.costs.value[costly]) * np.r_[[total], breakdown.counted.value[tab.shown]][:, columns]
         names = [drivers.names[costly[place]] for place in (costs / total[columns]).argmax(axis=1)]
-        rows.append([Cell("Costs most here", style="net"), *(Cell("", name) for name in names)])
+        cells = [
+            Cell("", "" if is_low else name)
+            for name, is_low in zip(names, [False, *tab.tests.is_low[tab.shown]], strict=True)
+        ]
+        rows.append([Cell("Costs most here", style="net"), *cells])
     return ReportTable(title, [tab.variable, "Total", *map(tab.heading, tab.shown)], rows)
 
 
