@@ -48,7 +48,7 @@ def main() -> None:
             pd.DataFrame({"text": case.texts}).to_csv(file := Path(scratch) / "texts.csv", index=False)
             drafts = [discovered(file, "--seed", seed) for seed in range(given.seeds)]
             scores = [recovered(case, codebook) for codebook, _ in drafts]
-            row = {"seed 0": scores[0], "mean": np.mean(scores), "worst": min(scores), "seconds": drafts[-1][1]}
+            row = {"seed 0": scores[0], "mean": float(np.mean(scores)), "worst": min(scores), "seconds": drafts[-1][1]}
             row["own codebook"] = recovered(case, case.codebook)
             if given.lda:
                 codebook, seconds = discovered(file, "--input", "auto")

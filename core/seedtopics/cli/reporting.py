@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.analysis.tagged_file import checked_columns
 from seedtopics.checks.answers import AUDIT, in_queue
 from seedtopics.checks.file import ChecksFile, read_checks
+from seedtopics.cli.delivery import deliver
 from seedtopics.cli.files import check_output, codebook_notes, read_tagged, tagged_text_columns, wanted_values
 from seedtopics.cli.terminal import note
 from seedtopics.codebook.topics import Codebook
@@ -61,8 +63,13 @@ def report(options: Namespace) -> None:
         edits=ReportEdits(outcomes=[_topic_id(codebook, name) for name in options.leave_out]),
     )
     made = Report.of(options.title or options.tagged.stem, findings)
-    with writing(options.out) as scratch:
-        scratch.write_bytes(report_bytes(made, suffix))
+    data = report_bytes(made, suffix)
+
+    def write(path: Path) -> None:
+        with writing(path) as scratch:
+            scratch.write_bytes(data)
+
+    deliver(options.out, write)
     if given and (
         strangers := [name for name, id in zip(codebook.names, codebook.ids, strict=True) if id not in given.ids]
     ):

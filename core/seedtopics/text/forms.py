@@ -7,7 +7,8 @@ from functools import cached_property
 
 import regex
 
-from seedtopics.text.words import FIRST_RULES, KOREAN_PARTICLES, folded, is_content_word, stem_words
+from seedtopics.text.stop_words import is_content_word
+from seedtopics.text.words import FIRST_RULES, KOREAN_PARTICLES, folded, stem_words
 
 # simplemma's dictionaries, for the languages whose stemmer is missing or parts ordinary forms.
 DICTIONARIES = {code: code for code in "ar ca el et fi he hu it pl pt ro sv tr uk".split()} | {"no": "nb"}  # noqa: SIM905

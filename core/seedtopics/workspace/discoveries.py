@@ -60,7 +60,7 @@ def to_adopt(discovery: Discovery, codebook: Codebook) -> list[Topic]:
 def adopt_draft(workspace: Workspace, discovery: Discovery) -> None:
     version = current_codebook(workspace, discovery.project_id)
     added = (
-        replace(each, seeds=unshared(list(each.seeds), version.codebook))
+        replace(each, seeds=tuple(unshared(list(each.seeds), version.codebook)))
         for each in to_adopt(discovery, version.codebook)
     )
     save_codebook(workspace, discovery.project_id, Codebook([*version.codebook, *added]), based_on=version.id)
