@@ -209,7 +209,7 @@ def test_pasted_markup_stays_text_and_labels_can_be_matched(page):
     page.get_by_text("Fast", exact=True).click()
     settle(page)
     button(page, "Tag the texts").click()
-    expect(page.locator(".quote")).to_contain_text(f"Rude staff {markup}")
+    expect(page.locator(".quote")).to_contain_text(f"Rude staff ![x](/x.png) $a$ :red[y] :smile:{markup}")
     expect(page.get_by_test_id("stPlotlyChart")).to_contain_text(markup)
     expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
     expect(page.get_by_text("Against the label column")).to_have_count(0)

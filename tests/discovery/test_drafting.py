@@ -46,14 +46,17 @@ def having(draft, seed):
 
 
 def test_a_draft_takes_sides_and_is_about_what_is_said_whatever_the_order_of_the_rows(texts, drafted):
-    draft = drafted(texts)
-    assert len(draft.topics) <= 12
+    others = [f"The {part} is made of {stuff}." for part in ("zip", "button", "buckle") for stuff in ("metal", "steel")]
+    others += [f"It was {weather} in {season}." for weather in ("sunny", "rainy") for season in ("summer", "winter")]
+    texts = [text for text in texts if " too " not in text] + [f"{n} {text}" for text in others for n in range(6)]
+    draft = drafted(texts, 7)
+    assert len(draft.topics) <= 7
     assert not {"dress", "coat", "daughter"} & {seed for topic in draft.topics for seed in topic.seeds}
-    rude, friendly = having(draft, "rude"), having(draft, "friendly")
+    rude, friendly = having(draft, "awful"), having(draft, "wonderful")
     assert (rude != friendly, rude.group == friendly.group != "") == (True, True)
     assert all(topic.description and topic.examples and topic.tagged for topic in (rude, friendly))
     assert draft.share_without_topic < 0.1
-    assert drafted(texts[::-1]) == draft
+    assert drafted(texts[::-1], 7) == draft
 
 
 def test_too_small_and_too_large_are_two_topics(texts, drafted):

@@ -138,7 +138,7 @@ def test_english_only_stages_step_aside_and_say_so():
     settings = Settings.checked(preset="paper", language="de")
     assert (settings.encoder_used, settings.entailment_model_used) == ("FacebookAI/xlm-roberta-base", None)
     assert (settings.stages_used.zero_shot, settings.stages_used.seeded_words) == ("none", "content")
-    assert len(settings.notes()) == 2
+    assert len(settings.notes()) == 3
 
 
 def test_the_tagging_modules_import_with_only_torch_transformers_and_scikit_learn():

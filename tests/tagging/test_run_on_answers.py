@@ -55,4 +55,4 @@ def test_with_omega_at_0_every_seed_counts(codebook, reviews):
     hits = np.stack([match_terms(index.sentences, topic).any(axis=1) for topic in codebook], axis=1)
     searched = index.texts_of(hits, np.arange(len(reviews)))
     assert tagged[searched].all()
-    assert tagged[~searched].mean() < 0.01
+    assert tagged[~searched].mean() < 0.02

@@ -1,5 +1,5 @@
 from seedtopics import Codebook, Topic
-from seedtopics.checks.answers import AUDIT, TEACHING, Check, about_topics, standing
+from seedtopics.checks.answers import AUDIT, TEACHING, Check
 from seedtopics.workspace.checks import add_checks, list_checks
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.merging import merge_topics
@@ -25,9 +25,7 @@ def test_merged_topics_bring_their_seeds_and_the_checks_that_settle_the_whole(wo
     assert (merged, price.id) == (Topic("Waiting", "slow, wait, Queue", group="Service"), "p")
     checks = list_checks(workspace, project.id)
     assert checks[: len(given)] == given
-    assert {
-        c.text: (c.answers[merged.id], c.queue, c.drawn_from) for c in about_topics(standing(checks), [merged.id])
-    } == {
+    assert {c.text: (c.answers[merged.id], c.queue, c.drawn_from) for c in checks[len(given) :]} == {
         "audited yes": (True, AUDIT, ["mark"]),
         "audited no": (False, AUDIT, None),
         "half audited yes": (True, TEACHING, None),

@@ -56,7 +56,7 @@ def test_a_stopped_run_leaves_no_output_and_goes_on_to_the_same_one(run, whole, 
 
     monkeypatch.setattr(parts, "tag_part", stop_at_the_fifth)
     command = ["apply", "model", "parts", "--out", "out/tagged.parquet", "--evidence"]
-    assert (run(*command)[0], list(Path("out").iterdir())) == (130, [])
+    assert (run(*command)[0], list(Path().glob("out/*"))) == (130, [])
     monkeypatch.setenv("SEEDTOPICS_CACHE_GB", "1e-9")
     trim_caches(Workspace(home_folder()))
     damaged, *others = (home_folder() / "unfinished").rglob("*.safetensors")

@@ -73,8 +73,10 @@ def test_a_topics_answers_change_no_other_topic(codebook, reviews, labels, tags)
     first, second = (answers_about(column, range(40), codebook, reviews, ~labels[:, column]) for column in (0, 1))
     one, both = (Tagger(codebook, "fast").fit_tag(reviews, checks=checks) for checks in (first, first + second))
     assert (one.predicted[40:, 0] != tags.predicted[40:, 0]).sum() > 20
-    np.testing.assert_allclose(one.scores[:, 1:], tags.scores[:, 1:], atol=2e-4)
-    np.testing.assert_allclose(both.scores[:, 0], one.scores[:, 0], atol=2e-4)
+    # Checked texts are embedded again in other batches, which moves a bfloat16's last digit.
+    for rows, rounding in ((slice(40), 5e-3), (slice(40, None), 2e-4)):
+        np.testing.assert_allclose(one.scores[rows, 1:], tags.scores[rows, 1:], atol=rounding)
+        np.testing.assert_allclose(both.scores[rows, 0], one.scores[rows, 0], atol=rounding)
 
 
 def test_two_rounds_of_questions_improve_the_texts_that_were_not_asked(sided_sample, sided_codebook, reviews):
