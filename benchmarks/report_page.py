@@ -82,6 +82,11 @@ def measure(home: Path) -> dict[str, float]:
             page.get_by_role("button", name="Report (HTML)").click()
         started.value.save_as(saved := home / "report.html")
         visit(page, "Explore", "Why?")
+        # As after a run, the worker has its model loaded.
+        page.get_by_role("button", name="Why?").first.click()
+        page.get_by_text("What makes up the score").wait_for()
+        page.keyboard.press("Escape")
+        page.get_by_role("dialog").wait_for(state="hidden")
         began = time.perf_counter()
         page.get_by_role("tab", name="Map").click()
         page.locator(".nsewdrag").first.wait_for()

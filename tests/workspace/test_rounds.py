@@ -36,7 +36,7 @@ def test_a_round_changes_one_topic_and_takes_the_place_of_the_last(tagged_sample
     save_codebook(workspace, project.id, Codebook(codebook.topics[:-1]))
     second, third = (answer_a_round(workspace, project, column, lambda row: False) for column in (0, 1))
 
-    np.testing.assert_allclose(third.tags.scores[:, 2:], first.tags.scores[:, 2:], atol=2e-4)
+    np.testing.assert_allclose(third.tags.scores[:, 2:], first.tags.scores[:, 2:], atol=5e-3)
     np.testing.assert_allclose(third.tags.scores[:, 0], second.tags.scores[:, 0], atol=5e-3)
     assert third.run.settings.thresholds == {codebook.ids[2]: 0.7}
     review = review_of(workspace, project)

@@ -21,4 +21,6 @@ def project(vectors: np.ndarray, seed: int = 0) -> np.ndarray:
     if min(distinct.shape) > _COMPONENTS:
         distinct = PCA(_COMPONENTS, random_state=seed).fit_transform(distinct)
     perplexity = min(_PERPLEXITY, (len(distinct) - 1) / 3)
-    return TSNE(perplexity=max(1, perplexity), max_iter=600, random_state=seed).fit_transform(distinct)[places]
+    return TSNE(perplexity=max(1, perplexity), max_iter=400, angle=0.8, random_state=seed).fit_transform(distinct)[
+        places
+    ]

@@ -89,6 +89,17 @@ class Encoder:
             chunks.append(torch.from_numpy(stored["vectors"]))
         return torch.cat(chunks)
 
+    def recall(self, texts: Sequence[str], among: Sequence[str], cache: Cache) -> torch.Tensor:
+        """`embed`, for texts that may have been embedded before, as some of the longer list `among`."""
+        wanted, known = set(texts), {}
+        for start in range(0, len(among), CHUNK_TEXTS):
+            chunk = list(among[start : start + CHUNK_TEXTS])
+            if stored := cache.get("embeddings", content_key(self.identity, chunk)):
+                known |= {t: torch.tensor(v) for t, v in zip(chunk, stored["vectors"], strict=True) if t in wanted}
+        new = [text for text in texts if text not in known]
+        known |= zip(new, self.embed(new, cache), strict=True)
+        return torch.stack([known[text] for text in texts])
+
     def _embed_chunk(self, texts: list[str], start: Progress, on_progress: OnProgress) -> np.ndarray:
         def forward(batch: dict[str, torch.Tensor]) -> torch.Tensor:
             ids = batch["input_ids"]

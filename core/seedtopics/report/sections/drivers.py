@@ -74,14 +74,12 @@ class Drivers:
 
     @cached_property
     def shares(self) -> Interval:
-        shares, read = (
-            np.array(self.findings.shares)[:, [column for column, _ in self.listed]],
-            self.findings.sentiments,
-        )
+        findings, read = self.findings, self.findings.sentiments
+        shares = np.array(findings.shares)[:, [column for column, _ in self.listed]]
+        parts = {side: read.shares(side, len(findings.order)) for side in (NEGATIVE, POSITIVE) if read}
         for place, (column, sentiment) in enumerate(self.listed):
             if sentiment and read:
-                part = read.shares(sentiment, len(self.findings.order)).at(column)
-                shares[:, place] = np.clip(product(Interval(*shares[:, place]), part), 0, 1)
+                shares[:, place] = np.clip(product(Interval(*shares[:, place]), parts[sentiment].at(column)), 0, 1)
         return Interval(*shares)
 
     @cached_property

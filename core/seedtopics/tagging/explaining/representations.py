@@ -1,6 +1,6 @@
 """A text as each stage of a model sees it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -15,11 +15,13 @@ from seedtopics.text.corpus import Corpus
 from seedtopics.text.spoken import spoken
 
 
-def stage_vectors(model: Model, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Iterator[np.ndarray]:
+def stage_vectors(
+    model: Model, corpus: Corpus, cache: Cache, on_progress: OnProgress, tagged: Sequence[str] = ()
+) -> Iterator[np.ndarray]:
     """Raw embeddings, calibrated ones and latent means, each with a row for every text that has a sentence.
 
     A text's latent mean is pooled as its score is. Its embedding is the direction of its sentences' sum, since their
-    mean would put every long text in the middle.
+    mean would put every long text in the middle. `tagged` are a run's sentences, whose embeddings may be in the cache.
     """
     encoder, starts = model.embedding.encoder(on_progress), np.unique(corpus.mention_texts, return_index=True)[1]
     chunks = [corpus.sentences[start : start + CHUNK_TEXTS] for start in range(0, len(corpus.sentences), CHUNK_TEXTS)]
@@ -28,7 +30,8 @@ def stage_vectors(model: Model, corpus: Corpus, cache: Cache, on_progress: OnPro
         return normalize(np.add.reduceat(torch.cat(by_chunk).numpy()[corpus.mention_sentences], starts))
 
     uncalibrated, calibrated, means = Calibration(*encoder.shape), [], []
-    yield by_text([uncalibrated(encoder.embed(spoken(sentences, corpus.rules), cache)) for sentences in chunks])
+    raw = encoder.recall(spoken(corpus.sentences, corpus.rules), spoken(tagged, corpus.rules), cache)
+    yield by_text([uncalibrated(raw)])
     for sentences, batch in zip(chunks, model.batches_of(corpus, cache, on_progress), strict=True):
         calibrated.append(batch.features.calibrated[: len(sentences)])
         means.append(model.sentence_means(batch))

@@ -12,7 +12,7 @@ from seedtopics.progress import OnProgress, Progress
 from seedtopics.workspace.files import load_texts
 from seedtopics.workspace.jobs.requests import Request
 from seedtopics.workspace.projects import get_project
-from seedtopics.workspace.runs import run_model
+from seedtopics.workspace.runs import load_tags, run_model
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Run
 from seedtopics.workspace.views.results import RunResult, load_result
@@ -60,8 +60,9 @@ def draw_map(request: Request, on_progress: OnProgress) -> Arrays:
     def report(progress: Progress) -> None:
         on_progress(Progress("Reading the texts", progress.done, progress.total))
 
+    stages = stage_vectors(model, corpus, request.cache, report, load_tags(request.workspace, run).sentences)
     # A job that an earlier release queued names no stage.
-    vectors = next(islice(stage_vectors(model, corpus, request.cache, report), request.arguments.get("stage", 0), None))
+    vectors = next(islice(stages, request.arguments.get("stage", 0), None))
     on_progress(Progress("Laying out the map", 0, 1))
     return {"places": project(vectors).astype(np.float32)}
 
