@@ -55,6 +55,7 @@ def test_the_order_of_day_and_month_is_never_guessed(written, day_first):
 def test_ratings_in_their_usual_spellings():
     written = cells("4", "4,5", "4 stars", "4.0 out of 5", "4/5", "★★★★☆", "Rated 4 of 5", "Stars - 4", "-1", "", "n/a")
     np.testing.assert_array_equal(read_stars(written), [4, 4.5, 4, 4, 4, 4, 4, 4, -1, np.nan, np.nan])
+    assert read_stars(pd.Series(["４．５"], dtype="str")) == [4.5]
 
 
 def test_worded_dates_and_ratings_are_found():

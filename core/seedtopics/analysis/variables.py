@@ -1,6 +1,7 @@
 """Regrouping a background variable: merging its values, or cutting a number into bands."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -49,7 +50,7 @@ def spelled(number: float) -> str:
 
 
 def value_key(value: str) -> str:
-    return " ".join(value.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", value).casefold().split())
 
 
 NET_PROMOTER = Grouping(cuts=[7, 9], band_names=["Detractors", "Passives", "Promoters"])

@@ -74,7 +74,8 @@ class Wording:
         return [word for word, part in zip(words, parts_of_speech(words), strict=True) if part in ("JJ", "VBN")]
 
     def _subjects(self, theme: Theme) -> list[str]:
-        return [term for term in (theme.subject or theme).terms if term in self._nouns]
+        whole = theme.subject or theme
+        return [term for term in whole.terms if term in self._nouns and term in whole.seeds]
 
 
 def _paired(words: list[str]) -> list[str]:

@@ -91,7 +91,7 @@ class Encoder:
 
     def recall(self, texts: Sequence[str], among: Sequence[str], cache: Cache) -> torch.Tensor:
         """`embed`, for texts that may have been embedded before, as some of the longer list `among`."""
-        wanted, known = set(texts), {}
+        wanted, known = set(texts), dict[str, torch.Tensor]()
         for start in range(0, len(among), CHUNK_TEXTS):
             chunk = list(among[start : start + CHUNK_TEXTS])
             if stored := cache.get("embeddings", content_key(self.identity, chunk)):

@@ -105,7 +105,8 @@ def _trust(findings: Findings) -> Iterator[str]:
         more = f", among {len(poor)}" * (len(poor) > _MOST_NAMED)
         yield f"Too poorly tagged for these headlines: {quoted(poor[:_MOST_NAMED])}{more}."
     if findings.is_corrected.any():
-        yield f"Overall shares are corrected for the tagger's mistakes by a random audit of {findings.audit.size:,}."
+        audited = len(np.unique(findings.tags.keys[findings.audit.rows]))
+        yield f"Overall shares are corrected for the tagger's mistakes by a random audit of {audited:,} texts."
 
 
 def _uncorrected(findings: Findings) -> Iterator[str]:

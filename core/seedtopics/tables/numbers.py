@@ -41,7 +41,8 @@ def read_stars(cells: pd.Series, labelled: Mapping[str, float | str] | None = No
     `labelled` has the codes of SPSS's value labels, which come first.
     """
     codes, distinct = pd.factorize(cells)
-    written = pd.Series([str((labelled or {}).get(cell, cell)) for cell in distinct], dtype="str").str.replace("−", "-")
+    written = pd.Series([str((labelled or {}).get(cell, cell)) for cell in distinct], dtype="str")
+    written = written.str.translate(str.maketrans("−０１２３４５６７８９．", "-0123456789."))  # noqa: RUF001
     # A spreadsheet's error, such as #DIV/0!, in any language.
     written = written.mask(written.str.match(r"\s*(?:#[^0-9 ]|Err:)"), "")
     found = without_thousands_marks(written.str.extract(_FIRST_NUMBER)[0].str.replace(_SPACE, "", regex=True))

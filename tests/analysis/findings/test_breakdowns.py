@@ -30,7 +30,7 @@ def test_only_a_part_with_enough_checks_of_its_own_is_corrected():
 
 
 def test_groups_ignore_case_and_keep_every_text():
-    cells = pd.Series(["North", "north ", "North", "10", "9", "", "left out"], dtype="str")
+    cells = pd.Series(["North", "ｎorth ", "North", "10", "9", "", "left out"], dtype="str")
     parts = by_value(cells).within(np.arange(7) < 6)
     assert (parts.names, parts.codes.tolist()) == (["9", "10", "North", "(blank)"], [2, 2, 2, 1, 0, 3, -1])
 

@@ -9,6 +9,7 @@ import pandas as pd
 from seedtopics.analysis.findings.base import Base
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit
 from seedtopics.analysis.intervals import Interval, effective_size, weighted_shares
+from seedtopics.analysis.variables import value_key
 
 BLANK_VALUE = "(blank)"
 
@@ -78,10 +79,10 @@ def break_down(
 
 
 def group_names(cells: pd.Series) -> pd.Series:
-    """Cells that differ only in case or spacing get their commonest spelling."""
+    """Cells that differ only in case, spacing or Unicode form get their commonest spelling."""
     tidy = {cell: " ".join(cell.split()) for cell in cells.value_counts().index}
-    spellings = {name.casefold(): name for name in reversed(tidy.values())}
-    return cells.map({cell: spellings[name.casefold()] for cell, name in tidy.items()})
+    spellings = {value_key(name): name for name in reversed(tidy.values())}
+    return cells.map({cell: spellings[value_key(name)] for cell, name in tidy.items()})
 
 
 def by_value(cells: pd.Series, order: Sequence[str] = ()) -> Parts:
