@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import sys
 
 import pytest
 from starlette.testclient import TestClient
@@ -20,12 +19,6 @@ from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.surveys import visiting
 
 RATINGS = {"tickets": 3, "cost of entry": 2}
-
-
-@pytest.fixture(autouse=True)
-def same_main_afterwards(monkeypatch):
-    """Streamlit leaves the page as `__main__`, which the processes that later tests start would run."""
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture
