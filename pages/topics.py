@@ -30,12 +30,12 @@ if project.question.shares_codebook:
     st.caption("This question shares the first one's codebook, so an edit here is an edit there.")
 if any(file.synthetic for file in files):
     st.caption(SYNTHETIC_NOTE)
-version = codebook_editor(project.codebook_owner_id)
+index = seed_index(project, files)
+version = codebook_editor(project.codebook_owner_id, index)
 codebook_tools(project.codebook_owner_id, project.id)
 
 # Each part has a container of its own, so that one appearing does not reset those below it.
 warnings, controls, matches = st.container(), st.container(), st.container()
-index = seed_index(project, files)
 with controls:
     run_controls(project, version.codebook if version else Codebook([]), index)
 if version and version.topics:

@@ -10,7 +10,7 @@ from seedtopics.workspace.store.database import Workspace
 
 PATIENCE_MS = 300_000
 ROW_HEIGHT = 35
-COLUMN_X = {"select": 16, "group": 80, "topic": 200, "seeds": 400, "description": 600}
+COLUMN_X = {"select": 16, "group": 80, "topic": 200, "seeds": 400, "description": 710}
 
 
 def button(page, name):
@@ -93,6 +93,15 @@ def start_typing_in_cell(page, row, column, text):
 def type_in_cell(page, row, column, text):
     start_typing_in_cell(page, row, column, text).press("Enter")
     settle(page)
+
+
+def record_painted_text(page):
+    """A table is a canvas. From now on, the page's `painted` has each text that is drawn on one."""
+    page.evaluate("""() => {
+        const pen = CanvasRenderingContext2D.prototype, fill = pen.fillText;
+        window.painted = new Set();
+        pen.fillText = function (text, ...place) { painted.add(text); fill.call(this, text, ...place); };
+    }""")
 
 
 def download(page, name):

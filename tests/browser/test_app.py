@@ -12,6 +12,7 @@ from driving import (
     create_project,
     download,
     go_to_topics,
+    record_painted_text,
     saved_codebook,
     settle,
     type_in_cell,
@@ -45,6 +46,7 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     ids = saved_codebook(server).ids
     page.get_by_role("radio", name="Food and drink").click()
     settle(page)
+    record_painted_text(page)
     edits = ["cake, sandwich", "stale", "portions, tariff"]
     for row, seeds in enumerate(edits):
         type_in_cell(page, row, "seeds", seeds)
@@ -52,12 +54,14 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     settle(page)
     type_in_cell(page, 4, "topic", "Car")
     added = saved_codebook(server).ids[4]
-    type_in_cell(page, 4, "seeds", "car park")
+    type_in_cell(page, 4, "seeds", "car park, valet")
     type_in_cell(page, 4, "topic", "Parking")
     click_cell(page, 3, "select")
     page.keyboard.press("Delete")
     settle(page)
-    expect(page.get_by_text("Small portions: no text has “tariff”")).to_be_visible()
+    page.wait_for_function("painted.has('tariff')")
+    expect(page.get_by_text("Parking: no text has “valet”")).to_be_visible()
+    expect(page.get_by_text("no text has “tariff”")).to_have_count(0)
     codebook = saved_codebook(server)
     assert [", ".join(topic.seeds) for topic in codebook][:3] == edits
     assert codebook.ids == [*ids[:3], added, *ids[4:]]
@@ -202,10 +206,11 @@ def test_pasted_markup_stays_text_and_labels_can_be_matched(page):
     choose(page, "Labels", "codes")
     go_to_topics(page)
     button(page, "Import").click()
-    upload(page, "book.csv", f'topic,seed_words\n{markup},"staff, **zebra**"\n'.encode(), page.get_by_role("dialog"))
+    book = f'topic,seed_words\n{markup},"staff, **zebra**"\nWeather,"rain, **zebra**"\n'
+    upload(page, "book.csv", book.encode(), page.get_by_role("dialog"))
     button(page, "Use these topics").click()
     warning = page.get_by_test_id("stAlert")
-    assert warning.inner_text().replace("\u2060", "").endswith(f"{markup}: no text has “**zebra**”.")
+    assert warning.inner_text().replace("\u2060", "").count(f"{markup} and Weather share “**zebra**”") == 1
     page.get_by_text("Fast", exact=True).click()
     settle(page)
     button(page, "Tag the texts").click()

@@ -96,8 +96,18 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     choose(page, "Take in another topic", second)
     button(page, "Merge").click()
     expect(rows).to_have_count(4)
+    choose(page, "Seeds for a topic of their own", rows.first.locator(".seed").first.inner_text())
+    page.keyboard.press("Tab")
+    button(page, "Split").click()
+    expect(rows).to_have_count(5)
     page.reload()
-    button(page, "Add 3 topics").click()
+    button(page, "Add 4 topics").click()
+    button(page, "Merge").click()
+    for name in saved_codebook(server).names[:2]:
+        choose(page, "Topics to make one", name)
+        page.keyboard.press("Tab")
+    button(page, "Merge them").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
     page.get_by_text("Fast", exact=True).click()
     settle(page)
     names = saved_codebook(server).names
@@ -107,7 +117,7 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     expect(page.locator(".quote .chip").first).to_be_visible()
 
     go_to(page, "Discover")
-    expect(page.get_by_text("In your topics ·")).to_have_count(3)
+    expect(page.get_by_text("In your topics ·")).to_have_count(2)
     button(page, "with no topic").click()
     settle(page)
     page.get_by_label("How many topics").fill("2")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,10 @@ class SeedIndex:
             SeedMatches(term, self._count_texts(found), self._texts(found, examples))
             for term, found in zip(topic.terms, match_terms(self.sentences, topic, others).T, strict=True)
         ]
+
+    def unmatched(self, topic: Topic, others: Iterable[Topic] = ()) -> list[str]:
+        """The topic's terms that no text has."""
+        return list(compress(topic.terms, match_terms(self.sentences, topic, others).sum(axis=0) == 0))
 
     def stem_matches(self, stem: int, examples_among: np.ndarray) -> SeedMatches:
         found = self.stems[:, stem].toarray()[:, 0] > 0

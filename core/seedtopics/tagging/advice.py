@@ -1,5 +1,7 @@
 """What is worth knowing before a run."""
 
+from collections.abc import Collection
+
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
 from seedtopics.tagging.presets import MOST_SENTENCES, PRESETS
@@ -17,18 +19,21 @@ HUGE_FILE_ADVICE = (
 )
 
 
-def advise(codebook: Codebook, index: SeedIndex, settings: Settings) -> list[str]:
-    """Warnings about seeds that match nothing, and about texts that the encoder cannot read."""
+def advise(codebook: Codebook, index: SeedIndex, settings: Settings, marked: Collection[str] = ()) -> list[str]:
+    """Warnings about seeds that match nothing, and about texts that the encoder cannot read.
+
+    The topics named in `marked` show such seeds elsewhere, and get a warning only if nothing of theirs matches.
+    """
     advice = []
     if settings.encoder_used in [preset.english_encoder for preset in PRESETS.values()] and _looks_foreign(index):
         advice.append("These texts don't look English, and the encoder reads English only. Set their language.")
     for topic in codebook:
-        matches = index.matches(topic, codebook)
-        unmatched = ", ".join(f"“{match.term}”" for match in matches if not match.texts and match.term in topic.seeds)
-        if not any(match.texts for match in matches):
+        terms = index.unmatched(topic, codebook)
+        unmatched = ", ".join(f"“{term}”" for term in terms if term in topic.seeds)
+        if len(terms) == len(topic.terms):
             missing = f"its name or {unmatched}" if unmatched else "its name"
             advice.append(f"{topic.name}: no text has {missing}, so it falls back on closeness of meaning alone.")
-        elif unmatched:
+        elif unmatched and topic.name not in marked:
             advice.append(f"{topic.name}: no text has {unmatched}.")
     return advice
 

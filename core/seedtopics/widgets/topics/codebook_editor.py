@@ -1,13 +1,16 @@
 """The editable table of topics, with import, export, starters and history."""
 
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import pandas as pd
 import streamlit as st
+from pandas.io.formats.style import Styler
 
 from seedtopics.analysis.changes import describe_edits
 from seedtopics.codebook.file import fields_of
+from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
 from seedtopics.widgets.common.layout import literal, local_time, showing_errors
@@ -38,6 +41,10 @@ _COLUMNS = {
         "Always", width=75, help="Phrases that earn the tag whatever the model thinks."
     ),
 }
+_UNMATCHED, _UNMATCHED_COLOUR = "unmatched", "#fdf0cf"
+_UNMATCHED_COLUMN = st.column_config.TextColumn(
+    "In no text", width=110, disabled=True, help="Seed words that none of your texts has. Check their spelling."
+)
 _FILE_COLUMNS = (
     "A table with the columns topic and seed\\_words, and if you like group, description, exclude and always"
 )
@@ -51,6 +58,7 @@ class _Draft:
     """The editor tracks edits against the frame that it was first given, so that frame must never change.
 
     It holds one `group`, or with None every topic. `whole` is the codebook that it was taken from.
+    `marked` names the topics whose rows show their unmatched seeds, which rows added since cannot.
     """
 
     key: str
@@ -58,19 +66,22 @@ class _Draft:
     frame: pd.DataFrame
     whole: Codebook
     saved: CodebookVersion
+    marked: list[str] = field(default_factory=list)
 
 
-def codebook_editor(project_id: str) -> CodebookVersion | None:
+def codebook_editor(project_id: str, index: SeedIndex) -> CodebookVersion | None:
     """Edits are saved as they are made. Returns the codebook, or None while the table can't be saved."""
     above, choice = st.container(), f"edited group {project_id}"
     draft = _draft(project_id, st.session_state.get(choice))
+    order = list(_COLUMNS)
+    order.insert(order.index("seed_words") + 1, _UNMATCHED)
     rows = st.data_editor(
-        draft.frame,
+        _with_unmatched_seeds(draft, index),
         key=draft.key,
         num_rows="dynamic",
         hide_index=True,
-        column_order=list(_COLUMNS),
-        column_config=_COLUMNS | {"group": _COLUMNS["group"] | {"default": draft.group}},
+        column_order=order,
+        column_config=_COLUMNS | {"group": _COLUMNS["group"] | {"default": draft.group}, _UNMATCHED: _UNMATCHED_COLUMN},
         placeholder="",
         height="content" if len(draft.frame) < _MOST_ROWS_SHOWN else (_MOST_ROWS_SHOWN + 1) * _ROW_PIXELS,
     )
@@ -87,6 +98,31 @@ def codebook_editor(project_id: str) -> CodebookVersion | None:
                 "Fold all but", list(groups), format_func=literal, key=choice, wrap=True, label_visibility="collapsed"
             )
     return draft.saved
+
+
+def _with_unmatched_seeds(draft: _Draft, index: SeedIndex) -> Styler:
+    """They are a blank column's formatting, since new values would make the editor forget its edits."""
+    rows, topics = draft.frame.copy(), {}
+    for row, cells in st.session_state.get(draft.key, {}).get("edited_rows", {}).items():
+        rows.loc[row, list(cells)] = list(cells.values())
+    for row, fields in enumerate(fields_of(rows.fillna(""))):
+        with suppress(SeedtopicsError):
+            topics[row] = Topic(**fields)
+    shown = set(draft.frame["id"])
+    folded = [topic for topic in draft.whole if topic.id not in shown]
+    style = draft.frame.assign(**{_UNMATCHED: ""}).style
+    for row, topic in topics.items():
+        unmatched = index.unmatched(topic, [*topics.values(), *folded])
+        if seeds := ", ".join(term for term in unmatched if term in topic.seeds):
+            style.format(lambda _, seeds=seeds: seeds, cell := (row, _UNMATCHED))
+            style.set_properties(cell, **{"background-color": _UNMATCHED_COLOUR})
+    draft.marked = [topic.name for topic in topics.values()]
+    return style
+
+
+def marked_topics(project_id: str) -> list[str]:
+    """The names of those whose unmatched seeds the editor shows."""
+    return st.session_state[f"draft {project_id}"].marked
 
 
 def _draft(project_id: str, group: str | None) -> _Draft:

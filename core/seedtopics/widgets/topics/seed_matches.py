@@ -11,6 +11,7 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.tagging.advice import advise
 from seedtopics.widgets.common.layout import chip, literal
 from seedtopics.widgets.common.state import topic_colours
+from seedtopics.widgets.topics.codebook_editor import marked_topics
 from seedtopics.workspace.store.schema import Project
 
 # More would push the button that tags the texts out of sight.
@@ -41,7 +42,8 @@ def seed_matches(project: Project, codebook: Codebook, index: SeedIndex, expande
 
 
 def seed_warnings(project: Project, codebook: Codebook, index: SeedIndex) -> None:
-    if advice := advise(codebook, index, project.settings) + doubt_seeds(index, codebook):
+    marked = marked_topics(project.codebook_owner_id)
+    if advice := advise(codebook, index, project.settings, marked) + doubt_seeds(index, codebook):
         st.warning("  \n".join(map(literal, advice[:_MOST_UNFOLDED])), icon=":material/search_off:")
     if folded := advice[_MOST_UNFOLDED:]:
         st.expander(f"{len(folded)} more about the seeds", type="compact").markdown("  \n".join(map(literal, folded)))
