@@ -64,11 +64,10 @@ with top.container(horizontal=True, vertical_alignment="bottom", horizontal_alig
     st.selectbox(
         "Language of the texts",
         list(LANGUAGES),
-        list(LANGUAGES).index(project.settings.language),
         format_func=LANGUAGES.__getitem__,
         help="Any language but English uses a multilingual encoder, which is a larger download.",
         width=260,
-        **stored_setting(project, "language", question_ids),
+        **stored_setting(project, "language", project.settings.language, question_ids),
     )
     st.space("stretch")
     st.page_link(DISCOVER_PAGE, label="No topics yet? Draft them from the texts", icon=":material/lightbulb:")

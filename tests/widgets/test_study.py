@@ -82,6 +82,20 @@ def test_a_name_of_your_own_can_be_edited_and_removed(workspace, draft):
     assert own() == ([], ["tool"])
 
 
+def test_a_click_never_reaches_a_study_that_the_tab_did_not_show(workspace, draft):
+    def states():
+        return [study.state for study in studies.list_studies(workspace, draft.project_id)]
+
+    chooser, late = shown(), shown()
+    other = studies.create_study(workspace, draft.project_id, "Other", draft.design)
+    shown(chooser).selectbox[0].set_value(str(other.id)).run()
+    assert (shown(late).selectbox[0].value, shown().selectbox[0].value) == (str(draft.id), str(other.id))
+    studies.delete_study(workspace, draft.id)
+    labelled(late.button, "Open the study").click().run()
+    assert (words(late.warning), states()) == ("This study has been deleted.", ["draft"])
+    assert labelled(late.button, "Go on without it").click().run().selectbox[0].value == str(other.id)
+
+
 def test_the_raters_tab_says_who_finished_and_what_is_wrong_with_a_name_or_an_address(workspace, study):
     rate(workspace, study, "Shop")
     rate(workspace, study, "Cafe", distractor=2)

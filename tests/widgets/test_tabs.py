@@ -5,13 +5,15 @@ from streamlit.testing.v1 import AppTest
 from working import finish
 
 from seedtopics.folders import web_folder
+from seedtopics.tables.columns import ColumnRoles
+from seedtopics.tables.reader import table_of
 from seedtopics.widgets.common.layout import literal
-from seedtopics.widgets.common.state import forget_texts
-from seedtopics.workspace.files import change_file, list_files
+from seedtopics.widgets.common.state import forget_texts, untagged_result
+from seedtopics.workspace.files import add_file, change_file, list_files
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.jobs.worker import WorkerProcess
-from seedtopics.workspace.projects import create_project, delete_project
+from seedtopics.workspace.projects import change_settings, create_project, delete_project, get_project
 from seedtopics.workspace.questions import add_question, remove_question
 from seedtopics.workspace.runs import list_runs, run_folder
 from seedtopics.workspace.store.database import Workspace
@@ -53,6 +55,24 @@ def test_only_a_real_change_of_columns_is_written(workspace, tagged_sample):
         labelled(tab.selectbox, "Group").set_value(group).run()
         (now,) = list_files(workspace, tagged_sample.id)
         assert (now.roles.date, now.blank_label_is_no_topic, now.roles.group) == (None, False, group)
+
+
+def test_settings_show_what_another_tab_chose(workspace, tagged_sample):
+    topics, data = open_tab("topics"), open_tab("data")
+    change_settings(workspace, tagged_sample.id, preset="thorough", language="de", seed=7)
+    assert labelled(topics.run().radio, "Preset").value == "thorough"
+    assert labelled(data.run().selectbox, "Language of the texts").value == "de"
+    labelled(topics.number_input, "Random seed").set_value(8).run()
+    settings = get_project(workspace, tagged_sample.id).settings
+    assert (settings.preset, settings.language, settings.seed) == ("thorough", "de", 8)
+
+
+def test_before_any_run_a_filter_counts_no_blank_as_a_text(workspace):
+    project = create_project(workspace, "Unread")
+    table = table_of([("Rude staff", "Hall"), ("", "Hall"), ("Long wait", "Park")], ["answer", "site"])
+    add_file(workspace, project.id, "answers.csv", table, ColumnRoles(text="answer", group="site"))
+    result = untagged_result(project, list_files(workspace, project.id))
+    assert result.blank.tolist() == [False, True, False]
 
 
 def test_nothing_stands_in_for_a_deleted_question_or_project(workspace, tagged_sample):

@@ -59,13 +59,17 @@ def _own_preference(project: Project, name: str) -> _OwnPreference:
 
 
 def reload_settings() -> None:
-    """After they were changed by other means than their widgets, which would go on showing the old values."""
+    """After they were changed by other means than their widgets, whose old values may still be on their way."""
     st.session_state[_SETTINGS_VERSION] = st.session_state.get(_SETTINGS_VERSION, 0) + 1
 
 
-def stored_setting(project: Project, name: str, question_ids: Collection[str] = ()) -> dict[str, Any]:
-    """Arguments that make a widget save its value as one of the project's settings, or of all these questions'."""
+def stored_setting(project: Project, name: str, shown: object, question_ids: Collection[str] = ()) -> dict[str, Any]:
+    """Arguments that make a widget save its value as one of the project's settings, or of all these questions'.
+
+    `shown` is the stored value, which the widget follows when another tab changes it.
+    """
     key = f"{name} {project.id} {st.session_state.get(_SETTINGS_VERSION, 0)}"
+    st.session_state[key] = shown
 
     def save() -> None:
         value = st.session_state[key]

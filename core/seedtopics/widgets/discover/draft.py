@@ -12,6 +12,7 @@ from seedtopics.discovery.draft import Draft, DraftTopic
 from seedtopics.plots.style import percent
 from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.common.timing import go_to
 from seedtopics.widgets.discover.naming import other_names
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.discoveries import add_seeds, adopt_draft, codebook_id, edit_draft, to_adopt, unshared
@@ -35,7 +36,7 @@ def drafted_codebook(discovery: Discovery, draft: Draft) -> None:
         if adopts:
             with showing_errors():
                 adopt_draft(workspace(), discovery)
-                st.switch_page(TOPICS_PAGE)
+                go_to(TOPICS_PAGE)
         st.caption(
             literal(" ".join([*discovery.found.notes, "Seeds, groups and descriptions can be edited on Topics."]))
         )

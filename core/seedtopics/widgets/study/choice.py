@@ -4,7 +4,7 @@ import streamlit as st
 
 from seedtopics.widgets.common.layout import literal
 from seedtopics.widgets.common.state import workspace
-from seedtopics.widgets.study.drafts import new_study_form, show_study
+from seedtopics.widgets.study.drafts import new_study_form, show_study, shown_study_key
 from seedtopics.workspace.store.schema import Project, Study
 from seedtopics.workspace.studies import delete_study
 
@@ -12,9 +12,13 @@ from seedtopics.workspace.studies import delete_study
 def choose_study(project: Project, known: list[Study]) -> Study:
     """`known` has the latest first."""
     names = {str(study.id): f"{len(known) - place}. {study.name} ({study.state})" for place, study in enumerate(known)}
-    key = f"study {project.id}"
-    wanted = project.preferences.get("study")
-    st.session_state[key] = wanted if wanted in names else next(iter(names))
+    key, own, last = f"study {project.id}", shown_study_key(project.id), project.preferences.get("study")
+    # Another must never stand in unasked: the click that is on its way was meant for this one.
+    if st.session_state.setdefault(own, last if last in names else next(iter(names))) not in names:
+        st.warning("This study has been deleted.")
+        st.button("Go on without it", type="primary", on_click=st.session_state.pop, args=[own])
+        st.stop()
+    st.session_state[key] = st.session_state[own]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.selectbox(
             "Study",
@@ -37,4 +41,5 @@ def _delete(study: Study) -> None:
     st.markdown(literal(f"This removes “{study.name}” with its links and all its ratings, for good."))
     if st.button("Delete for good", type="primary"):
         delete_study(workspace(), study.id)
+        del st.session_state[shown_study_key(study.project_id)]
         st.rerun()

@@ -75,7 +75,13 @@ def _create(project: Project, name: str, design: Design) -> None:
 
 
 def show_study(project: Project, study_id: str) -> None:
+    """In this tab, and in those that are opened later."""
+    st.session_state[shown_study_key(project.id)] = study_id
     remember(workspace(), project.id, study=study_id)
+
+
+def shown_study_key(project_id: str) -> str:
+    return f"shown study {project_id}"
 
 
 def edit_draft(study: Study) -> None:

@@ -48,12 +48,11 @@ def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None
         st.radio(
             "Preset",
             list(PRESETS),
-            list(PRESETS).index(settings.preset),
             format_func=str.capitalize,
             captions=[_PRESET_USES[preset] for preset in PRESETS],
             horizontal=True,
             label_visibility="collapsed",
-            **stored_setting(project, "preset"),
+            **stored_setting(project, "preset", settings.preset),
         )
         with st.popover("Settings", icon=":material/tune:"):
             common_settings(project)

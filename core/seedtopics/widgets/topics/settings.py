@@ -32,16 +32,14 @@ def common_settings(project: Project) -> None:
     settings = project.settings
     st.select_slider(
         options=sorted({*GAMMAS, settings.gamma}),
-        value=settings.gamma,
         format_func="{:g}".format,
         **GAMMA_WORDS,
-        **stored_setting(project, "gamma"),
+        **stored_setting(project, "gamma", settings.gamma),
     )
-    omega = stored_setting(project, "omega")
     # Until it is moved, the slider follows the preset.
-    st.session_state[omega["key"]] = settings.omega_used
+    omega = stored_setting(project, "omega", settings.omega_used)
     st.slider(min_value=0.0, max_value=1.0, step=0.05, **OMEGA_WORDS, **omega)
-    st.number_input("Random seed", 0, 2**32 - 1, settings.seed, **stored_setting(project, "seed"))
+    st.number_input("Random seed", 0, 2**32 - 1, **stored_setting(project, "seed", settings.seed))
 
 
 def advanced_settings(project: Project) -> None:
@@ -66,10 +64,9 @@ def advanced_settings(project: Project) -> None:
     for box, (name, default) in zip(st.columns(2), defaults.items(), strict=True):
         box.text_input(
             name.replace("_", " ").capitalize(),
-            getattr(settings, name) or "",
             placeholder=default,
             help="A Hugging Face model's name, or a folder on this machine.",
-            **stored_setting(project, name),
+            **stored_setting(project, name, getattr(settings, name) or ""),
         )
 
 

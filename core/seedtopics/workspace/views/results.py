@@ -18,7 +18,7 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.hashing import content_hash
 from seedtopics.tables.reader import Table
 from seedtopics.tagging.tags import Tags
-from seedtopics.text.corpus import BLANK_KEY, is_blank
+from seedtopics.text.corpus import BLANK_KEY, is_blank, text_keys
 from seedtopics.workspace.files import list_files, load_table, texts_of
 from seedtopics.workspace.runs import load_tags
 from seedtopics.workspace.store.database import Workspace
@@ -36,7 +36,7 @@ class RunResult:
     @cached_property
     def texts(self) -> list[str]:
         """A non-answer is a blank."""
-        return [text for source in self._sources for text in texts_of(self.tables[source.file_id].frame, source)]
+        return _texts(self.run, self.tables)
 
     @cached_property
     def non_answers(self) -> np.ndarray:
@@ -136,8 +136,14 @@ def load_result(workspace: Workspace, run: Run) -> RunResult:
 def load_untagged(workspace: Workspace, run: Run) -> RunResult:
     """The rows of a run that was never made, with no topics."""
     tables = _tables(workspace, run)
-    nothing = np.zeros((sum(len(table.frame) for table in tables.values()), 0), dtype=np.int64)
-    return RunResult(run, Tags(Codebook([]), np.arange(len(nothing)), nothing, nothing, []), tables)
+    keys = text_keys(_texts(run, tables))
+    nothing = np.zeros((len(keys), 0), dtype=np.int64)
+    return RunResult(run, Tags(Codebook([]), keys, nothing, nothing, []), tables)
+
+
+def _texts(run: Run, tables: dict[str, Table]) -> list[str]:
+    sources = (Source(*stored) for stored in run.sources)
+    return [text for source in sources for text in texts_of(tables[source.file_id].frame, source)]
 
 
 def _tables(workspace: Workspace, run: Run) -> dict[str, Table]:
