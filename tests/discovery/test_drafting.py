@@ -101,9 +101,10 @@ def test_discover_drafts_a_codebook_of_the_rows_that_are_asked_for(run, texts):
     pd.DataFrame({"text": texts, "Stars": [1 if "too" in t or "took" in t else 5 for t in texts]}).to_csv(
         "in.csv", index=False
     )
-    status, out, _ = run(
-        "discover", "in.csv", "--topics", 3, "--where", "stars=1", "--codebook-out", "draft.csv", "--out", "t.csv"
-    )
+    pd.DataFrame({"title": ["Logistics"]}).to_csv("titles.csv", index=False)
+    files = "--codebook-out", "draft.csv", "--out", "t.csv", "--titles", "titles.csv"
+    status, out, notes = run("discover", "in.csv", "--topics", 3, "--where", "stars=1", *files)
+    assert "--titles is not used" in notes
     codebook, topics = Codebook.read("draft.csv"), pd.read_csv("t.csv")
     assert (status, list(topics), "without a topic" in out) == (
         0,

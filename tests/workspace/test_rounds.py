@@ -4,7 +4,7 @@ import numpy as np
 from working import finish, latest
 
 from seedtopics import Codebook
-from seedtopics.checks.answers import TEACHING, Check, named_check
+from seedtopics.checks.answers import TEACHING, UNCHECKED, Check, named_check
 from seedtopics.workspace.checks import add_checks, frozen_checks, import_checks, list_checks
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.jobs.tagging import start_round, start_run
@@ -36,8 +36,11 @@ def test_a_round_changes_one_topic_and_takes_the_place_of_the_last(tagged_sample
     save_codebook(workspace, project.id, Codebook(codebook.topics[:-1]))
     second, third = (answer_a_round(workspace, project, column, lambda row: False) for column in (0, 1))
 
-    np.testing.assert_allclose(third.tags.scores[:, 2:], first.tags.scores[:, 2:], atol=5e-3)
-    np.testing.assert_allclose(third.tags.scores[:, 0], second.tags.scores[:, 0], atol=5e-3)
+    # Checked texts are embedded again in other batches, which moves a bfloat16's last digit.
+    is_checked = (third.tags.answers != UNCHECKED).any(axis=1)
+    for rows, rounding in ((is_checked, 5e-3), (~is_checked, 2e-4)):
+        np.testing.assert_allclose(third.tags.scores[rows, 2:], first.tags.scores[rows, 2:], atol=rounding)
+        np.testing.assert_allclose(third.tags.scores[rows, 0], second.tags.scores[rows, 0], atol=rounding)
     assert third.run.settings.thresholds == {codebook.ids[2]: 0.7}
     review = review_of(workspace, project)
     before, after = (result.tags.tagged.sum(axis=0) for result in (first, third))

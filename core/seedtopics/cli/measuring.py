@@ -7,6 +7,7 @@ import pandas as pd
 
 from seedtopics.analysis.tagged_file import choose_questions, evaluate_table, share_table, tagged_topics
 from seedtopics.checks.file import ChecksFile, describe_strangers, questions_table, read_checks
+from seedtopics.cli.delivery import deliver
 from seedtopics.cli.files import check_output, note_namesakes, read_tagged, tagged_text_columns, texts_in
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
@@ -46,7 +47,7 @@ def shares(options: Namespace) -> None:
     result, notes = share_table(frame, codebook, read.checks, list(map(table.column, options.text_column)), weight)
     for message in [*table.notes, *read.notes, *notes]:
         note(message)
-    write_tables([Table(result, list(result.columns))], options.out)
+    deliver(options.out, lambda path: write_tables([Table(result, list(result.columns))], path))
     print(result.to_string(index=False, float_format="{:.1%}".format))
 
 
@@ -60,7 +61,7 @@ def questions(options: Namespace) -> None:
     for message in [*table.notes, *read.notes, *describe_strangers(read.checks, text_keys(texts))]:
         note(message)
     chosen = choose_questions(frame, texts, codebook, read.checks, options.per_topic)
-    write_tables([questions_table(chosen)], options.out)
+    deliver(options.out, lambda path: write_tables([questions_table(chosen)], path))
     print(
         f"Wrote {len(chosen):,} questions to {options.out}. Under labels, write yes where the text has the topic in "
         "checked_topics. Then give all your answers, in one file, to “tag --checks”."

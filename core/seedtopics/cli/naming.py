@@ -42,6 +42,8 @@ def discover(options: Namespace) -> None:
         check_output(out, *filter(None, [options.file, options.titles]), *outputs[:place])
     settings, titles, texts = _settings(options), _titles(options), _texts(options.file, options, options.where)
     method = options.input or (DRAFT if options.codebook_out else "auto")
+    if titles and method == DRAFT:
+        note("A draft is named in the texts' own words, so --titles is not used; give --input auto for LDA.")
 
     from seedtopics.workspace.searching import Search
 
@@ -123,7 +125,7 @@ def score_labels(options: Namespace) -> None:
     labels = names_frame(parse_names(existing(options.labels), options.labels.name))
     screened = screen(parse_ratings(existing(options.ratings), options.ratings.name))
     scores = method_scores(labels, screened.means)
-    write_tables([scores_table(scores)], options.out)
+    deliver(options.out, lambda path: write_tables([scores_table(scores)], path))
     print(scores.to_string(index=False, float_format="{:.2f}".format, na_rep="-"))
     print(
         f"\nDropped {screened.dropped_raters} of {screened.raters} raters for their distractors, and then "

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 from seedtopics.text.words import split_words, stem_words
 
 if TYPE_CHECKING:
-    from seedtopics.tables.reader import Table
-
-if TYPE_CHECKING:
     import numpy as np
+
+    from seedtopics.tables.reader import Table
 
 
 TOP = 10

@@ -7,6 +7,8 @@ import unicodedata
 
 # A table that was copied from a chat or a web page may end in one.
 CODE_FENCE = "```"
+# What people and programs write in a cell that has no value.
+NO_VALUE = r"(?i)n/?a|n\.a\.|null|none|nan|[-–.?]+"
 
 _NUMBER = re.compile(r"[-+]?[$€£]?\d[\d.,]*(e[-+]?\d+)?\s?%?|[-+]?[.,]\d+", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T][\d:.+\- APMZ]+)?", re.IGNORECASE)

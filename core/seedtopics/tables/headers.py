@@ -5,13 +5,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
-from seedtopics.tables.cells import count_words, is_error, is_prose, is_value, name_key
+from seedtopics.tables.cells import NO_VALUE, count_words, is_error, is_prose, is_value, name_key
 
 Row = list[str]
 
 SAMPLE_ROWS = 200
 SEARCHED_ROWS = 30
-_NO_VALUE = re.compile(r"n/?a|n\.a\.|null|none|nan|[-–.?]+", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"[a-z]+|[\w.]*[\d_][\w.]*")
 _ANSWER_TYPES = ("Response", "Open-Ended Response")
 
@@ -123,7 +122,7 @@ def _columns_below(rows: Sequence[Row], index: int, width: int) -> list[Row]:
 
 
 def _is_no_value(cell: str) -> bool:
-    return not cell.strip() or is_error(cell) or bool(_NO_VALUE.fullmatch(cell.strip()))
+    return not cell.strip() or is_error(cell) or bool(re.fullmatch(NO_VALUE, cell.strip()))
 
 
 def _holds_values(column: Row) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
+from seedtopics.tables.cells import NO_VALUE
 from seedtopics.tables.numbers import may_mark_thousands, read_numbers, without_thousands_marks
 
 Kind = Literal["text", "integer", "number", "date", "boolean"]
@@ -13,7 +14,6 @@ Kind = Literal["text", "integer", "number", "date", "boolean"]
 _NUMBER = r"-?(?:0|[1-9][0-9]{0,10})?(?:[.,][0-9]+)?(?:[eE][-+][0-9]{1,2})?"
 # As a number, a code would lose a leading zero, its last digits or a plus sign. A version is no number either.
 _CODE = r"0[0-9]+|[0-9]{12,}|\+[0-9]{6,}|[0-9]+\.[0-9]+\.[0-9]+"
-_NO_VALUE = r"(?i)n/?a|n\.a\.|null|none|nan|[-–.?]+|#.+"
 _ISO_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?)?"
 _NUMERIC_DATE = r"(?:\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}/\d\d?/\d\d?)(?: \d\d?(?::\d\d){1,2})?"
 # Excel and SPSS hold every number as a float.
@@ -71,7 +71,7 @@ def typed_values(cells: pd.Series, kind: Kind | None) -> pd.Series:
     if len(given) and given.str.fullmatch(_NUMERIC_DATE).all():
         return _dates_in_evident_order(cells, tidy)
     is_number = tidy.str.fullmatch(_NUMBER) & tidy.str.contains("^-?[.,]?[0-9]")
-    words = len(given) - is_number.sum() - given.str.fullmatch(_NO_VALUE).sum()
+    words = len(given) - is_number.sum() - given.str.fullmatch(f"{NO_VALUE}|#.+").sum()
     if is_number.sum() <= words or not _are_quantities(given, tidy[is_number]):
         return cells
     numbers = read_numbers(tidy.where(is_number, ""))

@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 
 from seedtopics.codebook.topics import Codebook, Topic
+from seedtopics.discovery.draft import capitalised
 from seedtopics.naming.names import name_stems
 from seedtopics.study.design import SHOWN_TERMS, Design, StudyTopic
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
@@ -27,7 +28,7 @@ def likely_twin(design: Design, topic: StudyTopic, codebook: Codebook) -> Topic 
 
 def adopt_name(workspace: Workspace, project_id: str, topic: StudyTopic, label: str) -> None:
     """Rename the topic in the project's codebook, or add it there."""
-    version, name = current_codebook(workspace, project_id), label[:1].upper() + label[1:]
+    version, name = current_codebook(workspace, project_id), capitalised(label)
     seeds = _seeds(topic, Codebook(known for known in version.codebook if known.id != topic.codebook_id))
     topics = [
         # A name counts as a seed, so a topic that had no other would lose all that it was found by.
