@@ -85,6 +85,13 @@ def test_a_coded_files_sentiment_and_evidence_reach_the_slides(report):
     assert (slides[0].shapes.title.text, "“Slow, negative”" in words, "“They snapped" in words) == ("March", True, True)
 
 
+def test_without_evidence_a_quote_is_the_text_without_its_markup(report):
+    said = "<p>They were <b>rude</b> to me &amp; my son all day.</p>"
+    slides = Presentation(report("--rating-column", "Stars", out="out.pptx", said=said)).slides
+    words = " ".join(shape.text_frame.text for slide in slides for shape in slide.shapes if shape.has_text_frame)
+    assert "“They were rude to me & my son all day.”" in words
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -18,6 +18,7 @@ from seedtopics.tables.tagged import EVIDENCE_PREFIX, SENTIMENT_PREFIX, TAUGHT_C
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.tags import Tags
 from seedtopics.text.corpus import BLANK_KEY, text_keys
+from seedtopics.text.markup import readable_line
 from seedtopics.workspace.files import text_sources
 from seedtopics.workspace.store.schema import DataFile, Run
 from seedtopics.workspace.views.results import RunResult
@@ -60,7 +61,7 @@ def _tags(results: pd.DataFrame, texts: list[str], codebook: Codebook) -> Tags:
         answers, differs = np.where(is_taught, tagged, UNCHECKED).astype(np.int8), differs & ~is_taught
     # Any other difference is a correction that was typed into the file.
     scores = np.where(differs, tagged, scores) * (keys != BLANK_KEY)[:, None]
-    whole = pd.Series(texts, results.index, dtype="str")
+    whole = pd.Series(map(readable_line, texts), results.index, dtype="str")
     passages = pd.concat([cells.mask(cells == "", whole) for cells in _by_topic(results, EVIDENCE_PREFIX, codebook)])
     places, sentences = pd.factorize(passages)
     return Tags(codebook, keys, scores, places.reshape(len(codebook), -1).T, list(sentences), answers)
