@@ -138,7 +138,13 @@ e,Food,test,Price,0,1,0,1
 
 @pytest.mark.parametrize(
     ("options", "rows", "f1"),
-    [([], 4, "0.650"), (["--skip-blank"], 3, "0.833"), (["--where", "split=test"], 3, "0.400")],
+    [
+        ([], 4, "0.650"),
+        (["--skip-blank"], 3, "0.833"),
+        (["--where", "split=test"], 3, "0.400"),
+        (["--where", "split=test", "--where", "split=Train"], 4, "0.650"),
+        (["--where", "text=b", "--where", "text=c", "--where", "text=d", "--where", "split=test"], 2, "0.333"),
+    ],
 )
 def test_evaluate_matches_figures_worked_out_on_paper(run, tmp_path, options, rows, f1):
     (tmp_path / "tagged.csv").write_text(TAGGED)
@@ -161,6 +167,7 @@ def test_evaluate_matches_figures_worked_out_on_paper(run, tmp_path, options, ro
         ("tag tagged.csv --out o.csv", "--codebook"),
         ("apply nowhere tagged.csv --text-column text --out o.csv", "no saved model"),
         ("evaluate tagged.csv --labels-column topics", "own guesses"),
+        ("evaluate tagged.csv --labels-column labels --where text=a --where split=train", "No row passes"),
         ("evaluate tagged.csv --labels-column split", "No label in “split”"),
         ("evaluate book.csv --labels-column topic", "no topics and score: columns"),
         ("shares book.csv --checks tagged.csv --out o.csv", "no topics and score: columns"),

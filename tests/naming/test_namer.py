@@ -39,6 +39,7 @@ def test_titles_are_filtered_as_in_the_paper():
     )
     assert usable_titles(titles) == {"mercury": -4}
     assert list(parse_titles(b"Wine\nRail transport, urban\n", "t.txt")) == ["Wine", "Rail transport, urban"]
+    assert list(parse_titles(b"page_title\nAir_conditioning\n", "t.txt")) == ["Air_conditioning"]
 
 
 def test_retrieval_weighs_terms_with_the_first_five_alike():

@@ -201,7 +201,7 @@ def _evaluate_options(parser: argparse.ArgumentParser) -> None:
     _tagged_option(parser)
     parser.add_argument("--labels-column", metavar="NAME", required=True, help="topic names, joined by |")
     parser.add_argument("--skip-blank", action="store_true", help="a blank label means unlabelled, not no topic")
-    parser.add_argument("--where", metavar="COLUMN=VALUE", help="measure only these rows")
+    _where_option(parser)
     _reading_options(parser)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from seedtopics.analysis.findings.breakdowns import BLANK_VALUE, by_value
@@ -91,6 +92,17 @@ def wanted_values(table: Table, conditions: Sequence[str]) -> dict[str, list[str
             raise SeedtopicsError(f"No row has “{value}” in the column “{column}”; its values include {others}.")
         values.setdefault(column, []).append(known[key])
     return values
+
+
+def wanted_rows(table: Table, conditions: Sequence[str]) -> np.ndarray:
+    """Whether each row passes every --where."""
+    passed = np.ones(len(table.frame), dtype=bool)
+    for column, values in wanted_values(table, conditions).items():
+        parts = by_value(table.frame[column])
+        passed &= np.isin(parts.names, values)[parts.codes]
+    if conditions and not passed.any():
+        raise SeedtopicsError("No row passes every --where; leave one out.")
+    return passed
 
 
 def check_output(out: Path, *inputs: Path) -> None:

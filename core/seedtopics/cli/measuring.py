@@ -2,13 +2,14 @@
 
 import math
 from argparse import Namespace
+from dataclasses import replace
 
 import pandas as pd
 
 from seedtopics.analysis.tagged_file import choose_questions, evaluate_table, share_table, tagged_topics
 from seedtopics.checks.file import ChecksFile, describe_strangers, questions_table, read_checks
 from seedtopics.cli.delivery import deliver
-from seedtopics.cli.files import check_output, note_namesakes, read_tagged, tagged_text_columns, texts_in
+from seedtopics.cli.files import check_output, note_namesakes, read_tagged, tagged_text_columns, texts_in, wanted_rows
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.columns import find_column, require_column
@@ -24,11 +25,7 @@ def _column(table: Table, frame: pd.DataFrame, name: str) -> str:
 
 def evaluate(options: Namespace) -> None:
     table, frame = read_tagged(options, options.labels_column)
-    if options.where:
-        name, _, value = options.where.partition("=")
-        frame = frame[frame[_column(table, frame, name)].str.strip().str.casefold() == value.strip().casefold()]
-        if frame.empty:
-            raise SeedtopicsError(f"No row has “{value}” in the column “{name}”; check --where COLUMN=VALUE.")
+    frame = frame[wanted_rows(replace(table, frame=table.frame.assign(**frame)), options.where)]
     note_namesakes(table, labels := _column(table, frame, options.labels_column))
     result = evaluate_table(frame, labels, options.skip_blank)
     for message in result.notes:

@@ -4,13 +4,11 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.findings.breakdowns import by_value
 from seedtopics.cache import Cache
 from seedtopics.cli.delivery import check_writable, deliver
-from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in, wanted_values
+from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in, wanted_rows
 from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.discovery.draft import capitalised
@@ -157,11 +155,7 @@ def _texts(path: Path, options: Namespace, conditions: "Sequence[str]" = ()) -> 
     texts = texts_in(table, text_columns(table, options.text_column))
     for message in table.notes:
         note(message)
-    for column, values in wanted_values(table, conditions).items():
-        parts = by_value(table.frame[column])
-        passed = np.isin(parts.names, values)[parts.codes]
-        texts = [text * passes for text, passes in zip(texts, passed.tolist(), strict=True)]
-    return texts
+    return [text * passes for text, passes in zip(texts, wanted_rows(table, conditions).tolist(), strict=True)]
 
 
 def _namer(

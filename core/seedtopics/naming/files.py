@@ -21,6 +21,7 @@ ID_HEADERS = ("topic_id", "id", "topic")
 NAME_HEADERS = ("label", "labels", "candidate")
 TERM_HEADERS = ("terms", "words", "top terms", "keywords")
 _WEIGHT_HEADERS = ("weights", "probabilities")
+_TITLE_HEADERS = ("title", "titles", "page_title")
 _RANK_HEADERS = ("pagerank", "log10_pagerank")
 _AS_GENSIM_PRINTS = re.compile(r'(\d*\.\d+)\*"([^"]+)"')
 
@@ -77,8 +78,8 @@ def parse_candidates(source: Source, name: str, topic_ids: Collection[str]) -> d
 
 def parse_titles(source: Source, name: str) -> dict[str, float]:
     """Each title's PageRank, or NaN. Only the order of PageRanks matters, so they may be logarithms."""
-    frame = TableReader(source, name, ("title", "titles", *_RANK_HEADERS)).read().frame
-    titles, ranks = find_column(frame, ("title", "titles")) or frame.columns[0], find_column(frame, _RANK_HEADERS)
+    frame = TableReader(source, name, (*_TITLE_HEADERS, *_RANK_HEADERS)).read().frame
+    titles, ranks = find_column(frame, _TITLE_HEADERS) or frame.columns[0], find_column(frame, _RANK_HEADERS)
     if not any(character.isalpha() for title in frame[titles] for character in title):
         raise SeedtopicsError(
             f"“{name}” has no titles in “{titles}”; give it a column called title, with one in each row."
