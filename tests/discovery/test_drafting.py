@@ -65,6 +65,12 @@ def test_too_small_and_too_large_are_two_topics(texts, drafted):
     assert (small.name in ("Too small", "Too tight"), large.name in ("Too large", "Too big")) == (True, True)
 
 
+def test_opposites_are_drafted_once_however_many_themes_have_them(texts, drafted):
+    roads = [f"Road {n} is narrow and the {way} is wide." for n in range(15) for way in ("lane", "street", "bridge")]
+    seeds = [seed for topic in drafted(texts + roads, 12).topics for seed in topic.seeds if "too " in seed]
+    assert len(seeds) == len(set(seeds)) > 0
+
+
 def test_a_topic_that_the_codebook_has_is_not_proposed_again(texts, drafted):
     known = [Topic("Postage", "delivery, shipping, parcel")]
     draft = drafted(texts, known=known)

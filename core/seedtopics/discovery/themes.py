@@ -10,6 +10,8 @@ from sklearn.preprocessing import normalize
 
 from seedtopics.discovery.remarks import Remarks
 
+Poles = tuple[tuple[str, ...], ...]
+
 _CLUSTERED, _PHRASES_A_THEME = 600, 3
 # A phrase weighs more with its uses, with how alike its remarks are, and as a complaint, since those are wanted most.
 _USES_POWER, _COMPLAINT_WEIGHT = 0.7, 2.0
@@ -68,7 +70,8 @@ class Themes:
         splits = count // _TOPICS_A_SPLIT
         while True:
             themes = self._clustered(count - splits, seed)
-            sides = [self._opposites(theme) or self._sides(theme) for theme in themes]
+            pairs = zip(themes, _poles_of(themes), strict=True)
+            sides = [self._opposites(theme, poles) or self._sides(theme) for theme, poles in pairs]
             rarer = [min((len(side.remarks) * (1 + 3 * side.is_excess) for side in each), default=0) for each in sides]
             split = [place for place in np.argsort(rarer, kind="stable")[::-1][:splits] if rarer[place]]
             if len(split) == splits:
@@ -140,10 +143,8 @@ class Themes:
             sides.append(Theme(seeds, self._terms(merits), found, side, whole.centre, whole))
         return sides
 
-    def _opposites(self, whole: Theme) -> list[Theme]:
+    def _opposites(self, whole: Theme, poles: Poles) -> list[Theme]:
         """Such as too small and too big, which are both complaints, and whose embeddings are nearly the same."""
-        first = set(list(whole.terms)[:_SEEDS])
-        poles = next((poles for poles in _OPPOSITES if all(first & set(pole) for pole in poles)), ())
         sides = []
         for pole in poles:
             excesses = [f"{degree} {word}" for degree in _DEGREES for word in pole]
@@ -169,6 +170,16 @@ class Themes:
     def _terms(self, merits: np.ndarray) -> dict[str, float]:
         best = np.argsort(-merits, kind="stable")[:_TERMS]
         return {self.remarks.phrases[place]: float(merits[place] / merits.sum()) for place in best if merits[place] > 0}
+
+
+def _poles_of(themes: list[Theme]) -> list[Poles]:
+    """Each pair of opposites goes to one theme, that which is most about both, or it would be drafted twice."""
+    firsts, found = [dict(list(theme.terms.items())[:_SEEDS]) for theme in themes], [Poles()] * len(themes)
+    for poles in reversed(_OPPOSITES):
+        merits = [min(sum(first.get(word, 0) for word in pole) for pole in poles) for first in firsts]
+        if max(merits):
+            found[np.argmax(merits)] = poles
+    return found
 
 
 def _consensus(places: np.ndarray, weights: np.ndarray, count: int, seed: int) -> KMeans:
