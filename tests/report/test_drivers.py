@@ -71,6 +71,7 @@ def test_a_plain_subject_is_split_by_its_sentiment(made_up_run):
         {"Staff, negative": -0.95, "Staff, positive": 0.55, "Leak": -2}, abs=0.15
     )
     assert figures(report, "share")["Staff, negative"].estimate == pytest.approx(0.24, abs=0.03)
+    assert "The commonest topics that are mostly complaints: “Leak”" in " ".join(section(report, "shares").headlines)
     for description, is_split in (("The staff were kind or rude.", True), ("The staff were rude.", False)):
         topics = [Topic("Staff", description=description), Topic("Leak")]
         described = replace(metadata.result, tags=replace(metadata.result.tags, codebook=Codebook(topics)))
@@ -84,12 +85,23 @@ def test_a_scale_that_runs_from_best_to_worst_has_the_same_costliest(made_up_run
     assert drivers.claim == "“Rude” and “Leak” cost the rating most"
 
 
+def test_a_headline_that_a_poor_topic_would_lead_says_so(made_up_run):
+    has, ratings, _ = planted()
+    truth = has | {"Rude": has["Rude"] | (np.arange(ROWS) % 4 > 0)}
+    checks = [Check(TEXTS[row], {name: bool(truth[name][row]) for name in ("Rude", "Leak")}) for row in range(400)]
+    report = report_on(run_of(made_up_run, has, ratings), checks)
+    assert section(report, "drivers").claim == "“Leak” costs the rating most, poorly tagged ones aside"
+    assert "comes up most, poorly tagged ones aside" in section(report, "shares").claim
+    assert "worse ratings, poorly tagged ones aside: “Leak”" in " ".join(section(report, "shares").headlines)
+
+
 def test_a_poor_topic_is_ranked_and_marked_but_heads_nothing(made_up_run):
     has, ratings, _ = planted()
     truth = has | {"Rude": has["Rude"] & (np.arange(ROWS) % 4 == 0)}
     checks = [Check(TEXTS[row], {name: bool(truth[name][row]) for name in ("Rude", "Leak")}) for row in range(400)]
     report = report_on(run_of(made_up_run, has, ratings), checks)
     assert not any("Rude" in sentence for _, sentences in report.summary.findings for sentence in sentences)
+    assert section(report, "drivers").claim == "“Leak” costs the rating most"
     labels = {bar.label for bar in section(report, "drivers").charts[0].bars}
     assert labels == {"Rude ✗", "Leak ✓", "Kind ○", "Queue ○"}
 

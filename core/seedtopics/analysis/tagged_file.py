@@ -23,7 +23,10 @@ from seedtopics.tables.weights import read_weights
 from seedtopics.text.corpus import BLANK_KEY, text_keys
 from seedtopics.text.words import split_words
 
-NOT_TAGGED = "This file has no topics and score: columns; give the output of “tag” or “apply”."
+NOT_TAGGED = (
+    "This file has no topics and score: columns; give the output of “tag” or “apply”, "
+    "or the app's coded file with Scores ticked."
+)
 
 
 def tagged_topics(frame: pd.DataFrame) -> Codebook:

@@ -1,6 +1,5 @@
 """The figures that a report's sections share, worked out from a run, its checks and a filter."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,7 +18,7 @@ from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit, audit_of_f
 from seedtopics.analysis.findings.stubs import Stubs
 from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import Check
-from seedtopics.codebook.topics import Topic
+from seedtopics.codebook.sides import states_a_side
 from seedtopics.report.origin import Origin
 from seedtopics.report.section import Cell
 from seedtopics.tagging.tags import Tags
@@ -30,7 +29,6 @@ from seedtopics.workspace.views.row_metadata import RowMetadata
 # The part of a topic's opinions that the rarer sentiment needs, for the topic to be a plain subject. A description
 # mostly takes a side, and the model reads some of any complaint's mentions as praise.
 _TWO_SIDED, _TWO_SIDED_IF_DESCRIBED = 0.1, 0.25
-_LEAVES_OPEN = re.compile(r"\b(or|about|mentions?|whether|to do with)\b", re.IGNORECASE)
 # In standard deviations of the rating.
 _LEAST_EFFECT_OF_A_SIDE = 0.05
 
@@ -134,11 +132,15 @@ class Findings:
         return self.trust.marks
 
     @cached_property
-    def may_headline(self) -> np.ndarray:
-        """Not a poor topic, a group that has most of its tags from such, or what the filter asks for."""
+    def is_sound(self) -> np.ndarray:
+        """Not a poor topic, or a group that has most of its tags from such."""
         sound = np.array(self.marks) != "poor"
-        kept = self.stubs.of(self.tags.tagged & sound).sum(axis=0) > self.has.sum(axis=0) / 2
-        return kept & ~np.isin(stub_keys(self.tags.codebook), self.filters.topics)
+        return self.stubs.of(self.tags.tagged & sound).sum(axis=0) > self.has.sum(axis=0) / 2
+
+    @cached_property
+    def may_headline(self) -> np.ndarray:
+        """What is sound, and not what the filter asks for."""
+        return self.is_sound & ~np.isin(stub_keys(self.tags.codebook), self.filters.topics)
 
     @property
     def better(self) -> int:
@@ -158,7 +160,8 @@ class Findings:
         """By topic: it is a plain subject, which some praise and others complain of."""
         least = [_TWO_SIDED_IF_DESCRIBED if topic.description else _TWO_SIDED for topic in self.tags.codebook]
         is_mixed = self._opinions.min(axis=0) >= np.maximum(FEWEST_RATED, least * self._opinions.sum(axis=0))
-        return is_mixed & [not _states_a_side(topic) for topic in self.tags.codebook]
+        topics = zip(is_mixed, self.tags.codebook, strict=True)
+        return np.array([mixed and not states_a_side(topic) for mixed, topic in topics], dtype=bool)
 
     @cached_property
     def sides(self) -> np.ndarray:
@@ -207,8 +210,3 @@ class Findings:
             self.checks, tags.codebook.ids, tags.keys, metadata.base.answered, metadata.file_numbers, frames
         )
         return self.stubs.audit(audit), covered
-
-
-def _states_a_side(topic: Topic) -> bool:
-    """As "The garment runs small" does, and "The staff were kind or rude" does not. "Thin or sheer" is one side."""
-    return bool(topic.description) and (" or " in topic.name or not _LEAVES_OPEN.search(topic.description))

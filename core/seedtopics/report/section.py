@@ -31,6 +31,8 @@ class Cell(NamedTuple):
 
 
 MARK_SIGNS = {"good": "✓", "poor": "✗", "unmeasured": "○"}
+# For a headline that ranks topics, if a poor one would have led it.
+POOR_ASIDE = ", poorly tagged ones aside"
 MARK_WORDS = {"good": "measured and good", "poor": "measured and poor", "unmeasured": "unmeasured"}
 
 

@@ -114,7 +114,7 @@ def _uncorrected(findings: Findings) -> Iterator[str]:
     if metadata.weights_problem:
         yield f"Nothing here is weighted. {metadata.weights_problem}"
     if not findings.is_corrected.any():
-        so_far = f"; there are {findings.audit.size} so far" * bool(findings.audit.size)
+        so_far = f"; it has {findings.audit.size} so far" * bool(findings.audit.size)
         yield (
             "Shares are uncorrected: they count the tagger's tags, mistakes included, and can be many points off. "
             f"Correcting them takes a random audit of at least {FEWEST_CHECKS} of these texts{so_far}."

@@ -1,7 +1,6 @@
 """Which of a corpus's words name things, which describe them, and which are forms of one word."""
 
 import re
-import warnings
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from seedtopics.text.corpus import Sentences
 from seedtopics.text.stop_words import is_content_word
-from seedtopics.text.words import parts_of_speech, stem_words
+from seedtopics.text.words import parts_of_speech, stem_words, word_polarities
 
 _DETERMINERS = {"the", "a", "an", "my", "our", "their", "its", "your", "of"}
 _BEFORE_A_VERB = {"i", "we", "you", "they", "to", "will", "would", "not", "t", "really"}
@@ -58,7 +57,7 @@ class WordKinds:
         )
         nouns = np.char.startswith(parts, "NN") & (done < 0.3 + named)
         nouns |= np.isin(parts, ["VB", "VBP", "VBG"]) & (named > 0.12)
-        adjectives, opinions = parts == "JJ", _opinions(words)
+        adjectives, opinions = parts == "JJ", abs(word_polarities(words))
         plurals = [f"{stem} {word.removesuffix('ies').rstrip('esy')}" for stem, word in zip(stems, words, strict=True)]
         return cls(
             nouns & usable & (opinions < _STRONG_OPINION),
@@ -80,13 +79,6 @@ def are_reviewed_or_kin(sentences: Sentences) -> np.ndarray:
 def _uses_after(sentences: Sentences, before: set[str]) -> np.ndarray:
     is_before = np.array([word in before for word in sentences.vocabulary], dtype=bool)[sentences.word_ids[:-1]]
     return np.bincount(sentences.word_ids[1:], is_before, len(sentences.vocabulary))
-
-
-def _opinions(words: list[str]) -> np.ndarray:
-    from textblob.en import sentiment
-
-    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
-        return np.array([abs(sentiment[word][None][0]) if word in sentiment else 0 for word in words], dtype=float)
 
 
 def _commonest(families: list[str], counts: np.ndarray) -> np.ndarray:

@@ -134,6 +134,14 @@ def parts_of_speech(words: Sequence[str]) -> list[str]:
         return [part for _, part in parser.find_tags(list(words))]
 
 
+def word_polarities(words: Sequence[str]) -> np.ndarray:
+    """Each English word's, from -1 for blame to 1 for praise."""
+    from textblob.en import sentiment
+
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        return np.array([sentiment[word][None][0] if word in sentiment else 0 for word in words], dtype=float)
+
+
 def is_noun_or_adjective(words: Sequence[str]) -> list[bool]:
     return [part.startswith(("NN", "JJ")) for part in parts_of_speech(words)]
 

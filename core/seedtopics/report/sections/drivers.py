@@ -15,6 +15,7 @@ from seedtopics.plots.charts import Bar, Bars, Chart, Dot, Dots
 from seedtopics.plots.style import percent, signed
 from seedtopics.report.findings import Findings
 from seedtopics.report.section import (
+    POOR_ASIDE,
     Cell,
     ReportTable,
     Section,
@@ -94,9 +95,15 @@ class Drivers:
 
     def headed(self, sign: int) -> list[int]:
         """Those that may headline as clearly for the better (+1) or the worse (-1), the largest first."""
+        return [place for place in self._clear(sign) if self.findings.may_headline[self.listed[place].column]]
+
+    def aside(self, sign: int, count: int) -> str:
+        """What to say of that many of them, if a poor one would have been among them."""
+        return POOR_ASIDE * any(not self.findings.is_sound[self.listed[p].column] for p in self._clear(sign)[:count])
+
+    def _clear(self, sign: int) -> list[int]:
         gains = self.findings.better * self.costs.value
-        clear = (p for p in self.ranked[::-sign] if self.effects.is_clear[p] and sign * gains[p] > 0)
-        return [place for place in clear if self.findings.may_headline[self.listed[place].column]]
+        return [place for place in self.ranked[::-sign] if self.effects.is_clear[place] and sign * gains[place] > 0]
 
 
 def drivers_section(drivers: Drivers) -> Section | None:
@@ -119,6 +126,7 @@ def drivers_section(drivers: Drivers) -> Section | None:
         for p in ranked
     ]
     worst = [drivers.names[place] for place in drivers.headed(-1)[:_NAMED]]
+    claim = f"{quoted(worst)} {'costs' if len(worst) == 1 else 'cost'} the rating most{drivers.aside(-1, len(worst))}"
     charts: list[Chart] = [
         Bars("Change in the mean rating: effect × share", bars, True),
         Dots("Effect against share", dots),
@@ -126,7 +134,7 @@ def drivers_section(drivers: Drivers) -> Section | None:
     return Section(
         "drivers",
         "What to fix first",
-        f"{quoted(worst)} {'costs' if len(worst) == 1 else 'cost'} the rating most" if worst else "",
+        claim if worst else "",
         list(_headlines(drivers)),
         charts=charts if bars else [],
         notes=list(_notes(drivers)),
@@ -148,7 +156,9 @@ def _headlines(drivers: Drivers) -> Iterator[str]:
     if not (worst := drivers.headed(-1)[:_NAMED]):
         yield "No topic that can be relied on is clearly linked to worse ratings."
     yield from (sentence(place, "costs", "worse") for place in worst)
-    yield from (sentence(place, "helps most, and earns", "better") for place in drivers.headed(1)[:1])
+    yield from (
+        sentence(place, f"helps most{drivers.aside(1, 1)}, and earns", "better") for place in drivers.headed(1)[:1]
+    )
 
 
 def _notes(drivers: Drivers) -> Iterator[str]:

@@ -12,6 +12,7 @@ from seedtopics.plots.style import percent
 from seedtopics.report.findings import Findings
 from seedtopics.report.section import (
     MARK_WORDS,
+    POOR_ASIDE,
     Cell,
     ReportTable,
     Section,
@@ -45,11 +46,11 @@ def shares_section(findings: Findings) -> Section:
         )
     headers = ["Topic", *["Corrected share"] * int(findings.is_corrected.any()), "Tags counted"]
     title = "Share of texts, corrected by the audit" if findings.is_corrected.any() else "Share of texts tagged"
-    leading = [stub for stub in shown[:-1] if findings.may_headline[stub]][:1]
+    leading, aside = _leading(findings, shown[:-1], 1)
     return Section(
         "shares",
         "What the texts mention",
-        "".join(f"“{findings.names[s]}” comes up most, in {percent(shares.value[s])} of texts" for s in leading),
+        "".join(f"“{findings.names[s]}” comes up most{aside}, in {percent(shares.value[s])} of texts" for s in leading),
         list(_headlines(findings)),
         charts=[Bars(title, bars)],
         notes=list(_notes(findings, count)),
@@ -59,17 +60,27 @@ def shares_section(findings: Findings) -> Section:
     )
 
 
+def _leading(findings: Findings, stubs: list[int], count: int) -> tuple[list[int], str]:
+    """The commonest that may headline, and what to say if a poor one is commoner."""
+    shares = findings.shares.value
+    kept = sorted((s for s in stubs if findings.may_headline[s]), key=lambda s: -shares[s])[:count]
+    return kept, POOR_ASIDE * any(shares[s] > shares[k] for k in kept for s in stubs if not findings.is_sound[s])
+
+
 def _headlines(findings: Findings) -> Iterator[str]:
     shares = findings.shares.value
 
     def commonest(opening: str, stubs: list[int]) -> Iterator[str]:
-        if kept := sorted((s for s in stubs if findings.may_headline[s]), key=lambda s: -shares[s])[:_NAMED]:
-            yield f"{opening}: {listed([f'“{findings.names[s]}” ({percent(shares[s])})' for s in kept])}."
+        kept, aside = _leading(findings, stubs, _NAMED)
+        if kept:
+            yield f"{opening}{aside}: {listed([f'“{findings.names[s]}” ({percent(shares[s])})' for s in kept])}."
 
     yield from commonest("The largest groups of topics", list(findings.stubs.groups))
     for side, kind, ratings in ((NEGATIVE, "complaints", "worse"), (POSITIVE, "praise", "better")):
+        # A plain subject may have more complaints than any of these.
+        what = f"topics that are mostly {kind}" if findings.is_two_sided.any() else kind
         # Without sentiment, only the ratings tell a topic's side.
-        opening = f"The commonest {kind if findings.all_sentiments else f'topics that go with {ratings} ratings'}"
+        opening = f"The commonest {what if findings.all_sentiments else f'topics that go with {ratings} ratings'}"
         yield from commonest(opening, [c for c in findings.order if findings.sides[c] == side])
     if not findings.sides[findings.order[:_NAMED]].all():
         yield from commonest("The commonest topics" + " of any kind" * int(findings.sides.any()), findings.order)

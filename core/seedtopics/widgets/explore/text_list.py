@@ -52,6 +52,9 @@ def text_list(selection: Selection, rows: np.ndarray, name: str, version: str) -
     listed = content_hash(result.run.id, np.sort(rows))
     ticked = kept_until(f"{name} ticks", listed, set[int]())
     st.html(counts_html(selection, rows, colours))
+    with st.container():
+        if (selection.tagged != result.tags.tagged).any():
+            st.caption("These counts follow your checks at once, so they differ from those on Topics.")
     bulk_controls(selection, rows, ticked, name)
     box = st.container(key=f"list-{name}", gap=None)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
