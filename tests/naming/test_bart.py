@@ -1,14 +1,18 @@
 import json
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 import torch
 from random_models import save_small_bart
 from safetensors.torch import load_file
+from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
 
 from seedtopics import SeedtopicsError
-from seedtopics.naming.bart import Generator
-from seedtopics.naming.bart_training import Recipe, train_bart
+from seedtopics.naming.bart import Generator, load_bart
+from seedtopics.naming.bart_training import Recipe, _loss, train_bart
 from seedtopics.pretrained.hardware import best_hardware
 from seedtopics.progress import ignore_progress
 
@@ -37,6 +41,20 @@ def test_a_tiny_bart_learns_to_label(untrained, topics, subjects, tmp_path):
 
 
 @pytest.mark.skipif(best_hardware().device.type != "cpu", reason="GPU kernels add in no fixed order")
+def test_sharing_a_topics_encoding_changes_no_gradient(untrained, subjects):
+    tokenizer, model = load_bart(Path(untrained), torch.float32)
+    inputs, owners = (
+        [" ".join(words[: 2 + place]) for place, words in enumerate(subjects.values())],
+        np.array([2, 0, 2]),
+    )
+    ids = tokenizer([" ".join(list(subjects)[:count]) for count in (1, 3, 2)])["input_ids"]
+    targets = pad_sequence(list(map(torch.tensor, ids)), True, -100)
+    shared = _loss(model.eval(), tokenizer, inputs, owners, ids, torch.arange(3))
+    logits = model(**tokenizer([inputs[o] for o in owners], padding=True, return_tensors="pt"), labels=targets).logits
+    plain = cross_entropy(logits.transpose(1, 2), targets, label_smoothing=0.1)
+    torch.testing.assert_close(*(torch.autograd.grad(loss, list(model.parameters())) for loss in (shared, plain)))
+
+
 def test_a_stopped_training_goes_on_to_the_same_weights(untrained, topics, tmp_path):
     recipe, targets, seen = Recipe(untrained, epochs=6, learning_rate=3e-3), [topic.terms for topic in topics], []
 

@@ -4,6 +4,7 @@ import json
 import math
 import time
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -129,14 +130,25 @@ def _loss(
     mask = topics["attention_mask"].to(model.device)
     encoded = model.get_encoder()(topics["input_ids"].to(model.device), attention_mask=mask).last_hidden_state
     targets = torch.nn.utils.rnn.pad_sequence([torch.tensor(ids[row]) for row in rows], True, -100).to(model.device)
-    states = model.get_decoder()(
-        model.prepare_decoder_input_ids_from_labels(targets),
-        encoder_hidden_states=encoded[places],
-        encoder_attention_mask=mask[places],
-        use_cache=False,
-    ).last_hidden_state
+    with _projecting_once(model, encoded, torch.from_numpy(places).to(model.device)):
+        states = model.get_decoder()(
+            model.prepare_decoder_input_ids_from_labels(targets),
+            encoder_hidden_states=encoded[places],
+            encoder_attention_mask=mask[places],
+            use_cache=False,
+        ).last_hidden_state
     logits = model.lm_head(states[targets >= 0]) + model.final_logits_bias
     return cross_entropy(logits.float(), targets[targets >= 0], label_smoothing=_LABEL_SMOOTHING)
+
+
+def _projecting_once(model: Any, encoded: torch.Tensor, places: torch.Tensor) -> ExitStack:
+    """The decoder works out a topic's keys and values once, not for each of its labels."""
+    hooks = ExitStack()
+    for name, layer in model.named_modules():
+        if name.endswith(("encoder_attn.k_proj", "encoder_attn.v_proj")):
+            hooks.enter_context(layer.register_forward_pre_hook(lambda *_: encoded))
+            hooks.enter_context(layer.register_forward_hook(lambda _, __, output: output.index_select(0, places)))
+    return hooks
 
 
 @dataclass(frozen=True)
