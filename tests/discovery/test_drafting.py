@@ -71,6 +71,10 @@ def test_opposites_are_drafted_once_however_many_themes_have_them(texts, drafted
     assert len(seeds) == len(set(seeds)) > 0
 
 
+def test_a_theme_keeps_its_subjects_when_two_other_words_find_all_its_remarks(texts, drafted):
+    assert {"month", "delivery", "parcel"} <= set(having(drafted(texts, 5), "week").seeds)
+
+
 def test_a_topic_that_the_codebook_has_is_not_proposed_again(texts, drafted):
     known = [Topic("Postage", "delivery, shipping, parcel")]
     draft = drafted(texts, known=known)

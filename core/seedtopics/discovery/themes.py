@@ -165,7 +165,9 @@ class Themes:
         while len(seeds) < count and (gains := merits * (self.remarks.presence.T @ unfound) / self._uses).any():
             seeds.append(self.remarks.phrases[gains.argmax()])
             unfound[self.remarks.presence[:, gains.argmax()].indices] = 0
-        return seeds
+        # Where a few seeds find every remark, the theme's other words still say what it is about.
+        best = (self.remarks.phrases[place] for place in np.argsort(-merits, kind="stable")[: (merits > 0).sum()])
+        return list(dict.fromkeys([*seeds, *(phrase for phrase in best if " " not in phrase)]))[:count]
 
     def _terms(self, merits: np.ndarray) -> dict[str, float]:
         best = np.argsort(-merits, kind="stable")[:_TERMS]
