@@ -15,7 +15,7 @@ from seedtopics.naming.bart_training import Recipe, train_bart
 from seedtopics.naming.files import parse_titles
 from seedtopics.naming.judge import Judge
 from seedtopics.naming.namer import Namer
-from seedtopics.naming.names import TopicName
+from seedtopics.naming.names import TopicName, without_topic_id
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.pretrained.defaults import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
 
@@ -28,7 +28,8 @@ def read_topics(path: Path) -> list[TopicTerms]:
 def new_shares(labels: Sequence[TopicName], trained_on: Collection[str]) -> pd.DataFrame:
     """By method, in percent. NETL's top ten are among the training set, so that is all a label must differ from."""
     frame = pd.DataFrame(labels)
-    frame["as spelt"] = ~frame["label"].str.lower().isin({label.lower() for label in trained_on})
+    known = {label.lower() for label in trained_on}
+    frame["as spelt"] = [without_topic_id(label).lower() not in known for label in labels]
     frame = frame.rename(columns={"new": "by stems"})
     shares = {
         f"top {top}": 100 * frame[frame["rank"] <= top].groupby("method")[["as spelt", "by stems"]].mean()

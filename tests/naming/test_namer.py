@@ -114,6 +114,12 @@ def test_a_generated_label_is_new_only_if_it_is_known_to_be(judge, topics):
         assert len({name.method for name in labels if is_generated(name)}) == 4
 
 
+def test_the_id_that_tells_two_topics_apart_does_not_make_a_label_new(judge, topics):
+    labels = Namer(topics[:2], judge).generated([[("riddle", -1.0)], [("riddle", -2.0)]], "bart-tl-ng", ["riddle"])
+    assert f"riddle ({topics[1].id})" in [name.label for name in labels]
+    assert {name.new for name in labels} == {False}
+
+
 def test_given_candidates_come_back_verbatim_in_one_ranking(run, tmp_path):
     (tmp_path / "topics.csv").write_text("Topic ID;Terms\n007;wine, beer, red wine, cocktail\nb;car bus\n")
     given = ["Volcano", "Alcoholic Drinks (list)", "None", "alcoholic drink", "=1+1", "?"]

@@ -22,6 +22,7 @@ from seedtopics.naming.names import (
     name_stems,
     rankings,
     without_near_duplicates,
+    without_topic_id,
 )
 from seedtopics.naming.phrases import Phrases, noun_phrases
 from seedtopics.naming.rankers import shipped_weights, supervised_features, trigram_cosines, weighted
@@ -118,13 +119,13 @@ class Namer:
         for ranker in RETRIEVAL_METHODS:
             labels += rankings(self._scored(ranker, texts), f"{method}-{ranker}", self._language)
         netl = [
-            label.label
+            without_topic_id(label)
             for ranker in (UNSUPERVISED, SUPERVISED)
             for label in rankings(self._scored(ranker, self.candidates), ranker, self._language)
         ]
         known = {name_stems(label) for label in (*netl, *(trained_on or ()))}
         unseen = None if trained_on is None else True
-        return [replace(name, new=False if name_stems(name.label) in known else unseen) for name in labels]
+        return [replace(name, new=False if name_stems(without_topic_id(name)) in known else unseen) for name in labels]
 
     def _scored(self, ranker: str, labels: Sequence[Sequence[str]]) -> dict[str, Scored]:
         pairs = [(topic, offered) for topic, offered in zip(self.topics, labels, strict=True) if offered]

@@ -82,6 +82,11 @@ def rankings(by_topic: Mapping[str, Scored], method: str, language: str, last: C
     return labels
 
 
+def without_topic_id(name: TopicName) -> str:
+    """The label as its method wrote it, before `rankings` told it apart from another topic's."""
+    return name.label.removesuffix(f" ({name.topic_id})")
+
+
 def top_names(labels: Sequence[TopicName]) -> dict[str, str]:
     """The default ranker's, by topic id."""
     return {name.topic_id: name.label for name in labels if name.method == DEFAULT and name.rank == 1}
