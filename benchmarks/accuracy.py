@@ -8,8 +8,8 @@ from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
 from seedtopics.progress import ignore_progress
 from seedtopics.tables.tagged import THRESHOLD
-from seedtopics.tagging.model import pool_sentences
-from seedtopics.tagging.pipeline import prepare, train
+from seedtopics.tagging.fit import Fit
+from seedtopics.tagging.pooling import pool_sentences
 from seedtopics.tagging.presets import MOST_SENTENCES
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.vae.quick import positive_weight
@@ -17,21 +17,19 @@ from seedtopics.tagging.vae.quick import positive_weight
 
 def measure(case: Case, preset: str, stages: dict[str, str], cache: Cache) -> dict[str, object]:
     settings = Settings.checked(preset=preset, language=case.corpus.language, stages=stages)
-    guidance = prepare(case.corpus, case.codebook, settings, cache, ignore_progress)
-    tags = train(guidance, settings.gamma, settings.omega_used, cache, ignore_progress).tag(
-        case.corpus, cache, ignore_progress
-    )
+    fit = Fit.of(case.corpus, case.codebook, settings, cache, ignore_progress)
+    tags, weak = fit.tag(fit.base, ignore_progress), fit.weak_labels(ignore_progress)
     row: dict[str, object] = {"set": case.name, "codebook": case.kind, "keywords": case.f1(case.keyword_search())}
 
     def f1_of(probabilities: torch.Tensor, odds_factor: float) -> float:
         log_odds = (probabilities.logit(eps=0.01) + torch.tensor(odds_factor).log()).numpy()
-        return case.f1(pool_sentences(case.corpus, log_odds)[0] >= THRESHOLD)
+        return case.f1(pool_sentences(case.corpus, log_odds, settings.head.scales.pooling_softness)[0] >= THRESHOLD)
 
     # The backends see only the fitted sample, so they have no figure on larger sets.
     if len(case.corpus.sentences) <= MOST_SENTENCES:
-        targets = guidance.targets(settings.omega_used)
+        targets = weak.mixed(settings.omega_used)
         row |= {
-            "CorEx": f1_of(guidance.seeded_targets, 1.0),
+            "CorEx": f1_of(weak.seeded, 1.0),
             "without VAE": f1_of(targets, positive_weight(settings.gamma)),
         }
     return row | {preset: case.f1(tags.tagged)}

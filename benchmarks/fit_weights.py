@@ -1,7 +1,10 @@
-"""Fit a zero-shot backend's weights on the sets' train rows, and score them with each set left out in turn."""
+"""Fit a head's weights on the sets' train rows, score them with each set left out in turn, and write its file."""
 
+import argparse
+import json
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,10 +15,10 @@ from torch.nn.functional import softplus
 from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.backends.similarity import SimilarityAlone
-from seedtopics.tagging.model import POOLING_SOFTNESS
+from seedtopics.tagging.fit import Fit
+from seedtopics.tagging.heads import head_path
 from seedtopics.tagging.network import mix
-from seedtopics.tagging.pipeline import Guidance, prepare
+from seedtopics.tagging.pooling import pool
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.vae.quick import positive_weight
 
@@ -29,7 +32,7 @@ _POOR_CODEBOOK_SHARE = {"names": 0.3, "careless": 0.3, "undescribed": 0.5, "part
 # Pairs that are further than this from a tag under the present weights are left out, which is most of them.
 _LEAST_SCORE = 0.002
 # The sets are too large to say anything about the first, and have too many topics for the second.
-_NOT_FITTED = {name: SimilarityAlone.weights[name] for name in ("hit in a small file", "miss among few topics")}
+_NOT_FITTED = {name: Settings("fast").head.weights[name] for name in ("hit in a small file", "miss among few topics")}
 _DEFAULTS = Settings()
 
 
@@ -42,25 +45,25 @@ class Trial:
     cells: torch.Tensor
     sentence_counts: torch.Tensor
     labels: torch.Tensor
+    softness: float
 
     @classmethod
-    def of(cls, case: Case, guidance: Guidance, rows: np.ndarray) -> "Trial":
+    def of(cls, case: Case, fit: Fit, rows: np.ndarray) -> "Trial":
         kept = rows[case.corpus.mention_texts]
         sentences = torch.from_numpy(case.corpus.mention_sentences[kept])
         texts = torch.from_numpy(np.cumsum(rows)[case.corpus.mention_texts[kept]] - 1)
-        features, labels = guidance.features, torch.from_numpy(case.labels[rows]).float()
+        weak = fit.weak_labels(ignore_progress)
+        features, labels = weak.features, torch.from_numpy(case.labels[rows]).float()
         mentions, topics = ((features.zero_shot >= _LEAST_SCORE) | (features.hits > 0))[sentences].nonzero().T
         pairs, counts = (sentences[mentions], topics), torch.bincount(texts, minlength=len(labels)).clamp(min=1)
-        cells = texts[mentions] * labels.shape[1] + topics
-        return cls(features.views[pairs], guidance.seeded_targets[pairs], cells, counts, labels)
+        cells, softness = texts[mentions] * labels.shape[1] + topics, fit.base.head.scales.pooling_softness
+        return cls(features.views[pairs], weak.seeded[pairs], cells, counts, labels, softness)
 
     def log_odds(self, weights: torch.Tensor) -> torch.Tensor:
-        """What the default settings give without the VAE: (folds, views) → (folds, texts, topics)."""
+        """Return what the default settings give without the VAE: (folds, views) → (folds, texts, topics)."""
         means = mix((weights @ self.views.T).sigmoid(), self.seeded, _DEFAULTS.omega_used).logit(eps=0.01)
-        total = torch.full((len(weights), self.labels.numel()), 1e-12)
-        total = total.index_add(1, self.cells, (means / POOLING_SOFTNESS).exp()).unflatten(1, self.labels.shape)
-        pooled = POOLING_SOFTNESS * (total / self.sentence_counts[:, None]).log()
-        return pooled + math.log(positive_weight(_DEFAULTS.gamma))
+        pooled = pool(means.T, self.cells, self.sentence_counts.repeat_interleave(self.labels.shape[1]), self.softness)
+        return pooled.float().T.unflatten(1, self.labels.shape) + math.log(positive_weight(_DEFAULTS.gamma))
 
     def f1(self, weights: torch.Tensor) -> float:
         return _f1(self.labels, (self.log_odds(weights[None]) >= 0).float()).item()
@@ -74,8 +77,8 @@ def _f1(labels: torch.Tensor, tagged: torch.Tensor) -> torch.Tensor:
     return 200 * ((tagged * labels).sum(dim=1) / (tagged + labels).sum(dim=1).clamp(min=1))[:, labelled].mean(dim=1)
 
 
-def fit(trials: list[Trial], rivals: list[float], shares: torch.Tensor, view_names: list[str]) -> torch.Tensor:
-    """One row of weights for each fold, given each trial's F1 to beat and how much it counts: (trials, folds)."""
+def fit_weights(trials: list[Trial], rivals: list[float], shares: torch.Tensor, view_names: list[str]) -> torch.Tensor:
+    """Return a row of weights for each fold, given each trial's F1 to beat and how much it counts: (trials, folds)."""
     # Views are strongly correlated, so the steps are taken on whitened ones.
     moments = torch.stack([trial.views.T @ trial.views / len(trial.views) for trial in trials]).mean(dim=0)
     whitening = torch.linalg.cholesky(moments + 1e-3 * torch.eye(len(moments))).inverse()
@@ -98,54 +101,64 @@ def fit(trials: list[Trial], rivals: list[float], shares: torch.Tensor, view_nam
 
 
 def fold_shares(found: list[Case], groups: list[str], counts: dict[str, float]) -> pd.DataFrame:
-    """A column for each group left out, and "all". A group counts once unless stated, whatever its codebooks."""
+    """Return a column for each group left out, and "all". A group counts once unless stated, whatever its codebooks."""
     shares = pd.Series([_POOR_CODEBOOK_SHARE.get(case.kind, 1.0) for case in found])
     shares *= [counts.get(group, 1.0) for group in groups] / shares.groupby(groups).transform("sum")
     return pd.DataFrame({left_out: shares * (np.array(groups) != left_out) for left_out in [*groups, "all"]})
 
 
-def _prepare(case: Case, preset: str) -> Guidance:
-    settings = Settings.checked(preset=preset, language=case.corpus.language)
-    return prepare(case.corpus, case.codebook, settings, Cache(home_folder() / "cache"), ignore_progress)
+def _fit(case: Case, preset: str, reader: str | None = None) -> Fit:
+    settings = Settings.checked(preset=preset, language=case.corpus.language, entailment_model=reader)
+    return Fit.of(case.corpus, case.codebook, settings, Cache(home_folder() / "cache"), ignore_progress)
 
 
 def _rival_f1s(case: Case, preset: str) -> list[float]:
-    """On the train rows and on the test rows: keyword search's for `fast`, and `fast`'s for the others."""
+    """Return the F1 to beat on the train and the test rows: keyword search's for `fast`, and otherwise `fast`'s."""
     splits = ~case.is_test, case.is_test
     if preset == "fast":
         labels, found = case.labels.astype(np.float32), case.keyword_search().astype(np.float32)
         return [_f1(torch.from_numpy(labels[rows]), torch.from_numpy(found[rows])[None]).item() for rows in splits]
-    fast = _prepare(case, "fast")
-    return [Trial.of(case, fast, rows).f1(fast.zero_shot.weights) for rows in splits]
+    fast = _fit(case, "fast")
+    return [Trial.of(case, fast, rows).f1(fast.base.network.zero_shot.weights) for rows in splits]
 
 
-def main() -> None:
+def _arguments(argv: list[str] | None) -> argparse.Namespace:
     parser = argument_parser(__doc__)
-    parser.add_argument("--preset", default="balanced")
+    parser.add_argument("--preset", default="balanced", choices=["fast", "balanced", "thorough"])
+    parser.add_argument("--entailment-model", help="a reader to fit a head for, in place of the preset's")
+    parser.add_argument("--out", type=Path, help="where the head goes (default: the package's file for that reader)")
     parser.add_argument("--same", nargs="*", default=[], metavar="SET=SET", help="sets that share texts")
     parser.add_argument("--twice", nargs="*", default=[], metavar="SET", help="sets that count double")
-    arguments = parser.parse_args()
+    return parser.parse_args(argv)
+
+
+def main(argv: list[str] | None = None) -> None:
+    arguments = _arguments(argv)
     # In other languages no entailment model reads by default, and the weights are fast's.
     found = [case for case in cases(arguments) if case.corpus.language == "en" or arguments.preset == "fast"]
     train, test = [], []
     for case in found:
         case.require_whole_fit()
-        guidance = _prepare(case, arguments.preset)
-        train.append(Trial.of(case, guidance, ~case.is_test))
-        test.append(Trial.of(case, guidance, case.is_test))
+        fit = _fit(case, arguments.preset, arguments.entailment_model)
+        train.append(Trial.of(case, fit, ~case.is_test))
+        test.append(Trial.of(case, fit, case.is_test))
         print(f"Prepared {case.name}, {case.kind}", flush=True)
-    view_names = guidance.zero_shot.view_names
+    view_names = list(fit.base.head.weights)
     same = dict(pair.split("=") for pair in arguments.same)
     groups = [same.get(case.name, case.name) for case in found]
     shares = fold_shares(found, groups, dict.fromkeys(arguments.twice, 2.0))
     rivals, test_rivals = map(list, zip(*(_rival_f1s(case, arguments.preset) for case in found), strict=True))
-    weights = dict(zip(shares, fit(train, rivals, torch.tensor(shares.to_numpy()).float(), view_names), strict=True))
+    by_fold = fit_weights(train, rivals, torch.tensor(shares.to_numpy()).float(), view_names)
+    weights = dict(zip(shares, by_fold, strict=True))
     rows = [
         (case.name, case.kind, rival, trial.f1(weights["all"]), trial.f1(weights[group]))
         for case, group, trial, rival in zip(found, groups, test, test_rivals, strict=True)
     ]
     print(pd.DataFrame(rows, columns=["set", "codebook", "rival", "fitted", "left out"]).round(1).to_string())
-    print(pd.Series(weights["all"].numpy(), view_names).round(1).to_string())
+    fitted = {name: round(weight, 1) for name, weight in zip(view_names, weights["all"].tolist(), strict=True)}
+    path = arguments.out or head_path(fit.base.settings.entailment_model_used or "similarity")
+    path.write_text(json.dumps(asdict(replace(fit.base.head, weights=fitted)), indent=1) + "\n", encoding="utf-8")
+    print(f"Wrote {path}: {fitted}")
 
 
 if __name__ == "__main__":

@@ -14,11 +14,12 @@ from seedtopics.analysis.accuracy.metrics import overall_scores
 from seedtopics.cache import Cache
 from seedtopics.cli.terminal import progress_bars
 from seedtopics.folders import home_folder
+from seedtopics.pretrained.hardware import best_hardware
 from seedtopics.pretrained.training import random_seed
 from seedtopics.progress import OnProgress, ignore_progress
 from seedtopics.tables.tagged import THRESHOLD
-from seedtopics.tagging.model import pool_sentences
-from seedtopics.tagging.pipeline import Guidance, prepare
+from seedtopics.tagging.fit import Fit
+from seedtopics.tagging.pooling import pool_sentences
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.vae.loss import TrainingData
 from seedtopics.tagging.vae.paper import train_paper_vae
@@ -50,7 +51,7 @@ BUILD_UP: dict[str, Choices] = {
 
 @dataclass(frozen=True)
 class Experiment:
-    """Its methods give one set of metrics for each seed."""
+    """One set's experiments, each of which gives one set of metrics for each seed."""
 
     case: Case
     settings: Settings
@@ -64,7 +65,7 @@ class Experiment:
         return self._trained(choices, self._targets(backend), np.arange(len(self.case.corpus.sentences)))
 
     def supervised(self) -> list[dict[str, float]]:
-        """The encoder alone, taught with the train rows' labels. A sentence gets its text's."""
+        """Measure the encoder alone, taught with the train rows' labels. A sentence gets its text's."""
         corpus = self.case.corpus
         taught = ~self.case.is_test[corpus.mention_texts]
         targets = np.zeros((len(corpus.sentences), len(self.case.codebook)), dtype=np.float32)
@@ -72,19 +73,19 @@ class Experiment:
         rows = np.unique(corpus.mention_sentences[taught])
         return self._trained(ABLATIONS["Encoder only"], torch.from_numpy(targets), rows)
 
-    def _guidance(self, choices: Choices) -> Guidance:
+    def _fit(self, choices: Choices) -> Fit:
         settings, cache = replace(self.settings, stages=choices), Cache(home_folder() / "cache")
-        return prepare(self.case.corpus, self.case.codebook, settings, cache, self.on_progress)
+        return Fit.of(self.case.corpus, self.case.codebook, settings, cache, self.on_progress)
 
     def _targets(self, backend: str) -> torch.Tensor:
         omega, seeded_backend = BACKENDS[backend]
-        return self._guidance({"seeded": seeded_backend}).targets(omega)
+        return self._fit({"seeded": seeded_backend}).weak_labels(self.on_progress).mixed(omega)
 
     def _trained(self, choices: Choices, targets: torch.Tensor, rows: np.ndarray) -> list[dict[str, float]]:
-        guidance, results = self._guidance(choices), []
-        embeddings, unused = guidance.features.calibrated, torch.zeros_like(targets)
+        fit, results = self._fit(choices), []
+        embeddings, unused = fit.weak_labels(self.on_progress).features.calibrated, torch.zeros_like(targets)
         data = TrainingData(embeddings[rows], unused[rows], targets[rows])
-        stages, hardware = guidance.settings.stages_used, guidance.hardware.for_small_networks
+        stages, hardware = fit.base.settings.stages_used, best_hardware().for_small_networks
         for seed in range(self.seeds):
             with random_seed(seed, hardware):
                 encoder = train_paper_vae(data, self.settings.gamma, stages, hardware, ignore_progress)
@@ -92,7 +93,8 @@ class Experiment:
         return results
 
     def _metrics(self, log_odds: torch.Tensor) -> dict[str, float]:
-        scores = pool_sentences(self.case.corpus, log_odds.numpy())[0][self.case.is_test]
+        softness = self.settings.head.scales.pooling_softness
+        scores = pool_sentences(self.case.corpus, log_odds.numpy(), softness)[0][self.case.is_test]
         return overall_scores(self.case.labels[self.case.is_test], scores >= THRESHOLD, scores)
 
 

@@ -23,10 +23,10 @@ _ASKABLE = 0.8
 
 def measure(case: Case, preset: str, rounds: int, draws: int, error_rates: list[float]) -> Iterator[pd.DataFrame]:
     settings = Settings.checked(preset=preset, language=case.corpus.language)
-    fit = Fit(case.corpus, case.codebook, settings, Cache(home_folder() / "cache"), ignore_progress)
+    fit = Fit.of(case.corpus, case.codebook, settings, Cache(home_folder() / "cache"), ignore_progress)
 
     def tag(checks: list[Check]) -> Tags:
-        return fit.texts.tag(fit.model(settings, checks, ignore_progress), ignore_progress)
+        return fit.tag(fit.model(settings.tuning, checks, ignore_progress), ignore_progress)
 
     def f1(tags: Tags) -> np.ndarray:
         """By the scores alone: a test text that repeats an answered one gets no credit for its answer."""

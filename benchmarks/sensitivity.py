@@ -6,8 +6,9 @@ from tagging_sets import argument_parser, cases
 from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
 from seedtopics.progress import ignore_progress
-from seedtopics.tagging.pipeline import prepare, train
+from seedtopics.tagging.fit import Fit
 from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.tuning import Tuning
 
 GAMMAS = (0.3, 1, 10)
 OMEGAS = (0.1, 0.5, 0.9)
@@ -20,11 +21,11 @@ def main() -> None:
     arguments, cache = parser.parse_args(), Cache(home_folder() / "cache")
     for case in cases(arguments):
         settings = Settings.checked(preset=arguments.preset, language=case.corpus.language)
-        guidance = prepare(case.corpus, case.codebook, settings, cache, ignore_progress)
+        fit = Fit.of(case.corpus, case.codebook, settings, cache, ignore_progress)
         grid = [(gamma, settings.omega_used) for gamma in GAMMAS] + [(settings.gamma, omega) for omega in OMEGAS]
         rows = {
             f"γ {gamma:g}, ω {omega:g}": case.scores(
-                train(guidance, gamma, omega, cache, ignore_progress).tag(case.corpus, cache, ignore_progress).tagged
+                fit.tag(fit.model(Tuning(gamma, omega), [], ignore_progress), ignore_progress).tagged
             )
             for gamma, omega in grid
         }

@@ -11,8 +11,8 @@ from seedtopics.analysis.findings.sentiment import NEUTRAL, Sentiments
 from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
 from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
-from seedtopics.pretrained.entailment import load_entailment_model
 from seedtopics.progress import ignore_progress
+from seedtopics.readers import open_reader
 from seedtopics.tagging.explaining.sentiment import polarities, topic_clauses
 
 CODEBOOK = {
@@ -30,14 +30,14 @@ def main() -> None:
     model, cache = Tagger(CODEBOOK, "fast").fit(reviews["text"]).model_, Cache(home_folder() / "cache")
     # The method was chosen on some of the even rows.
     reviews = reviews[1::2]
-    texts, judge = list(reviews["text"]), load_entailment_model(SMALL_ENTAILMENT_MODEL)
+    texts, reader = list(reviews["text"]), open_reader(SMALL_ENTAILMENT_MODEL)
     labels = reviews[model.codebook.names].map(lambda cell: {"Positive": 1, "Negative": -1}.get(cell, 0)).to_numpy()
     rows, columns = np.nonzero(labels)
     clauses = topic_clauses(model, texts, cache, ignore_progress)
     passages = [clauses[row][column] for row, column in zip(rows, columns, strict=True)]
     read = {
-        "The topic's clauses": polarities(judge, passages, cache, ignore_progress),
-        "The whole review": polarities(judge, [[texts[row]] for row in rows], cache, ignore_progress),
+        "The topic's clauses": polarities(reader, passages, cache, ignore_progress),
+        "The whole review": polarities(reader, [[texts[row]] for row in rows], cache, ignore_progress),
         "Four stars or more": (pd.to_numeric(reviews["stars"], errors="coerce").to_numpy()[rows] >= 4) * 2 - 1,
     }
     disagree = ((labels.max(axis=1) > 0) & (labels.min(axis=1) < 0))[rows]

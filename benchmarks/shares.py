@@ -20,8 +20,8 @@ from seedtopics.tagging.settings import Settings
 def scorer(case: Case, preset: str) -> Callable[[list[Check]], np.ndarray]:
     """From checks to the scores of a model that they taught."""
     settings, cache = Settings.checked(preset=preset, language=case.corpus.language), Cache(home_folder() / "cache")
-    fit = Fit(case.corpus, case.codebook, settings, cache, ignore_progress)
-    return lambda checks: fit.texts.tag(fit.model(settings, checks, ignore_progress), ignore_progress).scores
+    fit = Fit.of(case.corpus, case.codebook, settings, cache, ignore_progress)
+    return lambda checks: fit.tag(fit.model(settings.tuning, checks, ignore_progress), ignore_progress).scores
 
 
 def measure(case: Case, preset: str, count: int, draws: int, teach: bool) -> Iterator[pd.DataFrame]:

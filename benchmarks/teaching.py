@@ -19,13 +19,8 @@ from seedtopics.tagging.settings import Settings
 
 def measure(case: Case, preset: str, counts: list[int], draws: int) -> Iterator[dict[str, object]]:
     settings, cache = Settings.checked(preset=preset, language=case.corpus.language), Cache(home_folder() / "cache")
-    fit = Fit(case.corpus, case.codebook, settings, cache, ignore_progress)
-    sentences = (
-        fit.model(settings, [], ignore_progress)
-        .embedding.encoder(ignore_progress)
-        .embed(case.corpus.sentences, cache)
-        .numpy()
-    )
+    fit = Fit.of(case.corpus, case.codebook, settings, cache, ignore_progress)
+    sentences = fit.base.embedding.encoder(ignore_progress).embed(case.corpus.sentences, cache).numpy()
     means = pd.DataFrame(sentences[case.corpus.mention_sentences]).groupby(case.corpus.mention_texts).mean()
     embeddings = means.reindex(range(case.corpus.size), fill_value=0).to_numpy()
     for count in counts:
@@ -34,9 +29,9 @@ def measure(case: Case, preset: str, counts: list[int], draws: int) -> Iterator[
             checks = [
                 Check(case.texts[row], dict(zip(case.codebook.ids, case.labels[row], strict=True))) for row in rows
             ]
-            model = fit.model(settings, checks, ignore_progress)
+            model = fit.model(settings.tuning, checks, ignore_progress)
             # The scores alone: a test text that repeats a checked one gets no credit for its answer.
-            tagged = {preset: fit.texts.tag(model, ignore_progress).predicted}
+            tagged = {preset: fit.tag(model, ignore_progress).predicted}
             if count:
                 tagged["logistic regression"] = np.c_[*(_regress(embeddings, labels, rows) for labels in case.labels.T)]
             for method, tags in tagged.items():

@@ -27,6 +27,20 @@ def test_what_was_used_longest_ago_goes_first_and_other_files_stay(tmp_path, mon
         Cache(tmp_path)
 
 
+@given(st.integers(0, 80), st.binary(min_size=1, max_size=3), st.integers(0, 64))
+def test_a_damaged_or_torn_log_never_gives_other_numbers_and_takes_more(tmp_path_factory, place, junk, size):
+    cache, ids = Cache(folder := tmp_path_factory.mktemp("cache")), np.arange(6) * 7**20
+    cache.append("stage", "key", ids[:4], np.arange(4))
+    with (folder / "stage" / "key.log").open("rb+") as file:
+        file.seek(place)
+        file.write(junk)
+        file.truncate(size)
+    cache.append("stage", "key", ids[4:], np.arange(4, 6))
+    found = cache.look_up("stage", "key", ids)
+    assert (np.isnan(found) | (found == np.arange(6))).all()
+    assert (found[4:].tolist(), np.isfinite(found).sum() >= size // 16) == ([4, 5], True)
+
+
 @given(st.integers(0, 300), st.binary(min_size=1, max_size=3))
 def test_a_damaged_file_never_gives_other_arrays(tmp_path_factory, place, junk):
     cache = Cache(folder := tmp_path_factory.mktemp("cache"))

@@ -17,20 +17,22 @@ from seedtopics.hashing import content_hash
 Arrays = dict[str, np.ndarray]
 
 # Raise this when a stage computes something else from the same inputs.
-_VERSION = 1
+_VERSION = 2
 _DEFAULT_GIGABYTES = "5"
 # A folder that the user chose may hold files that are not ours.
-_CACHED_FILES = f"**/{'[0-9a-f]' * 32}.safetensors"
+_CACHED_FILES = f"**/{'[0-9a-f]' * 32}.*"
+_SUFFIXES = (".safetensors", ".log")
+_RECORD = np.dtype([("id", "<i8"), ("value", "<f4"), ("check", "<u4")])
 _TRIMS_A_FILL = 50
 
 
 def content_key(*inputs: object) -> str:
-    """For what can be computed again. It changes with the cache's version, so nothing lasting may be named by it."""
+    """Return a key for what can be computed again. Nothing lasting may be named by it: it changes between releases."""
     return content_hash(_VERSION, inputs)
 
 
 def cache_cap() -> float:
-    """In bytes."""
+    """Return how many bytes the caches of one home folder may hold."""
     typed = os.environ.get("SEEDTOPICS_CACHE_GB") or _DEFAULT_GIGABYTES
     with suppress(ValueError):
         if float(typed) > 0:
@@ -39,9 +41,9 @@ def cache_cap() -> float:
 
 
 def trim(paths: Iterable[Path], most_bytes: float) -> None:
-    """Remove the files that were used longest ago until the rest fit. The latest always stays."""
+    """Remove the cached files that were used longest ago until the rest fit. The latest always stays."""
     found = {}
-    for path in paths:
+    for path in (path for path in paths if path.suffix in _SUFFIXES):
         # Another process may be trimming too.
         with suppress(OSError):
             found[path] = path.stat()
@@ -61,7 +63,7 @@ class Cache:
         self._added_since_trim = math.inf
 
     def get(self, stage: str, key: str) -> Arrays | None:
-        """The stored arrays, or None if they are missing or damaged."""
+        """Return the stored arrays, or None if they are missing or damaged."""
         if self._folder is None:
             return None
         path = self._folder / stage / f"{key}.safetensors"
@@ -80,10 +82,34 @@ class Cache:
         contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
         checksum = np.frombuffer(content_key(contiguous).encode(), dtype=np.uint8)
         with writing(self._folder / stage / f"{key}.safetensors") as scratch:
-            self._added_since_trim += scratch.write_bytes(save({**contiguous, "checksum": checksum}))
-        if self._added_since_trim > self._most_bytes / _TRIMS_A_FILL:
-            self._added_since_trim = 0
-            trim(self._folder.glob(_CACHED_FILES), self._most_bytes)
+            size = scratch.write_bytes(save({**contiguous, "checksum": checksum}))
+        self._grown_by(size)
+
+    def look_up(self, stage: str, key: str, ids: np.ndarray) -> np.ndarray:
+        """Return the number that was appended under each id, or NaN where there is none or it is damaged."""
+        data = b""
+        if self._folder:
+            with suppress(OSError):
+                data = (path := self._folder / stage / f"{key}.log").read_bytes()
+                os.utime(path)
+        records = np.frombuffer(data, _RECORD, len(data) // _RECORD.itemsize)
+        records = records[np.isin(records["id"], ids)]
+        whole = records[records["check"] == _check(records)]
+        known = dict(zip(whole["id"].tolist(), whole["value"].tolist(), strict=True))
+        return np.array([known.get(id, np.nan) for id in ids.tolist()], np.float32)
+
+    def append(self, stage: str, key: str, ids: np.ndarray, values: np.ndarray) -> None:
+        """Add numbers by id, without writing the earlier ones again."""
+        if self._folder is None:
+            return
+        records = np.zeros(len(ids), _RECORD)
+        records["id"], records["value"] = ids, values
+        records["check"] = _check(records)
+        (self._folder / stage).mkdir(parents=True, exist_ok=True)
+        with (self._folder / stage / f"{key}.log").open("ab") as log:
+            # A killed writer may have left part of a record, which would put all later ones out of step.
+            size = log.write(bytes(-log.tell() % _RECORD.itemsize) + records.tobytes())
+        self._grown_by(size)
 
     def stored_keys(self, stage: str) -> list[str]:
         return sorted(path.stem for path in (self._folder / stage).glob("*.safetensors")) if self._folder else []
@@ -94,3 +120,13 @@ class Cache:
             arrays = compute()
             self.put(stage, key, arrays)
         return arrays
+
+    def _grown_by(self, size: int) -> None:
+        self._added_since_trim += size
+        if self._folder and self._added_since_trim > self._most_bytes / _TRIMS_A_FILL:
+            self._added_since_trim = 0
+            trim(self._folder.glob(_CACHED_FILES), self._most_bytes)
+
+
+def _check(records: np.ndarray) -> np.ndarray:
+    return records["id"].astype("<u4") ^ (records["id"] >> 32).astype("<u4") ^ ~records["value"].view("<u4")

@@ -9,7 +9,7 @@ from seedtopics.tagging.advice import advise
 from seedtopics.tagging.settings import Settings
 from seedtopics.text.corpus import Sentences
 from seedtopics.text.sentences import MAX_SENTENCE_WORDS, split_sentences
-from seedtopics.text.words import FIRST_RULES, RULES, split_words
+from seedtopics.text.words import split_words
 
 
 def count(seed, texts, exclude=(), language="en"):
@@ -124,11 +124,3 @@ def test_a_wildcard_is_embedded_as_its_commonest_word():
 
 def test_an_answer_of_emoji_leaves_nothing_to_infer():
     assert is_bare(Sentences.index(["👎👎", "👎 bad"], "en"), [Topic("👍")]).tolist() == [True, False]
-
-
-def test_the_first_rules_know_no_wildcards_particles_or_rivals():
-    codebook = Codebook({"zzz": "salar*, 배송, ❤️, C#, 印度", "yyy": "印度尼西亚"})
-    texts, first = ["salary", "배송이", "❤️", "C", "印度尼西亚"], [False, False, False, True, True]
-    for rules, expected in ((FIRST_RULES, first), (RULES, [not found for found in first])):
-        found = match_terms(Sentences.index(texts, "ko", rules), codebook.topics[0], codebook)
-        assert found.any(axis=1).tolist() == expected

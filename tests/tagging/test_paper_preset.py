@@ -117,7 +117,7 @@ def test_gradients_run_through_the_flow(fitted):
 
 def test_a_cancelled_run_resumes_after_its_finished_stages(paper, reviews, tmp_path):
     def cancel(progress):
-        if progress.step == "Asking the entailment model" and progress.done > progress.total / 2:
+        if progress.step == "Asking the reader" and progress.done > progress.total / 2:
             raise Cancelled
 
     with pytest.raises(Cancelled):
@@ -125,7 +125,7 @@ def test_a_cancelled_run_resumes_after_its_finished_stages(paper, reviews, tmp_p
     seen = []
     paper(cache=tmp_path, on_progress=seen.append).fit(reviews[:10])
     assert not {"Fine-tuning the encoder", "Reading the sentences", "Training the flow"} & {p.step for p in seen}
-    assert min(p.done / p.total for p in seen if p.step == "Asking the entailment model") > 1 / 3
+    assert min(p.done / p.total for p in seen if p.step == "Asking the reader") > 1 / 3
 
 
 def test_the_loss_weights_and_their_schedule_are_the_papers():
@@ -147,7 +147,7 @@ import importlib, pkgutil, sys
 others = "alembic captum charset_normalizer corextopic distributed gensim pandas platformdirs plotly psutil pyarrow "
 others += "pydantic python_calamine sentencex sqlalchemy Stemmer stopwordsiso streamlit textblob xlsxwriter"
 sys.modules.update(dict.fromkeys(others.split()))
-for package in ("seedtopics.tagging", "seedtopics.pretrained"):
+for package in ("seedtopics.tagging", "seedtopics.readers", "seedtopics.pretrained"):
     for module in pkgutil.walk_packages(importlib.import_module(package).__path__, package + "."):
         print(importlib.import_module(module.name).__name__)
 """

@@ -80,14 +80,31 @@ def test_a_zip_of_the_folder_opens_and_one_that_unpacks_too_far_does_not(saved, 
         {"codebook": [1]},
         {"words": 1},
         {"revisions": {ENGLISH_ENCODER: "../elsewhere"}},
-        {"views": ["unknown"] * 9},
-        {"pooling_softness": 0},
         {"format_version": 0},
     ],
 )
 def test_a_description_that_does_not_fit_the_weights_is_refused(saved, change):
     description = json.loads((saved / "model.json").read_text(encoding="utf-8"))
     (saved / "model.json").write_text(json.dumps(description | change))
+    with pytest.raises(SeedtopicsError, match="is damaged"):
+        Tagger.load(saved)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda head: head["weights"].update(unknown=head["weights"].pop("hit")),
+        lambda head: head["weights"].update(hit=float("nan")),
+        lambda head: head["scales"].update(pooling_softness=0),
+        lambda head: head["scales"].update(vae_width=10**9),
+        lambda head: head["scales"].pop("always"),
+        lambda head: head.update(wordings=["$unknown"]),
+    ],
+)
+def test_a_head_that_could_not_score_is_refused(saved, change):
+    description = json.loads((saved / "model.json").read_text(encoding="utf-8"))
+    change(description["head"])
+    (saved / "model.json").write_text(json.dumps(description))
     with pytest.raises(SeedtopicsError, match="is damaged"):
         Tagger.load(saved)
 

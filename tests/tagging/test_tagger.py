@@ -9,8 +9,9 @@ from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.explaining.paths import SentencePath
-from seedtopics.tagging.pipeline import prepare, train
+from seedtopics.tagging.fit import Fit
 from seedtopics.tagging.settings import Settings
+from seedtopics.tagging.tuning import Tuning
 from seedtopics.text.corpus import Corpus
 
 OFF_TOPIC = [
@@ -38,11 +39,10 @@ def corpus(reviews):
 @pytest.fixture(scope="module")
 def tag_with(corpus, codebook):
     cache = Cache(home_folder() / "cache")
-    guidance = prepare(corpus, codebook, Settings(preset="fast"), cache, ignore_progress)
+    fit = Fit.of(corpus, codebook, Settings(preset="fast"), cache, ignore_progress)
 
     def tag(gamma, omega):
-        model = train(guidance, gamma, omega, cache, ignore_progress)
-        return model.tag(corpus, cache, ignore_progress).in_order_of(codebook).tagged
+        return fit.tag(fit.model(Tuning(gamma, omega), [], ignore_progress), ignore_progress).tagged
 
     return tag
 

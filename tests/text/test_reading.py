@@ -1,10 +1,9 @@
 import pytest
 
 from seedtopics.tables.columns import joined_texts
+from seedtopics.text.emoji_names import name_emoji, named_with_spans
 from seedtopics.text.markup import readable_line
 from seedtopics.text.sentences import split_sentences
-from seedtopics.text.spoken import spoken, spoken_words
-from seedtopics.text.words import FIRST_RULES, RULES
 
 
 @pytest.mark.parametrize(
@@ -59,7 +58,6 @@ def test_sentences_end_inside_quotation_marks_and_after_inch_marks(marked):
 
 
 def test_models_are_given_the_names_of_emoji():
-    said, spans = spoken_words("Top👍🏽, ❤️ it™", RULES)
+    said, spans = named_with_spans("Top👍🏽, ❤️ it™")
     assert [said[start:end].strip() for start, end in spans] == ["Top", "thumbs up", "red heart", "it"]
-    assert spoken(["Top👍🏽, ❤️ it™", "Café"], RULES) == [said, "Café"]
-    assert spoken(["Top👍🏽"], FIRST_RULES) == ["Top👍🏽"]
+    assert name_emoji(["Top👍🏽, ❤️ it™", "Café"]) == [said, "Café"]

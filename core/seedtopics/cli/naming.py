@@ -169,5 +169,5 @@ def _namer(
     from seedtopics.naming.judge import Judge
     from seedtopics.naming.namer import Namer
 
-    judge = Judge(settings.encoder_used, settings.entailment_model_used, _cache(), bars)
+    judge = Judge(settings.encoder_used, settings.reader(), _cache(), bars)
     return Namer(topics, judge, settings.language, sample, titles, weights)

@@ -8,7 +8,7 @@ import regex
 
 from seedtopics.codebook.topics import Topic
 from seedtopics.text.corpus import Sentences
-from seedtopics.text.words import EMOJI, FIRST_RULES, UNSPACED, normalise_word, word_pattern, word_spans
+from seedtopics.text.words import EMOJI, UNSPACED, WORD, normalise_word, word_spans
 
 # A * stands for letters in "salar*", but not in "5*", "A*" or "f**k".
 _OPEN_END = regex.compile(r"(?<=\p{L}\p{L}|[^\x00-\x7f])\*(?![*\w])")
@@ -29,7 +29,7 @@ def find_phrase(sentences: Sentences, phrase: str) -> np.ndarray:
             halves = _find_words(sentences, [words[0][:cut], words[0][cut:]])
             spans.append(halves[sentences.before_hyphen[halves[:, 0]]])
     found = np.concatenate(spans)
-    if sentences.rules != FIRST_RULES and (signed := _SIGNED.search(phrase)):
+    if signed := _SIGNED.search(phrase):
         texts = (sentences.texts[row].casefold() for row in sentences.word_sentences[found[:, 0]])
         return found[np.array([signed[0].casefold() in text for text in texts], dtype=bool)]
     return found
@@ -37,11 +37,11 @@ def find_phrase(sentences: Sentences, phrase: str) -> np.ndarray:
 
 def phrase_words(sentences: Sentences, phrase: str) -> list[str]:
     """Cut as the sentences are, each with any * that stands for letters."""
-    words, has_wildcards = [], sentences.rules != FIRST_RULES and "*" in phrase
-    for start, end in word_spans(phrase, sentences.rules, sentences.whole_words):
-        before = "*" * bool(has_wildcards and start and _OPEN_START.match(phrase, start - 1))
-        after = "*" * bool(has_wildcards and _OPEN_END.match(phrase, end))
-        words.append(before + normalise_word(phrase[start:end], sentences.language, sentences.rules) + after)
+    words = []
+    for start, end in word_spans(phrase, sentences.whole_words):
+        before = "*" if start and _OPEN_START.match(phrase, start - 1) else ""
+        after = "*" if _OPEN_END.match(phrase, end) else ""
+        words.append(before + normalise_word(phrase[start:end], sentences.language) + after)
     return words
 
 
@@ -80,8 +80,6 @@ def _excluded_words(sentences: Sentences, topic: Topic, others: Iterable[Topic])
     Where no space ends a word, 印度 (India) is found in 印度尼西亚 (Indonesia). So is "Disney" in "Disney+".
     """
     excluded, terms = covered_words(sentences, topic.exclude), [term.casefold() for term in topic.terms]
-    if sentences.rules == FIRST_RULES:
-        return excluded
     unbounded = list(filter(_NO_WORD_ENDS.search, terms))
     longer = [
         term
@@ -108,7 +106,7 @@ def is_bare(sentences: Sentences, topics: Iterable[Topic]) -> np.ndarray:
     """Whether each sentence has no word but the topics' terms, numbers and emoji."""
     known = covered_words(sentences, (term for topic in topics for term in topic.terms))
     # To an encoder, a thumb down is much like a thumb up.
-    signs = [word.isdigit() or (sentences.rules != FIRST_RULES and EMOJI.match(word)) for word in sentences.vocabulary]
+    signs = [word.isdigit() or EMOJI.match(word) for word in sentences.vocabulary]
     known |= np.array(list(map(bool, signs)), dtype=bool)[sentences.word_ids]
     return np.bincount(sentences.word_sentences[~known], minlength=len(sentences)) == 0
 
@@ -121,10 +119,10 @@ def has_always_phrase(sentences: Sentences, topics: Iterable[Topic]) -> np.ndarr
 
 def without_exclusions(sentences: Sentences, topic: Topic, others: Iterable[Topic] = ()) -> dict[int, str]:
     """The sentences that have one of the topic's exclusion phrases, by position, with those cut out."""
-    excluded, words = _excluded_words(sentences, topic, others), word_pattern(sentences.rules)
+    excluded = _excluded_words(sentences, topic, others)
     edited = {}
     for index in np.unique(sentences.word_sentences[excluded]):
         drop = iter(excluded[np.searchsorted(sentences.word_sentences, index) :])
-        kept = words.sub(lambda word, drop=drop: "" if next(drop) else word[0], sentences.texts[index])
+        kept = WORD.sub(lambda word, drop=drop: "" if next(drop) else word[0], sentences.texts[index])
         edited[int(index)] = " ".join(kept.split())
     return edited

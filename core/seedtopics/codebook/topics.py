@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.pretrained.defaults import ABOUT
 from seedtopics.tables.cells import name_key
 from seedtopics.tables.limits import MOST_TOPICS
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
@@ -90,16 +89,6 @@ class Topic:
     def terms(self) -> tuple[str, ...]:
         """The seeds and the name, which counts as a seed."""
         return _terms(self.seeds, self.name)
-
-    @property
-    def statement(self) -> str:
-        """What an entailment model is asked about a sentence."""
-        return self.description or self.name_statement
-
-    @property
-    def name_statement(self) -> str:
-        """One wording serves subjects and sided names: "…about Too expensive" is read as a complaint."""
-        return ABOUT.format(self.name)
 
 
 class Codebook:

@@ -5,29 +5,31 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from seedtopics.cache import Cache, content_key
+from seedtopics.cache import Cache
 from seedtopics.naming.rankers import SHOWN_TERMS, trigram_cosines
 from seedtopics.naming.topic_terms import TopicTerms
-from seedtopics.pretrained.defaults import ABOUT
 from seedtopics.pretrained.encoder import load_encoder
-from seedtopics.pretrained.entailment import load_entailment_model
-from seedtopics.progress import OnProgress, Progress
+from seedtopics.progress import OnProgress
+from seedtopics.readers.protocol import Claim, Reader
 from seedtopics.text.words import split_words
 
 # Word pieces are numbered by frequency, after about this many control tokens and single characters.
 _FIRST_WORD_PIECE = 2000
+_ABOUT = "This text is about {}."
 
 
 class Judge:
-    """Without an entailment model, as in other languages than English, that feature is left out."""
+    """Works out labels' features. Without a reader, as in other languages than English, its verdict is left out."""
 
-    def __init__(self, encoder: str, entailment_model: str | None, cache: Cache, on_progress: OnProgress) -> None:
-        self._entailment = load_entailment_model(entailment_model, on_progress) if entailment_model else None
+    def __init__(self, encoder: str, reader: Reader | None, cache: Cache, on_progress: OnProgress) -> None:
+        self._reader = reader
+        if reader:
+            reader.load(on_progress)
         self._encoder, self._cache, self._on_progress = load_encoder(encoder, on_progress), cache, on_progress
         self._vectors: dict[str, np.ndarray] = {}
 
     def embed(self, phrases: Sequence[str]) -> np.ndarray:
-        """Unit vectors, of which each is worked out once."""
+        """Return unit vectors, of which each is worked out once."""
         new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._vectors]
         vectors = self._encoder.embed(new, self._cache, "Reading candidate names", self._on_progress).numpy()
         self._vectors |= zip(new, vectors, strict=True)
@@ -58,26 +60,22 @@ class Judge:
         return pd.DataFrame(features)
 
     def features(self, topics: Sequence[TopicTerms], labels: Sequence[Sequence[str]]) -> list[pd.DataFrame]:
-        """For each topic, a row for each of its labels."""
+        """Return a table for each topic, with a row for each of its labels."""
         self.prepare(topics, labels)
         frames = [self.quick_features(topic, candidates) for topic, candidates in zip(topics, labels, strict=True)]
-        if (model := self._entailment) is None:
+        if self._reader is None:
             return frames
-        premises = [_probes(topic)[0] for topic, candidates in zip(topics, labels, strict=True) for _ in candidates]
-        hypotheses = [ABOUT.format(label) for candidates in labels for label in candidates]
-
-        def ask() -> dict[str, np.ndarray]:
-            def report(share: float) -> None:
-                self._on_progress(Progress("Ranking the names", round(share * len(premises)), len(premises)))
-
-            return {"log_odds": model.log_odds(premises, hypotheses, report)}
-
-        answers = self._cache.remember("ranking", content_key(model.identity, premises, hypotheses), ask)["log_odds"]
+        pairs = [
+            (_probes(topic)[0], Claim((_ABOUT.format(label),)))
+            for topic, candidates in zip(topics, labels, strict=True)
+            for label in candidates
+        ]
+        answers = self._reader.verdicts(pairs, self._cache, "Ranking the names", self._on_progress)
         parts = np.split(answers, np.cumsum([len(candidates) for candidates in labels])[:-1])
         return [frame.assign(entailment=verdicts) for frame, verdicts in zip(frames, parts, strict=True)]
 
 
 def _probes(topic: TopicTerms) -> list[str]:
-    """Its first ten terms as a list, its first five, and each of the ten."""
+    """Return a topic's first ten terms as a list, its first five, and each of the ten."""
     terms = topic.top(SHOWN_TERMS)
     return [", ".join(terms), ", ".join(terms[:5]), *terms]

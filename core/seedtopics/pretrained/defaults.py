@@ -24,5 +24,3 @@ REVISIONS = {
     PAPER_ENTAILMENT_MODEL: "2a8f12d27941090092df78e4ba6f0928eb5eac98",
     SMALL_BART: "aadd2ab0ae0c8268c7c9693540e9904811f36177",
 }
-# How an entailment model is asked about a subject.
-ABOUT = "This text is about {}."

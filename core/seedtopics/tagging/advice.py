@@ -13,14 +13,11 @@ _LEAST_ENGLISH_SHARE = 0.04
 _FEWEST_WORDS_TO_JUDGE = 200
 # About half an hour of the small model on a laptop.
 _MANY_PAIRS = 300_000
-HUGE_FILE_ADVICE = (
-    "To finish sooner, use Fast, or the zero-shot backend “Entailment on a sample” (sampled_entailment), "
-    "which reads a few thousand pairs whatever the file's size."
-)
+HUGE_FILE_ADVICE = "To finish sooner, use Fast, or work out the codebook on a few thousand texts first."
 
 
 def advise(codebook: Codebook, index: SeedIndex, settings: Settings, marked: Collection[str] = ()) -> list[str]:
-    """Warnings about seeds that match nothing, and about texts that the encoder cannot read.
+    """Warn about seeds that match nothing, and about texts that the encoder cannot read.
 
     The topics named in `marked` show such seeds elsewhere, and get a warning only if nothing of theirs matches.
     """
@@ -53,6 +50,6 @@ def sampling_note(index: SeedIndex) -> list[str]:
 
 def reading_note(codebook: Codebook, index: SeedIndex, settings: Settings) -> list[str]:
     backend = settings.stages_used.zero_shot_backend
-    if not backend.reads_new_texts or (pairs := backend.pairs(index.size[0], codebook)) < _MANY_PAIRS:
+    if not backend.reads_new_texts or (pairs := backend.pairs(settings.head, index.size[0], codebook)) < _MANY_PAIRS:
         return []
-    return [f"The entailment model will read some {round(pairs, -4):,} pairs of sentence and topic. {HUGE_FILE_ADVICE}"]
+    return [f"The reader will be given some {round(pairs, -4):,} pairs of sentence and topic. {HUGE_FILE_ADVICE}"]

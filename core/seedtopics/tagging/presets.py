@@ -15,7 +15,7 @@ from seedtopics.pretrained.defaults import (
 )
 from seedtopics.tagging.backends import SEEDED, ZERO_SHOT
 from seedtopics.tagging.backends.protocol import ZeroShotBackend
-from seedtopics.text.words import FIRST_RULES, RULES
+from seedtopics.tagging.upgrades import RETIRED_BACKENDS
 
 # The most that a model is fitted on. It is whole chunks, so that tagging finds their embeddings in the cache.
 MOST_SENTENCES = 16 * 2048
@@ -23,11 +23,10 @@ MOST_SENTENCES = 16 * 2048
 
 @dataclass(frozen=True)
 class Stages:
-    """The defaults are those of `fast`. docs/method.md says what each choice does."""
+    """A choice for each stage. The defaults are those of `fast`, and docs/method.md says what each does."""
 
     __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid"}
 
-    text_rules: int = field(default=RULES, metadata={"ge": FIRST_RULES, "le": RULES})
     split_run_ons: bool = True
     fine_tuning_epochs: int = field(default=0, metadata={"ge": 0, "le": 100})
     pooling: Literal["mean", "tfidf", "cls"] = "mean"
@@ -40,13 +39,13 @@ class Stages:
     schedule: bool = False
 
     def __post_init__(self) -> None:
-        for stage, backends in (("zero_shot", ZERO_SHOT), ("seeded", SEEDED)):
-            if (name := getattr(self, stage)) not in backends:
+        for stage, backends, retired in (("zero_shot", ZERO_SHOT, RETIRED_BACKENDS), ("seeded", SEEDED, {})):
+            if (name := getattr(self, stage)) not in [*backends, *retired]:
                 raise SeedtopicsError(f"There is no {stage} backend “{name}”; choose one of {', '.join(backends)}.")
 
     @property
     def zero_shot_backend(self) -> ZeroShotBackend:
-        return ZERO_SHOT[self.zero_shot]
+        return (ZERO_SHOT | RETIRED_BACKENDS)[self.zero_shot]
 
 
 @dataclass(frozen=True)
@@ -56,20 +55,14 @@ class Preset:
     english_encoder: str = ENGLISH_ENCODER
     multilingual_encoder: str = MULTILINGUAL_ENCODER
     english_entailment_model: str = SMALL_ENTAILMENT_MODEL
-    # For time estimates: weights outside the embedding table. DeBERTa's are raised, for its costlier attention.
+    # For time estimates: weights outside the embedding table.
     encoder_weights: float = 11e6
-    entailment_weights: float = 28e6
 
 
 PRESETS = {
     "fast": Preset(Stages(), omega=0.8),
     "balanced": Preset(Stages(zero_shot="reading"), omega=0.8),
-    "thorough": Preset(
-        Stages(zero_shot="close_reading"),
-        omega=0.8,
-        english_entailment_model=LARGE_ENTAILMENT_MODEL,
-        entailment_weights=340e6,
-    ),
+    "thorough": Preset(Stages(zero_shot="close_reading"), omega=0.8, english_entailment_model=LARGE_ENTAILMENT_MODEL),
     "paper": Preset(
         Stages(
             split_run_ons=False,
@@ -87,6 +80,5 @@ PRESETS = {
         multilingual_encoder=MULTILINGUAL_PAPER_ENCODER,
         english_entailment_model=PAPER_ENTAILMENT_MODEL,
         encoder_weights=43e6,
-        entailment_weights=303e6,
     ),
 }

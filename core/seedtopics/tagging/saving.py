@@ -14,16 +14,19 @@ from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 from safetensors import SafetensorError
+from safetensors.numpy import load, save
 
-from seedtopics.cache import content_key
+from seedtopics.cache import Arrays, content_key
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
 from seedtopics.pretrained.defaults import COMMIT
 from seedtopics.tables.limits import check_bytes, check_unpacked
+from seedtopics.tagging.heads import checked_head
 from seedtopics.tagging.settings import Settings
-from seedtopics.text.words import FIRST_RULES
+from seedtopics.tagging.upgrades import UPGRADES
 from seedtopics.versions import check_version, upgrade
 
 if TYPE_CHECKING:
@@ -31,7 +34,7 @@ if TYPE_CHECKING:
 
     from seedtopics.tagging.model import Model
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = len(UPGRADES) + 1
 DESCRIPTION = "model.json"
 WEIGHTS = "weights.safetensors"
 # What reading a damaged or forged zip, JSON or safetensors file may raise.
@@ -46,7 +49,7 @@ _MOST_LAYERS, _MOST_WIDTH = 100, 8192
 
 @dataclass(frozen=True)
 class ModelFiles:
-    """`name` is for messages."""
+    """The contents of a saved model's two files, in the newest format. `name` is for messages."""
 
     description: dict[str, Any]
     weights: bytes
@@ -54,36 +57,36 @@ class ModelFiles:
 
     @classmethod
     def of(cls, model: "Model", codebook: Codebook) -> Self:
-        """`codebook` gives the analyst's order of the model's topics."""
-        import safetensors.torch
-        import torch
-
+        """Describe a model. `codebook` gives the analyst's order of its topics."""
         network = model.network
         tensors = {**network.state_dict(), "usage": model.lexicon.usage}
         tensors |= {_EMBEDDING + name: tensor for name, tensor in model.embedding.tensors.items()}
-        if model.checked:
-            tensors |= {_CHECKED + name: torch.from_numpy(array) for name, array in model.checked._asdict().items()}
-        weights = safetensors.torch.save({name: tensor.contiguous().clone() for name, tensor in tensors.items()})
+        arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
+        if len(model.checked.keys):
+            arrays |= {_CHECKED + name: array for name, array in model.checked._asdict().items()}
         description = {
             "format_version": FORMAT_VERSION,
             "saved_with": {package: version(package) for package in ("seedtopics", "torch", "transformers")},
             "settings": asdict(model.settings),
             "revisions": model.revisions,
             "embedding_shape": [network.calibration.layers, network.calibration.width],
-            "views": network.zero_shot.view_names,
-            "pooling_softness": model.pooling_softness,
+            "head": asdict(model.head),
             "codebook": codebook.to_records(),
             "column_ids": model.codebook.ids,
-            "weights_sha256": hashlib.sha256(weights).hexdigest(),
             "words": model.lexicon.words,
         }
-        return cls(description, weights)
+        return cls._packed(description, arrays)
+
+    @classmethod
+    def _packed(cls, description: dict[str, Any], arrays: Arrays, name: str = "") -> Self:
+        weights = save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+        return cls(description | {"weights_sha256": hashlib.sha256(weights).hexdigest()}, weights, name)
 
     @classmethod
     def read(
         cls, path: Path, encoder: str | Path | None = None, entailment_model: str | Path | None = None, name: str = ""
     ) -> Self:
-        """`encoder` and `entailment_model` are where the model's are now, if they have moved."""
+        """Read a folder or a zip. `encoder` and `entailment_model` are where the model's are now, if they moved."""
         name = name or str(path)
         if not _starts_as_zip(path) and not all((path / part).is_file() for part in (DESCRIPTION, WEIGHTS)):
             raise SeedtopicsError(
@@ -97,10 +100,14 @@ class ModelFiles:
 
     @classmethod
     def checked(cls, described: bytes, weights: bytes, name: str) -> Self:
+        """Check the files' contents, and bring them up to the newest format."""
         files = cls(json.loads(described), weights, name)
         check_version(files.description["format_version"], FORMAT_VERSION)
         if hashlib.sha256(weights).hexdigest() != files.description["weights_sha256"]:
             raise ValueError("the weights are not the ones described")
+        if files.description["format_version"] < FORMAT_VERSION:
+            upgrade(stored := files.description | {"tensors": load(weights)}, UPGRADES)
+            files = cls._packed(stored, stored.pop("tensors"), name)
         Settings.checked(**files.description["settings"])
         if sorted(files.codebook.ids) != sorted(files.description["column_ids"]):
             raise ValueError("the topics are not the ones that were fitted")
@@ -108,36 +115,29 @@ class ModelFiles:
 
     @property
     def codebook(self) -> Codebook:
-        """In the analyst's order."""
+        """Its topics, in the analyst's order."""
         return Codebook.from_records(self.description["codebook"])
 
     @property
     def identity(self) -> str:
-        """The same for two fits that came out the same, although their topics have new ids."""
+        """A key that is the same for two fits that came out the same, although their topics have new ids."""
         topics = [record | {"id": None} for record in self.codebook.to_records()]
         return content_key(self.description | {"codebook": topics, "column_ids": None, "saved_with": None})
 
     def untaught(self) -> Self:
-        """Without what checks added to it."""
-        import safetensors.numpy
-
-        tensors = {
-            name: 0 * tensor if name.startswith("correction.") else tensor
-            for name, tensor in safetensors.numpy.load(self.weights).items()
+        """Return it without what checks added to it."""
+        arrays = {
+            name: np.zeros_like(array) if name.startswith("correction.") else array
+            for name, array in load(self.weights).items()
             if not name.startswith(_CHECKED)
         }
-        weights = safetensors.numpy.save(tensors)
-        return type(self)(
-            self.description | {"weights_sha256": hashlib.sha256(weights).hexdigest()}, weights, self.name
-        )
+        return self._packed(self.description, arrays, self.name)
 
     def load(self) -> "Model":
         import safetensors.torch
 
         with reading_model(self.name):
-            stored = self.description | {"tensors": safetensors.torch.load(self.weights)}
-            upgrade(stored, _UPGRADES)
-            return _build(stored, self.codebook)
+            return _build(self.description, safetensors.torch.load(self.weights), self.codebook)
 
     def write(self, folder: Path) -> None:
         with writing(folder / DESCRIPTION) as described, writing(folder / WEIGHTS) as weighted:
@@ -145,60 +145,35 @@ class ModelFiles:
             described.write_text(json.dumps(self.description, ensure_ascii=False, indent=1), encoding="utf-8")
 
 
-def _build(stored: dict[str, Any], codebook: Codebook) -> "Model":
+def _build(stored: dict[str, Any], tensors: dict[str, "Tensor"], codebook: Codebook) -> "Model":
     from seedtopics.tagging.embedding.encoding import Embedding
     from seedtopics.tagging.model import CheckedTexts, Model
     from seedtopics.tagging.network import Network
     from seedtopics.tagging.similarity.lexicon import Lexicon
 
-    settings, tensors, views = Settings.checked(**stored["settings"]), stored["tensors"], stored["views"]
+    settings, head = Settings.checked(**stored["settings"]), checked_head(stored["head"])
     columns = Codebook(codebook.topics[codebook.ids.index(id)] for id in stored["column_ids"])
     lexicon = Lexicon(stored["words"], tensors.pop("usage"))
     added, taught = _take(tensors, _EMBEDDING), _take(tensors, _CHECKED)
-    checked = CheckedTexts(**{name: tensor.numpy() for name, tensor in taught.items()}) if taught else None
+    checked = CheckedTexts.none(len(codebook))._replace(**{name: tensor.numpy() for name, tensor in taught.items()})
     if lexicon.usage.shape != (len(lexicon.words), len(codebook)):
         raise ValueError("the words and topics are not the ones that were weighed")
     layers, width = stored["embedding_shape"]
     if layers > _MOST_LAYERS or width > _MOST_WIDTH or width != len(added["signature"]):
         raise ValueError("the embeddings are not the encoder's")
-    if not 0 < stored["pooling_softness"] <= 1:
-        raise ValueError("no text would have a score")
-    network = Network.blank(settings, views, len(columns), layers, width)
+    network = Network.blank(settings, head, len(columns), layers, width)
     network.load_state_dict(tensors)
     network.check()
-    revisions = stored.get("revisions", {})
-    if not all(map(COMMIT.fullmatch, revisions.values())):
+    if not all(head.claim(topic).statements or not head.shortlist for topic in columns):
+        raise ValueError("the reader would be asked nothing")
+    if not all(map(COMMIT.fullmatch, (revisions := stored["revisions"]).values())):
         raise ValueError("a revision is no commit")
     embedding = Embedding(settings, added, revisions.get(settings.encoder_used))
-    return Model(
-        columns, settings, embedding, lexicon, network, stored["pooling_softness"], checked, revisions=revisions
-    )
+    return Model(columns, settings, embedding, lexicon, network, revisions, checked)
 
 
 def _take(tensors: dict[str, "Tensor"], prefix: str) -> dict[str, "Tensor"]:
     return {name.removeprefix(prefix): tensors.pop(name) for name in list(tensors) if name.startswith(prefix)}
-
-
-def _name_the_views(stored: dict[str, Any]) -> None:
-    """Version 1 had the same views in every model. Without sampled entailment, the last two were always 0."""
-    from torch.nn.functional import pad
-
-    views = ["constant", "hit", "miss", "usage", "probe", "probe of a hit", "name margin", "usage margin", "word lead"]
-    tensors = stored["tensors"]
-    similarity = _take(tensors, "similarity.")
-    heads, weights = similarity.pop("heads"), similarity.pop("weights")
-    if stored["settings"]["stages"]["zero_shot"] == "sampled_entailment":
-        views, tensors["zero_shot.saved.heads"] = [*views, "entailment", "entailment lead"], heads
-    tensors |= {f"zero_shot.similarity.{name}": tensor for name, tensor in similarity.items()}
-    tensors["zero_shot.weights"] = pad(weights[: len(views)], (0, 1), value=1)
-    tensors["correction.view_weights"] = pad(tensors["correction.view_weights"][:, : len(views)], (0, 1))
-    stages = stored["settings"]["stages"] | {"split_run_ons": False, "text_rules": FIRST_RULES}
-    settings = stored["settings"] | {"stages": stages}
-    stored |= {"views": [*views, "hit in a small file"], "pooling_softness": 0.25, "settings": settings}
-
-
-# Each changes the description, which has the tensors under "tensors", into the next version's.
-_UPGRADES = [_name_the_views]
 
 
 @contextmanager
@@ -212,7 +187,7 @@ def reading_model(name: str) -> Iterator[None]:
 
 
 def _starts_as_zip(path: Path) -> bool:
-    """`zipfile` looks at the end, which a truncated one has lost."""
+    """Tell a zip by its start. `zipfile` looks at the end, which a truncated one has lost."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -231,6 +206,6 @@ def _contents(path: Path) -> tuple[bytes, bytes]:
 
 
 def unpack(archive: zipfile.ZipFile, name: str) -> bytes:
-    """Asked for everything, `zipfile` would inflate past a size that was declared falsely before it cut that off."""
+    """Read a member up to its declared size. Asked for everything, `zipfile` would first inflate past a false one."""
     with archive.open(name) as member:
         return member.read(archive.getinfo(name).file_size + 1)

@@ -3,14 +3,18 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.pretrained.defaults import MULTILINGUAL_ENTAILMENT_MODEL
+from seedtopics.readers import open_reader
+from seedtopics.readers.protocol import Reader
+from seedtopics.tagging.heads import Head
 from seedtopics.tagging.presets import PRESETS, Stages
+from seedtopics.tagging.tuning import Tuning
 from seedtopics.text.corpus import Corpus, Sentences
 from seedtopics.text.forms import matching_note
 from seedtopics.text.words import check_language
@@ -20,9 +24,9 @@ Checked = TypeVar("Checked")
 
 @dataclass(frozen=True)
 class Settings:
-    """None leaves the choice to the preset and the language. `stages` overrides the preset's `Stages`.
+    """The choices for a run. None leaves one to the preset and the language.
 
-    `thresholds` are by topic name or id.
+    `stages` overrides the preset's `Stages`. `thresholds` are by topic name or id.
     """
 
     __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid", "allow_inf_nan": False}
@@ -39,7 +43,7 @@ class Settings:
 
     @classmethod
     def checked(cls, **choices: Any) -> Self:
-        """Settings from users' input, or an error in plain words."""
+        """Return settings from users' input, or raise an error in plain words."""
         settings = _validated(cls, choices)
         if settings.preset not in PRESETS:
             raise SeedtopicsError(f"There is no preset “{settings.preset}”; choose one of {', '.join(PRESETS)}.")
@@ -81,17 +85,30 @@ class Settings:
         return replace(PRESETS[self.preset].stages, **self.stages or {})
 
     @property
-    def text_rules(self) -> int:
-        return self._stages_chosen.text_rules
+    def head(self) -> Head:
+        """The head that a new fit gets. A fitted model has its own."""
+        return self.stages_used.zero_shot_backend.head(self.entailment_model_used)
+
+    @property
+    def tuning(self) -> Tuning:
+        return Tuning(self.gamma, self.omega_used, self.thresholds)
+
+    def tuned(self, tuning: Tuning) -> Self:
+        return replace(self, **asdict(tuning))
+
+    def reader(self, revisions: Mapping[str, str] = {}) -> Reader | None:
+        """Return the reader that these settings need, if any, at its revision among these."""
+        return open_reader(name, revisions.get(name)) if (name := self.entailment_model_used) else None
 
     def corpus(self, texts: Iterable[str]) -> Corpus:
-        return Corpus.from_texts(texts, self.language, self.stages_used.split_run_ons, self.text_rules)
+        whole = (reader := self.reader()) is not None and reader.reads_whole_texts
+        return Corpus.from_texts(texts, self.language, self.stages_used.split_run_ons, whole)
 
     def sentences(self, texts: Sequence[str]) -> Sentences:
-        return Sentences.index(texts, self.language, self.text_rules)
+        return Sentences.index(texts, self.language)
 
     def resolved(self) -> Self:
-        """With the defaults written out, so that a stored result keeps its meaning when they change."""
+        """Return these with the defaults written out, so that a result keeps its meaning when those change."""
         return replace(
             self,
             omega=self.omega_used,
@@ -101,7 +118,7 @@ class Settings:
         )
 
     def notes(self) -> list[str]:
-        """Where these settings will not do what the preset's name or the language suggests."""
+        """Say where these settings will not do what the preset's name or the language suggests."""
         chosen, used, notes = self._stages_chosen, self.stages_used, []
         if used.zero_shot != chosen.zero_shot:
             instead = used.zero_shot_backend.title.lower()
@@ -131,7 +148,7 @@ def _validated(kind: type[Checked], choices: dict[str, Any]) -> Checked:
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:
-    """Arguments for `Settings.checked`. Stage choices may stand under `stages`, or beside the other settings."""
+    """Read arguments for `Settings.checked`. Stage choices may stand under `stages`, or beside the other settings."""
     from seedtopics.tables.formats.text_files import TextFile
     from seedtopics.tables.reader import existing
 

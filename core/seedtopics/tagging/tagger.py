@@ -82,19 +82,20 @@ class Tagger(BaseEstimator):
         return self
 
     def fit_tag(self, texts: Iterable[str], *, checks: Checks = None) -> Tags:
-        """`fit`, then `tag` on the same texts."""
-        return self._tag(self._fit(texts, checks))
+        """Fit on these texts, and tag them."""
+        return self._fit(texts, checks).tag(self.model_, self.on_progress)
 
     def tag(self, texts: Iterable[str]) -> Tags:
-        """Scores, tags and evidence sentences."""
-        return self._tag(self._split(texts, self._fitted().settings))
+        """Return scores, tags and evidence sentences."""
+        corpus = self._split(texts, self._fitted().settings)
+        return self.model_.tag(corpus, self._cache, self.on_progress).in_order_of(self.codebook_)
 
     def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
-        """Scores from 0 to 1, as (texts, topics). A blank or missing text scores 0."""
+        """Return scores from 0 to 1, as (texts, topics). A blank or missing text scores 0."""
         return self.tag(texts).scores
 
     def predict(self, texts: Iterable[str]) -> np.ndarray:
-        """Whether each score is 0.5 or more, as (texts, topics). A checked text keeps its checked tags."""
+        """Return whether each score is 0.5 or more, as (texts, topics). A checked text keeps its checked tags."""
         return self.tag(texts).tagged
 
     def save(self, folder: str | Path) -> None:
@@ -118,20 +119,17 @@ class Tagger(BaseEstimator):
         tagger.model_, tagger.codebook_, tagger._cache = model, codebook, Cache(None)
         return tagger
 
-    def _fit(self, texts: Iterable[str], checks: Checks) -> Corpus:
+    def _fit(self, texts: Iterable[str], checks: Checks) -> Fit:
         chosen = {field.name: getattr(self, field.name) for field in fields(Settings)}
         settings = Settings.checked(**{k: str(v) if isinstance(v, Path) else v for k, v in chosen.items()})
         codebook = Codebook.read(self.codebook) if isinstance(self.codebook, str | Path) else Codebook(self.codebook)
         cache = Cache(Path(self.cache) if self.cache else home_folder() / "cache")
         given, corpus = _as_checks(checks, codebook), self._split(texts, settings)
-        fit = Fit(corpus, codebook, settings, cache, self.on_progress)
-        self.model_: Model = fit.model(settings, given, self.on_progress)
+        fit = Fit.of(corpus, codebook, settings, cache, self.on_progress)
+        self.model_: Model = fit.model(settings.tuning, given, self.on_progress)
         self.codebook_: Codebook = codebook
         self._cache = cache
-        return corpus
-
-    def _tag(self, corpus: Corpus) -> Tags:
-        return self._fitted().tag(corpus, self._cache, self.on_progress).in_order_of(self.codebook_)
+        return fit
 
     def _fitted(self) -> Model:
         if not hasattr(self, "model_"):

@@ -1,6 +1,6 @@
 """The result of tagging, and the tagged table. Pages read this, so it needs no torch."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -33,8 +33,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Tags:
-    """`scores`, `best_sentences` and `answers` are (texts, topics). `best_sentences` points into `sentences`.
+    """What a model made of some texts.
 
+    `scores`, `best_sentences` and `answers` are (texts, topics). `best_sentences` points into `sentences`.
     `answers` are the checks that taught the model, if any did. Those texts' scores are cross-fitted.
     """
 
@@ -52,12 +53,12 @@ class Tags:
 
     @cached_property
     def tagged(self) -> np.ndarray:
-        """A checked text keeps its checked tags."""
+        """Whether each text has each topic. A checked text keeps its checked tags."""
         return self.predicted if self.answers is None else with_answers(self.predicted, self.answers)
 
     @cached_property
     def grouped(self) -> dict[str, np.ndarray]:
-        """For each group, whether each text has any of its topics."""
+        """Whether each text has any of a group's topics, by group."""
         return {group: self.tagged[:, columns].max(axis=1) for group, columns in self.codebook.groups.items()}
 
     @property
@@ -65,14 +66,14 @@ class Tags:
         return np.zeros(len(self.keys), dtype=bool) if self.answers is None else (self.answers != UNCHECKED).any(axis=1)
 
     def evidence(self, text: int, topic: int) -> str:
-        """The sentence that earned a tag, or nothing where there is no tag."""
+        """Return the sentence that earned a tag, or nothing where there is no tag."""
         return self.best_sentence(text, topic) if self.tagged[text, topic] else ""
 
     def best_sentence(self, text: int, topic: int) -> str:
         return self.sentences[best] if (best := self.best_sentences[text, topic]) >= 0 else ""
 
     def evidence_sentences(self) -> dict[str, set[str]]:
-        """By topic id, all the sentences that earned it a tag."""
+        """Return all the sentences that earned a tag, by topic id."""
         earned = (best[has & (best >= 0)] for best, has in zip(self.best_sentences.T, self.tagged.T, strict=True))
         return {id: {self.sentences[s] for s in places} for id, places in zip(self.codebook.ids, earned, strict=True)}
 
@@ -81,7 +82,7 @@ class Tags:
         return replace(self, codebook=codebook, **{name: matrix[:, columns] for name, matrix in self._matrices.items()})
 
     def rows(self, rows: slice | np.ndarray) -> Self:
-        """With no sentence of the other rows."""
+        """Return these rows, with no sentence of the others."""
         matrices = {name: matrix[rows] for name, matrix in self._matrices.items()}
         best = matrices["best_sentences"]
         used = np.unique(best[best >= 0])
@@ -89,7 +90,7 @@ class Tags:
         return replace(self, keys=self.keys[rows], sentences=[self.sentences[place] for place in used], **matrices)
 
     def followed_by(self, later: Self) -> Self:
-        """These rows, then others that the same model tagged."""
+        """Return these rows, then others that the same model tagged."""
         if not len(self.keys):
             return later
         best = np.where(later.best_sentences < 0, -1, later.best_sentences + len(self.sentences))
@@ -100,13 +101,24 @@ class Tags:
         keys = np.concatenate([self.keys, later.keys])
         return replace(self, keys=keys, sentences=self.sentences + later.sentences, **matrices)
 
+    def keeping(self, earlier: Self, topic_ids: Collection[str]) -> Self:
+        """Return these tags with the scores and evidence that earlier ones, of their first rows, gave these topics."""
+        columns = [column for column, id in enumerate(self.codebook.ids) if id in topic_ids]
+        sentences = self.sentences + sorted(set(earlier.sentences).difference(self.sentences))
+        places = {sentence: place for place, sentence in enumerate(sentences)}
+        moved = np.array([*map(places.get, earlier.sentences), -1])
+        scores, best = self.scores.copy(), self.best_sentences.copy()
+        scores[: len(earlier.keys), columns] = earlier.scores[:, columns]
+        best[: len(earlier.keys), columns] = moved[earlier.best_sentences[:, columns]]
+        return replace(self, scores=scores, best_sentences=best, sentences=sentences)
+
     @property
     def _matrices(self) -> dict[str, Any]:
         matrices = {"scores": self.scores, "best_sentences": self.best_sentences}
         return matrices if self.answers is None else matrices | {"answers": self.answers}
 
     def to_frame(self, evidence: bool = False, indicators: bool = False) -> "pd.DataFrame":
-        """The columns `topics`, `score:NAME`, `taught` if there were checks, and on request `evidence:NAME`.
+        """Return the columns `topics`, `score:NAME`, `taught` if there were checks, and on request `evidence:NAME`.
 
         `indicators` adds `has:NAME` and `group:NAME`, which are 0 or 1, and missing for a blank text.
         """
@@ -131,13 +143,13 @@ class Tags:
         return pd.DataFrame(columns)
 
     def beside(self, table: "Table", evidence: bool = False, indicators: bool = False, prefix: str = "") -> "Table":
-        """The input's columns, then the tags. An input column that could be taken for ours is renamed."""
+        """Return the input's columns, then the tags. An input column that could be taken for ours is renamed."""
         from seedtopics.tables.joining import with_results
 
         return with_results(table, self.to_frame(evidence, indicators), prefix)
 
     def is_whole(self, rows: int) -> bool:
-        """For tags that came from elsewhere."""
+        """Check that tags which came from elsewhere have this many rows, and fit together."""
         shapes = {matrix.shape for matrix in self._matrices.values()}
         fit = shapes == {(rows, len(self.codebook))} and self.keys.shape == (rows,)
         in_range = ((self.scores >= 0) & (self.scores <= 1)).all() and self.best_sentences.max(initial=-1) < len(
@@ -169,7 +181,7 @@ def with_answers(predicted: np.ndarray, answers: np.ndarray) -> np.ndarray:
 
 
 def threshold_vector(thresholds: Mapping[str, float] | None, codebook: Codebook) -> np.ndarray:
-    """Each topic's threshold, from a mapping by name or id."""
+    """Return each topic's threshold, from a mapping by name or id."""
     columns = {name_key(key): column for column, topic in enumerate(codebook) for key in (topic.name, topic.id)}
     vector = np.full(len(codebook), THRESHOLD)
     for key, threshold in (thresholds or {}).items():

@@ -14,7 +14,7 @@ from seedtopics.tables.limits import check_text
 from seedtopics.text.clauses import split_run_on
 from seedtopics.text.forms import Forms
 from seedtopics.text.sentences import split_sentences
-from seedtopics.text.words import RULES, normalise_word, stem_words, word_spans
+from seedtopics.text.words import normalise_word, stem_words, word_spans
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -33,26 +33,25 @@ class Sentences:
     word_ids: np.ndarray
     word_sentences: np.ndarray
     before_hyphen: np.ndarray
-    rules: int
     whole_words: bool
 
     @classmethod
-    def index(cls, texts: Sequence[str], language: str, rules: int = RULES, whole_words: bool = False) -> Self:
+    def index(cls, texts: Sequence[str], language: str, whole_words: bool = False) -> Self:
         vocabulary: dict[str, int] = {}
         ids_as_written: dict[str, int] = {}
         word_ids, before_hyphen, lengths = array("i"), array("b"), []
         for text in texts:
             before = len(word_ids)
-            for start, end in word_spans(text, rules, whole_words):
+            for start, end in word_spans(text, whole_words):
                 word = text[start:end]
                 if word not in ids_as_written:
-                    ids_as_written[word] = vocabulary.setdefault(normalise_word(word, language, rules), len(vocabulary))
+                    ids_as_written[word] = vocabulary.setdefault(normalise_word(word, language), len(vocabulary))
                 word_ids.append(ids_as_written[word])
                 before_hyphen.append(text.startswith("-", end))
             lengths.append(len(word_ids) - before)
         owners = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)
         hyphens = np.array(before_hyphen, dtype=bool)
-        return cls(list(texts), language, list(vocabulary), np.array(word_ids), owners, hyphens, rules, whole_words)
+        return cls(list(texts), language, list(vocabulary), np.array(word_ids), owners, hyphens, whole_words)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -76,7 +75,7 @@ class Sentences:
 
     @cached_property
     def forms(self) -> Forms:
-        return Forms(self.vocabulary, self.language, self.rules)
+        return Forms(self.vocabulary, self.language)
 
     @cached_property
     def stem_ids(self) -> dict[str, int]:
@@ -89,7 +88,7 @@ class Sentences:
 
     @cached_property
     def _stems(self) -> list[str]:
-        return stem_words(self.vocabulary, self.language, self.rules)
+        return stem_words(self.vocabulary, self.language)
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,6 @@ class Corpus:
     """Each mention is one sentence of one text; mentions run in the order of the texts.
 
     The distinct sentences are sorted by a hash, so that any first part of them is a fair sample.
-    With `splits_run_ons`, each remark of a list or a run-on answer counts as a sentence.
     """
 
     keys: np.ndarray
@@ -105,15 +103,19 @@ class Corpus:
     sentences: list[str]
     mention_texts: np.ndarray
     mention_sentences: np.ndarray
-    splits_run_ons: bool = False
-    rules: int = RULES
 
     @classmethod
-    def from_texts(cls, texts: Iterable[str], language: str, splits_run_ons: bool = False, rules: int = RULES) -> Self:
+    def from_texts(cls, texts: Iterable[str], language: str, splits_run_ons: bool = False, whole: bool = False) -> Self:
+        """Split texts into sentences.
+
+        With `splits_run_ons`, each remark of a list or a run-on answer counts as one. With `whole`, each text does.
+        """
         texts = list(texts)
         check_text(max(map(len, texts), default=0), "The input")
-        split = [split_sentences(text, language, rules) for text in texts]
-        if splits_run_ons:
+        split = [split_sentences(text, language) for text in texts]
+        if whole:
+            split = [[" ".join(text)] if text else [] for text in split]
+        elif splits_run_ons:
             split = [[remark for sentence in text for remark in split_run_on(sentence, language)] for text in split]
         sentences = sorted({sentence for text in split for sentence in text}, key=fingerprint)
         position = {sentence: index for index, sentence in enumerate(sentences)}
@@ -123,8 +125,6 @@ class Corpus:
             sentences=sentences,
             mention_texts=np.repeat(np.arange(len(split)), [len(text) for text in split]),
             mention_sentences=np.array([position[sentence] for text in split for sentence in text], dtype=np.int64),
-            splits_run_ons=splits_run_ons,
-            rules=rules,
         )
 
     @property

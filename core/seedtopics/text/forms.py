@@ -8,7 +8,7 @@ from functools import cached_property
 import regex
 
 from seedtopics.text.stop_words import is_content_word
-from seedtopics.text.words import FIRST_RULES, KOREAN_PARTICLES, folded, stem_words
+from seedtopics.text.words import KOREAN_PARTICLES, folded, stem_words
 
 # simplemma's dictionaries, for the languages whose stemmer is missing or parts ordinary forms.
 DICTIONARIES = {code: code for code in "ar ca el et fi he hu it pl pt ro sv tr uk".split()} | {"no": "nb"}  # noqa: SIM905
@@ -45,14 +45,13 @@ def matching_note(language: str) -> str | None:
 
 
 class Forms:
-    def __init__(self, vocabulary: Sequence[str], language: str, rules: int) -> None:
-        self._vocabulary, self._language, self._is_plain = vocabulary, language, rules == FIRST_RULES
-        self._rules = rules
+    def __init__(self, vocabulary: Sequence[str], language: str) -> None:
+        self._vocabulary, self._language = vocabulary, language
 
     def of_phrase(self, words: Sequence[str]) -> list[list[int]]:
         """For each word, its forms' places in the vocabulary. A * at either end of a word stands for any letters."""
         forms = list(map(self._of_word, words))
-        if not self._is_plain and self._language == "ja" and _INFLECTS.search("".join(words)):
+        if self._language == "ja" and _INFLECTS.search("".join(words)):
             forms[-1] += [id for ending in _JAPANESE_ENDINGS.get(words[-1], "") for id in self._of_word(ending)]
         return [sorted(set(ids)) for ids in forms]
 
@@ -60,7 +59,7 @@ class Forms:
         if "*" in word:
             return self._where(regex.compile(".*".join(map(regex.escape, self._fold(word).split("*")))).fullmatch)
         ids = [id for (key,) in self._keys([word]) for id in self._by_key.get(key, ())]
-        return ids + self._korean(word) if not self._is_plain and _HANGUL.fullmatch(word) else ids
+        return ids + self._korean(word) if _HANGUL.fullmatch(word) else ids
 
     def _korean(self, word: str) -> list[int]:
         """A word of one syllable begins too many others, so it takes only particles."""
@@ -97,9 +96,7 @@ class Forms:
 
     def _keys(self, words: list[str]) -> list[list[str]]:
         """For each way of reducing words, what it makes of them. Words that share a key are forms of one."""
-        keys = [stem_words(words, self._language, self._rules)]
-        if self._is_plain:
-            return keys
+        keys = [stem_words(words, self._language)]
         if dictionary := DICTIONARIES.get(self._language):
             from simplemma import lemmatize
 
@@ -114,8 +111,6 @@ class Forms:
 
     def _readings(self, word: str) -> list[str]:
         """The word, and what it may be without something attached. "Disney" finds "Disney+", but "C" not "C++"."""
-        if self._is_plain:
-            return [word]
         if word.endswith("+") and len(name := word.rstrip("+")) > 1:
             return [word, name]
         if prefix := _PREFIXES.get(self._language):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from seedtopics.text.markup import readable
-from seedtopics.text.words import FIRST_RULES, RULES, word_pattern
+from seedtopics.text.words import WORD
 
 # Longer runs are cut, so that nothing falls past the encoder's input limit.
 MAX_SENTENCE_WORDS = 80
@@ -22,14 +22,11 @@ _DOT_OF_A_NAME = re.compile(r"\.(?<!\S\.)(?=(?i:net)\b)")
 _CLOSING = re.compile(r"(?:[^\s“„«‹「『]| »)*")  # noqa: RUF001
 
 
-def split_sentences(text: str, language: str, rules: int = RULES) -> list[str]:
+def split_sentences(text: str, language: str) -> list[str]:
     """A text's sentences, with spacing tidied. A text with no word in it has none."""
-    import sentencex
-
-    text, segment = (text, sentencex.segment) if rules == FIRST_RULES else (readable(text), _segment)
-    lines = _MISSED_END.sub("\n", _WRAPPED_LINE.sub(" ", "\n".join(text.splitlines()))).split("\n")
+    lines = _MISSED_END.sub("\n", _WRAPPED_LINE.sub(" ", "\n".join(readable(text).splitlines()))).split("\n")
     tidy = (" ".join(line.split()) for line in lines)
-    return [piece for line in tidy for sentence in segment(language, line) for piece in _cut(sentence, rules)]
+    return [piece for line in tidy for sentence in _segment(language, line) for piece in _cut(sentence)]
 
 
 def _segment(language: str, line: str) -> Iterator[str]:
@@ -55,11 +52,10 @@ def _cut_as(language: str, line: str, bare: str) -> Iterator[str]:
     yield line[start:]
 
 
-def _cut(sentence: str, rules: int) -> list[str]:
-    words = word_pattern(rules)
+def _cut(sentence: str) -> list[str]:
     if len(sentence) <= MAX_SENTENCE_WORDS:
-        return [sentence.strip()] if words.search(sentence) else []
-    starts = [word.start() for word in words.finditer(sentence)]
+        return [sentence.strip()] if WORD.search(sentence) else []
+    starts = [word.start() for word in WORD.finditer(sentence)]
     if not starts:
         return []
     size = math.ceil(len(starts) / math.ceil(len(starts) / MAX_SENTENCE_WORDS))

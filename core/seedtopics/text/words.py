@@ -9,12 +9,6 @@ import regex
 
 from seedtopics.errors import SeedtopicsError
 
-# How texts are cut up and seeds matched. A saved model keeps the rules that it was fitted by.
-FIRST_RULES, RULES = 1, 2
-
-_FIRST_SINGLE = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Sc}\p{Emoji_Presentation}"
-_FIRST_WORD = regex.compile(rf"[{_FIRST_SINGLE}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_FIRST_SINGLE}\ufe0f]]+", regex.VERSION1)
-
 # Scripts without spaces are matched character by character. Currency signs and emoji count as words.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\uff70"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}\p{{Hangul}}\ufe0e\ufe0f]]"
@@ -62,13 +56,9 @@ def check_language(code: str) -> str:
     return str(language)
 
 
-def word_pattern(rules: int) -> regex.Pattern:
-    return _FIRST_WORD if rules == FIRST_RULES else WORD
-
-
-def word_spans(text: str, rules: int = RULES, whole: bool = False) -> Iterator[tuple[int, int]]:
+def word_spans(text: str, whole: bool = False) -> Iterator[tuple[int, int]]:
     """With `whole`, a dictionary finds the words of Chinese and Japanese, which else are single characters."""
-    for match in (_WORD_OR_RUN if whole else word_pattern(rules)).finditer(text):
+    for match in (_WORD_OR_RUN if whole else WORD).finditer(text):
         if whole and match[1]:
             from icu4py.breakers import WordBreaker
 
@@ -83,11 +73,10 @@ def join_words(words: Sequence[str]) -> str:
     return ("" if all(map(UNSPACED.fullmatch, words)) else " ").join(words)
 
 
-def normalise_word(word: str, language: str = "en", rules: int = RULES) -> str:
+def normalise_word(word: str, language: str = "en") -> str:
     word = unicodedata.normalize("NFKC", word)
-    if rules != FIRST_RULES:
-        word = word.replace("I", "\u0131") if language == "tr" else word
-        word = word if word.isascii() else word.translate(_SAME_LETTERS) or word
+    word = word.replace("I", "\u0131") if language == "tr" else word
+    word = word if word.isascii() else word.translate(_SAME_LETTERS) or word
     return word.lower()
 
 
@@ -98,29 +87,29 @@ def folded(word: str, language: str) -> str:
     return _without_accents(word) if language in ("en", "fr") and not word.isascii() else word
 
 
-def are_negations(text: str, rules: int = RULES) -> list[bool]:
+def are_negations(text: str) -> list[bool]:
     """For each of the text's words, whether it is an English negation or part of one, as "didn't" has two."""
     negations = [match.span() for match in _NEGATION.finditer(text)]
-    return [any(start <= first < end for start, end in negations) for first, _ in word_spans(text, rules)]
+    return [any(start <= first < end for start, end in negations) for first, _ in word_spans(text)]
 
 
 def split_words(text: str, language: str = "en") -> list[str]:
     return [normalise_word(word, language) for word in WORD.findall(text)]
 
 
-def stem_words(words: Sequence[str], language: str, rules: int = RULES) -> list[str]:
+def stem_words(words: Sequence[str], language: str) -> list[str]:
     """Snowball stems, Korean words without their particles, or else the words themselves."""
     import Stemmer
 
     if language == "en":
         words = [folded(word, language) for word in words]
-    if language == "ko" and rules != FIRST_RULES:
+    if language == "ko":
         return [match[1] if (match := _KOREAN_WORD.fullmatch(word)) else word for word in words]
     algorithm = LANGUAGES[language].lower()
     if algorithm not in Stemmer.algorithms():
         return list(words)
     stems = list(Stemmer.Stemmer(algorithm, 0).stemWords(words))
-    if language == "en" or rules == FIRST_RULES:
+    if language == "en":
         return stems
     # Cut down to one letter, Turkish "oda" (room) would be "o" (it).
     return [stem if len(stem) > 1 else word for word, stem in zip(words, stems, strict=True)]

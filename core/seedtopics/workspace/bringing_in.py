@@ -48,8 +48,7 @@ def bring_in_model(workspace: Workspace, project_id: str, zipped: bytes, name: s
 def _as_chosen(resolved: Settings) -> Settings:
     """With only what differs from its preset."""
     plain, stages = Settings(resolved.preset, language=resolved.language), asdict(PRESETS[resolved.preset].stages)
-    # A model that is fitted here reads texts as the pages do.
-    given = (resolved.stages or {}) | {"text_rules": stages["text_rules"]}
+    given = resolved.stages or {}
     return replace(
         resolved,
         encoder=None if resolved.encoder == plain.encoder_used else resolved.encoder,

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from seedtopics.analysis.accuracy.grid import Point
 from seedtopics.tables.tagged import THRESHOLD
+from seedtopics.tagging.tuning import Point
 from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.projects import get_project, remember
 from seedtopics.workspace.store.database import Workspace

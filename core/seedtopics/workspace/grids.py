@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seedtopics.analysis.accuracy.grid import Point, axes_through
 from seedtopics.cache import Cache, content_key
+from seedtopics.tagging.tuning import Point, axes_through
 from seedtopics.workspace.drafts import Draft, load_draft
 from seedtopics.workspace.runs import inputs_of
 from seedtopics.workspace.store.database import Workspace

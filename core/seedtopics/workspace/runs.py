@@ -46,8 +46,7 @@ def is_outdated(workspace: Workspace, run: Run, but_for_new_files: bool = False)
 
 
 def _settings_of(run: Run) -> dict[str, Any]:
-    """A run that names no text rules is repeated with the present ones."""
-    return asdict(run.settings) | {"stages": {"text_rules": run.settings.text_rules} | (run.settings.stages or {})}
+    return asdict(run.settings)
 
 
 def with_latest_model(workspace: Workspace, project_id: str, inputs: dict[str, Any]) -> dict[str, Any]:

@@ -48,7 +48,7 @@ class Search:
 
     def namer(self, topics: Sequence[TopicTerms], only: Mapping[str, Sequence[str]] | None = None) -> Namer:
         settings = self.settings
-        judge = Judge(settings.encoder_used, settings.entailment_model_used, self.cache, self.on_progress)
+        judge = Judge(settings.encoder_used, settings.reader(), self.cache, self.on_progress)
         return Namer(topics, judge, settings.language, self.sample, self.titles, self.ranker_weights, only)
 
     def _embed(self, texts: Sequence[str]) -> np.ndarray:
@@ -60,5 +60,5 @@ class Search:
             self.on_progress(Progress("Trying the draft", progress.done, progress.total))
 
         quick = Settings("fast", language=self.settings.language, encoder=self.settings.encoder)
-        model = Fit(corpus := quick.corpus(texts), codebook, quick, self.cache, report).model(quick, [], report)
-        return model.tag(corpus, self.cache, report).in_order_of(codebook).tagged
+        fit = Fit.of(quick.corpus(texts), codebook, quick, self.cache, report)
+        return fit.tag(fit.base, report).tagged

@@ -11,6 +11,8 @@ from seedtopics.cache import Cache
 from seedtopics.checks.answers import TEACHING, UNCHECKED, Check, answers_by_key, named_check
 from seedtopics.folders import home_folder
 from seedtopics.progress import ignore_progress
+from seedtopics.tagging import feature_store, model
+from seedtopics.tagging import fit as fitting
 from seedtopics.tagging.explaining.paths import SentencePath
 from seedtopics.tagging.fit import Fit
 from seedtopics.tagging.settings import Settings
@@ -73,10 +75,8 @@ def test_a_topics_answers_change_no_other_topic(codebook, reviews, labels, tags)
     first, second = (answers_about(column, range(40), codebook, reviews, ~labels[:, column]) for column in (0, 1))
     one, both = (Tagger(codebook, "fast").fit_tag(reviews, checks=checks) for checks in (first, first + second))
     assert (one.predicted[40:, 0] != tags.predicted[40:, 0]).sum() > 20
-    # Checked texts are embedded again in other batches, which moves a bfloat16's last digit.
-    for rows, rounding in ((slice(40), 5e-3), (slice(40, None), 2e-4)):
-        np.testing.assert_allclose(one.scores[rows, 1:], tags.scores[rows, 1:], atol=rounding)
-        np.testing.assert_allclose(both.scores[rows, 0], one.scores[rows, 0], atol=rounding)
+    np.testing.assert_array_equal(one.scores[:, 1:], tags.scores[:, 1:])
+    np.testing.assert_allclose(both.scores[:, 0], one.scores[:, 0], atol=2e-4)
 
 
 def test_two_rounds_of_questions_improve_the_texts_that_were_not_asked(sided_sample, sided_codebook, reviews):
@@ -103,12 +103,16 @@ def test_answers_in_bulk_keep_their_tags_but_do_not_swamp_the_rest(codebook, rev
     assert found[True] > found[False] + 0.1
 
 
-def test_a_fit_that_holds_its_texts_teaches_the_same(codebook, reviews, checks):
+def test_a_fit_that_holds_its_texts_teaches_the_same(codebook, reviews, checks, monkeypatch):
+    # The first 256 sentences are fitted on, and always held.
+    for module in (feature_store, model):
+        monkeypatch.setattr(module, "CHUNK_TEXTS", 128)
+    monkeypatch.setattr(fitting, "MOST_SENTENCES", 256)
     topics = Codebook(replace(topic, exclude=("tea room", "the staff")) for topic in codebook)
     settings, given = Settings(preset="fast"), [*checks[:30], Check("From elsewhere. The staff.", checks[0].answers)]
-    fit = Fit(settings.corpus(reviews), topics, settings, Cache(home_folder() / "cache"), ignore_progress)
-    fit.texts.hold(fit.model(settings, [], ignore_progress), ignore_progress)
-    held = fit.texts.tag(fit.model(settings, given, ignore_progress), ignore_progress).in_order_of(topics)
+    fit = Fit.of(settings.corpus(reviews), topics, settings, Cache(home_folder() / "cache"), ignore_progress)
+    assert fit.hold(ignore_progress)
+    held = fit.tag(fit.model(settings.tuning, given, ignore_progress), ignore_progress)
     np.testing.assert_allclose(held.scores, Tagger(topics, "fast").fit_tag(reviews, checks=given).scores, atol=2e-3)
 
 

@@ -5,7 +5,7 @@ from working import finish, latest
 from seedtopics import Codebook, SeedtopicsError
 from seedtopics.analysis.accuracy.estimates import MEASURES
 from seedtopics.checks.answers import TEACHING, Check, named_check
-from seedtopics.tagging import read_corpus
+from seedtopics.tagging import fit
 from seedtopics.workspace.checks import add_check, import_checks
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.drafts import Draft, change_draft, load_draft
@@ -116,7 +116,7 @@ def test_teaching_keeps_thresholds_and_unapplied_moves(workspace, project):
 
 def test_a_huge_projects_grid_holds_a_sample_and_the_checked_texts(tagged_sample, workspace, monkeypatch):
     monkeypatch.setattr(tuning, "SAMPLED_TEXTS", 50)
-    monkeypatch.setattr(read_corpus, "MOST_HELD_BYTES", 0)
+    monkeypatch.setattr(fit, "MOST_HELD_BYTES", 0)
     project, result = tagged_sample, latest(workspace, tagged_sample)
     last = int(result.audit_order[-1])
     add_check(workspace, project.id, Check(result.texts[last], {result.tags.codebook.ids[0]: True}))

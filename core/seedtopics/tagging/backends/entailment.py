@@ -1,32 +1,27 @@
-"""The paper's zero-shot backend: an entailment model reads every sentence for every topic."""
+"""The paper's zero-shot backend: the reader gets every sentence for every topic."""
 
-from __future__ import annotations
-
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from seedtopics.tagging.backends.protocol import Fitting, ZeroShotBackend
-from seedtopics.tagging.backends.similarity import SimilarityAlone
+from seedtopics.codebook.topics import Codebook
+from seedtopics.tagging.backends.protocol import Ask, ZeroShotBackend
+from seedtopics.tagging.heads import Head
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from seedtopics.codebook.topics import Codebook, Topic
-
-_HYPOTHESIS = "This example is about {}."
-
 
 class FullEntailment(ZeroShotBackend):
-    """Its verdicts are only the VAE's targets, so tagging new texts needs no entailment model."""
+    """Takes the verdicts as the VAE's targets alone, so tagging new texts needs no reader."""
 
     title = "Entailment on every text"
-    weights = SimilarityAlone.weights
     stand_in = "none"
 
-    def statements(self, topic: Topic) -> list[str]:
-        return [_HYPOTHESIS.format(topic.name)]
+    def head(self, reader: str | None) -> Head:
+        return replace(super().head(reader), wordings=("This example is about $name.",))
 
-    def pairs(self, sentences: int, codebook: Codebook) -> int:
+    def pairs(self, head: Head, sentences: int, codebook: Codebook) -> int:
         return sentences * len(codebook)
 
-    def targets(self, fitting: Fitting, scores: Tensor, seeded: Tensor) -> Tensor:
-        return fitting.read(scores.new_ones(scores.shape)).sigmoid()
+    def targets(self, ask: Ask, scores: "Tensor", seeded: "Tensor") -> "Tensor":
+        return ask(scores.new_ones(scores.shape)).sigmoid()

@@ -6,68 +6,64 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+from seedtopics.tagging.heads import Head, shipped_head
+
 if TYPE_CHECKING:
     import numpy as np
     from scipy import sparse
     from torch import Tensor
 
-    from seedtopics.codebook.topics import Codebook, Topic
-    from seedtopics.tagging.backends.reader import Reader
+    from seedtopics.codebook.topics import Codebook
+    from seedtopics.tagging.backends.inquiry import Inquiry
 
-
-# From how much attention each pair of sentence and topic gets, from 0 to 1, to the entailment model's verdicts on them.
-Read = Callable[["Tensor"], "Tensor"]
+Tensors = Mapping[str, "Tensor"]
+# From how much attention each pair of sentence and topic gets, from 0 to 1, to the reader's verdicts on them.
+Ask = Callable[["Tensor"], "Tensor"]
 
 
 @dataclass(frozen=True)
-class Fitting:
-    """What a zero-shot backend is fitted on: sentences, with their centred embeddings and similarity views.
+class Sample:
+    """The sentences that a zero-shot backend is fitted on. `closeness` is the cosine of every two topics."""
 
-    `closeness` is the cosine of every two topics.
+    centred: Tensor
+    views: Tensors
+    closeness: Tensor
+    inquiry: Inquiry
+
+
+class ZeroShotBackend:
+    """Judges sentences by their meaning: a score is a logistic function of views, each (sentences, topics).
+
+    This one, which `fast` uses, weighs the similarity views alone. The others build on it.
     """
 
-    sentences: list[str]
-    centred: Tensor
-    views: Mapping[str, Tensor]
-    codebook: Codebook
-    closeness: Tensor
-    read: Reader
-
-
-class ZeroShotBackend(Protocol):
-    """Judges sentences by their meaning. Its score is a logistic function of views, each (sentences, topics)."""
-
-    title: str
-    # Log-odds for each unit of a view: of the similarity views, and of any that `views` adds.
-    weights: Mapping[str, float]
-    # One that needs an entailment model names the backend that stands in for it where there is none.
+    title = "Similarity"
+    # One that needs a reader names the backend that stands in for it where there is none.
     stand_in: str | None = None
-    # Whether it needs that model for tagging too, and not only in a fit.
-    reads_new_texts: bool = False
+    # Whether it needs the reader for tagging too, and not only in a fit.
+    reads_new_texts = False
 
-    def statements(self, topic: Topic) -> list[str]:
-        """What the entailment model is asked. A sentence's verdict is the mean of its answers."""
-        return [topic.statement]
+    def head(self, reader: str | None) -> Head:
+        """Return the head that a new fit gets, with the reader of this name."""
+        return shipped_head("similarity")
 
-    def pairs(self, sentences: int, codebook: Codebook) -> int:
-        """What it costs: about how many pairs of sentence and statement the entailment model reads."""
+    def pairs(self, head: Head, sentences: int, codebook: Codebook) -> int:
+        """Estimate how many pairs of sentence and statement the reader is given."""
         return 0
 
     def saves(self, topics: int, width: int) -> Mapping[str, tuple[int, ...]]:
-        """The names and shapes of the tensors that `fit` returns, which a saved model keeps."""
+        """Return the names and shapes of the tensors that `fit` gives, which a saved model keeps."""
         return {}
 
-    def fit(self, fitting: Fitting) -> Mapping[str, Tensor]:
+    def fit(self, head: Head, sample: Sample) -> Tensors:
         return {}
 
-    def views(
-        self, saved: Mapping[str, Tensor], views: Mapping[str, Tensor], centred: Tensor, read: Read
-    ) -> dict[str, Tensor]:
-        """The views that it adds, for any sentences. Saved models name them, so none may ever change its meaning."""
+    def views(self, head: Head, saved: Tensors, views: Tensors, centred: Tensor, ask: Ask) -> dict[str, Tensor]:
+        """Return the views that it adds. Saved models name them, so none may ever change its meaning."""
         return {}
 
-    def targets(self, fitting: Fitting, scores: Tensor, seeded: Tensor) -> Tensor:
-        """Its part of the VAE's targets, given its `scores` from the views and the seeded backend's."""
+    def targets(self, ask: Ask, scores: Tensor, seeded: Tensor) -> Tensor:
+        """Return its part of the weak labels, given its `scores` from the views and the seeded backend's."""
         return scores
 
 
@@ -77,4 +73,4 @@ class SeededBackend(Protocol):
     title: str
 
     def probabilities(self, matrix: sparse.csr_matrix, anchors: list[list[int]], seed: int) -> np.ndarray:
-        """From (sentences, words) to (sentences, topics). `anchors` has the columns of each topic's terms."""
+        """Turn (sentences, words) into (sentences, topics). `anchors` has the columns of each topic's terms."""

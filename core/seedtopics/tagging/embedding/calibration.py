@@ -18,14 +18,14 @@ _FLOW_ROWS = 256
 
 
 class Calibration(nn.Module):
-    """(texts, layers × width) → (texts, width). This one only averages the layers."""
+    """Maps (texts, layers × width) to (texts, width). This one only averages the layers."""
 
     def __init__(self, layers: int, width: int) -> None:
         super().__init__()
         self.layers, self.width = layers, width
 
     def fit(self, vectors: torch.Tensor, hardware: Hardware, on_progress: OnProgress) -> None:
-        """There is nothing to learn."""
+        """Learn the map, of which this one has none."""
 
     def forward(self, vectors: torch.Tensor) -> torch.Tensor:
         if self.layers == 1:
@@ -34,7 +34,7 @@ class Calibration(nn.Module):
         return vectors.unflatten(1, (self.layers, self.width))[:, [0, 1, -2]].mean(dim=1)
 
     def in_batches(self, vectors: torch.Tensor, hardware: Hardware) -> torch.Tensor:
-        """The same as calling it, for many rows and without gradients."""
+        """Map many rows, without gradients."""
         return self(vectors)
 
 
@@ -90,19 +90,16 @@ def calibrate(
     hardware: Hardware,
     cache: Cache,
     on_progress: OnProgress,
-) -> tuple[Calibration, torch.Tensor]:
-    """The fitted stage, and what it makes of the vectors."""
+) -> Calibration:
+    """Fit the stage, or take it from the cache."""
     hardware = hardware.for_small_networks
     with random_seed(seed, hardware):
         calibration = CALIBRATIONS[kind](*shape)
 
         def fit() -> Arrays:
             calibration.fit(vectors, hardware, on_progress)
-            state = {**calibration.state_dict(), "output": calibration.in_batches(vectors, hardware)}
-            return {name: tensor.numpy() for name, tensor in state.items()}
+            return {name: tensor.numpy() for name, tensor in calibration.state_dict().items()}
 
         stored = cache.remember("calibration", content_key(kind, vectors.numpy(), seed), fit)
-    state = {name: torch.from_numpy(array) for name, array in stored.items()}
-    output = state.pop("output")
-    calibration.load_state_dict(state)
-    return calibration, output
+    calibration.load_state_dict({name: torch.from_numpy(array) for name, array in stored.items()})
+    return calibration

@@ -9,11 +9,13 @@ from seedtopics.cache import Cache
 from seedtopics.codebook.matching import has_always_phrase, is_bare, match_terms, without_exclusions
 from seedtopics.errors import SeedtopicsError
 from seedtopics.progress import OnProgress, Progress, ignore_progress
+from seedtopics.readers.gradients import VerdictPath
 from seedtopics.tagging.explaining.explanation import ExplainedSentence, Explanation
-from seedtopics.tagging.explaining.paths import ReadingPath, SentencePath, by_word, with_blanks
-from seedtopics.tagging.model import Model, pooled_log_odds
+from seedtopics.tagging.explaining.paths import SentencePath, by_word, with_blanks
+from seedtopics.tagging.model import Model
+from seedtopics.tagging.pooling import pooled_log_odds
 from seedtopics.tagging.tags import threshold_vector
-from seedtopics.text.words import are_negations, word_pattern
+from seedtopics.text.words import WORD, are_negations
 
 # The others add next to nothing to a text's score, and a long text would take minutes.
 MOST_SENTENCES = 6
@@ -28,7 +30,7 @@ Embeddings = tuple[torch.Tensor, ...]
 
 
 class Attribution(NamedTuple):
-    """μ of the blank sentence without the topic's seed hit and with it, each word's part, and the real μ."""
+    """A sentence's parts: μ when blank, without the topic's seed hit and with it; each word's; and the real μ."""
 
     unmatched: float
     blank: float
@@ -45,13 +47,13 @@ def attribute(model: Model, sentence: str, column: int) -> Attribution:
     from captum.attr import IntegratedGradients
 
     path = SentencePath(model, sentence, column)
-    routes: list[SentencePath | ReadingPath] = [path, *path.readings]
+    routes: list[SentencePath | VerdictPath] = [path, *path.readings]
     real, blank = tuple(route.token_embeddings for route in routes), tuple(route.blank for route in routes)
     with torch.no_grad():
         start, end, unmatched = (run[0, column].item() for run in (path(*blank), path(*real), path.without_hit(*blank)))
     stops = [blank, real]
     # Faded in with the rest, "not" would have nothing to negate yet, and so would get no credit.
-    if path.readings and (negations := torch.tensor(are_negations(sentence, model.settings.text_rules))).any():
+    if path.readings and (negations := torch.tensor(are_negations(sentence))).any():
         stops.insert(1, tuple(with_blanks(route, negations) for route in routes))
     batch = max(1, _BATCH_TOKENS // sum(embeddings.shape[1] for embeddings in real))
     stretches = [stretch for leg in pairwise(stops) for stretch in _stretches(path, column, *leg, batch)]
@@ -71,7 +73,7 @@ def attribute(model: Model, sentence: str, column: int) -> Attribution:
 def _stretches(
     path: SentencePath, column: int, start: Embeddings, end: Embeddings, batch: int
 ) -> list[tuple[Embeddings, Embeddings]]:
-    """The starts and ends, in batches, of stretches of the way that are the shorter the faster μ changes.
+    """Cut the way into stretches, the shorter the faster μ changes, and return their starts and ends in batches.
 
     A reader's verdict turns all at once somewhere on the way, and even steps would mostly miss that place.
     """
@@ -92,12 +94,13 @@ def _stretches(
 
 
 def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgress = ignore_progress) -> Explanation:
-    """Without a `topic_id`, for the topic that scores highest."""
+    """Explain a text's score for a topic, by default the one that scores highest."""
     corpus = model.settings.corpus([text])
     if not corpus.sentences:
         raise SeedtopicsError("This text has no word in it, so it scores 0 for every topic; choose or type another.")
+    model.load_pretrained(on_progress)
     every = model.sentence_means(model.batch_of(corpus.sentences, Cache(None), ignore_progress))
-    pooled = pooled_log_odds(corpus, every, model.pooling_softness)[0]
+    pooled = pooled_log_odds(corpus, every, model.head.scales.pooling_softness)[0]
     shifts = -torch.logit(torch.tensor(threshold_vector(model.settings.thresholds, model.codebook)))
     scores = dict(zip(model.codebook.ids, (pooled + shifts).sigmoid().tolist(), strict=True))
     column = model.codebook.ids.index(topic_id or max(scores, key=scores.__getitem__))
@@ -108,7 +111,7 @@ def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgre
     attributions = {}
     for done, row in enumerate(ranked):
         on_progress(Progress("Following the gradients", done, len(ranked)))
-        if word_pattern(corpus.rules).search(read[row]):
+        if WORD.search(read[row]):
             attributions[row] = attribute(model, read[row], column)
 
     best, words = ranked[0], model.settings.sentences([read[ranked[0]]])
@@ -122,7 +125,7 @@ def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgre
     ]
     seeds = [term for term, found in zip(topic.terms, match_terms(words, topic)[0], strict=True) if found]
     converged = all(attribution.converged for attribution in attributions.values())
-    return Explanation(topic.id, scores, sentences, order.index(best), seeds, parts, converged, corpus.rules)
+    return Explanation(topic.id, scores, sentences, order.index(best), seeds, parts, converged)
 
 
 def _parts(attribution: Attribution | None, mean: float, rule: str | None) -> dict[str, float]:

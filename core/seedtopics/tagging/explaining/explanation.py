@@ -5,12 +5,10 @@ import math
 from dataclasses import asdict, dataclass
 from typing import Self
 
-from seedtopics.text.words import FIRST_RULES
-
 
 @dataclass(frozen=True)
 class ExplainedSentence:
-    """`text` lacks the topic's exclusions if it `is_cut`. `words` are their attributions in log-odds, if worked out."""
+    """A sentence, without the topic's exclusions if it `is_cut`, and its `words`' attributions if worked out."""
 
     text: str
     is_cut: bool
@@ -20,10 +18,10 @@ class ExplainedSentence:
 
 @dataclass(frozen=True)
 class Explanation:
-    """`parts` are in log-odds, and add up to the text's. They are those of the sentence at `best`.
+    """A text's score in `parts`, which are those of the sentence at `best` and add up to the text's log-odds.
 
     `seeds` are the terms that it matches. `converged` is whether every sentence's attributions add up as they must.
-    `scores` are the text's for every topic, by id. `rules` are those by which the model cut the words.
+    `scores` are the text's for every topic, by id.
     """
 
     topic_id: str
@@ -33,7 +31,6 @@ class Explanation:
     seeds: list[str]
     parts: dict[str, float]
     converged: bool
-    rules: int = FIRST_RULES
 
     @property
     def score(self) -> float:

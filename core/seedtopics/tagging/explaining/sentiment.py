@@ -1,4 +1,4 @@
-"""What texts say about their topics: the tagger finds the clauses, and an entailment model judges them."""
+"""What texts say about their topics: the tagger finds the clauses, and a reader judges them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,33 +7,24 @@ import numpy as np
 import torch
 
 from seedtopics.cache import Cache
-from seedtopics.pretrained.entailment import EntailmentModel
-from seedtopics.progress import OnProgress, Progress
+from seedtopics.progress import OnProgress
+from seedtopics.readers.protocol import Reader
 from seedtopics.tagging.model import Model
 from seedtopics.text.clauses import join_pieces, split_clauses
-from seedtopics.text.corpus import Corpus
 from seedtopics.text.sentences import split_sentences
 
 Clause = tuple[str, np.ndarray]
 
 
 def topic_clauses(model: Model, texts: Sequence[str], cache: Cache, on_progress: OnProgress) -> list[list[list[str]]]:
-    """For each text and each of the model's topics, the clauses that would be tagged with it, or else the nearest."""
-    language, rules = model.settings.language, model.settings.text_rules
+    """Return for each text and topic the clauses that would be tagged with it, or else the nearest."""
+    language = model.settings.language
     turns = [
-        [turn for sentence in split_sentences(text, language, rules) for turn in split_clauses(sentence)]
-        for text in texts
+        [turn for sentence in split_sentences(text, language) for turn in split_clauses(sentence)] for text in texts
     ]
     pieces = sorted({piece for text in turns for turn in text for piece in turn})
-    positions = np.arange(len(pieces))
-
-    def report(progress: Progress) -> None:
-        on_progress(Progress("Finding each topic's clauses", progress.done, progress.total))
-
     # Only the subject of each piece is wanted, which similarity tells in a fraction of the reader's time.
-    batches = replace(model, skims=True).batches_of(
-        Corpus(positions, language, pieces, positions, positions), cache, report
-    )
+    batches = replace(model, skims=True).batches_of(pieces, cache, on_progress, "Finding each topic's clauses")
     means = torch.cat([torch.empty(0, len(model.codebook)), *map(model.sentence_means, batches)]).numpy()
     by_piece = dict(zip(pieces, means, strict=True))
     clauses = ([clause for turn in text for clause in _clauses(turn, by_piece)] for text in turns)
@@ -41,7 +32,7 @@ def topic_clauses(model: Model, texts: Sequence[str], cache: Cache, on_progress:
 
 
 def _clauses(pieces: list[str], means: dict[str, np.ndarray]) -> Iterator[Clause]:
-    """Pieces stay together until one brings other topics than those before it."""
+    """Join pieces until one brings other topics than those before it."""
     kept, best = pieces[:1], means[pieces[0]]
     for piece in pieces[1:]:
         before, present = best >= 0, means[piece] >= 0
@@ -57,13 +48,9 @@ def _about(clauses: list[Clause], column: int) -> list[str]:
     return [text for text, means in clauses if means[column] >= bar]
 
 
-def polarities(
-    model: EntailmentModel, passages: Sequence[Sequence[str]], cache: Cache, on_progress: OnProgress
-) -> np.ndarray:
-    """For each list of clauses, the mean log-odds of being positive against being negative. No clauses give 0."""
+def polarities(reader: Reader, passages: Sequence[Sequence[str]], cache: Cache, on_progress: OnProgress) -> np.ndarray:
+    """Return each list of clauses' mean log-odds of being positive against being negative. No clauses give 0."""
     premises = list(dict.fromkeys(clause for passage in passages for clause in passage))
-    read = model.polarities(
-        premises, cache, lambda done, total: on_progress(Progress("Reading sentiment", done, total))
-    )
+    read = reader.polarities(premises, cache, "Reading sentiment", on_progress)
     by_clause = dict(zip(premises, read, strict=True))
     return np.array([sum(by_clause[clause] for clause in passage) / max(1, len(passage)) for passage in passages])

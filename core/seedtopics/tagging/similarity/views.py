@@ -4,6 +4,7 @@ import torch
 from torch import nn
 from torch.nn.functional import normalize, pad
 
+from seedtopics.tagging.heads import Scales
 from seedtopics.tagging.similarity.lexicon import SentenceInputs, lead_over_rivals
 
 _PROBE_PENALTY = 5.0
@@ -11,15 +12,12 @@ _PROBE_PENALTY = 5.0
 _SMALLEST_SPAN = 0.05
 # Log-odds for a hit, over the number of sentences: a handful can't show how words are used, so there the seeds decide.
 _HIT_BONUS = 50.0
-_ENOUGH_TOPICS = 4
 # A topic none of whose seeds is in the file is probably absent, so its probe starts this much lower.
 _DOUBT_OF_ABSENT_SEEDS = 0.6
-# Topics share a sentence by a softmax of their names' cosines, in which "no topic" has the second.
-_SHARPNESS, _NO_TOPIC_COSINE = 20, 0.25
 
 
 class Similarity(nn.Module):
-    """Shapes are (sentences, topics) unless stated."""
+    """Where the topics lie among a file's sentences. Shapes are (sentences, topics) unless stated."""
 
     centre: torch.Tensor
     word_centre: torch.Tensor
@@ -51,7 +49,7 @@ class Similarity(nn.Module):
         self.names = normalize(self._last_layer(names) - self.word_centre)
 
     def describe(self, column: int, vector: torch.Tensor, words: int) -> None:
-        """A topic's description counts as much as its name, and half as much as its terms together."""
+        """Add a topic's description, which counts as much as its name, and half as much as its terms together."""
         centred = self.centred(vector[None], torch.tensor([words]))[0]
         self.names[column] = normalize(self.names[column] + centred, dim=0)
         self.prototypes[column] = normalize(self.prototypes[column] + centred / 2, dim=0)
@@ -76,24 +74,25 @@ class Similarity(nn.Module):
         self.hit_bonus = torch.tensor([_HIT_BONUS / sentences])
 
     def centred(self, vectors: torch.Tensor, word_counts: torch.Tensor) -> torch.Tensor:
-        """Lone words lie apart from sentences, so the shorter a sentence, the more it is centred as a word."""
+        """Centre the vectors. Lone words lie apart from sentences, so a short sentence is centred more as a word."""
         centre = torch.lerp(self.centre, self.word_centre, 1 / word_counts[:, None] ** 2)
         return normalize(self._last_layer(vectors) - centre)
 
     def closeness(self) -> torch.Tensor:
-        """(topics, topics), by their names and by their terms."""
+        """Return the cosine of every two topics, by their names and by their terms."""
         return (self.names @ self.names.T + self.prototypes @ self.prototypes.T) / 2
 
     def cosines(self, vectors: torch.Tensor, word_counts: torch.Tensor) -> torch.Tensor:
         return self.centred(vectors, word_counts) @ self.prototypes.T
 
-    def views(self, inputs: SentenceInputs, centred: torch.Tensor) -> dict[str, torch.Tensor]:
-        """Saved models name the views that they weigh. So a new one is harmless, and none may change its meaning."""
+    def views(self, inputs: SentenceInputs, centred: torch.Tensor, scales: Scales) -> dict[str, torch.Tensor]:
+        """Return the views by name. A saved model names those that it weighs, so none may change its meaning."""
         hits = inputs.hits
         raw = self._scalable_views(centred, inputs)
         usage, probe = ((raw - self.floors) / self.spans).unbind(dim=2)
         to_names = centred @ self.names.T
         name_margin, usage_margin = margin(to_names), margin(raw[..., 0])
+        shares = (scales.name_sharpness * pad(to_names, (0, 1), value=scales.no_topic_cosine)).softmax(dim=1)
         return {
             "constant": torch.ones_like(hits),
             "hit": hits,
@@ -102,7 +101,7 @@ class Similarity(nn.Module):
             # The more sentences the seeds reach, the more it says that they missed this one.
             "miss": (1 - hits) * self.coverage,
             # With hardly any rivals, no other topic claims the sentences that are only vaguely near.
-            "miss among few topics": (1 - hits) * min(1, max(0, (_ENOUGH_TOPICS - hits.shape[1]) / 2)),
+            "miss among few topics": (1 - hits) * min(1, max(0, (scales.enough_topics - hits.shape[1]) / 2)),
             "usage": usage,
             "probe": probe,
             # The probe was fitted to the hits, so it says less about them.
@@ -112,7 +111,7 @@ class Similarity(nn.Module):
             # A sentence may name several topics, and then none of them should count against another.
             "name margin of a miss": (1 - hits) * name_margin,
             "usage margin of a miss": (1 - hits) * usage_margin,
-            "name share": (_SHARPNESS * pad(to_names, (0, 1), value=_NO_TOPIC_COSINE)).softmax(dim=1)[:, :-1],
+            "name share": shares[:, :-1],
             "word lead": torch.maximum(inputs.lead, lead_over_rivals(self._new_word_usage(centred, inputs))),
         }
 
@@ -124,12 +123,12 @@ class Similarity(nn.Module):
         return torch.stack([usage, centred @ self.probes.T], dim=2)
 
     def _new_word_usage(self, centred: torch.Tensor, inputs: SentenceInputs) -> torch.Tensor:
-        """A new word gets the usage that it would have had, seen once in this sentence."""
+        """Return the usage that a new word would have had, seen once in this sentence."""
         return inputs.has_new_word[:, None] * (centred @ self.prototypes.T) / 2
 
 
 def margin(scores: torch.Tensor) -> torch.Tensor:
-    """How far each topic is behind the sentence's best, or behind no topic at all."""
+    """Return how far each topic is behind the sentence's best, or behind no topic at all."""
     return scores - scores.amax(dim=1, keepdim=True).clamp(min=0)
 
 

@@ -8,7 +8,7 @@ import torch
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from seedtopics.tagging.model import POOLING_SOFTNESS
+from seedtopics.tagging.pooling import pool
 
 # What a correction starts from. The weak labels' mixture flattens both ends of μ, so part of the zero-shot log-odds is
 # added back. And a tag needs a probability of well under a half, so μ overstates the log-odds.
@@ -23,9 +23,10 @@ _MOST_UNCONFIRMED_GROWTH = 2
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """One topic's answered texts. `answers` and `weights` are by text, and the rest by mention of a sentence.
+class Answered:
+    """The texts that were answered for one topic.
 
+    `answers` and `weights` are by text, and the rest by mention of a sentence.
     `inputs` are a 1, the views and the embedding, or all 0 where a rule has settled μ.
     """
 
@@ -37,7 +38,7 @@ class Lesson:
 
 
 class Prior(NamedTuple):
-    """The weights of the inputs are `mean + basis @ standard`, where `standard` is standard normal."""
+    """A normal prior: the inputs' weights are `mean + basis @ standard`, where `standard` is standard normal."""
 
     mean: np.ndarray
     basis: np.ndarray
@@ -52,23 +53,24 @@ class Prior(NamedTuple):
         return cls(np.r_[_BIAS_MEAN, _SLOPE_MEAN * slope[1:]], np.c_[basis, _SLOPE_PRIOR * slope])
 
 
-def fit_correction(lesson: Lesson, prior: Prior) -> np.ndarray:
-    """The likeliest weights of the inputs. A text with no weight has no say."""
-    kept = lesson.weights[lesson.owners] > 0
-    texts, owners, mentions = np.unique(lesson.owners[kept], return_inverse=True, return_counts=True)
-    inputs, means = lesson.inputs[kept].astype(float), lesson.means[kept]
-    signs, weights = np.where(lesson.answers[texts], 1, -1), lesson.weights[texts]
+def fit_correction(answered: Answered, prior: Prior, softness: float) -> np.ndarray:
+    """Return the likeliest weights of the inputs. A text with no weight has no say."""
+    kept = answered.weights[answered.owners] > 0
+    texts, owners, mentions = np.unique(answered.owners[kept], return_inverse=True, return_counts=True)
+    inputs, means = answered.inputs[kept].astype(float), answered.means[kept]
+    signs, weights = np.where(answered.answers[texts], 1, -1), answered.weights[texts]
+    texts_of_mentions = torch.from_numpy(owners), torch.from_numpy(mentions)
 
     def loss(standard: np.ndarray) -> tuple[float, np.ndarray]:
-        """And its gradient. Sentences are pooled into texts as in tagging."""
+        """Return the loss and its gradient."""
         corrected = means + inputs @ (prior.mean + prior.basis @ standard)
-        strengths = np.exp((corrected / POOLING_SOFTNESS).clip(-600, 600))
-        sums = np.bincount(owners, strengths)
-        log_odds = POOLING_SOFTNESS * np.log(sums / mentions)
+        log_odds = pool(torch.from_numpy(corrected[:, None]), *texts_of_mentions, softness).numpy()[:, 0]
         agrees = expit(signs * log_odds)
         chances = _SLIPS + (1 - 2 * _SLIPS) * agrees
         by_text = -weights * signs * (1 - 2 * _SLIPS) * agrees * (1 - agrees) / chances
-        by_mention = by_text[owners] * strengths / sums[owners]
+        # Each sentence's part in its text's μ. By hand, since autograd would take most of the time.
+        log_parts = (corrected - log_odds[owners]) / softness - np.log(mentions[owners])
+        by_mention = by_text[owners] * np.exp(log_parts.clip(max=0))
         return standard @ standard / 2 - weights @ np.log(chances), standard + by_mention @ inputs @ prior.basis
 
     found = minimize(loss, np.zeros(prior.basis.shape[1]), jac=True, method="L-BFGS-B", tol=1e-6)
@@ -76,7 +78,7 @@ def fit_correction(lesson: Lesson, prior: Prior) -> np.ndarray:
 
 
 def best_cut_offs(log_odds: torch.Tensor) -> torch.Tensor:
-    """For each column, the log-odds above which tagging has the best expected F1, if the scores are probabilities.
+    """Return for each column the log-odds above which tags have the best expected F1, if scores are probabilities.
 
     That is at half the best F1. It uses every text, not only the checked ones.
     """
@@ -87,7 +89,7 @@ def best_cut_offs(log_odds: torch.Tensor) -> torch.Tensor:
 
 
 def cautious_cut_off(log_odds: torch.Tensor, untaught_tags: int, is_confirmed: bool) -> float:
-    """The best cut-off, except that a topic which no answer confirms may only double its untaught tags.
+    """Return the best cut-off, except that a topic which no answer confirms may only double its untaught tags.
 
     Its scores are not yet probabilities: if it is very rare, its best cut-off would let in mostly noise.
     """

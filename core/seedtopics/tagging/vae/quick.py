@@ -13,7 +13,7 @@ from seedtopics.tagging.presets import Stages
 from seedtopics.tagging.vae.loss import LossWeights, TrainingData, vae_loss
 
 # Tune trains 72 of these. A wider decoder or longer training gains nothing.
-_HIDDEN, _DECODER_HIDDEN = 128, 32
+_DECODER_HIDDEN = 32
 _EPOCHS = 10
 _STEPS_AN_EPOCH = 7
 _BATCH = 128
@@ -29,23 +29,23 @@ _ENOUGH_TOPICS, _ENOUGH_SENTENCES = 4, 600
 class QuickEncoder(nn.Module):
     """Adds what the embedding shows to the weak log-odds. Untrained, it changes nothing."""
 
-    def __init__(self, topics: int, dimensions: int) -> None:
+    def __init__(self, topics: int, dimensions: int, width: int) -> None:
         super().__init__()
-        self.hidden = nn.Sequential(nn.Linear(dimensions + topics, _HIDDEN), nn.LayerNorm(_HIDDEN), nn.PReLU())
-        self.output = nn.Linear(_HIDDEN, 2 * topics)
+        self.hidden = nn.Sequential(nn.Linear(dimensions + topics, width), nn.LayerNorm(width), nn.PReLU())
+        self.output = nn.Linear(width, 2 * topics)
         self.gain = nn.Parameter(torch.ones(topics))
         nn.init.zeros_(self.output.weight)
         nn.init.zeros_(self.output.bias)
 
     def forward(self, embeddings: torch.Tensor, weak_log_odds: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        """μ and the log-variance, each (sentences, topics)."""
+        """Return μ and the log-variance, each (sentences, topics)."""
         hidden = self.hidden(torch.cat([embeddings, weak_log_odds], dim=1))
         residual, log_variance = self.output(hidden).chunk(2, dim=1)
         return self.gain * weak_log_odds + residual, log_variance
 
 
 def positive_weight(gamma: float) -> float:
-    """The weight of the topic loss's positive half. A tag needs a target of about 1 / (1 + weight).
+    """Return the weight of the topic loss's positive half. A tag needs a target of about 1 / (1 + weight).
 
     In the paper a low γ tags more through the noise of a weakly guided μ. This gives γ that effect on any file.
     """
@@ -60,10 +60,10 @@ def quick_weights(gamma: float, topics: int, sentences: int) -> LossWeights:
 
 @one_thread()
 def train_quick_vae(
-    data: TrainingData, gamma: float, stages: Stages, hardware: Hardware, on_progress: OnProgress
+    data: TrainingData, gamma: float, stages: Stages, width: int, hardware: Hardware, on_progress: OnProgress
 ) -> nn.Module:
     (count, topics), dimensions = data.targets.shape, data.embeddings.shape[1]
-    encoder = QuickEncoder(topics, dimensions)
+    encoder = QuickEncoder(topics, dimensions, width)
     decoder = nn.Sequential(nn.Linear(topics, _DECODER_HIDDEN), nn.PReLU(), nn.Linear(_DECODER_HIDDEN, dimensions))
     both = hardware.place(nn.ModuleList([encoder, decoder]))
     trainer = Trainer(decay_groups(both.parameters(), _LEARNING_RATE), hardware, _BATCH)

@@ -9,7 +9,7 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, translucent
 from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.explaining.explanation import ExplainedSentence, Explanation, to_score
-from seedtopics.text.words import word_pattern
+from seedtopics.text.words import WORD
 from seedtopics.widgets.common.layout import TOPICS_PAGE, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import wait_for
@@ -92,7 +92,7 @@ def _shaded(explanation: Explanation) -> str:
     )
     several = len(explanation.sentences) > 1
     sentences = (
-        f'<span class="sentence">{_sentence(sentence, full, explanation.rules)}'
+        f'<span class="sentence">{_sentence(sentence, full)}'
         + f"<small>{'best: ' * (place == explanation.best)}{to_score(sentence.log_odds):.2f}</small>" * several
         + "</span> "
         for place, sentence in enumerate(explanation.sentences)
@@ -104,11 +104,10 @@ def _shaded(explanation: Explanation) -> str:
     )
 
 
-def _sentence(sentence: ExplainedSentence, full: float, rules: int) -> str:
+def _sentence(sentence: ExplainedSentence, full: float) -> str:
     if sentence.words is None:
         return f'<span class="unexplained">{html.escape(sentence.text)}</span>'
-    pattern = word_pattern(rules)
-    between, words = map(html.escape, pattern.split(sentence.text)), pattern.findall(sentence.text)
+    between, words = map(html.escape, WORD.split(sentence.text)), WORD.findall(sentence.text)
     shaded = [_word(word, value, full) for word, value in zip(words, sentence.words, strict=True)]
     return "".join(gap + word for gap, word in zip(between, [*shaded, ""], strict=True))
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from seedtopics.analysis.accuracy.grid import GAMMAS
 from seedtopics.tagging.backends import SEEDED, ZERO_SHOT
 from seedtopics.tagging.presets import PRESETS
+from seedtopics.tagging.tuning import GAMMAS
 from seedtopics.widgets.common.layout import showing_errors
 from seedtopics.widgets.common.settings import GAMMA_WORDS, OMEGA_WORDS, stored_setting
 from seedtopics.widgets.common.state import workspace

@@ -1,14 +1,11 @@
 """The fit that the worker keeps in memory, so that tuning and teaching a run repeat none of its slow stages."""
 
 from contextlib import suppress
-from dataclasses import replace
-from functools import reduce
 from typing import TYPE_CHECKING
 
 from seedtopics.cache import Cache, content_key
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.saving import ModelFiles
-from seedtopics.tagging.tags import Tags
 from seedtopics.workspace.checks import frozen_checks
 from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.files import load_texts
@@ -18,43 +15,36 @@ from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Job, Run
 
 if TYPE_CHECKING:
-    from seedtopics.tagging.model import Model
+    from seedtopics.tagging.fit import Fit
 
 WARMING_JOB = "warming"
-_latest: dict[str, "RunFit"] = {}
+_latest: dict[str, "Fit"] = {}
 
 
-class RunFit:
-    """What runs share that differ only in γ, ω, thresholds or checks."""
-
-    def __init__(self, workspace: Workspace, run: Run, on_progress: OnProgress) -> None:
-        from seedtopics.tagging.fit import Fit
-        from seedtopics.tagging.read_corpus import ReadCorpus
-
-        self.codebook, cache = get_codebook(workspace, run.codebook_id), Cache(workspace.cache_folder(run.project_id))
-        on_progress(Progress("Splitting the texts into sentences", 0, 1))
-        folder = run.kept_model and kept_model_folder(workspace, run.project_id, run.kept_model)
-        kept = ModelFiles.read(folder).load() if folder else None
-        self.corpus_of, first = (kept or run).settings.corpus, len(run.sources if kept else run.fitted_sources)
-        fitted, later = (
-            self.corpus_of(load_texts(workspace, run.project_id, sources))
-            for sources in (run.sources[:first], run.sources[first:])
-        )
-        self.fit = Fit(fitted, self.codebook, replace(run.settings, thresholds=None), cache, on_progress, kept)
-        self.parts = [self.fit.texts, ReadCorpus(later, cache)] if later.size else [self.fit.texts]
-
-    def tag(self, model: "Model", on_progress: OnProgress) -> Tags:
-        return reduce(Tags.followed_by, (part.tag(model, on_progress) for part in self.parts)).in_order_of(
-            self.codebook
-        )
-
-
-def fit_of(workspace: Workspace, run: Run, on_progress: OnProgress) -> RunFit:
+def fit_of(workspace: Workspace, run: Run, on_progress: OnProgress) -> "Fit":
     inputs = inputs_of(run, gamma=None, omega=None, thresholds=None) | {"check_set_id": None}
     if (key := content_key(str(workspace.project_folder(run.project_id)), inputs)) not in _latest:
         _latest.clear()
-        _latest[key] = RunFit(workspace, run, on_progress)
+        _latest[key] = _fit(workspace, run, on_progress)
     return _latest[key]
+
+
+def _fit(workspace: Workspace, run: Run, on_progress: OnProgress) -> "Fit":
+    from seedtopics.tagging.fit import Fit
+
+    codebook, cache = get_codebook(workspace, run.codebook_id), Cache(workspace.cache_folder(run.project_id))
+    on_progress(Progress("Splitting the texts into sentences", 0, 1))
+    folder = run.kept_model and kept_model_folder(workspace, run.project_id, run.kept_model)
+    kept = ModelFiles.read(folder).load() if folder else None
+    first = len(run.sources if kept else run.fitted_sources)
+    fitted, later = (
+        (kept or run).settings.corpus(load_texts(workspace, run.project_id, sources))
+        for sources in (run.sources[:first], run.sources[first:])
+    )
+    fit = Fit(kept, codebook, fitted, cache) if kept else Fit.of(fitted, codebook, run.settings, cache, on_progress)
+    if later.size:
+        fit.add_texts(later)
+    return fit
 
 
 def start_warming(workspace: Workspace, run: Run) -> None:
@@ -65,8 +55,6 @@ def start_warming(workspace: Workspace, run: Run) -> None:
 
 def warm_up(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
     run = get_run(workspace, job.arguments["run_id"])
-    fitted = fit_of(workspace, run, on_progress)
-    untaught = fitted.fit.model(run.settings, [], on_progress)
-    for part in fitted.parts:
-        part.hold(untaught, on_progress)
-    fitted.fit.model(run.settings, frozen_checks(workspace, run.check_set_id), on_progress)
+    fit = fit_of(workspace, run, on_progress)
+    fit.hold(on_progress)
+    fit.model(run.settings.tuning, frozen_checks(workspace, run.check_set_id), on_progress)

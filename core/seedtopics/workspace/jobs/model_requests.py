@@ -9,6 +9,7 @@ from seedtopics.analysis.projections import project
 from seedtopics.cache import Arrays
 from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import OnProgress, Progress
+from seedtopics.readers import open_reader
 from seedtopics.workspace.files import load_texts
 from seedtopics.workspace.jobs.requests import Request
 from seedtopics.workspace.projects import get_project
@@ -32,20 +33,18 @@ def explain_text(request: Request, on_progress: OnProgress) -> Arrays:
     from seedtopics.tagging.explaining.attributions import explain
 
     model = run_model(request.workspace, request.run, on_progress)
-    # Loaded here, so that a download shows its progress.
-    model.entailment_model(on_progress)
     explanation = explain(model, **request.arguments, on_progress=on_progress)
     return {"json": np.frombuffer(explanation.to_json().encode(), dtype=np.uint8)}
 
 
 def rows_to_map(result: RunResult, wanted: np.ndarray) -> np.ndarray:
-    """A random sample of the wanted rows that have a word."""
+    """Return a random sample of the wanted rows that have a word."""
     order = result.audit_order
     return np.sort(order[(wanted & (result.tags.best_sentences[:, 0] >= 0))[order]][:MOST_MAPPED])
 
 
 def map_request(workspace: Workspace, run: Run, rows: np.ndarray, stage: int) -> Request:
-    """One stage at a time, so that the first can be shown while the others are drawn."""
+    """Ask for one stage's map, so that the first can be shown while the others are drawn."""
     return Request.about(workspace, run, MAP_JOB, {"rows": rows.tolist(), "stage": stage})
 
 
@@ -61,28 +60,27 @@ def draw_map(request: Request, on_progress: OnProgress) -> Arrays:
         on_progress(Progress("Reading the texts", progress.done, progress.total))
 
     stages = stage_vectors(model, corpus, request.cache, report, load_tags(request.workspace, run).sentences)
-    # A job that an earlier release queued names no stage.
-    vectors = next(islice(stages, request.arguments.get("stage", 0), None))
+    vectors = next(islice(stages, request.arguments["stage"], None))
     on_progress(Progress("Laying out the map", 0, 1))
     return {"places": project(vectors).astype(np.float32)}
 
 
 def sentiment_request(workspace: Workspace, run: Run, most: int) -> Request | None:
-    """For at most this many texts of each topic. None if no model is known to read their language."""
+    """Ask for the sentiment of at most this many texts a topic. None if no reader is known to read their language."""
     chosen = get_project(workspace, run.project_id).settings.entailment_model
     name = chosen or (SMALL_ENTAILMENT_MODEL if run.settings.language == "en" else None)
     return Request.about(workspace, run, SENTIMENT_JOB, {"most": most, "model": name}) if name else None
 
 
 def read_sentiment(request: Request, on_progress: OnProgress) -> Arrays:
-    from seedtopics.pretrained.entailment import load_entailment_model
     from seedtopics.tagging.explaining.sentiment import polarities, topic_clauses
 
-    judge = load_entailment_model(request.arguments["model"], on_progress)
+    reader = open_reader(request.arguments["model"])
+    reader.load(on_progress)
     result, model = load_result(request.workspace, request.run), run_model(request.workspace, request.run, on_progress)
     rows, columns = mentions_to_read(result.tags.tagged, result.audit_order, request.arguments["most"])
     distinct, places = np.unique(rows, return_inverse=True)
     clauses = topic_clauses(model, [result.texts[row] for row in distinct], request.cache, on_progress)
     in_model = [model.codebook.ids.index(id) for id in result.tags.codebook.ids]
     passages = [clauses[place][in_model[column]] for place, column in zip(places, columns, strict=True)]
-    return {"rows": rows, "columns": columns, "polarities": polarities(judge, passages, request.cache, on_progress)}
+    return {"rows": rows, "columns": columns, "polarities": polarities(reader, passages, request.cache, on_progress)}

@@ -125,7 +125,8 @@ def carry_out_run(workspace: Workspace, job: Job, on_progress: OnProgress) -> No
 
 def _tag(workspace: Workspace, run: Run, on_progress: OnProgress) -> tuple[ModelFiles, Tags]:
     fitted = fit_of(workspace, run, on_progress)
-    model = fitted.fit.model(run.settings, frozen_checks(workspace, run.check_set_id), on_progress)
+    fitted.hold(on_progress)
+    model = fitted.model(run.settings.tuning, frozen_checks(workspace, run.check_set_id), on_progress)
     return ModelFiles.of(model, fitted.codebook), fitted.tag(model, on_progress)
 
 

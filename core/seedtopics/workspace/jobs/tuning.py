@@ -1,14 +1,14 @@
 """Tune's jobs: fitting a run's grid of γ and ω in the background, and applying a draft."""
 
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import numpy as np
 
-from seedtopics.analysis.accuracy.grid import most_wanted
 from seedtopics.analysis.accuracy.thresholds import levels_of
 from seedtopics.analysis.queues import audit_order
 from seedtopics.progress import OnProgress, Progress
+from seedtopics.tagging.tuning import Tuning, most_wanted
 from seedtopics.workspace.checks import frozen_checks, list_checks
 from seedtopics.workspace.drafts import load_draft
 from seedtopics.workspace.files import load_texts
@@ -34,22 +34,23 @@ def start_grid(workspace: Workspace, run: Run) -> None:
 
 def fill_grid(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
     """Fit the missing points, the most wanted first. It stops early for any other job, and the page starts it again."""
-    from seedtopics.tagging.read_corpus import ReadCorpus
+    from seedtopics.tagging.feature_store import FeatureStore
 
     run = get_run(workspace, job.arguments["run_id"])
     store = GridStore(workspace, run)
     if not (missing := store.missing()):
         return
     fitted, checks = fit_of(workspace, run, on_progress), frozen_checks(workspace, run.check_set_id)
-    rows, sample = np.arange(sum(part.corpus.size for part in fitted.parts)), None
-    if not all(part.can_hold(fitted.fit.model(run.settings, [], on_progress)) for part in fitted.parts):
+    rows, sample = np.arange(len(load_tags(workspace, run).keys)), None
+    if not fitted.hold(on_progress):
         rows = frame.rows if (frame := store.frame()) else _sample_rows(workspace, run)
         texts = load_texts(workspace, run.project_id, run.sources)
-        sample = ReadCorpus(fitted.corpus_of(texts[row] for row in rows), store.cache)
-    store.put_frame(rows, fitted.fit.backend_histograms())
+        sample = FeatureStore(fitted.base, fitted.base.settings.corpus(texts[row] for row in rows), store.cache)
+        sample.hold(on_progress)
+    store.put_frame(rows, fitted.backend_histograms(on_progress))
     while missing:
         point = most_wanted(missing, load_draft(workspace, run).point)
-        model = fitted.fit.model(replace(run.settings, **point._asdict(), thresholds=None), checks, on_progress)
+        model = fitted.model(Tuning(*point), checks, on_progress)
         tags = sample.tag(model, on_progress).in_order_of(fitted.codebook) if sample else fitted.tag(model, on_progress)
         store.put(point, rows, levels_of(tags.scores))
         missing.remove(point)

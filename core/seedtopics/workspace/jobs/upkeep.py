@@ -48,7 +48,7 @@ def recover(workspace: Workspace) -> None:
 def trim_caches(workspace: Workspace) -> None:
     """The projects' and the commands' caches share one cap."""
     folders = [workspace.home / "cache", *workspace.home.glob("projects/*/cache")]
-    trim((path for folder in folders for path in folder.rglob("*.safetensors")), cache_cap())
+    trim((path for folder in folders for path in folder.rglob("*")), cache_cap())
 
 
 def is_disk_nearly_full(workspace: Workspace) -> bool:

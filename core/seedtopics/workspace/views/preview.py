@@ -5,12 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from seedtopics.analysis.accuracy.estimates import Estimates
-from seedtopics.analysis.accuracy.grid import Point
 from seedtopics.analysis.accuracy.thresholds import THRESHOLDS, levels_of, reaching, sweep
 from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.analysis.changes import TopicChange, compare_tags
 from seedtopics.checks.answers import UNCHECKED
 from seedtopics.tagging.tags import moved_to_threshold, threshold_vector
+from seedtopics.tagging.tuning import Point
 from seedtopics.workspace.drafts import Draft
 from seedtopics.workspace.grids import GridFrame, GridStore
 from seedtopics.workspace.views.results import RunResult

@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -6,6 +7,7 @@ from sklearn.metrics import f1_score, precision_score
 
 from seedtopics import Codebook, Tagger, Topic
 from seedtopics.pretrained.entailment import EntailmentModel
+from seedtopics.tagging.backends import protocol, shortlist
 from seedtopics.tagging.explaining.attributions import explain
 from seedtopics.text.words import WORD
 
@@ -80,11 +82,32 @@ def test_an_edit_reads_no_pair_twice_and_little_but_its_topic(reader, sided_code
     assert np.mean([hypothesis == wording for _, hypothesis in pairs_read]) > 0.7
 
 
+def test_a_saved_model_keeps_its_scores_when_every_number_in_the_code_and_the_heads_changes(
+    reader, reviews, monkeypatch, tmp_path
+):
+    reader.save(tmp_path)
+    texts = [*reviews[:6], "Expensive"]
+    expected = Tagger.load(tmp_path).predict_proba(texts)
+    # A row's marker, and how many sentences go into one batch, are no part of the method.
+    spared, changed = {"_NOTHING_LEFT", "CHUNK_TEXTS", "FORMAT_VERSION"}, 0
+    for module in [module for name, module in sys.modules.items() if name.startswith("seedtopics.tagging")]:
+        for name, value in list(vars(module).items()):
+            if name.isupper() and type(value) in (int, float) and name not in spared:
+                monkeypatch.setattr(module, name, 2 * value + 1)
+                changed += 1
+    for module in (protocol, shortlist):
+        monkeypatch.setattr(module, "shipped_head", None)
+    assert changed > 30
+    np.testing.assert_array_equal(Tagger.load(tmp_path).predict_proba(texts), expected)
+
+
 def test_a_sentence_is_read_for_a_few_topics_only(reader, reviews, pairs_read, tmp_path):
     reader.save(tmp_path)
     sentences = len(Tagger.load(tmp_path).tag(reviews[:20]).sentences)
     model = reader.model_
-    assert len(pairs_read) == pytest.approx(model.network.zero_shot.backend.pairs(sentences, model.codebook), rel=0.5)
+    assert len(pairs_read) == pytest.approx(
+        model.network.zero_shot.backend.pairs(model.head, sentences, model.codebook), rel=0.5
+    )
 
 
 def test_gradients_run_through_the_reader_and_shade_the_not(reader):
@@ -114,10 +137,3 @@ def test_an_always_phrase_earns_its_tag_unless_it_is_excluded(preset, reviews):
     assert tagger.predict(texts)[:, 0].tolist() == [True, False, False]
     assert tagger.tag(texts).evidence(0, 0) == "It was a Code Red day."
     assert explain(tagger.model_, "It was a Code Red day.", topic.id).parts["always"] > 5
-
-
-def test_the_entailment_model_may_still_read_a_sample_only(reviews, pairs_read):
-    tagger = Tagger({"Price": "expensive"}, stages={"zero_shot": "sampled_entailment"}).fit(reviews)
-    pairs_read.clear()
-    assert tagger.predict(["It costs a fortune to get in.", "It rained."])[:, 0].tolist() == [True, False]
-    assert pairs_read == []

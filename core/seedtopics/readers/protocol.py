@@ -1,0 +1,55 @@
+"""What tagging, sentiment, naming and the pages ask of a reader."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+import numpy as np
+
+from seedtopics.cache import Cache
+from seedtopics.codebook.topics import Topic
+from seedtopics.progress import OnProgress
+
+if TYPE_CHECKING:
+    from seedtopics.readers.gradients import Spans, VerdictPath
+
+
+class Claim(NamedTuple):
+    """What a text is asked about: one thing in one or more wordings, and the topic that it stands for, if any."""
+
+    statements: tuple[str, ...]
+    topic: Topic | None = None
+
+
+_PRAISE, _COMPLAINT = Claim(("This review is positive.",)), Claim(("This review is negative.",))
+
+
+class Reader(Protocol):
+    """A model that gives verdicts: the log-odds that a text makes a claim."""
+
+    # Whether it is given each text in one piece, and not sentence by sentence.
+    reads_whole_texts: bool = False
+
+    @property
+    def identity(self) -> str:
+        """A key that changes whenever its verdicts would."""
+
+    def load(self, on_progress: OnProgress) -> str | None:
+        """Get ready to read, and return the revision by which a saved model can ask for this very reader again."""
+
+    def verdicts(
+        self, pairs: Sequence[tuple[str, Claim]], cache: Cache, step: str, on_progress: OnProgress
+    ) -> np.ndarray:
+        """Return a verdict for each pair. What is read goes into the cache as it comes, and is not read again."""
+
+    def seconds(self, pairs: int, tokens_a_text: float, operations_a_second: float) -> float:
+        """Estimate how long this many pairs of text and statement take, without loading anything."""
+
+    def explain(self, text: str, words: "Spans", claim: Claim) -> "list[VerdictPath]":
+        """Return differentiable paths from a text's words, whose mean is its verdict. Without gradients, none."""
+        return []
+
+    def polarities(self, texts: Sequence[str], cache: Cache, step: str, on_progress: OnProgress) -> np.ndarray:
+        """Return the log-odds that each text is praise, against a complaint."""
+        pairs = [(text, claim) for claim in (_PRAISE, _COMPLAINT) for text in texts]
+        praise, complaint = self.verdicts(pairs, cache, step, on_progress).reshape(2, -1)
+        return (praise - complaint) / 2
