@@ -24,7 +24,8 @@ from seedtopics.widgets.common.layout import (
     showing_errors,
 )
 from seedtopics.widgets.common.projects import project_sidebar
-from seedtopics.widgets.common.timing import is_leaving, watch_the_browser
+from seedtopics.widgets.common.timing import is_leaving, stamp_route, watch_the_browser, watch_the_work
+from seedtopics.widgets.tune.grid import FOLLOWED_JOBS
 
 
 def main() -> None:
@@ -56,10 +57,11 @@ def main() -> None:
         project_sidebar()
         sign_out_link()
         if not is_leaving():
+            watch_the_work(st.session_state.get("project_id", ""), FOLLOWED_JOBS if page.title == "Tune" else [])
             page.run()
 
 
 # Given a script instead of a callable, Streamlit would serve pages/ directly, without passing through here.
 # Only the analyst passes the gate, which serves raters their survey itself.
-routes = [survey_route(as_analyst=True), plotly_route()]
+routes = [survey_route(as_analyst=True), plotly_route(), stamp_route()]
 app = st.App(main, routes=routes, middleware=[Middleware(Gate)], on_script_error=show_error)

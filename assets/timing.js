@@ -1,11 +1,13 @@
-// Puts clicks in an order that loses nothing. It is run again at the start of every full rerun; see timing.py.
+// Puts clicks and jobs' ends in an order that loses nothing. It is run again at the start of every full rerun; see timing.py.
 window.fullReruns = (window.fullReruns ?? 0) + 1;
 if (window.fullReruns === 1) {
   const TICK_MS = 50, RETRY_MS = 1000;
   // A table sends an edit a moment after its cell closes, and sends none if nothing changed.
   const SEND_MS = 400, NO_EDIT_MS = 3000;
+  // The work's stamp is asked for often while the page is lively. A click's rerun takes a moment to show as running.
+  const LIVELY_MS = 5000, ASK_LIVELY_MS = 300, ASK_IDLE_MS = 2000, CLICK_MS = 500;
   const find = (selector) => document.querySelector(selector);
-  let edit = null, held = null, pressedAt = -Infinity;
+  let edit = null, held = null, pressedAt = -Infinity, clickedAt = -Infinity, ranAt = 0, askedAt = 0, outdated = null;
 
   const noteOpenCell = () => {
     const cell = find("#portal :is(textarea, input):not(:disabled, [readonly])");
@@ -16,6 +18,7 @@ if (window.fullReruns === 1) {
   addEventListener("keydown", noteOpenCell, true);
 
   addEventListener("click", (event) => {
+    clickedAt = performance.now();
     const target = event.isTrusted && event.target.closest("a, button[data-testid^=stBaseButton]");
     if (!target || target.closest("#portal, [data-testid=stDataFrame]")) return;
     const isRepeat = event.detail > 1 && target.dataset.testid?.includes("primary");
@@ -25,15 +28,25 @@ if (window.fullReruns === 1) {
     if (!isRepeat) held = target;
   }, true);
 
+  const askIfOutdated = async ({ url, stamp }) => {
+    askedAt = Infinity;
+    const answer = fetch(url, { cache: "no-store", signal: AbortSignal.timeout(30_000) });
+    const present = await answer.then((response) => (response.ok ? response.text() : stamp)).catch(() => stamp);
+    [outdated, askedAt] = [present === stamp ? null : stamp, performance.now()];
+  };
+
   setInterval(() => {
-    const now = performance.now();
-    if (noteOpenCell() || !find("[data-test-script-state=notRunning]")) return;
+    const now = performance.now(), isRunning = !find("[data-test-script-state=notRunning]");
+    const link = find("[class*=st-key-when-free] a"), trigger = find("[class*=st-key-when-free] .trigger");
+    if (isRunning) ranAt = now;
+    if (trigger?.url && now - askedAt > (now - ranAt < LIVELY_MS ? ASK_LIVELY_MS : ASK_IDLE_MS)) askIfOutdated(trigger);
+    if (noteOpenCell() || isRunning) return;
     if (edit && now - edit.at < (window.fullReruns > edit.reruns ? SEND_MS : NO_EDIT_MS)) return;
-    const link = find("[class*=st-key-when-free] a");
-    const press = link ? () => link.click() : find("[class*=st-key-when-free] .trigger")?.press;
+    // A press that is lost is made again, since the page stays outdated until a full rerun takes a new stamp.
+    const press = link ? () => link.click() : trigger?.stamp === outdated && now - clickedAt > CLICK_MS && trigger.press;
     if (held) {
       held.click();
-    } else if (press && !find("[data-testid=stDialog]") && now - pressedAt > RETRY_MS) {
+    } else if (press && !find("[data-testid=stDialog], [role=listbox]") && now - pressedAt > RETRY_MS) {
       pressedAt = now;
       press();
     }

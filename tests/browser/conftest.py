@@ -14,12 +14,14 @@ from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=PATIENCE_MS)
 
+SEEDTOPICS = ("-m", "seedtopics")
+
 
 class Server:
-    """`seedtopics app` on a free loopback port, with a home of its own."""
+    """A running `seedtopics app` on a free loopback port, with a home of its own."""
 
-    def __init__(self, home):
-        self.home = home
+    def __init__(self, home, program=SEEDTOPICS):
+        self.home, self.program = home, program
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
@@ -27,7 +29,7 @@ class Server:
     def start(self):
         options = ["--port", str(self.port), "--home", str(self.home), "--no-browser"]
         self.process = psutil.Popen(
-            [sys.executable, "-m", "seedtopics", "app", *options], cwd=self.home.parent, stdout=subprocess.DEVNULL
+            [sys.executable, *self.program, "app", *options], cwd=self.home.parent, stdout=subprocess.DEVNULL
         )
         for _ in range(600):
             try:
@@ -55,8 +57,9 @@ def browser():
 
 
 @pytest.fixture
-def server(browser, tmp_path):
-    server = Server(tmp_path / "home")
+def server(browser, tmp_path, request):
+    """Start the app, or the program that the test gives as this fixture's parameter."""
+    server = Server(tmp_path / "home", getattr(request, "param", SEEDTOPICS))
     server.start()
     yield server
     server.stop()
@@ -64,7 +67,7 @@ def server(browser, tmp_path):
 
 @pytest.fixture(scope="module")
 def shared_server(browser, tmp_path_factory):
-    """For a file's tests that leave each other alone. It runs no jobs."""
+    """Start one app for a file's tests that leave each other alone. It runs no jobs."""
     server = Server(tmp_path_factory.mktemp("shared") / "home")
     server.home.mkdir()
     with FileLock(server.home / "worker.lock"):
@@ -75,7 +78,7 @@ def shared_server(browser, tmp_path_factory):
 
 @pytest.fixture
 def no_jobs(server):
-    """Keeps the worker waiting before it loads torch. Ask for it before `page`."""
+    """Keep the worker waiting before it loads torch. Ask for it before `page`."""
     server.home.mkdir(exist_ok=True)
     with FileLock(server.home / "worker.lock"):
         yield
@@ -83,7 +86,7 @@ def no_jobs(server):
 
 @pytest.fixture
 def page(browser, server):
-    """A tab on the app. The test fails if it ever asks another host for anything, or ends on a traceback."""
+    """Open a tab on the app. The test fails if it ever asks another host for anything, or ends on a traceback."""
     outside = []
     context = browser.new_context(viewport={"width": 1440, "height": 1900})
     context.add_init_script(NO_ANIMATION)

@@ -1,11 +1,16 @@
-"""Clicks that come at awkward moments. The runs stay queued, so the page keeps polling."""
+"""Clicks and ends of jobs that come at awkward moments. The jobs stay queued until a test ends them."""
 
+from pathlib import Path
+
+import pytest
 from driving import button, go_to, saved_codebook, settle, start_typing_in_cell
 from playwright.sync_api import expect
+from waiting import wait_until
 
 from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.tagging import start_run
+from seedtopics.workspace.jobs.worker import run_job
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.store.archives import write_archive
 from seedtopics.workspace.store.database import Workspace
@@ -51,3 +56,27 @@ def test_nothing_is_lost_or_done_twice(tagged_sample, server, no_jobs, page, tmp
     settle(page)
     assert tagged_sample.id in page.url
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+
+
+@pytest.mark.parametrize("server", [[Path(__file__).with_name("pausing_app.py")]], ids=["pausing"], indirect=True)
+def test_a_run_that_ends_while_the_page_is_drawn_is_shown(tagged_sample, server, no_jobs, page, tmp_path):
+    workspace, paused = Workspace(server.home), tmp_path / "paused"
+
+    def end_the_run_during_the_pause():
+        wait_until(paused.exists)
+        paused.unlink()
+        run_job(workspace, queue.take_next(workspace, ["tag"]))
+
+    go_to(page, "Review")
+    expect(page.locator(".card .done")).to_contain_text("0 of 10")
+    queue.cancel(workspace, queue.latest_job(workspace, tagged_sample.id, "warming").id)
+    page.keyboard.type("ynynynynyn")
+    end_the_run_during_the_pause()
+    expect(page.get_by_role("heading", name="→")).to_be_visible()
+    expect(page.locator(".card .done span")).to_have_text("0 of 10")
+
+    go_to(page, "Tune")
+    expect(page.get_by_text("This run learnt from 10 texts")).to_be_visible()
+    button(page, "Tag without them").click()
+    end_the_run_during_the_pause()
+    expect(page.get_by_text("learns from every answer: 10 texts so far")).to_be_visible()

@@ -5,62 +5,87 @@ edited cell is saved, and drops the second half of a double click on a main butt
 """
 
 import time
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NoReturn, ParamSpec
+from typing import Any, NoReturn
+from urllib.parse import urlencode
 
 import streamlit as st
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
 
+from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import web_folder
-from seedtopics.widgets.common.state import keep_worker_running
+from seedtopics.widgets.common.state import keep_worker_running, workspace
+from seedtopics.workspace.jobs import queue
+from seedtopics.workspace.jobs.model_requests import EXPLANATION_JOB
+from seedtopics.workspace.jobs.wording import WORDING_JOB
 
-Arguments = ParamSpec("Arguments")
-
-_IS_POLLING, _DESTINATION = "is polling", "destination"
+_IS_POLLING, _DESTINATION, _STAMP_PATH = "is polling", "destination", "/work-stamp"
+# A page waits for these as it draws, and asks again for one that failed, so a rerun at their end could loop.
+_AWAITED = [EXPLANATION_JOB, WORDING_JOB]
 
 
 def watch_the_browser() -> None:
-    """At the start of every full rerun."""
+    """Run assets/timing.js, as every full rerun must at its start."""
     st.session_state[_IS_POLLING] = False
     script = (web_folder() / "assets" / "timing.js").read_text("utf-8")
     # A script is run again only if its text has changed.
     st.container(key="timing").html(f"<script>{script}// {time.time_ns()}</script>", unsafe_allow_javascript=True)
 
 
-def polling(seconds: float) -> Callable[[Callable[Arguments, None]], Callable[Arguments, None]]:
-    """Makes a fragment that follows the worker."""
+def watch_the_work(project_id: str, followed: Sequence[str]) -> None:
+    """Rerun the page once any of the project's jobs ends, or one of a `followed` kind moves on.
 
-    def decorate(draw: Callable[Arguments, None]) -> Callable[Arguments, None]:
-        @wraps(draw)
-        def poll(*arguments: Arguments.args, **options: Arguments.kwargs) -> None:
-            st.session_state[_IS_POLLING] = True
-            keep_worker_running()
-            draw(*arguments, **options)
-
-        return st.fragment(poll, run_every=seconds)
-
-    return decorate
+    Call it before the page reads anything. Whatever the page then misses has changed the stamp that is taken here.
+    """
+    _watcher(project_id, followed, queue.work_stamp(workspace(), project_id, _AWAITED, followed))
 
 
-def rerun_when_free(key: str) -> None:
-    """For a `polling` fragment. A rerun now would close an open dialog, with whatever is typed in it."""
-    with st.container(key=f"when-free {key}"):
-        if _trigger()(key=f"refresh {key}", on_pressed_change=lambda: None).pressed:
-            st.rerun()
+@st.fragment
+def _watcher(project_id: str, followed: Sequence[str], stamp: str) -> None:
+    """Draw the trigger. In a fragment, a press waits its turn, where a full rerun would cut short a click's."""
+    data = {"stamp": stamp, "url": f"{_STAMP_PATH}?{urlencode({'project': project_id, 'followed': followed}, True)}"}
+    with st.container(key="when-free work"):
+        is_pressed = _trigger()(key="watcher", data=data, on_pressed_change=lambda: None).pressed
+    # The rerun that it waited for may have caught up, and opened a dialog.
+    if is_pressed and stamp != queue.work_stamp(workspace(), project_id, _AWAITED, followed):
+        st.rerun()
 
 
 @st.cache_resource(show_spinner=False)
 def _trigger() -> Callable[..., Any]:
-    """Not a button, since a click on one would close an open popover."""
-    js = """export default ({ parentElement, setTriggerValue }) => {
-        parentElement.querySelector(".trigger").press = () => setTriggerValue("pressed", true);
+    """Return the component that timing.js presses. A click on a button would close an open popover."""
+    js = """export default ({ data, parentElement, setTriggerValue }) => {
+        Object.assign(parentElement.querySelector(".trigger"), data, { press: () => setTriggerValue("pressed", true) });
     }"""
     return st.components.v2.component("trigger", html='<i class="trigger"></i>', js=js, isolate_styles=False)
 
 
+def stamp_route() -> Route:
+    """Return the route at which timing.js asks for the present stamp, which takes no rerun."""
+
+    def respond(request: Request) -> Response:
+        project_id, followed = request.query_params.get("project", ""), request.query_params.getlist("followed")
+        try:
+            # Only a worker's replacement ends the jobs that it left behind.
+            if queue.is_any_waiting(workspace(), or_running=True):
+                keep_worker_running()
+            return PlainTextResponse(queue.work_stamp(workspace(), project_id, _AWAITED, followed))
+        except (SeedtopicsError, OSError):
+            return Response(status_code=503)
+
+    return Route(_STAMP_PATH, respond)
+
+
+def note_polling() -> None:
+    """Tell `go_to` that the page has a fragment with a timer."""
+    st.session_state[_IS_POLLING] = True
+
+
 def go_to(page: Path) -> NoReturn:
-    """`st.switch_page` for a dialog. A poll that is on its way names the old page, and would blank the new one."""
+    """Switch page from a dialog. A poll that is on its way names the old page, and would blank the new one."""
     if not st.session_state.get(_IS_POLLING):
         st.switch_page(page)
     st.session_state[_DESTINATION] = page
@@ -68,7 +93,7 @@ def go_to(page: Path) -> NoReturn:
 
 
 def is_leaving() -> bool:
-    """Whether this rerun only ends the polls, and has the browser follow a link."""
+    """Return whether this rerun only ends the polls, and has the browser follow a link."""
     if page := st.session_state.pop(_DESTINATION, None):
         st.container(key="when-free link").page_link(page, label="Go on")
     return page is not None

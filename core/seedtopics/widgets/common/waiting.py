@@ -7,21 +7,21 @@ import streamlit as st
 from seedtopics.cache import Arrays
 from seedtopics.errors import SeedtopicsError
 from seedtopics.widgets.common.layout import literal
-from seedtopics.widgets.common.state import keep_worker_running, workspace
-from seedtopics.widgets.common.timing import polling, rerun_when_free
+from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.common.timing import note_polling
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.requests import Request
 
 _POLL_SECONDS = 0.1
 
 
-@polling(0.4)
+@st.fragment(run_every=0.4)
 def job_progress(job_id: int, about: str = "") -> None:
-    """Reruns the page when the job ends."""
+    """Draw a job's progress as it goes, with a button to cancel it."""
+    note_polling()
     job = queue.get_job(workspace(), job_id)
     if job is None or not job.active:
         st.container(border=True).progress(1.0, "Ended.")
-        rerun_when_free(f"job {job_id}")
         return
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):
         left = "…" if job.seconds_left is None else f": about {duration(job.seconds_left)} left in this step"
@@ -37,7 +37,7 @@ def job_progress(job_id: int, about: str = "") -> None:
 
 
 def in_background(request: Request, start_label: str, about: str) -> Arrays | None:
-    """The answer, or None and its job's progress."""
+    """Return the answer, or draw its job's progress and return None."""
     if answer := request.answer():
         return answer
     job = request.job()
@@ -53,12 +53,11 @@ def in_background(request: Request, start_label: str, about: str) -> Arrays | No
 
 
 def wait_for(request: Request) -> Arrays:
-    """For a request that takes a moment."""
+    """Return the answer to a request that takes a moment, holding up the page until it comes."""
     if answer := request.answer():
         return answer
     job_id, status = request.job(again=True).id, st.empty()
     while (job := queue.get_job(workspace(), job_id)) and job.active:
-        keep_worker_running()
         status.progress(job.fraction, literal(f"{job.step}…"))
         time.sleep(_POLL_SECONDS)
     status.empty()

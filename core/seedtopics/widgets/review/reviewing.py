@@ -31,9 +31,8 @@ _MODES = {
 @st.fragment
 def reviewing(result: RunResult, files: list[DataFile]) -> None:
     run, sitting = result.run, Sitting.with_new_answers()
-    busy = is_running(workspace(), run.project_id)
-    if list_runs(workspace(), run.project_id)[0].id != run.id:
-        st.rerun()  # a round has been taught since the page began to draw
+    # A round can start only from the latest run, and the page may be about to be drawn again for a newer one.
+    busy = is_running(workspace(), run.project_id) or list_runs(workspace(), run.project_id)[0].id != run.id
     checks = list_checks(workspace(), run.project_id)
     review = Review(result, checks, taught_checks(run))
     column, teaches = _choices(review)
@@ -88,7 +87,7 @@ def _choices(review: Review) -> tuple[int, bool]:
 
 
 def _teach_a_full_round(review: Review, sitting: Sitting) -> bool:
-    """Whether there was one."""
+    """Start the round of a topic that has enough new answers, and return whether there was one."""
     for column, id in enumerate(review.result.tags.codebook.ids):
         if id in sitting.owed and review.in_round(column) >= ROUND:
             sitting.owed.remove(id)

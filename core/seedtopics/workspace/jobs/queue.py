@@ -4,12 +4,13 @@ import time
 from collections.abc import Callable, Collection
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import or_, select, update
 
 from seedtopics.errors import SeedtopicsError
+from seedtopics.hashing import content_hash
 from seedtopics.progress import Progress
 from seedtopics.workspace.store.database import Workspace, require_project
-from seedtopics.workspace.store.schema import Job
+from seedtopics.workspace.store.schema import Job, Project
 
 _ACTIVE = Job.state.in_(["queued", "running"])
 _SECONDS_BETWEEN_REPORTS = 0.25
@@ -17,7 +18,7 @@ _SECONDS_BEFORE_ESTIMATING = 1.5
 
 
 class CancelledError(Exception):
-    """Raised inside a job that is no longer wanted."""
+    """The error that stops a job that is no longer wanted."""
 
 
 class AlreadyActiveError(SeedtopicsError):
@@ -51,9 +52,18 @@ def cancel(workspace: Workspace, job_id: int) -> None:
         session.execute(update(Job).filter_by(id=job_id, state="queued").values(state="cancelled"))
 
 
-def is_any_waiting(workspace: Workspace) -> bool:
+def is_any_waiting(workspace: Workspace, or_running: bool = False) -> bool:
     with workspace.transaction() as session:
-        return session.scalar(select(Job.id).filter_by(state="queued").limit(1)) is not None
+        return session.scalar(select(Job.id).where(_ACTIVE if or_running else Job.state == "queued")) is not None
+
+
+def work_stamp(workspace: Workspace, project_id: str, ignored: Collection[str], followed: Collection[str]) -> str:
+    """Return a text that changes when a job of any of the project's questions ends, or a `followed` kind moves on."""
+    jobs = select(Job.id).join(Project).where(or_(Project.id == project_id, Project.parent_id == project_id))
+    ended = jobs.where(~_ACTIVE, Job.kind.not_in(ignored))
+    moving = jobs.add_columns(Job.step, Job.fraction).where(_ACTIVE, Job.kind.in_(followed))
+    with workspace.transaction() as session:
+        return content_hash([sorted(map(tuple, session.execute(query))) for query in (ended, moving)])
 
 
 def take_next(workspace: Workspace, kinds: Collection[str] | None = None) -> Job | None:
@@ -71,14 +81,14 @@ def finish(workspace: Workspace, job_id: int, state: str, error: str | None = No
 
 
 def fail_abandoned(workspace: Workspace) -> None:
-    """For a worker that has just started: whatever is running has lost its worker."""
+    """Fail the running jobs, which a worker that has just started knows to have lost theirs."""
     message = "The run stopped because the app was closed or ran out of memory. Run again: finished stages are reused."
     with workspace.transaction() as session:
         session.execute(update(Job).filter_by(state="running").values(state="failed", error=message))
 
 
 def fail_all(workspace: Workspace, error: str) -> None:
-    """When no worker can be started."""
+    """Fail every active job, for when no worker can be started."""
     with workspace.transaction() as session:
         session.execute(update(Job).where(_ACTIVE).values(state="failed", error=error))
 

@@ -16,7 +16,7 @@ from seedtopics.workspace.store.schema import Job, Run
 
 @dataclass(frozen=True)
 class Request:
-    """`kind` is that of its job. `arguments` must come back from JSON as they went in."""
+    """A question for the worker, whose job is of this `kind`. `arguments` must come back from JSON unchanged."""
 
     workspace: Workspace
     project_id: str
@@ -45,7 +45,7 @@ class Request:
         return self.cache.get(self.kind, self.key)
 
     def job(self, again: bool = False) -> Job:
-        """Its job, which is queued if there is none. One that failed or was cancelled stays so, unless `again`."""
+        """Return its job, queued if there is none. One that failed or was cancelled stays so, unless `again`."""
         project_id, arguments = self.project_id, {"run_id": self.run_id, **self.arguments}
         with self.workspace.transaction() as session:
             require_project(session, project_id)
@@ -60,15 +60,17 @@ class Request:
 
 
 def answering(compute: Callable[[Request, OnProgress], Arrays]) -> Callable[[Workspace, Job, OnProgress], None]:
-    """The job handler for one kind of request."""
+    """Return the job handler for one kind of request."""
 
     def handle(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
         arguments = dict(job.arguments)
         run_id = arguments.pop("run_id")
         request = Request(workspace, job.project_id, job.kind, arguments, run_id)
         request.cache.remember(job.kind, request.key, lambda: compute(request, on_progress))
-        # The arguments may hold a user's text, and are of no more use.
+        # The arguments may hold a user's text. One blank row a kind stands in, so that the work's stamp changes.
         with workspace.transaction() as session:
-            session.execute(delete(Job).filter_by(id=job.id))
+            session.execute(delete(Job).filter_by(project_id=job.project_id, kind=job.kind, state="done"))
+            if session.execute(delete(Job).filter_by(id=job.id).returning(Job.id)).first():
+                session.add(Job(project_id=job.project_id, kind=job.kind, arguments={}, state="done"))
 
     return handle
