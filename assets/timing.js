@@ -7,7 +7,8 @@ if (window.fullReruns === 1) {
   // The work's stamp is asked for often while the page is lively. A click's rerun takes a moment to show as running.
   const LIVELY_MS = 5000, ASK_LIVELY_MS = 300, ASK_IDLE_MS = 2000, CLICK_MS = 500;
   const find = (selector) => document.querySelector(selector);
-  let edit = null, held = null, pressedAt = -Infinity, clickedAt = -Infinity, ranAt = 0, askedAt = 0, outdated = null;
+  let edit = null, held = null, pressedAt = -Infinity, clickedAt = -Infinity, isPressing = false;
+  let ranAt = 0, askedAt = 0, outdated = null;
 
   const noteOpenCell = () => {
     const cell = find("#portal :is(textarea, input):not(:disabled, [readonly])");
@@ -22,7 +23,7 @@ if (window.fullReruns === 1) {
     const target = event.isTrusted && event.target.closest("a, button[data-testid^=stBaseButton]");
     if (!target || target.closest("#portal, [data-testid=stDataFrame]")) return;
     const isRepeat = event.detail > 1 && target.dataset.testid?.includes("primary");
-    if (!edit && !isRepeat) return;
+    if (!edit && !isPressing && !isRepeat) return;
     event.preventDefault();
     event.stopPropagation();
     if (!isRepeat) held = target;
@@ -40,15 +41,17 @@ if (window.fullReruns === 1) {
     const link = find("[class*=st-key-when-free] a"), trigger = find("[class*=st-key-when-free] .trigger");
     if (isRunning) ranAt = now;
     if (trigger?.url && now - askedAt > (now - ranAt < LIVELY_MS ? ASK_LIVELY_MS : ASK_IDLE_MS)) askIfOutdated(trigger);
-    if (noteOpenCell() || isRunning) return;
+    if (noteOpenCell() || isRunning || isPressing) return;
     if (edit && now - edit.at < (window.fullReruns > edit.reruns ? SEND_MS : NO_EDIT_MS)) return;
     // A press that is lost is made again, since the page stays outdated until a full rerun takes a new stamp.
     const press = link ? () => link.click() : trigger?.stamp === outdated && now - clickedAt > CLICK_MS && trigger.press;
     if (held) {
       held.click();
     } else if (press && !find("[data-testid=stDialog], [role=listbox]") && now - pressedAt > RETRY_MS) {
-      pressedAt = now;
+      [pressedAt, isPressing] = [now, true];
       press();
+      // Streamlit sends it at its next timeout. A click before then would go with it, and rerun only the trigger.
+      setTimeout(() => (isPressing = false));
     }
     edit = held = null;
   }, TICK_MS);
