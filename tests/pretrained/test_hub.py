@@ -1,14 +1,17 @@
-"""Downloads, from a stand-in hub on the loopback address. It offers Xet, and then refuses it."""
+"""Test downloads from a stand-in hub on the loopback address. It offers Xet, and then refuses it."""
 
 import hashlib
 import json
 import os
 import select
+import signal
 import socket
 import socketserver
 import subprocess
 import sys
 import threading
+import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import huggingface_hub
@@ -21,6 +24,7 @@ from seedtopics.progress import ignore_progress
 
 COMMIT = "a" * 40
 FILES = {"config.json": b"{}", "model.safetensors": bytes(25_000_000), "pytorch_model.bin": b"pickle"}
+FILES |= {"README.md": b"needless", "onnx/config.json": b"{}"}
 FETCH = """
 import json, os, sys
 from seedtopics import SeedtopicsError
@@ -62,7 +66,12 @@ class Hub(BaseHTTPRequestHandler):
         return body
 
     def do_GET(self):
-        self.wfile.write(self.do_HEAD())
+        body = self.do_HEAD()
+        # Slowly, so that there is progress to report. A cancelled download hangs up.
+        with suppress(ConnectionError):
+            for start in range(0, len(body), 10**6):
+                self.wfile.write(body[start : start + 10**6])
+                time.sleep(0.04)
 
     def log_message(self, *arguments):
         pass
@@ -105,6 +114,8 @@ def test_weights_in_torchs_own_format_are_fetched_only_when_asked_for(hub, tmp_p
     monkeypatch.delitem(FILES, "model.safetensors")
     assert "has no safetensors weights" in fetch(hub.server_port, tmp_path)[0]
     assert fetch(hub.server_port, tmp_path, "older")[0] == ["config.json", "pytorch_model.bin"]
+    disconnect(hub)
+    assert fetch(hub.server_port, tmp_path, "older") == [["config.json", "pytorch_model.bin"], []]
 
 
 def test_without_a_connection_the_message_names_the_model_and_the_way_round(hub, tmp_path):
@@ -116,7 +127,7 @@ def test_without_a_connection_the_message_names_the_model_and_the_way_round(hub,
 
 @pytest.fixture
 def here(hub, tmp_path, monkeypatch):
-    """Points this process at the stand-in, with an empty cache, and with Xet on as it is for users."""
+    """Point this process at the stand-in, with an empty cache, and with Xet on as it is for users."""
     endpoint, constants = f"http://127.0.0.1:{hub.server_port}", huggingface_hub.constants
     template = endpoint + "/{repo_id}/resolve/{revision}/{filename}"
     settings = {"ENDPOINT": endpoint, "HUGGINGFACE_CO_URL_TEMPLATE": template, "HF_HUB_CACHE": str(tmp_path)}
@@ -129,16 +140,47 @@ def here(hub, tmp_path, monkeypatch):
     huggingface_hub.close_session()
 
 
-def test_a_download_can_be_cancelled_and_a_refusal_gets_our_advice(hub, here):
+@pytest.mark.parametrize("stop", [RuntimeError, KeyboardInterrupt])
+def test_a_download_can_be_cancelled_and_a_refusal_gets_our_advice(hub, here, tmp_path, stop):
     def cancel(progress):
         if progress.done > 10**6:
-            raise RuntimeError("cancelled")
+            raise stop("cancelled")
 
-    with pytest.raises(RuntimeError, match="cancelled"):
+    with pytest.raises(stop, match="cancelled"):
         model_folder("maker/model", cancel)
+    assert not list(tmp_path.rglob("model.safetensors"))
     hub.refuses = "model.safetensors"
     with pytest.raises(SeedtopicsError, match="--local-dir FOLDER"):
         model_folder("maker/model", ignore_progress)
+    hub.refuses = "nothing"
+    assert (model_folder("maker/model", ignore_progress) / "model.safetensors").stat().st_size == 25_000_000
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot signal a thread")
+def test_ctrl_c_does_not_wait_for_the_rest_of_a_file(hub, here, tmp_path):
+    interrupts = [signal.SIGINT]
+
+    def interrupt(progress):
+        if interrupts:
+            signal.pthread_kill(threading.main_thread().ident, interrupts.pop())
+
+    with pytest.raises(KeyboardInterrupt):
+        model_folder("maker/model", interrupt)
+    assert not list(tmp_path.rglob("model.safetensors"))
+
+
+@pytest.mark.parametrize("lost", ["config.json", "model.safetensors"])
+def test_a_broken_download_is_picked_up_again(hub, here, lost):
+    folder = model_folder("maker/model", ignore_progress)
+    (folder / lost).resolve().unlink()
+    (folder / lost).unlink(missing_ok=True)
+    assert (model_folder("maker/model", ignore_progress) / lost).read_bytes() == FILES[lost]
+
+
+def test_a_mistyped_folder_makes_no_request(hub, here):
+    with pytest.raises(SeedtopicsError, match="neither a folder nor"):
+        model_folder("./models/my encoder", ignore_progress)
+    assert hub.paths == []
 
 
 def test_a_pinned_model_is_asked_for_by_its_commit_and_only_once(hub, here, monkeypatch):
@@ -151,7 +193,7 @@ def test_a_pinned_model_is_asked_for_by_its_commit_and_only_once(hub, here, monk
 
 
 class Socks(socketserver.BaseRequestHandler):
-    """SOCKS 5 without a password, to the stand-in hub alone."""
+    """A SOCKS 5 proxy without a password, to the stand-in hub alone."""
 
     def handle(self):
         for answer in (b"\5\0", b"\5\0\0\1" + bytes(6)):

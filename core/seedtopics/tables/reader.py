@@ -1,4 +1,4 @@
-"""Reading users' files as tables of text, saying what was skipped."""
+"""Read users' files as tables of text, and say what was skipped."""
 
 import io
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -40,7 +40,7 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Table:
-    """Cells as they were written. The frame's column names are unique; `headers` are the file's own.
+    """A table of cells as they were written. The frame's column names are unique; `headers` are the file's own.
 
     `typed` has the first columns as a Parquet file held them, so that one that is written can keep their types.
     `infos` are for the first columns too. `aliases` lead to a column from either of the header rows that name it.
@@ -58,11 +58,11 @@ class Table:
         return [*self.infos, *(ColumnInfo(named_kind(header)) for header in self.headers[len(self.infos) :])]
 
     def codes(self, column: object) -> dict[str, float | str] | None:
-        """Of a column's value labels."""
+        """Return the codes of a column's value labels."""
         return next((info.codes for name, info in zip(self.frame, self.infos, strict=False) if name == column), None)
 
     def column(self, name: str) -> str:
-        """The frame's column of this name, which for SPSS may be the variable's name or its label."""
+        """Return the frame's column of this name, which for SPSS may be the variable's name or its label."""
         aliases = self.aliases | {
             name_key(alias): column
             for column, info in zip(self.frame.columns, self.infos, strict=False)
@@ -77,7 +77,7 @@ def table_of(rows: Sequence[Sequence[object]], headers: list[str]) -> Table:
 
 
 def applicable_overrides(name: str) -> tuple[str, ...]:
-    """Those that mean something for this kind of file."""
+    """Return the overrides that mean something for this kind of file."""
     suffix = Path(name).suffix.lower()
     kinds = {
         WORKBOOK_SUFFIXES: ("sheet", "header_row"),
@@ -91,7 +91,7 @@ def applicable_overrides(name: str) -> tuple[str, ...]:
 
 
 class TableReader:
-    """Finds a file's columns at once, and parses its rows as they are asked for.
+    """A reader that finds a file's columns at once, and parses its rows as they are asked for.
 
     `expected` are names that the header may hold, which helps to tell it from a title. `list_columns` hold
     comma-separated lists, which people leave unquoted when the column comes last.
@@ -122,12 +122,12 @@ class TableReader:
         self._ends_in_list = name_key(self.headers[-1]) in map(name_key, list_columns)
 
     def chunks(self, size: int | None = None) -> Iterator[Table]:
-        """The rows from the top, about `size` at a time."""
+        """Yield the rows from the top, about `size` at a time."""
         with self._refusing():
             yield from self._chunks(size or CHUNK_ROWS)
 
     def read(self) -> Table:
-        """All the rows at once, which the limits hold for."""
+        """Return all the rows at once, if they are within the limits."""
         chunks, rows, size = [], 0, 0
         with self._refusing():
             limits.check_bytes(size_of(self._source))
@@ -163,8 +163,9 @@ class TableReader:
             self.infos = list(map(ColumnInfo, column_kinds(rows(), len(headers))))
             return list(map(str, headers)), rows
         file = TextFile(source, overrides.encoding)
-        if file.encoding == "cp1252" and not overrides.encoding:
-            self.notes.append("Read as Windows-1252; if letters look wrong, name another encoding.")
+        if not overrides.encoding and not file.encoding.startswith(("utf", "ascii")):
+            guess = file.encoding.replace("cp", "Windows-")
+            self.notes.append(f"Read as {guess}; if letters look wrong, name another encoding.")
         if suffix in JSON_SUFFIXES:
             headers, rows, note = read_json_records(file, names)
             self.notes += filter(None, [note])
@@ -205,9 +206,8 @@ class TableReader:
         else:
             width = max(map(len, top)) if chosen == 0 else len(top[max(first, header.first_data_row)])
             names = ["text"] if width == 1 else [f"column {n + 1}" for n in range(width)]
-            self.notes += ["Found no header row, so the first row is read as data."] * (
-                not needs_name and chosen is None
-            )
+            if not needs_name and chosen is None:
+                self.notes.append("Found no header row, so the first row is read as data.")
         return names, lambda: islice(raw.rows(), header.first_data_row, None)
 
     def _note_skipped(self, top: Sequence[Row], header: Header, source_note: str | None) -> None:
@@ -280,7 +280,7 @@ def _shown(row: Row) -> str:
 
 
 def _groups(sized: Iterable[tuple[Item, int, int]], most_rows: int) -> Iterator[list[Item]]:
-    """Each item comes with its rows and its characters."""
+    """Yield the items in lists of a chunk's size. Each item comes with its rows and its characters."""
     group: list[Item] = []
     rows = characters = 0
     for item, item_rows, item_characters in sized:
@@ -304,7 +304,7 @@ def unique_names(headers: Sequence[str]) -> list[str]:
 
 
 def existing(path: str | Path) -> Path:
-    """The path, or a plain error for a mistyped one."""
+    """Return the path, or raise a plain error for a mistyped one."""
     if not Path(path).is_file() and not Path(path).is_dir():
         raise SeedtopicsError(f"There is no file “{path}”; check the path.")
     return Path(path)

@@ -1,13 +1,15 @@
-"""A text file's lines, read as they are needed."""
+"""Read a text file's lines as they are needed, in the encoding that it has."""
 
 import codecs
 import io
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property, partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import BinaryIO
 
-import charset_normalizer
+import chardet
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.limits import MOST_LINE_CHARACTERS, check_bytes
@@ -15,9 +17,10 @@ from seedtopics.tables.limits import MOST_LINE_CHARACTERS, check_bytes
 # An upload, or a file on disk.
 Source = bytes | Path
 
-_BLOCK = 2**20
-_HEAD_CHARACTERS = 2**20
-_WAYS_OUT = "save it as “CSV UTF-8” or as Excel, or name the encoding that it has"
+# What Excel and Notepad save in, the world over. Among all encodings, short Western files are taken for rare ones.
+_CODE_PAGES = [874, 932, 949, 950, 1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", *(f"cp{page}" for page in _CODE_PAGES)]
+_REMEDY = "save it as “CSV UTF-8” or as Excel, or for texts name the encoding with --encoding or under “Misread?”"
 
 
 def open_binary(source: Source) -> BinaryIO:
@@ -30,69 +33,48 @@ def size_of(source: Source) -> int:
 
 class TextFile:
     def __init__(self, source: Source, encoding: str | None = None) -> None:
-        self._source = source
-        self.encoding = codecs.lookup(encoding or _find_encoding(_telling_block(source))).name
+        encoding = encoding or chardet.detect(_sample(source), include_encodings=_ENCODINGS)["encoding"]
+        if encoding is None:
+            raise SeedtopicsError(f"it is not text in an encoding that can be recognised; {_REMEDY}")
+        self._source, self.encoding = source, codecs.lookup(encoding).name
 
     def lines(self) -> Iterator[str]:
-        """With their line ends."""
-        try:
-            with self._open() as file:
-                for number, line in enumerate(iter(partial(file.readline, MOST_LINE_CHARACTERS + 1), ""), start=1):
-                    if len(line) > MOST_LINE_CHARACTERS:
-                        raise SeedtopicsError(
-                            f"line {number} is longer than the limit of {MOST_LINE_CHARACTERS:,} characters; split it"
-                        )
-                    yield _tidy(line)
-        except UnicodeError as error:
-            raise self._undecodable() from error
+        """Yield the lines, with their line ends."""
+        with self._open() as file:
+            for number, line in enumerate(iter(partial(file.readline, MOST_LINE_CHARACTERS + 1), ""), start=1):
+                if len(line) > MOST_LINE_CHARACTERS:
+                    raise SeedtopicsError(
+                        f"line {number} is longer than the limit of {MOST_LINE_CHARACTERS:,} characters; split it"
+                    )
+                yield _tidy(line)
 
     @cached_property
     def head(self) -> str:
-        """As much of its start as shows how it is laid out."""
-        return self._read(_HEAD_CHARACTERS)
+        """Return as much of its start as shows how it is laid out."""
+        with self._open() as file:
+            return _tidy(file.read(2**20))
 
     def whole(self) -> str:
         check_bytes(size_of(self._source))
-        return self._read(-1)
+        with self._open() as file:
+            return _tidy(file.read())
 
-    def _read(self, characters: int) -> str:
+    @contextmanager
+    def _open(self) -> Iterator[io.TextIOWrapper]:
         try:
-            with self._open() as file:
-                return _tidy(file.read(characters))
+            with io.TextIOWrapper(open_binary(self._source), self.encoding, newline="") as file:
+                yield file
         except UnicodeError as error:
-            raise self._undecodable() from error
-
-    def _open(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(open_binary(self._source), self.encoding, newline="")
-
-    def _undecodable(self) -> SeedtopicsError:
-        return SeedtopicsError(f"some of it is not text in {self.encoding}; {_WAYS_OUT}")
+            raise SeedtopicsError(f"some of it is not text in {self.encoding}; {_REMEDY}") from error
 
 
 def _tidy(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\0", "")
 
 
-def _telling_block(source: Source) -> bytes:
-    """The first block that is not plain ASCII, which is the same in most encodings."""
+def _sample(source: Source) -> bytes:
+    """Return a megabyte from where the file stops being ASCII, which most encodings share, or else from its start."""
     with open_binary(source) as file:
-        blocks = iter(partial(file.read, _BLOCK), b"")
-        block = next((piece for piece in blocks if not piece.isascii() or _is_binary(piece)), b"") + file.read(_BLOCK)
-        if not file.read(1):
-            return block
-    # Cut where a character ends, in UTF-8 and in UTF-16.
-    return block[: next((end for end in range(len(block), 0, -2) if block[end - 1] < 0x80), None)]
-
-
-def _find_encoding(data: bytes) -> str:
-    matches = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
-    # Bytes are never valid UTF-8 by accident, however unusual their characters.
-    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    if match is None or _is_binary(match.output()):
-        raise SeedtopicsError(f"it is not text in UTF-8, UTF-16 or Windows-1252; {_WAYS_OUT}")
-    return "utf_8" if "utf_8" in match.could_be_from_charset else match.encoding
-
-
-def _is_binary(data: bytes) -> bool:
-    """A stray NUL is padding left by an export; many mean that this is not text at all."""
-    return data.count(0) > len(data) / 20
+        if not (block := next(filterfalse(bytes.isascii, iter(partial(file.read, 2**12), b"")), b"")):
+            file.seek(0)
+        return block + file.read(2**20)
