@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from tagging_sets import Case, argument_parser, cases
 
-from seedtopics.analysis.findings.shares import Audit, comparable_scores, corrected_shares
+from seedtopics.analysis.findings.shares import Audit, corrected_shares
 from seedtopics.analysis.intervals import wilson
 from seedtopics.cache import Cache
 from seedtopics.checks.answers import Check
@@ -18,7 +18,7 @@ from seedtopics.tagging.settings import Settings
 
 
 def scorer(case: Case, preset: str) -> Callable[[list[Check]], np.ndarray]:
-    """From checks to the scores of a model that they taught."""
+    """Return a function from checks to the scores of a model that they taught."""
     settings, cache = Settings.checked(preset=preset, language=case.corpus.language), Cache(home_folder() / "cache")
     fit = Fit.of(case.corpus, case.codebook, settings, cache, ignore_progress)
     return lambda checks: fit.tag(fit.model(settings.tuning, checks, ignore_progress), ignore_progress).scores
@@ -31,9 +31,7 @@ def measure(case: Case, preset: str, count: int, draws: int, teach: bool) -> Ite
         rows = np.random.default_rng(draw).choice(len(case.texts), count, replace=False)
         checks = [Check(case.texts[row], dict(zip(ids, case.labels[row].tolist(), strict=True))) for row in rows]
         scores = score(checks) if teach else untaught
-        shares = corrected_shares(
-            comparable_scores(scores, teach), everyone, Audit.of(checks, ids, case.corpus.keys, everyone)
-        )
+        shares = corrected_shares(scores, everyone, Audit.of(checks, ids, case.corpus.keys, everyone))
         yield pd.DataFrame(
             {
                 "topic": case.codebook.names,

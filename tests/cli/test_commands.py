@@ -66,13 +66,18 @@ def test_shares_use_the_audit_alone_and_leave_blank_texts_out(run, tmp_path):
     assert "no check looked for them: Noise" in err
 
 
-def test_shares_are_not_biased_by_the_level_of_cross_fitted_scores(run, tmp_path):
-    scores = [0.9 if n % 10 == 0 else 0.02 if n < 100 else 0.1 for n in range(1000)]
-    tagged = pd.DataFrame({"text": [f"text {n}" for n in range(1000)], "topics": "", "score:Food": scores})
-    tagged.assign(taught=(tagged.index < 100).astype(int)).to_csv("tagged.csv", index=False)
+def test_a_taught_files_scores_narrow_its_shares_as_an_untaught_ones_do(run):
+    # Every score is under the cut-off, so only its level tells the texts with the topic from the others.
+    tagged = pd.DataFrame({"text": [f"text {n}" for n in range(1000)], "score:Food": [0.4, *[0.1] * 9] * 100})
     tagged[:100].assign(labels=["Food", *[""] * 9] * 10).to_csv("checks.csv", index=False)
-    run("shares", "tagged.csv", "--checks", "checks.csv", "--out", "shares.csv")
-    assert pd.read_csv("shares.csv")["share"][0] == 0.1
+    tagged.to_csv("untaught.csv", index=False)
+    tagged.assign(taught=(tagged.index < 100).astype(int)).to_csv("taught.csv", index=False)
+    for name in ("untaught", "taught"):
+        run("shares", f"{name}.csv", "--checks", "checks.csv", "--out", f"{name} shares.csv")
+    assert read("taught shares.csv").equals(read("untaught shares.csv"))
+    share, low, high = pd.read_csv("taught shares.csv").iloc[0, 1:]
+    # The checks alone give 0.055 to 0.174.
+    assert (share, low > 0.07, high < 0.14) == (0.1, True, True)
 
 
 def test_questions_lie_around_each_cut_off_and_are_not_asked_twice(run):

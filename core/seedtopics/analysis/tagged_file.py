@@ -10,7 +10,7 @@ from seedtopics.analysis.accuracy.caveats import suggestion_caveats, weighting_c
 from seedtopics.analysis.accuracy.metrics import overall_scores, score_tags
 from seedtopics.analysis.accuracy.truth import audit_truth
 from seedtopics.analysis.findings.base import Base
-from seedtopics.analysis.findings.shares import Audit, comparable_scores
+from seedtopics.analysis.findings.shares import Audit
 from seedtopics.analysis.queues import question_rows
 from seedtopics.checks.answers import AUDIT, Check, answers_by_key, in_queue
 from seedtopics.checks.label_column import label_matrix, label_values, match_labels
@@ -139,11 +139,10 @@ def share_table(
     column, population, scores = "” and “".join(columns), keys != BLANK_KEY, tagged_scores(frame)
     found = int(np.isin(checked, keys).sum())
     audit, truth = Audit.of(checks, codebook.ids, keys, population), audit_truth(checks, codebook.ids, keys[population])
-    taught = find_column(frame, [TAUGHT_COLUMN]) is not None
     base = Base(population, population, np.ones(len(frame)))
     if weight_column:
         base = replace(base, weights=read_weights(frame[weight_column], population, f"The column “{weight_column}”"))
-    share, low, high = base.corrected(comparable_scores(scores, taught), audit)
+    share, low, high = base.corrected(scores, audit)
 
     notes = [f"Shares of the {population.sum():,} texts in “{column}”, corrected by {found:,} audit checks."]
     if weight_column:

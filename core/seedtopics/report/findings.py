@@ -14,7 +14,7 @@ from seedtopics.analysis.findings.breakdowns import Breakdown, Parts, break_down
 from seedtopics.analysis.findings.drivers import FEWEST_RATED, Effects, rating_effects
 from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments
-from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit, audit_of_files, comparable_scores
+from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit, audit_of_files
 from seedtopics.analysis.findings.stubs import Stubs
 from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import Check
@@ -200,7 +200,7 @@ class Findings:
 
     @cached_property
     def _scores(self) -> np.ndarray:
-        return self.stubs.of(comparable_scores(self.tags.scores, taught=self.tags.answers is not None))
+        return self.stubs.of(self.tags.scores)
 
     @cached_property
     def _audited(self) -> tuple[Audit, np.ndarray]:

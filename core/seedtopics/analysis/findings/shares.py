@@ -9,7 +9,6 @@ import numpy as np
 from seedtopics.analysis.accuracy.truth import audit_truth
 from seedtopics.analysis.intervals import Interval, wilson
 from seedtopics.checks.answers import UNCHECKED, Check, locate
-from seedtopics.tables.tagged import THRESHOLD
 
 # A group, a period or a later file is corrected once this many of its texts are audited.
 FEWEST_CHECKS = 30
@@ -31,7 +30,7 @@ class Audit:
 
     @classmethod
     def of(cls, checks: Sequence[Check], topic_ids: list[str], keys: np.ndarray, population: np.ndarray) -> Self:
-        """`population` is true for the rows that the audit was drawn from."""
+        """Return the audit of the rows for which `population` is true, from which it was drawn."""
         truth = audit_truth(checks, topic_ids, keys[population])
         places = np.where(population, locate(keys, truth.keys), -1)
         rows = np.flatnonzero(places >= 0)
@@ -44,7 +43,7 @@ class Audit:
 
     @property
     def checks(self) -> np.ndarray:
-        """For each topic, how many draws were checked for it."""
+        """How many draws were checked for each topic."""
         return (self.draws @ (self.answers != UNCHECKED)).round().astype(int)
 
     def within(self, population: np.ndarray) -> Self:
@@ -59,7 +58,7 @@ def audit_of_files(
     files: np.ndarray,
     frames: np.ndarray,
 ) -> tuple[Audit, np.ndarray]:
-    """The audit, and the part of the population that it speaks for.
+    """Return the audit, and the part of the population that it speaks for.
 
     `files` numbers each row's file, and `frames` has, as (frames, files), each set that checks were drawn from.
     Files that were always drawn from together are a stratum. One joins when it has enough checks, weighted by its size.
@@ -84,19 +83,10 @@ def audit_of_files(
     return audit, population & np.isin(strata, joined)
 
 
-def comparable_scores(scores: np.ndarray, taught: bool) -> np.ndarray:
-    """What shares are corrected with: the scores, or if checks taught the model, only their side of the cut-off.
-
-    The first release scored checked texts with another VAE, whose low scores lie at another level and would bias a
-    share. Its tagged files cannot be told from today's, whose intervals this widens by about 4%.
-    """
-    return (scores >= THRESHOLD).astype(float) if taught else scores
-
-
 def corrected_shares(
     scores: np.ndarray, population: np.ndarray, audit: Audit, weights: np.ndarray | None = None
 ) -> Interval:
-    """The audit's share, moved by how far its scores lie from the population's. An unchecked topic's is NaN.
+    """Return the audit's share, moved by how far its scores lie from the population's, or NaN for an unchecked topic.
 
     The interval is Wilson's, for a plain sample that would be as precise. A normal one fails on rare topics.
     `weights` are the survey's, for all rows.
