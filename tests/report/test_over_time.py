@@ -34,6 +34,12 @@ def test_a_stray_date_is_set_aside_and_stretches_nothing(made_up_run, count, str
     assert f"{stray[:4]}: 1." in " ".join(over_time.notes)
 
 
+@pytest.mark.parametrize("count", [9, 10, 19, 20])
+def test_a_few_dated_texts_are_reported(made_up_run, count):
+    report = report_of(made_up_run, dates_of(count), {"Price": np.arange(count) < 3})
+    assert figures(report, "share")["Price"].estimate == pytest.approx(3 / count)
+
+
 def test_a_step_is_reported_as_one_and_at_its_size(made_up_run):
     dates = dates_of(2000)
     report = report_of(

@@ -24,9 +24,9 @@ _MOST_STRAY, _LEAST_STRETCH = 0.05, 0.05
 
 
 def stray_dates(dates: np.ndarray) -> np.ndarray:
-    """Which lie in a thin stretch before or after all the others, as a mistyped year does."""
+    """Return which dates lie in a thin stretch before or after all the others, as a mistyped year does."""
     days = np.sort(dates[~np.isnat(dates)])
-    most = max(int(_MOST_STRAY * len(days)), len(days) >= _FEWEST_IN_A_PERIOD)
+    most = max(int(_MOST_STRAY * len(days)), 1) if len(days) >= _FEWEST_IN_A_PERIOD else 0
     if not most or days[most] == days[-most - 1]:
         return np.zeros(len(dates), dtype=bool)
     ends = []
@@ -37,12 +37,12 @@ def stray_dates(dates: np.ndarray) -> np.ndarray:
 
 
 def are_thin(texts: np.ndarray) -> np.ndarray:
-    """Which periods, given how many texts each has, are too thin to draw."""
+    """Return which periods, given how many texts each has, are too thin to draw."""
     return texts < max(_FEWEST_IN_A_PERIOD, np.median(texts[texts > 0]) / _THINNER)
 
 
 def periods_for(dates: np.ndarray) -> list[str]:
-    """The lengths of period that these dates can be shown in, the most fitting first."""
+    """Return the lengths of period that these dates can be shown in, the most fitting first."""
     known = pd.DatetimeIndex(dates[~np.isnat(dates)])
     sizes = {period: known.to_period(code).value_counts().to_numpy() for period, (code, _) in PERIODS.items()}
     counts = {period: len(each) for period, each in sizes.items() if 1 < len(each) <= _MOST_PERIODS}
@@ -55,7 +55,7 @@ def periods_for(dates: np.ndarray) -> list[str]:
 
 
 def by_period(dates: np.ndarray, period: str) -> Parts:
-    """An empty period is kept as a gap, unless there would be too many."""
+    """Divide the texts by period. An empty one is kept as a gap, unless there would be too many."""
     code, pattern = PERIODS[period]
     text_periods = pd.DatetimeIndex(dates).to_period(code)
     periods = pd.period_range(text_periods.min(), text_periods.max())
