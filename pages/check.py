@@ -9,7 +9,7 @@ from seedtopics.widgets.common.projects import latest_result
 
 title_with_glossary("Check")
 result, files = latest_result("There are no tags to check yet.")
-checking(result, files)
+checking(result)
 if any(file.synthetic for file in files):
     st.caption(SYNTHETIC_NOTE)
 next_step(REPORT_PAGE, "read the report")

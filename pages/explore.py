@@ -2,33 +2,33 @@
 
 import streamlit as st
 
+from seedtopics.rows.selection import Selection
 from seedtopics.widgets.common.filter_bar import filter_bar
 from seedtopics.widgets.common.layout import REPORT_PAGE, literal, next_step
 from seedtopics.widgets.common.projects import latest_result
-from seedtopics.widgets.common.state import row_metadata, workspace
+from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.explore.bulk import last_bulk_step
 from seedtopics.widgets.explore.explanation import explain_typed
 from seedtopics.widgets.explore.text_list import browse_texts
 from seedtopics.widgets.explore.text_map import text_map
 from seedtopics.workspace.checks import list_checks
-from seedtopics.workspace.views.browsing import Selection
 
 st.title("Explore", anchor=False)
-result, files = latest_result("There are no tagged texts to explore yet.")
-metadata = row_metadata(result, files)
-selection = Selection(metadata, list_checks(workspace(), result.run.project_id), filter_bar(metadata))
+result, _ = latest_result("There are no tagged texts to explore yet.")
+filters = filter_bar(result, result.run.project_id, result.run.id)
+selection = Selection(result, list_checks(workspace(), result.run.project_id), filters)
 with st.container():
-    for note in metadata.notes:
+    for note in result.notes:
         st.caption(literal(note))
     last_bulk_step(result.run.project_id)
 
 texts, maps, typed = st.tabs(["Texts", "Map", "Try a text"], key="explore view", on_change="rerun")
 with texts:
     if texts.open:
-        browse_texts(selection)
+        browse_texts(result, selection)
 with maps:
     if maps.open:
-        text_map(selection)
+        text_map(result, selection)
 with typed:
     if typed.open:
         explain_typed(result)

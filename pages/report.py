@@ -7,7 +7,7 @@ from seedtopics.widgets.common.filter_bar import filter_bar
 from seedtopics.widgets.common.layout import title_with_glossary
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.run_status import later_files
-from seedtopics.widgets.common.state import row_metadata, workspace
+from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.report.choices import choose_findings
 from seedtopics.widgets.report.sections import downloads, show_report
 from seedtopics.workspace.questions import full_name
@@ -15,12 +15,11 @@ from seedtopics.workspace.questions import full_name
 with st.container(horizontal=True, vertical_alignment="bottom"):
     title_with_glossary("Report")
     buttons = st.container(width="content")
-result, files = latest_result("There is nothing to report yet.")
+result, _ = latest_result("There is nothing to report yet.")
 with st.container():
     later_files([result.run.project_id])
-metadata = row_metadata(result, files)
-findings = choose_findings(metadata, filter_bar(metadata))
+findings = choose_findings(result, filter_bar(result, result.run.project_id, result.run.id))
 report = Report.of(full_name(workspace(), result.run.project_id), findings)
 with buttons:
     downloads(report)
-show_report(report, findings)
+show_report(report, findings, result.run.project_id)

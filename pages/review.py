@@ -5,5 +5,6 @@ from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.review.reviewing import reviewing
 
 title_with_glossary("Review")
-reviewing(*latest_result("There are no tags to review yet."))
+result, _ = latest_result("There are no tags to review yet.")
+reviewing(result)
 next_step(CHECK_PAGE, "audit random texts, to measure the tags")

@@ -49,5 +49,5 @@ if runs:
     with st.container():
         if is_outdated(workspace(), runs[0]) and not untagged_files(workspace(), runs[0]):
             st.info("The topics, settings or texts have changed since this run. Tag the texts again to see the effect.")
-    run_results(runs, files, version.codebook if version else None, index)
+    run_results(runs, version.codebook if version else None, index)
     next_step(REVIEW_PAGE, "teach the tagger with yes-or-no answers")

@@ -23,7 +23,7 @@ with choices:
     topic = st.selectbox("Topic", names, None, placeholder="All topics", key=f"tuned topic {run.project_id}", width=240)
     column = None if topic is None else names.index(topic)
     buttons = st.container(width="content")
-    truth = choose_truth(result, files, checks)
+    truth = choose_truth(result, checks)
 # Each part has a container of its own, so that one appearing does not reset those below it.
 with st.container():
     take_moves(run)

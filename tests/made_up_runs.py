@@ -1,44 +1,30 @@
-"""Runs with made-up scores, so that the right figures are known."""
-
-from dataclasses import asdict
-from datetime import datetime
+"""Tagged rows with made-up scores, so that the right figures are known."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from seedtopics import Codebook, Topic
+from seedtopics.rows.source_file import SourceFile
+from seedtopics.rows.tagged import TaggedRows
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import Table
-from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.tags import Tags
 from seedtopics.text.corpus import text_keys
-from seedtopics.workspace.store.schema import DataFile, Run
-from seedtopics.workspace.views.results import RunResult
-from seedtopics.workspace.views.row_metadata import RowMetadata
 
 
 @pytest.fixture
 def made_up_run():
-    def metadata(scores, *tables, **roles):
-        """`scores` are by topic name, which is also the id. Each table is a file, with its columns named as roles."""
-        frames = {f"file{number}.csv": pd.DataFrame(table).astype("str") for number, table in enumerate(tables)}
+    def tagged_rows(scores, *tables, **roles):
+        """Return tagged rows. `scores` are by topic name, which is its id too. Columns are named as roles."""
+        frames = [pd.DataFrame(table).astype("str") for table in tables]
         files = [
-            DataFile(
-                id=name,
-                name=name,
-                rows=len(frame),
-                roles_json=asdict(ColumnRoles(**{column: column for column in frame}, **roles)),
-            )
-            for name, frame in frames.items()
+            SourceFile(f"file{number}.csv", Table(frame, list(frame)), ColumnRoles(**{c: c for c in frame}, **roles))
+            for number, frame in enumerate(frames)
         ]
-        texts, matrix = [text for frame in frames.values() for text in frame["text"]], np.c_[*scores.values()]
+        texts, matrix = [text for file in files for text in file.texts], np.c_[*scores.values()]
         best = np.repeat(np.arange(len(texts))[:, None], len(scores), axis=1)
         tags = Tags(Codebook(Topic(name, "seed", id=name) for name in scores), text_keys(texts), matrix, best, texts)
-        sources = [[name, "text"] for name in frames]
-        run = Run(sources=sources, settings_json=asdict(Settings()), created_at=datetime(2025, 1, 1), later_files=0)
-        return RowMetadata(
-            RunResult(run, tags, {name: Table(frame, list(frame)) for name, frame in frames.items()}), files
-        )
+        return TaggedRows(tags, files)
 
-    return metadata
+    return tagged_rows

@@ -1,4 +1,4 @@
-"""Making a report on a made-up run, and reading its files back."""
+"""Making a report on made-up rows, and reading its files back."""
 
 import html
 import io
@@ -12,8 +12,8 @@ from seedtopics.report.findings import Findings
 from seedtopics.report.formats import report_bytes
 
 
-def report_on(metadata, checks=(), title="Visitors", **choices):
-    return Report.of(title, Findings(metadata, checks=checks, **choices))
+def report_on(tagged, checks=(), title="Visitors", **choices):
+    return Report.of(title, Findings(tagged, checks=checks, **choices))
 
 
 def section(report, key):
@@ -21,7 +21,7 @@ def section(report, key):
 
 
 def figures(report, figure, by=""):
-    """By topic, or with `by`, by topic and value."""
+    """Return a kind of figure by topic, or with `by`, by topic and value."""
     rows = (row for each in report.all_sections for row in each.figures() if (row.figure, row.by) == (figure, by))
     return {(row.topic, row.value) if by else row.topic: row for row in rows}
 
@@ -35,7 +35,7 @@ def slides_of(report):
 
 
 def words_in_files(report):
-    """Of the HTML file, the slides and the workbook."""
+    """Return the words of the HTML file, the slides and the workbook."""
     body = report_bytes(report, ".html").decode().partition("</head>")[2]
     page = html.unescape(re.sub(r"<script.*?</script>|<[^>]+>", " ", body, flags=re.DOTALL))
     slides = (shape.text_frame.text for slide in slides_of(report) for shape in slide.shapes if shape.has_text_frame)

@@ -20,7 +20,7 @@ def report(tmp_path, monkeypatch):
             "Stars": 5 - 2 * RUDE - SLOW,
             "Site": np.where(ROWS < 300, "Zoo", "Fort"),
             "wt": np.where(RUDE, 2, 1),
-            "topics": ["|".join(["Rude"] * int(a) + ["Slow"] * int(b)) for a, b in zip(RUDE, SLOW, strict=True)],
+            "topics": np.select([RUDE & SLOW, RUDE, SLOW], ["Rude|Slow", "Rude", "Slow"], ""),
             "score:Rude": 0.9 * RUDE,
             "score:Slow": 0.9 * SLOW,
         }
@@ -64,15 +64,39 @@ def test_filters_weights_and_corrections_typed_into_the_file_count(report):
     assert ("effect", "Slow", "", "") not in report("--rating-column", "Stars", "--leave-out", "slow").index
 
 
-def test_checks_correct_the_shares_as_in_the_shares_command(report):
-    labels = np.where(RUDE | (ROWS % 10 == 9), "Rude", "")
-    pd.DataFrame({"text": [f"This is what guest number {row} wrote." for row in ROWS], "labels": labels})[::7].to_csv(
-        "checks.csv", index=False
-    )
-    found = report("--checks", "checks.csv").loc["share", "Rude", "", ""].tolist()[1:]
-    assert main(["shares", "tagged.csv", "--checks", "checks.csv", "--out", "shares.csv"]) == 0
-    assert found == pytest.approx(pd.read_csv("shares.csv").iloc[0].tolist()[1:], abs=1e-4)
-    assert found[0] == pytest.approx(0.4, abs=0.03)
+def write_checks(rows):
+    """Write an audit of these rows, in which a tenth of all texts are rude without the tagger's noticing."""
+    labels = pd.Series(np.where(RUDE | (ROWS % 10 == 9), "Rude|", "")) + np.where(SLOW, "Slow", "")
+    checks = pd.DataFrame({"text": [f"This is what guest number {row} wrote." for row in ROWS], "labels": labels})
+    checks.iloc[rows].to_csv("checks.csv", index=False)
+
+
+def shares_command(*options):
+    assert main(["shares", "tagged.csv", "--checks", "checks.csv", "--out", "shares.csv", *options]) == 0
+    return pd.read_csv("shares.csv", index_col="topic")
+
+
+@pytest.mark.parametrize("is_taught", [False, True])
+@pytest.mark.parametrize(("weights", "rude_share"), [([], 0.4), (["--weight-column", "wt"], 0.7 / 1.3)])
+def test_checks_correct_the_shares_as_in_the_shares_command(report, weights, rude_share, is_taught):
+    write_checks(audited := ROWS[::7])
+    # The missed mentions score under the cut-off, but above the other texts.
+    changed = {"score:Rude": np.where(RUDE, 0.8, np.where(ROWS % 10 == 9, 0.4, 0.05)) + ROWS % 3 / 50}
+    if is_taught:
+        is_checked = np.isin(ROWS, audited)
+        rude = RUDE | (is_checked & (ROWS % 10 == 9))
+        changed["taught"] = is_checked.astype(int)
+        changed["topics"] = pd.Series(np.where(rude, "Rude|", "")) + np.where(SLOW, "Slow", "")
+    reported, shares = report("--checks", "checks.csv", *weights, **changed), shares_command(*weights)
+    for topic in ("Rude", "Slow"):
+        assert reported.loc["share", topic, "", ""].tolist()[1:] == pytest.approx(shares.loc[topic].tolist(), abs=1e-4)
+    assert shares.loc["Rude", "share"] == pytest.approx(rude_share, abs=0.03)
+
+
+def test_too_few_checks_for_a_report_still_correct_the_shares_command(report):
+    write_checks(ROWS[::31])
+    assert report("--checks", "checks.csv").loc["share", "Rude", "", ""]["estimate"] == 0.3
+    assert shares_command().loc["Rude", "share"] == pytest.approx(0.4, abs=0.03)
 
 
 def test_a_coded_files_sentiment_and_evidence_reach_the_slides(report):

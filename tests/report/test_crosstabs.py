@@ -14,8 +14,8 @@ def run_of(made_up_run, has, groups, **columns):
 
 def test_a_crosstab_has_bases_letters_low_bases_and_no_topic(made_up_run):
     groups, rows = np.repeat(["East", "North", "West"], [300, 300, 20]), np.arange(620)
-    metadata = run_of(made_up_run, {"Rude": rows % 10 < np.where(groups == "East", 1, 4)}, groups)
-    (table,) = section(report_on(metadata, compare_by=["group"]), "crosstabs").tables
+    tagged = run_of(made_up_run, {"Rude": rows % 10 < np.where(groups == "East", 1, 4)}, groups)
+    (table,) = section(report_on(tagged, compare_by=["group"]), "crosstabs").tables
     assert table.headers == ["group", "Total", "East (A)", "North (B)", "West (C) *"]
     assert [list(map(str, row)) for row in table.rows] == [
         ["Base: texts", "620", "300", "300", "20"],
@@ -29,8 +29,8 @@ def test_many_comparisons_of_alike_groups_seldom_find_anything(made_up_run, spre
     random, alarms = np.random.default_rng(0), []
     for _ in range(40):
         has = {f"t{n}": random.random(1200) < 0.02 * (n + 1) for n in range(15)}
-        metadata = run_of(made_up_run, has, random.integers(0, 8, 1200), weight=random.lognormal(0, spread, 1200))
-        tab = Crosstab(Findings(metadata), "group")
+        tagged = run_of(made_up_run, has, random.integers(0, 8, 1200), weight=random.lognormal(0, spread, 1200))
+        tab = Crosstab(Findings(tagged), "group")
         alarms.append([tab.stands_out.any(), tab.tests.beats.any()])
     assert np.sum(alarms, axis=0).max() <= 4
 
@@ -53,10 +53,10 @@ def test_one_branch_among_many_stands_out_and_all_are_exported(made_up_run, bran
 def test_a_difference_that_the_audit_contradicts_is_no_finding(made_up_run):
     groups, rows = np.repeat(["Fort", "Zoo"], 500), np.arange(1000)
     # Half mention it at both, and the tagger misses more of them at one.
-    metadata = run_of(made_up_run, {"Exhibits": rows % 20 < np.where(groups == "Fort", 10, 4)}, groups)
+    tagged = run_of(made_up_run, {"Exhibits": rows % 20 < np.where(groups == "Fort", 10, 4)}, groups)
     checks = [Check(f"Visit {row}.", {"Exhibits": bool(row % 20 < 10)}) for row in rows[rows % 500 < 60]]
-    assert "commoner where group is Fort" in section(report_on(metadata, compare_by=["group"]), "crosstabs").claim
-    report = report_on(metadata, checks, compare_by=["group"])
+    assert "commoner where group is Fort" in section(report_on(tagged, compare_by=["group"]), "crosstabs").claim
+    report = report_on(tagged, checks, compare_by=["group"])
     crosstabs = section(report, "crosstabs")
     assert (crosstabs.claim, str(crosstabs.tables[0].rows[1][0])) == ("", "Exhibits ✓")
     assert not any(cell.small for row in crosstabs.tables[0].rows for cell in row)
@@ -65,7 +65,7 @@ def test_a_difference_that_the_audit_contradicts_is_no_finding(made_up_run):
 
 def test_weights_reach_every_share_and_base(made_up_run):
     rows = np.arange(400)
-    metadata = run_of(made_up_run, {"Rude": rows % 2 == 0}, rows // 200, weight=np.where(rows % 2, 1, 3))
-    report = report_on(metadata, compare_by=["group"])
+    tagged = run_of(made_up_run, {"Rude": rows % 2 == 0}, rows // 200, weight=np.where(rows % 2, 1, 3))
+    report = report_on(tagged, compare_by=["group"])
     assert figures(report, "share")["Rude"].estimate == figures(report, "share", "group")["Rude", "0"].estimate == 0.75
     assert list(map(str, section(report, "crosstabs").tables[0].rows[1])) == ["Effective base", "320", "160", "160"]

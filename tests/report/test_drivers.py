@@ -53,9 +53,9 @@ def test_intervals_of_effects_hold_under_unequal_weights():
 
 def test_an_outcome_takes_the_blame_until_it_is_left_out(made_up_run):
     has, ratings, _ = planted()
-    metadata = run_of(made_up_run, has | {"Returned": ratings < 3.2}, ratings)
-    assert section(report_on(metadata), "drivers").claim.startswith("“Returned”")
-    report = report_on(metadata, edits=ReportEdits(outcomes=["Returned"]))
+    tagged = run_of(made_up_run, has | {"Returned": ratings < 3.2}, ratings)
+    assert section(report_on(tagged), "drivers").claim.startswith("“Returned”")
+    report = report_on(tagged, edits=ReportEdits(outcomes=["Returned"]))
     assert figures(report, "effect")["Rude"].estimate == pytest.approx(-1, abs=0.1)
     assert ("Returned" in figures(report, "effect"), "Returned" in figures(report, "share")) == (False, True)
 
@@ -65,8 +65,8 @@ def test_a_plain_subject_is_split_by_its_sentiment(made_up_run):
     staff = has["Rude"] ^ has["Kind"]
     rows = np.flatnonzero(staff)[::3]
     read = Sentiments(rows, np.zeros_like(rows), np.where(has["Rude"][rows], -4.0, 4.0))
-    metadata = run_of(made_up_run, {"Staff": staff, "Leak": has["Leak"]}, ratings)
-    report = report_on(metadata, all_sentiments=read)
+    tagged = run_of(made_up_run, {"Staff": staff, "Leak": has["Leak"]}, ratings)
+    report = report_on(tagged, all_sentiments=read)
     assert {name: row.estimate for name, row in figures(report, "effect").items()} == pytest.approx(
         {"Staff, negative": -0.95, "Staff, positive": 0.55, "Leak": -2}, abs=0.15
     )
@@ -74,8 +74,8 @@ def test_a_plain_subject_is_split_by_its_sentiment(made_up_run):
     assert "The commonest topics that are mostly complaints: “Leak”" in " ".join(section(report, "shares").headlines)
     for description, is_split in (("The staff were kind or rude.", True), ("The staff were rude.", False)):
         topics = [Topic("Staff", description=description), Topic("Leak")]
-        described = replace(metadata.result, tags=replace(metadata.result.tags, codebook=Codebook(topics)))
-        effects = figures(report_on(replace(metadata, result=described), all_sentiments=read), "effect")
+        described = replace(tagged, tags=replace(tagged.tags, codebook=Codebook(topics)))
+        effects = figures(report_on(described, all_sentiments=read), "effect")
         assert ("Staff, negative" in effects) == is_split
 
 
@@ -115,5 +115,5 @@ def test_topics_that_cannot_be_told_apart_get_no_effect():
 @pytest.mark.parametrize(("scale", "shown"), [(range(11), ["-45"]), (range(1, 6), [])])
 def test_a_rating_from_0_to_10_has_a_net_promoter_score(made_up_run, scale, shown):
     ratings = list(scale) * 20
-    metadata = made_up_run({"Any": np.zeros(len(ratings))}, {"text": TEXTS[: len(ratings)], "rating": ratings})
-    assert [cell.text for cell in report_on(metadata).summary.key_figures if "NPS" in cell.strong] == shown
+    tagged = made_up_run({"Any": np.zeros(len(ratings))}, {"text": TEXTS[: len(ratings)], "rating": ratings})
+    assert [cell.text for cell in report_on(tagged).summary.key_figures if "NPS" in cell.strong] == shown

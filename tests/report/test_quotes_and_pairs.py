@@ -14,37 +14,37 @@ SCORES = {"Unflattering": np.select([ROWS == 0, ROWS <= 40], [0.99, 0.9 - ROWS /
 TABLE = {"text": TEXTS, "rating": np.where((ROWS > 0) & (ROWS <= 40), 1 + ROWS % 2, 5)}
 
 
-def quoted(metadata, **choices):
-    return Quotes(Findings(metadata, **choices)).of(0)
+def quoted(tagged, **choices):
+    return Quotes(Findings(tagged, **choices)).of(0)
 
 
 def test_no_quote_is_contradicted_by_its_rating_and_checked_ones_come_first(made_up_run):
-    metadata = made_up_run(SCORES, TABLE)
+    tagged = made_up_run(SCORES, TABLE)
     misread = Sentiments(ROWS[:41], np.zeros(41, dtype=int), np.full(41, -4.0))
     for sentiments in (None, misread):
-        texts = [quote.cell.text for quote in quoted(metadata, all_sentiments=sentiments)]
+        texts = [quote.cell.text for quote in quoted(tagged, all_sentiments=sentiments)]
         assert (len(texts), set(texts) <= set(COMPLAINTS[:12])) == (2, True)
     checks = [
         Check(COMPLAINTS[30], {"Unflattering": True}, TEACHING),
         Check(texts[0], {"Unflattering": False}, TEACHING),
     ]
-    first, second = (quote.cell for quote in quoted(metadata, checks=checks))
+    first, second = (quote.cell for quote in quoted(tagged, checks=checks))
     assert (first.text, first.small, second.text != texts[0]) == (COMPLAINTS[30], "rated 2, checked", True)
 
 
 def test_a_quote_can_be_swapped_and_pinned(made_up_run):
-    metadata = made_up_run(SCORES, TABLE)
-    first, second = quoted(metadata)
+    tagged = made_up_run(SCORES, TABLE)
+    first, second = quoted(tagged)
     edits = ReportEdits().pinning("Unflattering", second.key).swapping("Unflattering", first.key)
-    pinned, new = quoted(metadata, edits=edits)
+    pinned, new = quoted(tagged, edits=edits)
     assert (pinned, new.key not in (first.key, second.key)) == (second._replace(is_pinned=True), True)
-    assert second.key not in [quote.key for quote in quoted(metadata, edits=edits.swapping("Unflattering", second.key))]
+    assert second.key not in [quote.key for quote in quoted(tagged, edits=edits.swapping("Unflattering", second.key))]
 
 
 def test_topics_that_the_tagger_confuses_are_a_warning_unless_checks_bear_them_out(made_up_run):
-    metadata = made_up_run({"Too short": 0.9 * (ROWS < 40), "Too long": 0.9 * (abs(ROWS - 35) < 25)}, {"text": TEXTS})
-    report = report_on(metadata)
+    tagged = made_up_run({"Too short": 0.9 * (ROWS < 40), "Too long": 0.9 * (abs(ROWS - 35) < 25)}, {"text": TEXTS})
+    report = report_on(tagged)
     assert "may be confusing “Too short” with “Too long”" in report.summary.caveats[-1]
     assert "Too short" not in section(report, "pairs").lead[0]
     checks = [Check(text, {"Too short": True, "Too long": True}, TEACHING) for text in TEXTS[20:26]]
-    assert "are in 29 texts together, 3.0 times" in section(report_on(metadata, checks), "pairs").lead[0]
+    assert "are in 29 texts together, 3.0 times" in section(report_on(tagged, checks), "pairs").lead[0]

@@ -14,8 +14,8 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.report.formats import report_bytes
 from seedtopics.report.origin import Origin
 from seedtopics.report.web_page import part_html
-from seedtopics.workspace.views.audit_frames import likely_frame
-from seedtopics.workspace.views.filters import Filters
+from seedtopics.rows.audit_frames import likely_frame
+from seedtopics.rows.filters import Filters
 
 ROWS = np.arange(1000)
 # A fifth of the first half mention price, and two fifths of the second. The tagger finds every other one.
@@ -60,10 +60,8 @@ def test_without_an_audit_nothing_is_claimed(made_up_run, checks):
 
 
 def test_a_later_file_is_not_passed_off_as_audited(made_up_run):
-    metadata = in_files(made_up_run, 2)
-    report = report_on(
-        metadata, audit(range(100), drawn_from=metadata.result.file_marks[:1]), compare_by=["uploaded file"]
-    )
+    tagged = in_files(made_up_run, 2)
+    report = report_on(tagged, audit(range(100), drawn_from=tagged.file_marks[:1]), compare_by=["uploaded file"])
     assert figures(report, "share")["Price"][4:6] == (500, pytest.approx(0.2))
     assert all("does not cover “file1.csv”" in words for words in words_in_files(report))
     by_file = section(report, "crosstabs").sheets()["Groups"].query("Topic == 'Price'")
@@ -72,28 +70,28 @@ def test_a_later_file_is_not_passed_off_as_audited(made_up_run):
 
 @pytest.mark.parametrize("known_by", ["its record", "its date", "its texts"])
 def test_an_audit_of_ten_small_files_does_not_cover_ten_later_ones(made_up_run, known_by):
-    metadata, rows = in_files(made_up_run, 20), ROWS[:500][ROWS[:500] % 50 < 10]
-    for number, file in enumerate(metadata.files):
-        file.created_at = datetime(2025, 1, 1 + number)
+    tagged, rows = in_files(made_up_run, 20), ROWS[:500][ROWS[:500] % 50 < 10]
+    files = [replace(file, added_at=datetime(2025, 1, 1 + number)) for number, file in enumerate(tagged.files)]
+    tagged = replace(tagged, files=files)
     how = {
-        "its record": {"drawn_from": metadata.result.file_marks[:10]},
+        "its record": {"drawn_from": tagged.file_marks[:10]},
         "its date": {"given_at": datetime(2025, 1, 10, 12)},
-        "its texts": {"drawn_from": likely_frame(metadata.result, audit(rows))},
+        "its texts": {"drawn_from": likely_frame(tagged, audit(rows))},
     }[known_by]
-    assert "are of 500 texts, and leave out 500" in report_on(metadata, audit(rows, **how)).summary.caveats[0]
-    later = audit(ROWS[500:][ROWS[500:] % 100 < 10], drawn_from=metadata.result.file_marks)
-    share = figures(report_on(metadata, audit(rows, **how) + later), "share")["Price"]
+    assert "are of 500 texts, and leave out 500" in report_on(tagged, audit(rows, **how)).summary.caveats[0]
+    later = audit(ROWS[500:][ROWS[500:] % 100 < 10], drawn_from=tagged.file_marks)
+    share = figures(report_on(tagged, audit(rows, **how) + later), "share")["Price"]
     assert (share.base, share.estimate) == (1000, pytest.approx(0.3, abs=0.005))
 
 
 def test_every_file_has_every_caveat_the_filter_and_the_comments(made_up_run):
-    metadata = made_up_run(SCORES, TABLE | {"text": [TABLE["text"][row if row < 900 else 0] for row in ROWS]})
+    tagged = made_up_run(SCORES, TABLE | {"text": [TABLE["text"][row if row < 900 else 0] for row in ROWS]})
     checks = audit(range(30), saw_suggestions=True) + audit(range(30, 100), saw_suggestions=False)
     many = [f"Caveat {number} " + "is long " * 40 + "and ends." for number in range(12)]
     origin = Origin(caveats=many, tuned=["Tuned on the audit."]).with_sentiment("judge", is_read=False)
     edits = ReportEdits(comments={"summary": "Read this first.", "shares": "Prices rose.", "quotes": "So they say."})
     report = report_on(
-        metadata, checks, origin=origin, filters=Filters(stars=(None, 4)), edits=edits, compare_by=["group"]
+        tagged, checks, origin=origin, filters=Filters(stars=(None, 4)), edits=edits, compare_by=["group"]
     )
     told = [*report.summary.caveats, *report.summary.trust, *edits.comments.values(), "of 1,000 texts: rated up to 4."]
     told += [text for each in report.sections for text in (*each.warnings, *each.notes, *each.headlines)]
@@ -108,8 +106,8 @@ def test_users_text_stays_text_in_every_file(made_up_run):
         "text": [f"{hostile} \x07 {row}" for row in ROWS],
         "group": np.where(ROWS < 500, "007", "http://a.b/\x07"),
     }
-    metadata = made_up_run({hostile: SCORES["Price"], "Rain": SCORES["Rain"]}, table)
-    report = report_on(metadata, title=hostile, compare_by=["group"], edits=ReportEdits(comments={"time": hostile}))
+    tagged = made_up_run({hostile: SCORES["Price"], "Rain": SCORES["Rain"]}, table)
+    report = report_on(tagged, title=hostile, compare_by=["group"], edits=ReportEdits(comments={"time": hostile}))
     page, workbook = report_bytes(report, ".html").decode(), workbook_of(report)
     assert ("<img src=x" in page, "&lt;img src=x onerror" in page) == (False, True)
     assert [cell.value for cell in workbook["Shares"][2]][:7] == [hostile, None, None, None, 0.15, 150, 1000]

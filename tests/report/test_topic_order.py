@@ -13,10 +13,10 @@ COUNTS = {"small": 50, "middle": 100, "large": 150}
 
 def test_topics_entered_smallest_first_keep_their_names_in_chart_map_export_and_survey(made_up_run):
     owners, names = np.repeat(list(COUNTS), list(COUNTS.values())), list(COUNTS)
-    result = made_up_run({name: (owners == name) * 0.9 for name in names}, {"text": owners}).result
+    result = made_up_run({name: (owners == name) * 0.9 for name in names}, {"text": owners})
     tags, colours = result.tags, ["#111111", "#222222", "#333333"]
 
-    exported = tags.beside(result.tables["file0.csv"]).frame
+    exported = tags.beside(result.files[0].table).frame
     assert list(exported[0]) == list(exported[1]) == list(owners)
     (bars,) = topic_bars(names, tags.tagged.sum(axis=0).tolist(), colours, 0, 300).data
     assert list(zip(bars.x, bars.marker.color, strict=True))[:3] == [

@@ -8,8 +8,8 @@ from seedtopics.folders import web_folder
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import table_of
 from seedtopics.widgets.common.layout import literal
-from seedtopics.widgets.common.state import forget_texts, untagged_result
-from seedtopics.workspace.files import add_file, change_file, list_files
+from seedtopics.widgets.common.state import forget_texts, run_result, untagged_rows
+from seedtopics.workspace.files import add_file, change_file, list_files, text_sources
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.jobs.worker import WorkerProcess
@@ -67,12 +67,21 @@ def test_settings_show_what_another_tab_chose(workspace, tagged_sample):
     assert (settings.preset, settings.language, settings.seed) == ("thorough", "de", 8)
 
 
+def test_a_runs_rows_are_kept_until_a_choice_of_columns_changes(workspace, tagged_sample):
+    (run,), (file,) = list_runs(workspace, tagged_sample.id), list_files(workspace, tagged_sample.id)
+    before = run_result(run)
+    assert run_result(run) is before
+    assert "rating: 5" in before.context(0)
+    change_file(workspace, file.id, roles_json=file.roles_json | {"rating": None})
+    assert "rating" not in run_result(run).context(0)
+
+
 def test_before_any_run_a_filter_counts_no_blank_as_a_text(workspace):
     project = create_project(workspace, "Unread")
     table = table_of([("Rude staff", "Hall"), ("", "Hall"), ("Long wait", "Park")], ["answer", "site"])
     add_file(workspace, project.id, "answers.csv", table, ColumnRoles(text="answer", group="site"))
-    result = untagged_result(project, list_files(workspace, project.id))
-    assert result.blank.tolist() == [False, True, False]
+    rows = untagged_rows(project, text_sources(list_files(workspace, project.id)))
+    assert rows.blank.tolist() == [False, True, False]
 
 
 def test_nothing_stands_in_for_a_deleted_question_or_project(workspace, tagged_sample):

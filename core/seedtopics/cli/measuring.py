@@ -4,29 +4,27 @@ import math
 from argparse import Namespace
 from dataclasses import replace
 
-import pandas as pd
-
-from seedtopics.analysis.tagged_file import choose_questions, evaluate_table, share_table, tagged_topics
+from seedtopics.analysis.tagged_file import checked_columns, choose_questions, evaluate_table, tagged_topics
+from seedtopics.checks.answers import AUDIT, in_queue
 from seedtopics.checks.file import ChecksFile, describe_strangers, questions_table, read_checks
 from seedtopics.cli.delivery import deliver
 from seedtopics.cli.files import check_output, note_namesakes, read_tagged, tagged_text_columns, texts_in, wanted_rows
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tables.columns import find_column, require_column
+from seedtopics.rows.from_file import scored_rows
+from seedtopics.rows.shares import share_table
+from seedtopics.rows.source_file import SourceFile
+from seedtopics.tables.columns import ColumnRoles, find_column, require_column
 from seedtopics.tables.export import write_tables
 from seedtopics.tables.reader import Table
 from seedtopics.text.corpus import text_keys
 
 
-def _column(table: Table, frame: pd.DataFrame, name: str) -> str:
-    """The frame's, which may go by its SPSS name."""
-    return find_column(frame, [name]) or require_column(frame, table.column(name))
-
-
 def evaluate(options: Namespace) -> None:
     table, frame = read_tagged(options, options.labels_column)
     frame = frame[wanted_rows(replace(table, frame=table.frame.assign(**frame)), options.where)]
-    note_namesakes(table, labels := _column(table, frame, options.labels_column))
+    labels = find_column(frame, [options.labels_column]) or require_column(frame, table.column(options.labels_column))
+    note_namesakes(table, labels)
     result = evaluate_table(frame, labels, options.skip_blank)
     for message in result.notes:
         note(message)
@@ -41,7 +39,11 @@ def shares(options: Namespace) -> None:
     table, frame = read_tagged(options)
     codebook, weight = tagged_topics(frame), options.weight_column and table.column(options.weight_column)
     read = read_checks(options.checks, codebook)
-    result, notes = share_table(frame, codebook, read.checks, list(map(table.column, options.text_column)), weight)
+    if not (audited := [check.key for check in in_queue(read.checks, AUDIT)]):
+        raise SeedtopicsError("Every check is for teaching, and only a random audit can correct shares; add one.")
+    text, *more = checked_columns(frame, audited, list(map(table.column, options.text_column)))
+    file = SourceFile(options.tagged.name, table, ColumnRoles(text, more_text=more))
+    result, notes = share_table(scored_rows(file, frame, codebook), read.checks, weight)
     for message in [*table.notes, *read.notes, *notes]:
         note(message)
     deliver(options.out, lambda path: write_tables([Table(result, list(result.columns))], path))

@@ -22,13 +22,14 @@ from seedtopics.report.formats import FORMATS, report_bytes
 from seedtopics.report.origin import Origin
 from seedtopics.report.section import quoted
 from seedtopics.report.sections.crosstabs import too_many_values
+from seedtopics.rows.filters import Filters
+from seedtopics.rows.from_file import described_topics, reported_rows, written_sentiments
+from seedtopics.rows.source_file import SourceFile
+from seedtopics.rows.tagged import TaggedRows
 from seedtopics.tables.cells import name_key
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.dates import day_comes_first, doubtful_date
 from seedtopics.tables.reader import Table
-from seedtopics.workspace.views.filters import Filters
-from seedtopics.workspace.views.row_metadata import RowMetadata
-from seedtopics.workspace.views.tagged_table import as_run, described_topics, written_sentiments
 
 _MOST_NAMED = 20
 
@@ -46,20 +47,20 @@ def report(options: Namespace) -> None:
     codebook = described_topics(results, given)
     read = read_checks(options.checks, codebook) if options.checks else ChecksFile([], [])
     if audited := [check.key for check in in_queue(read.checks, AUDIT)]:
-        texts, _ = checked_columns(results, audited, list(map(table.column, options.text_column)))
+        texts = checked_columns(results, audited, list(map(table.column, options.text_column)))
     else:
         texts = tagged_text_columns(table, results, options.text_column)
-    metadata = as_run(options.tagged.name, table, results, _roles(table, texts, options), codebook)
+    rows = reported_rows(SourceFile(options.tagged.name, table, _roles(table, texts, options)), results, codebook)
     compare_by = list(dict.fromkeys(map(table.column, options.by)))
-    if problem := next(filter(None, _problems(metadata, compare_by)), None):
+    if problem := next(filter(None, _problems(rows, compare_by)), None):
         raise SeedtopicsError(problem)
     findings = Findings(
-        metadata,
-        Origin.of_file(metadata),
+        rows,
+        Origin.of_file(rows),
         read.checks,
         Filters(values=wanted_values(table, options.where)),
         compare_by,
-        all_sentiments=written_sentiments(results, metadata),
+        all_sentiments=written_sentiments(results, rows),
         edits=ReportEdits(outcomes=[_topic_id(codebook, name) for name in options.leave_out]),
     )
     made = Report.of(options.title or options.tagged.stem, findings)
@@ -70,17 +71,9 @@ def report(options: Namespace) -> None:
             scratch.write_bytes(data)
 
     deliver(options.out, write)
-    if given and (
-        strangers := [name for name, id in zip(codebook.names, codebook.ids, strict=True) if id not in given.ids]
-    ):
+    if strangers := [topic.name for topic in codebook if given and topic.id not in given.ids]:
         note(f"The codebook lacks {quoted(strangers[:_MOST_NAMED])}, which so have no group.")
-    for message in [
-        *table.notes,
-        *read.notes,
-        *metadata.notes,
-        *filter(None, [made.summary.filter]),
-        *made.summary.caveats,
-    ]:
+    for message in filter(None, [*table.notes, *read.notes, *rows.notes, made.summary.filter, *made.summary.caveats]):
         note(message)
     print(f"Wrote a report on {findings.base.size:,} texts to {options.out}.")
 
@@ -105,15 +98,15 @@ def _roles(table: Table, texts: list[str], options: Namespace) -> ColumnRoles:
     )
 
 
-def _problems(metadata: RowMetadata, compare_by: list[str]) -> Iterator[str | None]:
-    """What a page would only warn of stops a job, whose warnings may go unread."""
-    roles = metadata.files[0].roles
-    yield metadata.weights_problem
-    if roles.date and np.isnat(metadata.dates).all():
+def _problems(rows: TaggedRows, compare_by: list[str]) -> Iterator[str | None]:
+    """Yield what a page would only warn of. It stops the command, whose warnings may go unread."""
+    roles = rows.files[0].roles
+    yield rows.weights_problem
+    if roles.date and np.isnat(rows.dates).all():
         yield f"No cell in “{roles.date}” is a date; give --date-column another column."
-    if roles.rating and np.isnan(metadata.stars).all():
+    if roles.rating and np.isnan(rows.stars).all():
         yield f"No cell in “{roles.rating}” is a number; give --rating-column another column."
-    yield from (too_many_values(metadata, variable) for variable in compare_by)
+    yield from (too_many_values(rows, variable) for variable in compare_by)
 
 
 def _topic_id(codebook: Codebook, name: str) -> str:

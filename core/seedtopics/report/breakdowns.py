@@ -21,7 +21,7 @@ def breakdown_sheet(findings: Findings, breakdown: Breakdown, heading: str) -> p
             heading: np.repeat(breakdown.names, len(order)),
             "Topic": [findings.names[column] for column in order] * len(breakdown.names),
             "Texts": np.repeat(breakdown.texts, len(order)),
-            **(effective if findings.metadata.weight_column else {}),
+            **(effective if findings.rows.weight_column else {}),
             **interval_columns("Counted share", breakdown.counted.at(..., order)),
             "Audit checks": breakdown.checks[:, order].ravel(),
             **interval_columns("Corrected share", breakdown.corrected.at(..., order)),
@@ -30,8 +30,9 @@ def breakdown_sheet(findings: Findings, breakdown: Breakdown, heading: str) -> p
 
 
 def breakdown_figures(findings: Findings, breakdown: Breakdown, by: str) -> Iterator[Figure]:
-    """The table cannot say which shares are corrected, so a topic's are in all parts or in none.
+    """Yield each part's shares for the tidy table.
 
+    It cannot say which are corrected, so a topic's are in all parts or in none.
     A part with no checks then has its counted share, from 0 to 1.
     """
     counted, unknown = breakdown.counted.value, np.zeros_like(breakdown.counted.value)

@@ -1,4 +1,4 @@
-"""The figures that a report's sections share, worked out from a run, its checks and a filter."""
+"""The figures that a report's sections share, worked out from tagged rows, their checks and a filter."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,21 +10,19 @@ from seedtopics.analysis.accuracy.estimates import Estimates
 from seedtopics.analysis.accuracy.trust import Mark, Trust
 from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.analysis.findings.base import Base
-from seedtopics.analysis.findings.breakdowns import Breakdown, Parts, break_down
 from seedtopics.analysis.findings.drivers import FEWEST_RATED, Effects, rating_effects
 from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments
-from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit, audit_of_files
 from seedtopics.analysis.findings.stubs import Stubs
-from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import Check
 from seedtopics.codebook.sides import states_a_side
 from seedtopics.report.origin import Origin
 from seedtopics.report.section import Cell
+from seedtopics.rows.filters import Address, Filters, stub_keys
+from seedtopics.rows.selection import Selection
+from seedtopics.rows.shares import Shares
+from seedtopics.rows.tagged import TaggedRows
 from seedtopics.tagging.tags import Tags
-from seedtopics.workspace.views.audit_frames import audit_frames
-from seedtopics.workspace.views.filters import Address, Filters, stub_keys
-from seedtopics.workspace.views.row_metadata import RowMetadata
 
 # The part of a topic's opinions that the rarer sentiment needs, for the topic to be a plain subject. A description
 # mostly takes a side, and the model reads some of any complaint's mentions as praise.
@@ -35,9 +33,12 @@ _LEAST_EFFECT_OF_A_SIDE = 0.05
 
 @dataclass(frozen=True)
 class Findings:
-    """Arrays are by stub, and so begin with the topics, in the codebook's order. Without a `period`, one is chosen."""
+    """What a report is about, and the figures that its sections share. Without a `period`, one is chosen.
 
-    metadata: RowMetadata
+    Arrays are by stub, and so begin with the topics, in the codebook's order.
+    """
+
+    rows: TaggedRows
     origin: Origin = field(default_factory=Origin)
     checks: Sequence[Check] = ()
     filters: Filters = field(default_factory=Filters)
@@ -48,7 +49,7 @@ class Findings:
 
     @property
     def tags(self) -> Tags:
-        return self.metadata.result.tags
+        return self.rows.tags
 
     @cached_property
     def stubs(self) -> Stubs:
@@ -59,72 +60,45 @@ class Findings:
         return self.stubs.names
 
     @cached_property
-    def has(self) -> np.ndarray:
-        """(rows, stubs)."""
-        return self.stubs.of(self.tags.tagged)
-
-    @cached_property
     def base(self) -> Base:
-        return self.metadata.base.within(self.filters.passing(self.metadata, self.tags.tagged))
+        return self.rows.base.within(self.filters.passing(self.rows, self.tags.tagged))
 
     @cached_property
     def sentiments(self) -> Sentiments | None:
         return self.all_sentiments and self.all_sentiments.within(self.base.members)
 
     @cached_property
-    def audit(self) -> Audit:
-        return self._audited[0].within(self.base.answered)
-
-    @cached_property
-    def is_corrected(self) -> np.ndarray:
-        """An audit of every text corrects them however few they are."""
-        return self.audit.checks >= min(FEWEST_CHECKS, max(1, self.base.answered.sum()))
-
-    @cached_property
-    def covered(self) -> Base:
-        """The texts that the overall shares are about."""
-        files, left_out = self.metadata.file_numbers, self.base.answered & ~self._audited[1]
-        return self.base.within(~(np.isin(files, files[left_out]) & self.is_corrected.any()))
-
-    @cached_property
-    def counted(self) -> Interval:
-        return self.covered.counted(self.has)
-
-    @cached_property
-    def corrected(self) -> Interval:
-        return Interval(*np.where(self.is_corrected, self.covered.corrected(self._scores, self.audit), np.nan))
-
-    @cached_property
-    def shares(self) -> Interval:
-        """The best that there are."""
-        return Interval(*np.where(self.is_corrected, self.corrected, self.counted))
+    def shares(self) -> Shares:
+        return Shares(self.rows, self.checks, self.base)
 
     @cached_property
     def order(self) -> list[int]:
         """The topics, from the largest share down."""
-        return np.argsort(-self.shares.value[: len(self.tags.codebook)], kind="stable").tolist()
+        return np.argsort(-self.shares.best.value[: len(self.tags.codebook)], kind="stable").tolist()
 
-    def break_down(self, parts: Parts) -> Breakdown:
-        return break_down(parts, self.base, self.has, self._scores, *self._audited)
+    @cached_property
+    def checked(self) -> Selection:
+        """All rows, with what the analyst said of texts one by one."""
+        return Selection(self.rows, [check for check in self.checks if not check.in_bulk])
 
     @cached_property
     def audit_truth(self) -> Truth:
-        """Whatever the filter."""
-        return self.metadata.result.audit_truth(self.checks)
+        """The audit's answers about all rows, whatever the filter."""
+        return self.rows.audit_truth(self.checks)
 
     @cached_property
     def truth(self) -> Truth:
         audit = self.audit_truth
-        labels = audit if audit.measurable.any() else self.metadata.result.label_truth(self.metadata.files)
+        labels = audit if audit.measurable.any() else self.rows.label_truth
         return labels if labels.measurable.any() else audit
 
     @cached_property
     def estimates(self) -> Estimates:
-        return self.metadata.result.estimates(self.truth)
+        return self.rows.estimates(self.truth)
 
     @cached_property
     def trust(self) -> Trust:
-        spot_checks = [self.metadata.result.spot_check(self.checks, c) for c in range(len(self.tags.codebook))]
+        spot_checks = [self.rows.spot_check(self.checks, c) for c in range(len(self.tags.codebook))]
         return Trust.of(self.estimates, spot_checks)
 
     @cached_property
@@ -133,31 +107,29 @@ class Findings:
 
     @cached_property
     def is_sound(self) -> np.ndarray:
-        """Not a poor topic, or a group that has most of its tags from such."""
+        """Whether each stub has most of its tags from topics that are not poor."""
         sound = np.array(self.marks) != "poor"
-        return self.stubs.of(self.tags.tagged & sound).sum(axis=0) > self.has.sum(axis=0) / 2
+        return self.stubs.of(self.tags.tagged & sound).sum(axis=0) > self.shares.has.sum(axis=0) / 2
 
     @cached_property
     def may_headline(self) -> np.ndarray:
-        """What is sound, and not what the filter asks for."""
+        """Whether each stub is sound, and not one that the filter asks for."""
         return self.is_sound & ~np.isin(stub_keys(self.tags.codebook), self.filters.topics)
 
     @property
     def better(self) -> int:
         """The sign of a change for the better in the rating."""
-        return -1 if self.metadata.low_rating_is_best else 1
+        return -1 if self.rows.low_rating_is_best else 1
 
     @cached_property
     def plain_effects(self) -> Effects:
-        """Of whole topics, in all the texts."""
-        base = self.metadata.base
-        return rating_effects(
-            self.metadata.stars[base.members], self.tags.tagged[base.members], base.weights[base.members]
-        )
+        """The effects of whole topics on the rating, in all the texts."""
+        base = self.rows.base
+        return rating_effects(self.rows.stars[base.members], self.tags.tagged[base.members], base.weights[base.members])
 
     @cached_property
     def is_two_sided(self) -> np.ndarray:
-        """By topic: it is a plain subject, which some praise and others complain of."""
+        """Whether each topic is a plain subject, which some praise and others complain of."""
         least = [_TWO_SIDED_IF_DESCRIBED if topic.description else _TWO_SIDED for topic in self.tags.codebook]
         is_mixed = self._opinions.min(axis=0) >= np.maximum(FEWEST_RATED, least * self._opinions.sum(axis=0))
         topics = zip(is_mixed, self.tags.codebook, strict=True)
@@ -165,8 +137,8 @@ class Findings:
 
     @cached_property
     def sides(self) -> np.ndarray:
-        """NEGATIVE for a complaint and POSITIVE for praise, by the rating and the sentiment unless they differ."""
-        effect, stars = self.plain_effects.effect, self.metadata.stars[~np.isnan(self.metadata.stars)]
+        """Each stub's side: NEGATIVE for a complaint or POSITIVE for praise, unless rating and sentiment differ."""
+        effect, stars = self.plain_effects.effect, self.rows.stars[~np.isnan(self.rows.stars)]
         is_marked = (effect.low * effect.high > 0) & (
             abs(effect.value) >= _LEAST_EFFECT_OF_A_SIDE * np.std(stars if len(stars) else 0)
         )
@@ -179,34 +151,21 @@ class Findings:
         return np.array([*sides, *groups, NEUTRAL])
 
     def cell(self, stub: int, suffix: str = "") -> Cell:
-        """Its name, and for a topic its mark."""
+        """Return a stub's name, with a topic's mark."""
         if stub >= len(self.marks):
             return Cell(self.names[stub], style="net")
         return Cell(self.names[stub] + suffix, mark=self.marks[stub], topic=self.tags.codebook.ids[stub])
 
     def label(self, stub: int, suffix: str = "") -> str:
-        """The same for a chart."""
+        """Return a stub's name and mark as a chart's label."""
         return str(self.cell(stub, suffix))
 
     def address(self, stub: int, filters: Filters | None = None) -> Address:
-        """Of the filter that lists its texts."""
+        """Return the address of the filter that lists a stub's texts."""
         return (filters or self.filters).with_topic(stub_keys(self.tags.codebook)[stub]).address()
 
     @cached_property
     def _opinions(self) -> np.ndarray:
-        """(2, topics): how many mentions were read as negative, and as positive."""
+        """How many mentions were read as negative and as positive, as (2, topics)."""
         read, topics = self.all_sentiments, len(self.tags.codebook)
         return np.array([read.counts(s, topics) if read else np.zeros(topics) for s in (NEGATIVE, POSITIVE)])
-
-    @cached_property
-    def _scores(self) -> np.ndarray:
-        return self.stubs.of(self.tags.scores)
-
-    @cached_property
-    def _audited(self) -> tuple[Audit, np.ndarray]:
-        tags, metadata = self.tags, self.metadata
-        frames = audit_frames(metadata.result, metadata.files, self.checks)
-        audit, covered = audit_of_files(
-            self.checks, tags.codebook.ids, tags.keys, metadata.base.answered, metadata.file_numbers, frames
-        )
-        return self.stubs.audit(audit), covered

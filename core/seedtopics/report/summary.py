@@ -21,7 +21,10 @@ _MOST_NAMED = 6
 
 @dataclass(frozen=True)
 class Summary:
-    """A key figure's cell has its name as `strong`. `caveats` qualify the whole report, and `in_brief` any part."""
+    """A report's first page. `caveats` qualify the whole report, and `in_brief` any part.
+
+    A key figure's cell has its name as `strong`.
+    """
 
     filter: str
     key_figures: Sequence[Cell]
@@ -34,26 +37,27 @@ class Summary:
 
     @classmethod
     def of(cls, findings: Findings, sections: Sequence[Section], warnings: Sequence[str]) -> Self:
-        described, whole = findings.filters.described(findings.tags.codebook), findings.metadata.base.size
+        described, whole = findings.filters.described(findings.tags.codebook), findings.rows.base.size
+        weighted = ", weighted" if findings.rows.weight_column else ""
         return cls(
-            f"Filtered to {findings.base.size:,} of {whole:,} texts: {described}." * bool(described),
+            f"Filtered to {findings.base.size:,} of {whole:,} texts: {described}." if described else "",
             list(_key_figures(findings)),
             " ".join(_base(findings)),
             findings.edits.comments.get("summary", ""),
             [(section.title, section.headlines) for section in sections if section.headlines],
             list(_trust(findings)),
             [*findings.origin.caveats, *_uncorrected(findings), *warnings],
-            f"Base: {findings.base.size:,} texts{', weighted' * bool(findings.metadata.weight_column)}, tagged by a "
-            f"program; overall shares are {'' if findings.is_corrected.any() else 'not '}corrected by an audit.",
+            f"Base: {findings.base.size:,} texts{weighted}, tagged by a "
+            f"program; overall shares are {'' if findings.shares.is_corrected.any() else 'not '}corrected by an audit.",
         )
 
 
 def _key_figures(findings: Findings) -> Iterator[Cell]:
-    base, metadata = findings.base, findings.metadata
-    yield Cell(f"{base.size:,}", f"effectively {base.effective_size:,.0f}" * bool(metadata.weight_column), "Texts")
-    stars, weights = metadata.stars[base.members], base.weights[base.members]
+    base, rows = findings.base, findings.rows
+    yield Cell(f"{base.size:,}", f"effectively {base.effective_size:,.0f}" if rows.weight_column else "", "Texts")
+    stars, weights = rows.stars[base.members], base.weights[base.members]
     if not np.isnan((mean := mean_rating(stars, weights)).value):
-        best = np.nanmin(metadata.stars) if metadata.low_rating_is_best else np.nanmax(metadata.stars)
+        best = np.nanmin(rows.stars) if rows.low_rating_is_best else np.nanmax(rows.stars)
         yield Cell(f"{mean.value:.2f}", f"({mean.low:.2f} to {mean.high:.2f})", f"Mean rating, where {best:g} is best")
         if _is_net_promoter(findings):
             score = net_promoter_score(stars, weights)
@@ -63,27 +67,27 @@ def _key_figures(findings: Findings) -> Iterator[Cell]:
 
 
 def _is_net_promoter(findings: Findings) -> bool:
-    """A hotel's score out of ten is not, so it takes whole numbers, and a 0 or a telling name."""
-    metadata, stars = findings.metadata, findings.metadata.stars[~np.isnan(findings.metadata.stars)]
-    names = [file.roles.rating for file in metadata.files if file.roles.rating]
+    """Return whether the rating is a likelihood to recommend: whole numbers to ten, with a 0 or a telling name."""
+    rows, stars = findings.rows, findings.rows.stars[~np.isnan(findings.rows.stars)]
+    names = [file.roles.rating for file in rows.files if file.roles.rating]
     is_called = any(re.search("nps|recommend|promot", name, re.IGNORECASE) for name in names)
-    is_called |= NET_PROMOTER in map(metadata.groupings.get, names)
+    is_called |= NET_PROMOTER in map(rows.groupings.get, names)
     return is_out_of_ten(stars) and not (stars % 1).any() and (is_called or 0 in stars) and findings.better > 0
 
 
 def _base(findings: Findings) -> Iterator[str]:
-    metadata, result = findings.metadata, findings.metadata.result
-    passed = findings.filters.passing(metadata, findings.tags.tagged)
-    yield f"The base is {findings.base.size:,} texts from {file_names([file.name for file in metadata.files])}."
-    if metadata.weight_column:
+    rows = findings.rows
+    passed = findings.filters.passing(rows, findings.tags.tagged)
+    yield f"The base is {findings.base.size:,} texts from {file_names([file.name for file in rows.files])}."
+    if rows.weight_column:
         yield (
-            f"Every share, comparison and interval is weighted by “{metadata.weight_column}”, for an effective sample "
+            f"Every share, comparison and interval is weighted by “{rows.weight_column}”, for an effective sample "
             f"size of {findings.base.effective_size:,.0f}. Counts of texts are not weighted."
         )
-    if non_answers := int((result.non_answers & passed).sum()):
-        place = "are in the base, with no topic" if metadata.counts_non_answers else "are in no share"
+    if non_answers := int((rows.non_answers & passed).sum()):
+        place = "are in the base, with no topic" if rows.counts_non_answers else "are in no share"
         yield f"Non-answers, which {place}: {non_answers:,}."
-    if blank := int((result.blank & ~result.non_answers & passed).sum()):
+    if blank := int((rows.blank & ~rows.non_answers & passed).sum()):
         yield f"Blank texts, which are in no figure: {blank:,}."
 
 
@@ -96,36 +100,36 @@ def _trust(findings: Findings) -> Iterator[str]:
         yield f"A program tagged the texts, with topics marked as follows: {listed(kinds)}."
     if findings.estimates.measurable.any():
         precision, recall = overall_accuracy(findings)
-        tuned = ", though the tagger may have been tuned on those texts" * bool(findings.origin.tuned)
+        tuned = ", though the tagger may have been tuned on those texts" if findings.origin.tuned else ""
         yield (
             f"On {len(findings.truth):,} {findings.truth.source} texts, {precision.text} of the measured topics' tags "
             f"are right, and {recall.text} of their mentions are found{tuned}."
         )
     if poor := [findings.names[column] for column in findings.order if findings.marks[column] == "poor"]:
-        more = f", among {len(poor)}" * (len(poor) > _MOST_NAMED)
+        more = f", among {len(poor)}" if len(poor) > _MOST_NAMED else ""
         yield f"Too poorly tagged for these headlines: {quoted(poor[:_MOST_NAMED])}{more}."
-    if findings.is_corrected.any():
-        audited = len(np.unique(findings.tags.keys[findings.audit.rows]))
+    if findings.shares.is_corrected.any():
+        audited = len(np.unique(findings.tags.keys[findings.shares.audit.rows]))
         yield f"Overall shares are corrected for the tagger's mistakes by a random audit of {audited:,} texts."
 
 
 def _uncorrected(findings: Findings) -> Iterator[str]:
-    metadata = findings.metadata
-    if metadata.weights_problem:
-        yield f"Nothing here is weighted. {metadata.weights_problem}"
-    if not findings.is_corrected.any():
-        so_far = f"; it has {findings.audit.size} so far" * bool(findings.audit.size)
+    rows, shares = findings.rows, findings.shares
+    if rows.weights_problem:
+        yield f"Nothing here is weighted. {rows.weights_problem}"
+    if not shares.is_corrected.any():
+        so_far = f"; it has {shares.audit.size} so far" if shares.audit.size else ""
         yield (
             "Shares are uncorrected: they count the tagger's tags, mistakes included, and can be many points off. "
             f"Correcting them takes a random audit of at least {FEWEST_CHECKS} of these texts{so_far}."
         )
         return
-    if (left_out := findings.base.members & ~findings.covered.members).any():
-        names = [metadata.files[number].name for number in np.unique(metadata.file_numbers[left_out])]
+    if (left_out := findings.base.members & ~shares.covered.members).any():
+        names = [rows.files[number].name for number in np.unique(rows.file_numbers[left_out])]
         yield (
-            f"The audit does not cover {file_names(names)}, so the overall shares are of {findings.covered.size:,} "
+            f"The audit does not cover {file_names(names)}, so the overall shares are of {shares.covered.size:,} "
             f"texts, and leave out {left_out.sum():,}. Comparisons and trends count their tags. Later files join once "
             f"{FEWEST_CHECKS} of their texts are audited, or about as large a part as of the rest."
         )
-    if unchecked := [findings.names[column] for column in findings.order if not findings.is_corrected[column]]:
+    if unchecked := [findings.names[column] for column in findings.order if not shares.is_corrected[column]]:
         yield f"Uncorrected, since fewer than {FEWEST_CHECKS} checks looked for them: {quoted(unchecked)}."

@@ -10,10 +10,10 @@ from sqlalchemy import select, update
 
 from seedtopics.errors import reading
 from seedtopics.folders import UNFINISHED, writing
-from seedtopics.tables.columns import ColumnRoles, joined_texts
+from seedtopics.rows.source_file import texts_of
+from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.kinds import ColumnInfo
 from seedtopics.tables.reader import Table
-from seedtopics.text.non_answers import without_non_answers
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.doomed import unmark
@@ -54,7 +54,7 @@ def add_file(
 
 
 def remove_table(workspace: Workspace, project_id: str, file_id: str) -> None:
-    """If its row is gone, remove it, and all that is cached of its texts."""
+    """Remove a table whose row is gone, and all that is cached of its texts."""
     path = table_path(workspace, project_id, file_id)
     with workspace.transaction() as session:
         if session.get(DataFile, file_id):
@@ -69,7 +69,7 @@ def remove_table(workspace: Workspace, project_id: str, file_id: str) -> None:
 
 
 def list_files(workspace: Workspace, project_id: str) -> list[DataFile]:
-    """The project's files, as one of its questions sees them. One in which it was not asked has no text column."""
+    """Return the project's files, as one of its questions sees them. One where it was not asked has no text column."""
     with workspace.transaction() as session:
         if (project := session.get(Project, project_id)) is None:
             return []
@@ -97,15 +97,11 @@ def text_sources(files: list[DataFile]) -> list[list[Any]]:
     return [Source(f.id, f.roles.text, f.roles.more_text, f.non_answers).stored() for f in files if f.roles.text]
 
 
-def texts_of(frame: pd.DataFrame, source: Source) -> list[str]:
-    """A non-answer is a blank."""
-    return joined_texts([without_non_answers(frame[column].tolist(), source.non_answers) for column in source.columns])
-
-
 def load_texts(workspace: Workspace, project_id: str, sources: list[list[Any]]) -> list[str]:
     root_id, texts = get_project(workspace, project_id).root_id, []
     for source in (Source(*stored) for stored in sources):
-        texts += texts_of(_read(table_path(workspace, root_id, source.file_id), source.columns), source)
+        frame = _read(table_path(workspace, root_id, source.file_id), source.columns)
+        texts += texts_of(frame, source.columns, source.non_answers)
     return texts
 
 

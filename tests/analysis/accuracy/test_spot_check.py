@@ -13,7 +13,7 @@ def answer(row, yes, **how):
 
 @pytest.fixture
 def result(made_up_run):
-    return made_up_run({"Rare": np.where(ROWS < 200, 0.5 + ROWS / 400, 0.1)}, {"text": TEXTS}).result
+    return made_up_run({"Rare": np.where(ROWS < 200, 0.5 + ROWS / 400, 0.1)}, {"text": TEXTS})
 
 
 def test_its_interval_holds_the_true_precision(result):
@@ -37,7 +37,7 @@ def test_only_the_drawn_texts_count_and_a_skip_draws_another(result):
 
 
 def test_a_repeated_text_is_asked_once_and_counts_for_each_row(made_up_run):
-    result = made_up_run({"Rare": np.full(5, 0.9)}, {"text": [TEXTS[0]] * 4 + [TEXTS[1]]}).result
+    result = made_up_run({"Rare": np.full(5, 0.9)}, {"text": [TEXTS[0]] * 4 + [TEXTS[1]]})
     found = result.spot_check([], 0)
     assert (found.texts, sorted(result.texts[row] for row in found.unasked)) == (2, TEXTS[:2])
     assert result.spot_check([answer(0, True), answer(1, False)], 0).precision.value == 0.8

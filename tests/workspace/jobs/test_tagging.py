@@ -41,14 +41,14 @@ def test_labels_are_measured_as_the_analyst_says_they_are_meant(workspace, proje
 
     def measure(**choices):
         change_file(workspace, list_files(workspace, project.id)[0].id, **choices)
-        scores, texts = result.against_labels(list_files(workspace, project.id))
+        scores, texts = load_result(workspace, result.run).against_labels()
         return texts, scores["precision"].fillna(-1).tolist()
 
     assert measure(label_topics={}) == (2, [-1, 1])
     assert measure(label_topics={"service": result.tags.codebook.ids[0]}) == (2, [1, 1])
     assert measure(blank_label_is_no_topic=True) == (4, [0.5, 0.5])
     change_file(workspace, list_files(workspace, project.id)[0].id, roles_json={"text": "text"})
-    assert result.against_labels(list_files(workspace, project.id)) is None
+    assert load_result(workspace, result.run).against_labels() is None
 
 
 def test_a_second_file_of_the_same_name_is_kept_apart(workspace, project):

@@ -40,7 +40,7 @@ def assert_whole(workspace, project):
     assert frozen_checks(workspace, run.check_set_id) == checks
 
     result = load_result(workspace, run)
-    frame = result.tags.beside(result.tables[file.id]).frame
+    frame = result.tags.beside(result.files[0].table).frame
     assert list(frame[0][:2]) == ["000", "001"]
     assert list(frame[3][:5]) == ["Staff", "Price", "", "Staff|Price", "Staff"]
     model = Tagger.load(run_folder(workspace, run) / "model")

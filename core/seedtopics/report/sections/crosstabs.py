@@ -19,7 +19,7 @@ from seedtopics.report.breakdowns import breakdown_figures, breakdown_sheet
 from seedtopics.report.findings import Findings
 from seedtopics.report.section import Cell, ReportTable, Section, Share, Sheets, share_cell
 from seedtopics.report.sections.drivers import Drivers
-from seedtopics.workspace.views.row_metadata import RowMetadata
+from seedtopics.rows.tagged import TaggedRows
 
 MOST_VALUES = 2000
 # More would not fit a printed page.
@@ -47,7 +47,8 @@ class Crosstab:
 
     @cached_property
     def breakdown(self) -> Breakdown:
-        return self.findings.break_down(self.findings.metadata.parts(self.variable).within(self.findings.base.members))
+        findings = self.findings
+        return findings.shares.break_down(findings.rows.parts(self.variable).within(findings.base.members))
 
     @cached_property
     def tests(self) -> Differences:
@@ -55,7 +56,7 @@ class Crosstab:
 
     @cached_property
     def stands_out(self) -> np.ndarray:
-        """(parts, stubs): +1 or -1 where a part clearly differs from the rest, and the audit does not say otherwise."""
+        """Signs, as (parts, stubs), of where a part clearly differs from the rest and the audit does not deny it."""
         signs = self.tests.stands_out.copy()
         for part, halves in self._against_rest.items():
             signs[part] *= np.where(signs[part] > 0, is_upheld(halves, 0, 1), is_upheld(halves, 1, 0))
@@ -63,7 +64,7 @@ class Crosstab:
 
     @cached_property
     def contrasts(self) -> list[Contrast]:
-        """The clearest first, with a topic at most once."""
+        """The contrasts, the clearest first, with a topic at most once."""
         counted, rest, found = self.breakdown.counted, self.tests.rest, dict[int, Contrast]()
         clearness = np.maximum(counted.low - rest, rest - counted.high) * abs(self.stands_out)
         clearness[:, len(self.findings.order) :] = 0
@@ -87,19 +88,20 @@ class Crosstab:
 
     @cached_property
     def mean_ratings(self) -> list[float]:
-        stars, weights = self.findings.metadata.stars, self.findings.base.weights
+        stars, weights = self.findings.rows.stars, self.findings.base.weights
         return [float(mean_rating(stars[rows], weights[rows]).value) for rows in self.breakdown.parts.rows()]
 
     def heading(self, part: int) -> str:
-        letter = self.tests.letters[part]
-        return self.breakdown.names[part] + f" ({letter})" * bool(letter) + " *" * bool(self.tests.is_low[part])
+        name, letter = self.breakdown.names[part], self.tests.letters[part]
+        heading = f"{name} ({letter})" if letter else name
+        return f"{heading} *" if self.tests.is_low[part] else heading
 
     def marks(self, part: int, stub: int, among: list[int]) -> str:
         return _ARROWS[self.stands_out[part, stub]] + self.tests.letters_beaten(part, stub, among)
 
     @cached_property
     def _against_rest(self) -> dict[int, Breakdown]:
-        """For each part that has audit checks and seems to stand out: itself, and all other texts."""
+        """A breakdown into itself and all other texts, for each part that has audit checks and seems to stand out."""
         codes, doubted = (
             self.breakdown.parts.codes,
             self.tests.stands_out.any(axis=1) & self.breakdown.checks.any(axis=1),
@@ -107,11 +109,11 @@ class Crosstab:
         halves = {
             part: Parts(["it", "the rest"], np.where(codes < 0, -1, codes != part)) for part in np.flatnonzero(doubted)
         }
-        return {int(part): self.findings.break_down(parts) for part, parts in halves.items()}
+        return {int(part): self.findings.shares.break_down(parts) for part, parts in halves.items()}
 
 
-def too_many_values(metadata: RowMetadata, variable: str) -> str | None:
-    if (count := len(metadata.parts(variable).names)) <= MOST_VALUES:
+def too_many_values(rows: TaggedRows, variable: str) -> str | None:
+    if (count := len(rows.parts(variable).names)) <= MOST_VALUES:
         return None
     return f"“{variable}” has {count:,} values, and a crosstab takes {MOST_VALUES:,}; merge them or cut it into bands."
 
@@ -120,26 +122,26 @@ def crosstabs_section(drivers: Drivers) -> Section | None:
     findings = drivers.findings
     if not findings.compare_by:
         return None
-    refusals = {variable: too_many_values(findings.metadata, variable) for variable in findings.compare_by}
+    refusals = {variable: too_many_values(findings.rows, variable) for variable in findings.compare_by}
     crosstabs = [Crosstab(findings, variable) for variable, refusal in refusals.items() if not refusal]
     contrasts = sorted((each for tab in crosstabs for each in tab.contrasts), key=lambda each: -each.clearness)[:_DRAWN]
     costliest = [drivers.listed[place].column for place in drivers.headed(-1)[:_NAMED]]
     tables, details = list[ReportTable](), []
     for tab in crosstabs:
         topics = list(dict.fromkeys([*costliest, *(each.stub for each in tab.contrasts[:_NAMED]), *findings.order]))
-        outline = findings.stubs.outline(findings.shares.value, topics[:_TOPICS_SHOWN], _GROUPS_SHOWN)
-        whole = findings.stubs.outline(findings.shares.value, findings.order)
+        outline = findings.stubs.outline(findings.shares.best.value, topics[:_TOPICS_SHOWN], _GROUPS_SHOWN)
+        whole = findings.stubs.outline(findings.shares.best.value, findings.order)
         if is_open := len(tables) < _OPEN_TABLES:
             tables.append(_table(tab, drivers, outline, f"By {tab.variable}"))
         if len(whole) > len(outline) or not is_open:
             details.append(_table(tab, drivers, whole, f"Every topic by {tab.variable}"))
     bars = [_bar(findings, contrast) for contrast in contrasts]
-    alike = "No value differs clearly from the rest on a topic that can be relied on."
+    alike = ["No value differs clearly from the rest on a topic that can be relied on."] if crosstabs else []
     return Section(
         "crosstabs",
         "Where it differs",
         "".join(_claim(findings, contrast) for contrast in contrasts[:1]),
-        [_sentence(findings, contrast) for contrast in contrasts[:_NAMED]] or [alike] * bool(crosstabs),
+        [_sentence(findings, contrast) for contrast in contrasts[:_NAMED]] or alike,
         warnings=list(filter(None, refusals.values())),
         charts=[Bars("The clearest differences, in share of texts", bars)] if bars else [],
         tables=tables,
@@ -166,7 +168,7 @@ def _sentence(findings: Findings, contrast: Contrast) -> str:
 def _bar(findings: Findings, contrast: Contrast) -> Bar:
     label = f"{contrast.value}: {findings.label(contrast.stub)}"
     opens = findings.address(contrast.stub, findings.filters.with_values(contrast.variable, [contrast.value]))
-    aside = f"against {percent(contrast.rest)}" + ", corrected" * contrast.is_corrected
+    aside = f"against {percent(contrast.rest)}" + (", corrected" if contrast.is_corrected else "")
     return Bar(label, contrast.share, findings.sides[contrast.stub], aside, opens)
 
 
@@ -179,8 +181,8 @@ def _table(tab: Crosstab, drivers: Drivers, stubs: list[int], title: str) -> Rep
         ]
         for name, form, total, each in _bases(tab)
     ]
-    total = findings.base.counted(findings.has).value
-    whole = np.where(findings.covered.size == findings.base.size, findings.corrected, np.nan)
+    total = findings.base.counted(findings.shares.has).value
+    whole = np.where(findings.shares.covered.size == findings.base.size, findings.shares.corrected, np.nan)
 
     def beneath(shares: Interval, *index: int) -> str:
         return "" if np.isnan(shares.value[index]) else str(share_cell(shares, *index))
@@ -210,13 +212,13 @@ def _table(tab: Crosstab, drivers: Drivers, stubs: list[int], title: str) -> Rep
 
 
 def _bases(tab: Crosstab) -> Iterator[tuple[str, str, float, np.ndarray]]:
-    """The rows above the topics, each with its number format, its total and its value in each part."""
-    base, metadata = tab.findings.base, tab.findings.metadata
+    """Yield the rows above the topics, each with its number format, its total and its value in each part."""
+    base, rows = tab.findings.base, tab.findings.rows
     yield "Base: texts", ",.0f", base.size, tab.breakdown.texts
-    if metadata.weight_column:
+    if rows.weight_column:
         yield "Effective base", ",.0f", base.effective_size, tab.breakdown.effective.round()
     if not np.isnan(tab.mean_ratings).all():
-        mean = mean_rating(metadata.stars[base.members], base.weights[base.members]).value
+        mean = mean_rating(rows.stars[base.members], base.weights[base.members]).value
         yield "Mean rating", ".2f", float(mean), np.array(tab.mean_ratings)
 
 
@@ -242,8 +244,8 @@ def _notes(crosstabs: list[Crosstab], drivers: Drivers) -> Iterator[str]:
 
 
 def _sheets(findings: Findings, crosstabs: list[Crosstab]) -> Sheets:
-    stubs = findings.stubs.outline(findings.shares.value, findings.order)
-    total = findings.base.counted(findings.has).value
+    stubs = findings.stubs.outline(findings.shares.best.value, findings.order)
+    total = findings.base.counted(findings.shares.has).value
     bases = list(_bases(crosstabs[0]))
     names = [f"Net: {findings.names[s]}" if s in findings.stubs.groups else findings.names[s] for s in stubs]
     banner = [

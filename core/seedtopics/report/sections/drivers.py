@@ -33,7 +33,7 @@ _NAMED, _COSTS_DRAWN, _GAINS_DRAWN = 3, 8, 3
 
 @dataclass(frozen=True)
 class Drivers:
-    """Arrays are by driver."""
+    """The topics' effects on the rating, their shares and their costs. Arrays are by driver."""
 
     findings: Findings
 
@@ -53,7 +53,7 @@ class Drivers:
 
     @cached_property
     def rated(self) -> np.ndarray:
-        return self.findings.base.members & ~np.isnan(self.findings.metadata.stars)
+        return self.findings.base.members & ~np.isnan(self.findings.rows.stars)
 
     @cached_property
     def effects(self) -> Effects:
@@ -67,16 +67,17 @@ class Drivers:
             else:
                 read = findings.sentiments.of_rows(column, len(tagged))
                 has.append(read == sentiment)
-                # A split topic's other mentions are not the same as none.
-                held_equal += [read == NEUTRAL, tagged[:, column] & np.isnan(read)] * (sentiment == NEGATIVE)
+                if sentiment == NEGATIVE:
+                    # A split topic's other mentions are not the same as none.
+                    held_equal += [read == NEUTRAL, tagged[:, column] & np.isnan(read)]
         design = np.reshape(has + held_equal, (-1, len(tagged))).astype(bool).T[self.rated]
-        found = rating_effects(findings.metadata.stars[self.rated], design, findings.base.weights[self.rated])
+        found = rating_effects(findings.rows.stars[self.rated], design, findings.base.weights[self.rated])
         return Effects(found.effect.at(slice(len(has))), found.is_clear[: len(has)], found.explained)
 
     @cached_property
     def shares(self) -> Interval:
         findings, read = self.findings, self.findings.sentiments
-        shares = np.array(findings.shares)[:, [column for column, _ in self.listed]]
+        shares = np.array(findings.shares.best)[:, [column for column, _ in self.listed]]
         parts = {side: read.shares(side, len(findings.order)) for side in (NEGATIVE, POSITIVE) if read}
         for place, (column, sentiment) in enumerate(self.listed):
             if sentiment and read:
@@ -89,17 +90,18 @@ class Drivers:
 
     @cached_property
     def ranked(self) -> list[int]:
-        """Those that have an effect, from the costliest to the most helpful."""
+        """The drivers that have an effect, from the costliest to the most helpful."""
         gains = self.findings.better * self.costs.value
         return [place for place in np.argsort(gains, kind="stable").tolist() if not np.isnan(gains[place])]
 
     def headed(self, sign: int) -> list[int]:
-        """Those that may headline as clearly for the better (+1) or the worse (-1), the largest first."""
+        """Return the drivers that may headline as clearly for the better (+1) or the worse (-1), the largest first."""
         return [place for place in self._clear(sign) if self.findings.may_headline[self.listed[place].column]]
 
     def aside(self, sign: int, count: int) -> str:
-        """What to say of that many of them, if a poor one would have been among them."""
-        return POOR_ASIDE * any(not self.findings.is_sound[self.listed[p].column] for p in self._clear(sign)[:count])
+        """Return what to say of the first `count` that headline, if a poor one would have been among them."""
+        are_sound = all(self.findings.is_sound[self.listed[p].column] for p in self._clear(sign)[:count])
+        return "" if are_sound else POOR_ASIDE
 
     def _clear(self, sign: int) -> list[int]:
         gains = self.findings.better * self.costs.value
@@ -169,7 +171,7 @@ def _notes(drivers: Drivers) -> Iterator[str]:
         "variation in ratings. These are associations: mending a topic may move the rating more, or less. "
         "The tagger's mistakes tend to make effects look smaller."
     )
-    if findings.metadata.low_rating_is_best:
+    if findings.rows.low_rating_is_best:
         yield f"On this scale the lowest rating is the best, so a cost is a rise, such as {signed(0.1)}."
     if outcomes := [topic.name for topic in findings.tags.codebook if topic.id in findings.edits.outcomes]:
         yield f"Left out, as results of a bad or good experience and not reasons for it: {quoted(outcomes)}."
@@ -188,7 +190,7 @@ def _sheets(drivers: Drivers, cells: list[Cell]) -> Sheets:
     findings, rated = drivers.findings, drivers.rated
     sheet = {"Topic": drivers.names, **interval_columns("Its share", drivers.shares)}
     sheet |= {**interval_columns("Effect", drivers.effects.effect), **interval_columns("Cost", drivers.costs)}
-    gaps = rating_gaps(findings.metadata.stars[rated], findings.tags.tagged[rated], findings.base.weights[rated])
+    gaps = rating_gaps(findings.rows.stars[rated], findings.tags.tagged[rated], findings.base.weights[rated])
     plain = {"Topic": findings.tags.codebook.names, "Rated texts": gaps.texts, "Mean with": gaps.with_topic}
     plain |= {"Mean without": gaps.without, **interval_columns("Gap", gaps.gap)}
     return {
@@ -199,7 +201,7 @@ def _sheets(drivers: Drivers, cells: list[Cell]) -> Sheets:
 
 def _figures(drivers: Drivers) -> Iterator[Figure]:
     split = [place for place, (_, sentiment) in enumerate(drivers.listed) if sentiment]
-    names, base = drivers.names, drivers.rated.sum()
-    yield from figures_of("share", [names[p] for p in split], drivers.findings.covered.size, drivers.shares.at(split))
+    names, base, covered = drivers.names, drivers.rated.sum(), drivers.findings.shares.covered.size
+    yield from figures_of("share", [names[p] for p in split], covered, drivers.shares.at(split))
     yield from figures_of("effect", names, base, drivers.effects.effect)
     yield from figures_of("cost", names, base, drivers.costs)

@@ -20,7 +20,7 @@ from seedtopics.tables.tagged import THRESHOLD
 def method_section(findings: Findings) -> Section:
     trust = findings.trust
     named = {"Precision": trust.precision, "Recall": trust.recall, "Precision by spot check": trust.spot_checked}
-    tuned = ", tuned" * bool(findings.origin.tuned)
+    tuned = ", tuned" if findings.origin.tuned else ""
     measured = {name + tuned: each for name, each in named.items() if not np.isnan(each.value).all()}
     rows = [
         [
@@ -30,7 +30,7 @@ def method_section(findings: Findings) -> Section:
         ]
         for column in findings.order
     ]
-    is_audit_used = findings.audit_truth.measurable.any() or findings.is_corrected.any()
+    is_audit_used = findings.audit_truth.measurable.any() or findings.shares.is_corrected.any()
     making = [*findings.origin.method, f"This report is by seedtopics {version('seedtopics')}."]
     return Section(
         "method",
@@ -40,7 +40,7 @@ def method_section(findings: Findings) -> Section:
             *(findings.origin.tuned if measured else []),
             *(caveats(findings.audit_truth, {}) if is_audit_used else []),
         ],
-        notes=findings.metadata.notes,
+        notes=findings.rows.notes,
         details=[
             ReportTable("The codebook, and how well each topic is tagged", ["Topic", "Seed words", *measured], rows)
         ],
@@ -49,7 +49,7 @@ def method_section(findings: Findings) -> Section:
 
 
 def overall_accuracy(findings: Findings) -> tuple[Cell, Cell]:
-    """Precision and recall."""
+    """Return the mean precision and recall, as cells."""
     precision, recall = (Interval(*map(np.array, findings.estimates.overall(name))) for name in ("Precision", "Recall"))
     return share_cell(precision), share_cell(recall)
 
@@ -59,9 +59,9 @@ def _definition(findings: Findings, column: int) -> Cell:
     moved = 0 if thresholds is None else thresholds[column] - THRESHOLD
     asides = [
         topic.description and f"“{topic.description}”",
-        f"not: {', '.join(topic.exclude)}" * bool(topic.exclude),
-        f"always: {', '.join(topic.always)}" * bool(topic.always),
-        f"threshold {'raised' if moved > 0 else 'lowered'}" * bool(moved),
+        f"not: {', '.join(topic.exclude)}" if topic.exclude else "",
+        f"always: {', '.join(topic.always)}" if topic.always else "",
+        f"threshold {'raised' if moved > 0 else 'lowered'}" if moved else "",
     ]
     return Cell(", ".join(topic.seeds), "; ".join(filter(None, asides)))
 
@@ -84,7 +84,7 @@ def _accuracy(findings: Findings) -> Iterator[str]:
 
 def _estimation(findings: Findings) -> Iterator[str]:
     yield "Figures in brackets are 95% intervals. These writers may be unlike those who wrote nothing."
-    if findings.is_corrected.any():
+    if findings.shares.is_corrected.any():
         yield (
             "Shares are corrected by prediction-powered inference: the audit's own share is adjusted by how the scores "
             "of all texts differ from those of the audited ones. That holds for a random audit with right answers."

@@ -29,7 +29,7 @@ class Timeline:
 
     @cached_property
     def all_dates(self) -> np.ndarray:
-        return np.where(self.findings.base.members, self.findings.metadata.dates, np.datetime64("NaT"))
+        return np.where(self.findings.base.members, self.findings.rows.dates, np.datetime64("NaT"))
 
     @cached_property
     def strays(self) -> np.ndarray:
@@ -37,7 +37,7 @@ class Timeline:
 
     @cached_property
     def dates(self) -> np.ndarray:
-        """NaT for the texts that are set aside."""
+        """Each row's date, with NaT for the texts that are set aside."""
         return np.where(self.strays, np.datetime64("NaT"), self.all_dates)
 
     @cached_property
@@ -54,7 +54,7 @@ class Timeline:
 
     @cached_property
     def breakdown(self) -> Breakdown:
-        return self.findings.break_down(by_period(self.dates, self.period))
+        return self.findings.shares.break_down(by_period(self.dates, self.period))
 
     @cached_property
     def trends(self) -> Trends:
@@ -66,16 +66,18 @@ class Timeline:
         """The moving topics for which the audit rules out the difference between earlier and later texts."""
         days, found = np.sort(self.dates[self.dated]), []
         middle = max(days[len(days) // 2], days[0] + 1)
-        for column in np.flatnonzero(self.trends.direction * self.findings.is_corrected[: len(self.findings.order)]):
+        shares = self.findings.shares
+        for column in np.flatnonzero(self.trends.direction * shares.is_corrected[: len(self.findings.order)]):
             later = self.dates >= (middle if np.isnat(step := self.trends.step[column]) else step)
-            halves = self.findings.break_down(Parts(["earlier", "later"], np.where(self.dated, later, -1)))
+            halves = shares.break_down(Parts(["earlier", "later"], np.where(self.dated, later, -1)))
             gap = np.diff(halves.counted.value[:, column])[0]
-            found += [int(column)] * int(audit_denies(gap, halves.audited.at(1, column), halves.audited.at(0, column)))
+            if audit_denies(gap, halves.audited.at(1, column), halves.audited.at(0, column)):
+                found.append(int(column))
         return found
 
     @cached_property
     def moving(self) -> list[int]:
-        """Those that may headline, the clearest first."""
+        """The moving topics that may headline, the clearest first."""
         change, columns = self.trends.change, np.flatnonzero(self.trends.direction).tolist()
         kept = [column for column in columns if self.findings.may_headline[column] and column not in self.denied]
         return sorted(kept, key=lambda column: -min(abs(change.low[column]), abs(change.high[column])))
@@ -102,7 +104,7 @@ def time_section(findings: Findings) -> Section | None:
             findings.cell(column),
             *(Cell(percent(shares[column])) for shares in (found.start, found.end)),
             _change(found, column),
-            Cell(_VERDICTS[found.direction[column]], _shape(found, column) * bool(found.direction[column])),
+            Cell(_VERDICTS[found.direction[column]], _shape(found, column) if found.direction[column] else ""),
         ]
         for column in findings.order
     ]
@@ -158,7 +160,7 @@ def _notes(timeline: Timeline) -> Iterator[str]:
         furthest = strays[abs(strays - days.min()).argmax()].item()
         yield f"Texts set aside for a date far from the others', such as {furthest:%d %b %Y}: {len(strays):,}."
     if thin := [breakdown.names[p] for p in np.flatnonzero(are_thin(breakdown.texts) & (breakdown.texts > 0))]:
-        more = [f"{len(thin) - _THIN_NAMED} more"] * (len(thin) > _THIN_NAMED)
+        more = [f"{len(thin) - _THIN_NAMED} more"] if len(thin) > _THIN_NAMED else []
         yield f"Not drawn, for having too few texts: {listed([*thin[:_THIN_NAMED], *more])}."
     if undated := int(findings.base.size - (~np.isnat(timeline.all_dates)).sum()):
         yield f"Texts without a date: {undated:,}."
@@ -180,5 +182,5 @@ def _sheets(timeline: Timeline) -> Sheets:
 def _figures(timeline: Timeline) -> Iterator[Figure]:
     findings = timeline.findings
     yield from figures_of("trend", findings.tags.codebook.names, timeline.dated.sum(), timeline.trends.change)
-    column = next(file.roles.date for file in findings.metadata.files if file.roles.date)
+    column = next(file.roles.date for file in findings.rows.files if file.roles.date)
     yield from breakdown_figures(findings, timeline.breakdown, column)

@@ -10,7 +10,6 @@ import pandas as pd
 from seedtopics.analysis.findings.associations import Pairs, pairs, seem_confused
 from seedtopics.report.findings import Findings
 from seedtopics.report.section import Cell, ReportTable, Section, Sheets, listed
-from seedtopics.workspace.views.browsing import Selection
 
 _NAMED, _LISTED = 3, 30
 
@@ -26,23 +25,22 @@ class Companions:
 
     @cached_property
     def notable(self) -> dict[tuple[int, int], bool]:
-        """Each with whether it seems to be the tagger's doing."""
+        """The notable pairs, each with whether it seems to be the tagger's doing."""
         findings, tags, both, found = self.findings, self.findings.tags, self.pairs.both, {}
-        answers = Selection(findings.metadata, [check for check in findings.checks if not check.in_bulk]).answers
         for a, b in self.pairs.notable(findings.base.size, findings.base.effective_size):
             rows = np.ix_(findings.base.members & tags.tagged[:, a] & tags.tagged[:, b], [a, b])
             topics, overlap = (
                 (tags.codebook.topics[a], tags.codebook.topics[b]),
                 both[a, b] / min(both[a, a], both[b, b]),
             )
-            found[a, b] = seem_confused(topics, overlap, tags.best_sentences[rows], answers[rows])
+            found[a, b] = seem_confused(topics, overlap, tags.best_sentences[rows], findings.checked.answers[rows])
         return found
 
     @property
     def warnings(self) -> list[str]:
         names, commonest = self.findings.names, sorted(self.notable, key=lambda pair: -self.pairs.both[pair])
         confused = [f"“{names[a]}” with “{names[b]}”" for a, b in commonest if self.notable[a, b]]
-        shown = listed([*confused[:_NAMED], *[f"{len(confused) - _NAMED} more"] * (len(confused) > _NAMED)])
+        shown = listed([*confused[:_NAMED], f"{len(confused) - _NAMED} more"] if len(confused) > _NAMED else confused)
         why = "It often gives both tags to the same words, so their shares may be too high and their effects blurred."
         return [f"The tagger may be confusing {shown}. {why}"] if confused else []
 
@@ -52,7 +50,7 @@ def pairs_section(companions: Companions) -> Section | None:
     if len(findings.order) < 2:
         return None
     lift, real = found.lift, [pair for pair, is_confused in companions.notable.items() if not is_confused]
-    weighted = " (weighted)" * bool(findings.metadata.weight_column)
+    weighted = " (weighted)" if findings.rows.weight_column else ""
     lead = [
         f"“{names[a]}” and “{names[b]}” are in {found.both[a, b]:,.0f} texts together{weighted}, {lift[a, b]:.1f} "
         "times as many as by chance."
@@ -86,6 +84,6 @@ def pairs_section(companions: Companions) -> Section | None:
         "Topics that occur together",
         lead=lead[:_NAMED] or ["No two topics that can be relied on occur together much more often than by chance."],
         notes=["Long texts have more topics of every kind."],
-        details=[ReportTable("The most striking pairs", headers, rows)] * (len(rows) > _NAMED),
+        details=[ReportTable("The most striking pairs", headers, rows)] if len(rows) > _NAMED else [],
         sheets=sheets,
     )

@@ -18,7 +18,6 @@ from seedtopics.report.sections.drivers import Drivers
 from seedtopics.text.clauses import split_clauses
 from seedtopics.text.corpus import Sentences
 from seedtopics.text.sentences import split_sentences
-from seedtopics.workspace.views.browsing import Selection
 
 _QUOTES, _TOPICS, _COSTLIEST = 2, 6, 4
 # The part of a topic's tags that count as its surest, and how few or many of them are read.
@@ -38,9 +37,9 @@ class Quotes:
     findings: Findings
 
     def of(self, column: int) -> list[Quote]:
-        """Those that the analyst pinned come first. A plain subject gets one of each sentiment."""
+        """Return a topic's quotes, the pinned ones first. A plain subject gets one of each sentiment."""
         findings, tags = self.findings, self.findings.tags
-        id, rows = tags.codebook.ids[column], np.flatnonzero(findings.base.members & self._checked.tagged[:, column])
+        id, rows = tags.codebook.ids[column], np.flatnonzero(findings.base.members & findings.checked.tagged[:, column])
         places = locate(np.array(findings.edits.pinned.get(id, []), dtype=np.int64), tags.keys[rows])
         chosen, moods = rows[places[places >= 0]].tolist(), self._moods(column)
         pinned, rows = set(chosen), rows[self._may_speak(column, rows, moods[rows])]
@@ -51,13 +50,13 @@ class Quotes:
         return [Quote(int(tags.keys[row]), self._cell(row, column, moods[row]), row in pinned) for row in chosen]
 
     def _moods(self, column: int) -> np.ndarray:
-        """By row: the model's reading where it took a side, else the topic's side."""
-        rows, read = len(self.findings.has), self.findings.sentiments
+        """Return each row's sentiment: the model's reading where it took a side, else the topic's side."""
+        rows, read = len(self.findings.tags.keys), self.findings.sentiments
         moods = np.nan_to_num(read.of_rows(column, rows)) if read else np.zeros(rows)
         return np.where(moods, moods, self.findings.sides[column]).astype(int)
 
     def _may_speak(self, column: int, rows: np.ndarray, moods: np.ndarray) -> np.ndarray:
-        """Not if the rating or the topic contradicts it, or if its sentence earned a tag of the other side too."""
+        """Return whether each row may be quoted: not if its rating, topic or sentence's other tags contradict it."""
         tags, sides = self.findings.tags, self.findings.sides
         opposed = np.ix_(rows, sides[: len(tags.codebook)] * sides[column] < 0)
         is_shared = tags.tagged[opposed] & (tags.best_sentences[opposed] == tags.best_sentences[rows, column, None])
@@ -65,10 +64,10 @@ class Quotes:
         return agrees & tags.predicted[rows, column] & ~is_shared.any(axis=1)
 
     def _best(self, column: int, rows: np.ndarray, count: int) -> list[int]:
-        """The most typical of the checked texts, then of the surest that have a seed word and no "but", and so on."""
+        """Return the most typical of the checked rows, then of the surest with a seed word and no "but", and so on."""
         if count <= 0 or not len(rows):
             return []
-        tags, is_checked = self.findings.tags, self._checked.answers[:, column] == 1
+        tags, is_checked = self.findings.tags, self.findings.checked.answers[:, column] == 1
         rows = rows[np.lexsort([tags.keys[rows], -tags.scores[rows, column], ~is_checked[rows]])]
         rows = rows[: int(np.clip(_SUREST * len(rows), _FEWEST_CANDIDATES, _MOST_CANDIDATES))]
         passages = [self._passage(row, column) for row in rows]
@@ -78,39 +77,35 @@ class Quotes:
         ].tolist()
 
     def _passage(self, row: int, column: int) -> str:
-        """The evidence. A tagged file without any has whole texts instead, in which a seed word must find it."""
+        """Return the evidence. A tagged file without any has whole texts, in which a seed word must find it."""
         passage = self.findings.tags.best_sentence(row, column)
-        if len(sentences := split_sentences(passage, self.findings.metadata.result.run.settings.language)) > 1:
+        if len(sentences := split_sentences(passage, self.findings.rows.language)) > 1:
             passage = sentences[found.argmax()] if (found := self._have_seed(sentences, column)).any() else passage
         return passage if len(passage) <= _LONGEST else passage[:_LONGEST] + "…"
 
     def _have_seed(self, passages: list[str], column: int) -> np.ndarray:
-        sentences = Sentences.index(passages, self.findings.metadata.result.run.settings.language)
+        sentences = Sentences.index(passages, self.findings.rows.language)
         return np.asarray(match_terms(sentences, self.findings.tags.codebook.topics[column]).any(axis=1))
 
     def _cell(self, row: int, column: int, mood: int) -> Cell:
-        stars = self.findings.metadata.stars[row]
+        stars = self.findings.rows.stars[row]
         about = [
             "" if np.isnan(stars) else f"rated {stars:g}",
-            f"read as {SENTIMENT_NAMES[mood].lower()}" * bool(mood and not self.findings.sides[column]),
-            "checked" * bool(self._checked.answers[row, column] == 1),
+            f"read as {SENTIMENT_NAMES[mood].lower()}" if mood and not self.findings.sides[column] else "",
+            "checked" if self.findings.checked.answers[row, column] == 1 else "",
         ]
         return Cell(self._passage(row, column), ", ".join(filter(None, about)), style=_STYLES[mood])
 
     @cached_property
-    def _checked(self) -> Selection:
-        return Selection(self.findings.metadata, [check for check in self.findings.checks if not check.in_bulk])
-
-    @cached_property
     def _rated(self) -> np.ndarray:
-        """By row: POSITIVE in the better half of the scale, and NEGATIVE in the worse."""
-        stars = self.findings.metadata.stars
+        """Each row's rating as a side: POSITIVE in the better half of the scale, and NEGATIVE in the worse."""
+        stars = self.findings.rows.stars
         middle = 0 if np.isnan(stars).all() else (min(1, np.nanmin(stars)) + np.nanmax(stars)) / 2
         return np.nan_to_num(np.sign(self.findings.better * (stars - middle)))
 
 
 def quoted_topics(drivers: Drivers) -> list[int]:
-    """The costliest, the commonest, and any with a pinned quote."""
+    """Return the topics to quote: the costliest, the commonest, and any with a pinned quote."""
     findings = drivers.findings
     costliest = [drivers.listed[place].column for place in drivers.headed(-1)[:_COSTLIEST]]
     leading = dict.fromkeys([*costliest, *(column for column in findings.order if findings.may_headline[column])])
@@ -133,5 +128,5 @@ def quotes_section(drivers: Drivers) -> Section | None:
     note = "Quotes are typical of a topic's checked texts and surest tags"
     note += ", or were chosen by the analyst." if any(findings.edits.pinned.values()) else "."
     is_read = any("read as" in cell.small for _, cells in shown for cell in cells)
-    notes = [note, *["“Read as” is a model's reading of the sentiment."] * is_read]
+    notes = [note, "“Read as” is a model's reading of the sentiment."] if is_read else [note]
     return Section("quotes", "In their own words", quotes=shown, notes=notes, sheets=sheets)

@@ -28,7 +28,7 @@ _NAMED = 3
 
 
 def shares_section(findings: Findings) -> Section:
-    stubs, shares = findings.stubs, findings.shares
+    stubs, shares, is_corrected = findings.stubs, findings.shares.best, findings.shares.is_corrected.any()
     count = max(_FEWEST_TOPICS, _MOST_BARS - 1 - len(stubs.groups))
     shown = stubs.outline(shares.value, findings.order[:count], _MOST_GROUPS)
     is_heading = [
@@ -38,14 +38,13 @@ def shares_section(findings: Findings) -> Section:
         Bar(findings.label(s), shares.at(s), findings.sides[s], share_cell(shares, s).small, findings.address(s), head)
         for s, head in zip(shown, is_heading, strict=True)
     ]
-    counts, rows = findings.has[findings.covered.members].sum(axis=0), []
+    counts, rows = findings.shares.has[findings.shares.covered.members].sum(axis=0), []
     for stub in stubs.outline(shares.value, findings.order):
-        counted = Cell(percent(findings.counted.value[stub]), f"{counts[stub]:,} texts")
-        rows.append(
-            [findings.cell(stub), *[share_cell(findings.corrected, stub)] * int(findings.is_corrected.any()), counted]
-        )
-    headers = ["Topic", *["Corrected share"] * int(findings.is_corrected.any()), "Tags counted"]
-    title = "Share of texts, corrected by the audit" if findings.is_corrected.any() else "Share of texts tagged"
+        counted = Cell(percent(findings.shares.counted.value[stub]), f"{counts[stub]:,} texts")
+        corrected = [share_cell(findings.shares.corrected, stub)] if is_corrected else []
+        rows.append([findings.cell(stub), *corrected, counted])
+    headers = ["Topic", "Corrected share", "Tags counted"] if is_corrected else ["Topic", "Tags counted"]
+    title = "Share of texts, corrected by the audit" if is_corrected else "Share of texts tagged"
     leading, aside = _leading(findings, shown[:-1], 1)
     return Section(
         "shares",
@@ -61,14 +60,15 @@ def shares_section(findings: Findings) -> Section:
 
 
 def _leading(findings: Findings, stubs: list[int], count: int) -> tuple[list[int], str]:
-    """The commonest that may headline, and what to say if a poor one is commoner."""
-    shares = findings.shares.value
+    """Return the commonest stubs that may headline, and what to say if a poor one is commoner."""
+    shares = findings.shares.best.value
     kept = sorted((s for s in stubs if findings.may_headline[s]), key=lambda s: -shares[s])[:count]
-    return kept, POOR_ASIDE * any(shares[s] > shares[k] for k in kept for s in stubs if not findings.is_sound[s])
+    is_outdone = any(shares[s] > shares[k] for k in kept for s in stubs if not findings.is_sound[s])
+    return kept, POOR_ASIDE if is_outdone else ""
 
 
 def _headlines(findings: Findings) -> Iterator[str]:
-    shares = findings.shares.value
+    shares = findings.shares.best.value
 
     def commonest(opening: str, stubs: list[int]) -> Iterator[str]:
         kept, aside = _leading(findings, stubs, _NAMED)
@@ -83,14 +83,15 @@ def _headlines(findings: Findings) -> Iterator[str]:
         opening = f"The commonest {what if findings.all_sentiments else f'topics that go with {ratings} ratings'}"
         yield from commonest(opening, [c for c in findings.order if findings.sides[c] == side])
     if not findings.sides[findings.order[:_NAMED]].all():
-        yield from commonest("The commonest topics" + " of any kind" * int(findings.sides.any()), findings.order)
+        opening = "The commonest topics of any kind" if findings.sides.any() else "The commonest topics"
+        yield from commonest(opening, findings.order)
 
 
 def _notes(findings: Findings, shown: int) -> Iterator[str]:
     if shown < len(findings.order):
         yield f"The chart has the {shown} commonest of {len(findings.order)} topics."
     yield "A text can have several topics" + (", and counts once in a group." if findings.stubs.groups else ".")
-    if findings.is_corrected.any():
+    if findings.shares.is_corrected.any():
         yield "A share is above its count where the tagger misses mentions, and below where it adds some."
         yield from [*suggestion_caveats(findings.audit_truth), *weighting_caveat(findings.audit_truth)]
     else:
@@ -98,13 +99,12 @@ def _notes(findings: Findings, shown: int) -> Iterator[str]:
 
 
 def _sheets(findings: Findings, counts: np.ndarray) -> Sheets:
-    sheet = pd.DataFrame({"Topic": findings.names, **interval_columns("Corrected share", findings.corrected)})
-    sheet = sheet.assign(
-        **{"Counted share": findings.counted.value, "Texts tagged": counts, "Out of": findings.covered.size}
-    )
-    if findings.metadata.weight_column:
-        sheet["Effective sample size"] = findings.covered.effective_size
-    sheet["Audit checks"] = findings.audit.checks
+    shares = findings.shares
+    sheet = pd.DataFrame({"Topic": findings.names, **interval_columns("Corrected share", shares.corrected)})
+    sheet["Counted share"], sheet["Texts tagged"], sheet["Out of"] = shares.counted.value, counts, shares.covered.size
+    if findings.rows.weight_column:
+        sheet["Effective sample size"] = shares.covered.effective_size
+    sheet["Audit checks"] = shares.audit.checks
     sheets = {"Shares": sheet.assign(Trust=pd.Series(map(MARK_WORDS.get, findings.marks))).iloc[findings.order]}
     if groups := findings.stubs.groups:
         sheets["Groups of topics"] = by_group = sheet.iloc[list(groups)].rename(columns={"Topic": "Group"})
@@ -113,4 +113,4 @@ def _sheets(findings: Findings, counts: np.ndarray) -> Sheets:
 
 
 def _figures(findings: Findings) -> Iterator[Figure]:
-    return figures_of("share", findings.stubs.tidy_names, findings.covered.size, findings.shares)
+    return figures_of("share", findings.stubs.tidy_names, findings.shares.covered.size, findings.shares.best)

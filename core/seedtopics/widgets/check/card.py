@@ -14,7 +14,6 @@ from seedtopics.widgets.common.components import component
 from seedtopics.widgets.common.layout import showing_errors
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.workspace.checks import add_check, take_back
-from seedtopics.workspace.store.schema import DataFile
 from seedtopics.workspace.views.check_queue import answers_about, next_row
 from seedtopics.workspace.views.results import RunResult
 
@@ -34,9 +33,7 @@ class _Sitting:
                 self.undone = self.given.popitem()[1]
 
 
-def check_card(
-    result: RunResult, files: list[DataFile], codebook: Codebook, checks: list[Check], queue: str, suggest: bool
-) -> None:
+def check_card(result: RunResult, codebook: Codebook, checks: list[Check], queue: str, suggest: bool) -> None:
     project_id, tags = result.run.project_id, result.tags
     sitting: _Sitting = st.session_state.setdefault(f"sitting {project_id} {queue}", _Sitting())
     undone = sitting.undone
@@ -72,7 +69,7 @@ def check_card(
         "turn": turn,
         "suggests": suggest or bool(undone and undone.key == key and undone.saw_suggestions),
         "pieces": _pieces(readable_line(text), evidence, colours),
-        "context": " · ".join(f"{name}: {value}" for name, value in result.context(row, files).items()),
+        "context": result.context(row),
         "topics": [
             {"id": t.id, "name": t.name, "group": t.group, "about": t.description, "colour": colours[t.id]}
             | {"on": on.get(t.id, False)}
@@ -84,7 +81,7 @@ def check_card(
 
 
 def _pieces(text: str, evidence: Mapping[Topic, str], colours: Mapping[str, str]) -> list[dict[str, str]]:
-    """The text, cut where evidence begins and ends. A sentence that earned several tags has the first one's colour."""
+    """Cut the text where evidence begins and ends. A sentence that earned several tags has the first one's colour."""
     spans = {topic: (text.find(sentence), len(sentence)) for topic, sentence in evidence.items() if sentence in text}
     cuts = sorted({0, len(text), *(cut for start, length in spans.values() for cut in (start, start + length))})
     pieces = []

@@ -10,6 +10,7 @@ from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES, Truth
 from seedtopics.checks.answers import AUDIT, TEACHING, Check, in_queue, skipped
 from seedtopics.checks.file import checks_csv, describe_strangers, parse_checks
 from seedtopics.codebook.topics import Codebook
+from seedtopics.rows.audit_frames import likely_frame
 from seedtopics.widgets.check.card import check_card
 from seedtopics.widgets.common.corrections import past_answers
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
@@ -21,8 +22,6 @@ from seedtopics.widgets.common.uploads import upload_table
 from seedtopics.workspace.checks import import_checks, list_checks
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.projects import get_project
-from seedtopics.workspace.store.schema import DataFile
-from seedtopics.workspace.views.audit_frames import likely_frame
 from seedtopics.workspace.views.results import RunResult
 
 _QUEUES = {
@@ -32,13 +31,13 @@ _QUEUES = {
 
 
 @st.fragment
-def checking(result: RunResult, files: list[DataFile]) -> None:
+def checking(result: RunResult) -> None:
     project_id = result.run.project_id
     checks, codebook = list_checks(workspace(), project_id), current_codebook(workspace(), project_id).codebook
     queue, suggest = _choices(project_id)
     left, right = st.columns([2, 1], gap="medium")
     with left:
-        check_card(result, files, codebook, checks, queue, suggest)
+        check_card(result, codebook, checks, queue, suggest)
     truth = result.audit_truth(checks)
     estimates = result.estimates(truth)
     with right:

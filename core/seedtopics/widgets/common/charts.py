@@ -6,13 +6,13 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from seedtopics.plots.style import PICTURE_BUTTON
+from seedtopics.rows.filters import Address, Filters
 from seedtopics.widgets.common.filter_bar import set_filters
 from seedtopics.widgets.common.layout import EXPLORE_PAGE
-from seedtopics.workspace.views.filters import Address, Filters
 
 
 def show_chart(figure: go.Figure, key: str, question_id: str = "", opens: Sequence[Address] = ()) -> None:
-    """A mark's `customdata` is its place in `opens`, which has the address of the filter that lists its texts."""
+    """Draw a chart. A mark's `customdata` is its place in `opens`, the addresses of filters that list its texts."""
     if not opens:
         st.plotly_chart(figure, theme=None, key=key, config=PICTURE_BUTTON)
         return

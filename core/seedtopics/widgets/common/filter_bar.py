@@ -7,9 +7,9 @@ import numpy as np
 import streamlit as st
 
 from seedtopics.analysis.variables import value_key
+from seedtopics.rows.filters import Filters, is_filter_parameter, stub_labels
+from seedtopics.rows.tagged import TaggedRows
 from seedtopics.widgets.common.layout import literal
-from seedtopics.workspace.views.filters import Filters, is_filter_parameter, stub_labels
-from seedtopics.workspace.views.row_metadata import RowMetadata
 
 _MOST_OFFERED = 2000
 _EARLIEST, _LATEST = date(1900, 1, 1), date(2200, 12, 31)
@@ -17,7 +17,7 @@ _EARLIEST, _LATEST = date(1900, 1, 1), date(2200, 12, 31)
 
 @dataclass
 class _Kept:
-    """The widgets are made anew whenever `version` changes."""
+    """A question's filter in this tab. The widgets are made anew whenever `version` changes."""
 
     filters: Filters = field(default_factory=Filters)
     version: int = 0
@@ -32,21 +32,22 @@ def set_filters(question_id: str, filters: Filters) -> None:
     kept.filters, kept.version = filters, kept.version + 1
 
 
-def filter_bar(metadata: RowMetadata) -> Filters:
-    run, codebook = metadata.result.run, metadata.result.tags.codebook
+def filter_bar(rows: TaggedRows, question_id: str, version: str) -> Filters:
+    """Draw a question's filter and return it. Its widgets are made anew when `version`, such as a run's id, changes."""
+    codebook = rows.tags.codebook
     address = {name: st.query_params.get_all(name) for name in st.query_params if is_filter_parameter(name)}
     # A change of page empties the address, and a change of question leaves the last one's in it.
     if address and address != st.session_state.get("filter address"):
-        set_filters(run.project_id, Filters.from_address(address))
-    kept = _kept(run.project_id)
-    before, key = kept.filters.possible_in(metadata), f"filter {run.id} {kept.version}"
+        set_filters(question_id, Filters.from_address(address))
+    kept = _kept(question_id)
+    before, key = kept.filters.possible_in(rows), f"filter {version} {kept.version}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        topics = _topics(metadata, before, key) if len(codebook) else []
+        topics = _topics(rows, before, key) if len(codebook) else []
         words = st.text_input("With the words", before.words, 200, f"{key} words", placeholder='slow, "half an hour"')
         with st.popover("More filters", icon=":material/filter_list:"), st.container(width=380):
-            stars, dates = _stars(metadata, before, key), _dates(metadata, before, key)
-            kept.filters = filters = Filters(topics, words.strip(), _values(metadata, before, key), stars, dates)
-        st.button("Clear filter", on_click=set_filters, args=[run.project_id, Filters()], disabled=not filters)
+            stars, dates = _stars(rows, before, key), _dates(rows, before, key)
+            kept.filters = filters = Filters(topics, words.strip(), _values(rows, before, key), stars, dates)
+        st.button("Clear filter", on_click=set_filters, args=[question_id, Filters()], disabled=not filters)
     st.session_state["filter address"] = wanted = filters.address()
     if wanted != address:
         others = {name: st.query_params.get_all(name) for name in st.query_params if name not in address}
@@ -57,8 +58,8 @@ def filter_bar(metadata: RowMetadata) -> Filters:
     return filters
 
 
-def _topics(metadata: RowMetadata, before: Filters, key: str) -> list[str]:
-    labels = stub_labels(metadata.result.tags.codebook)
+def _topics(rows: TaggedRows, before: Filters, key: str) -> list[str]:
+    labels = stub_labels(rows.tags.codebook)
     return st.multiselect(
         "Only texts with the topics",
         list(labels),
@@ -70,9 +71,9 @@ def _topics(metadata: RowMetadata, before: Filters, key: str) -> list[str]:
     )
 
 
-def _stars(metadata: RowMetadata, before: Filters, key: str) -> tuple[float | None, float | None]:
-    """An end that was not moved is no condition, so the whole range keeps the texts that have no rating."""
-    stars = metadata.stars[~np.isnan(metadata.stars)]
+def _stars(rows: TaggedRows, before: Filters, key: str) -> tuple[float | None, float | None]:
+    """Draw the rating's range. An end that was not moved is no condition, so that unrated texts can pass."""
+    stars = rows.stars[~np.isnan(rows.stars)]
     if not len(stars) or not np.ptp(stars):
         return None, None
     ends, step = (float(stars.min()), float(stars.max())), 0.1 if (stars % 1).any() else 1.0
@@ -81,8 +82,8 @@ def _stars(metadata: RowMetadata, before: Filters, key: str) -> tuple[float | No
     return None if low == ends[0] else low, None if high == ends[1] else high
 
 
-def _dates(metadata: RowMetadata, before: Filters, key: str) -> tuple[date | None, date | None]:
-    if not len(days := metadata.dates[~np.isnat(metadata.dates)]):
+def _dates(rows: TaggedRows, before: Filters, key: str) -> tuple[date | None, date | None]:
+    if not len(days := rows.dates[~np.isnat(rows.dates)]):
         return None, None
     with st.container(horizontal=True):
         first, last = (
@@ -93,13 +94,13 @@ def _dates(metadata: RowMetadata, before: Filters, key: str) -> tuple[date | Non
     return first, last
 
 
-def _values(metadata: RowMetadata, before: Filters, key: str) -> dict[str, list[str]]:
+def _values(rows: TaggedRows, before: Filters, key: str) -> dict[str, list[str]]:
     variables = st.multiselect(
-        "Background variables", metadata.variables, list(before.values), key=f"{key} variables", select_all=False
+        "Background variables", rows.variables, list(before.values), key=f"{key} variables", select_all=False
     )
     values = {}
     for variable in variables:
-        names = metadata.parts(variable).names
+        names = rows.parts(variable).names
         spellings = {value_key(name): name for name in names}
         chosen = [spellings.get(value_key(value), value) for value in before.values.get(variable, [])]
         offered = list(dict.fromkeys([*names[:_MOST_OFFERED], *chosen]))

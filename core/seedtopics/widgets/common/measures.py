@@ -15,18 +15,18 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.plots.style import percent, points_range
 from seedtopics.widgets.common.layout import chip
 from seedtopics.widgets.common.settings import remembered
-from seedtopics.widgets.common.state import label_truth, workspace
+from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs import tuned_on
-from seedtopics.workspace.store.schema import DataFile, Run
+from seedtopics.workspace.store.schema import Run
 from seedtopics.workspace.views.results import RunResult
 
 MEANINGS = {"Precision": "of its tags are right", "Recall": "of mentions are found", "F1": "balances the two"}
 
 
-def choose_truth(result: RunResult, files: list[DataFile], checks: list[Check]) -> Truth:
-    """The audit or the label column, at the analyst's choice if there are both. It is empty if there is neither."""
-    audit, labels = result.audit_truth(checks), label_truth(result, files)
+def choose_truth(result: RunResult, checks: list[Check]) -> Truth:
+    """Return the audit or the label column, at the analyst's choice if there are both. It is empty with neither."""
+    audit, labels = result.audit_truth(checks), result.label_truth
     if not len(audit) or not len(labels):
         return max(audit, labels, key=len)
     options, project = {"Label column": labels, "Random audit": audit}, get_project(workspace(), result.run.project_id)
@@ -59,7 +59,7 @@ def topic_table(
     measured: tuple[Estimates, Truth] | None,
     columns: Mapping[str, Sequence[str]],
 ) -> None:
-    """A row a topic: the given columns, then its figures if there are any."""
+    """Draw a row for each topic: the given columns, then its figures if there are any."""
     headers = ["Topic", *columns, *(["Texts that have it", "Right, wrong, missed", *MEASURES] if measured else [])]
     rows = []
     for column, topic in enumerate(codebook):
@@ -71,7 +71,7 @@ def topic_table(
 
 
 def had_by(truth: Truth, column: int) -> str:
-    """Such as "6 of 100, counting as 14.2" where repeated texts weigh more."""
+    """Return how many texts have a topic, such as "6 of 100, counting as 14.2" where repeated texts weigh more."""
     positives, weight = int(truth.positives[column]), round(float(truth.yes[:, column].sum()), 1)
     weighted = f", counting as {weight:,g}" if weight != positives else ""
     return f"{positives:,} of {int((truth.answers[:, column] >= 0).sum()):,}{weighted}"

@@ -3,20 +3,21 @@
 import streamlit as st
 
 from seedtopics.discovery.topics import DRAFT, INPUTS, MOST_TOPICS
+from seedtopics.hashing import content_hash
 from seedtopics.naming.files import parse_titles
 from seedtopics.naming.names import DATASETS
+from seedtopics.rows.filters import NO_TOPIC, Filters
 from seedtopics.tables.reader import SUFFIXES
 from seedtopics.widgets.common.filter_bar import filter_bar, set_filters
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
-from seedtopics.widgets.common.state import row_metadata, run_result, untagged_result, workspace
+from seedtopics.widgets.common.state import run_result, untagged_rows, workspace
 from seedtopics.widgets.common.waiting import job_progress
 from seedtopics.workspace import discoveries
+from seedtopics.workspace.files import text_sources
 from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, Subset, start_discovery, start_training
 from seedtopics.workspace.runs import list_runs
-from seedtopics.workspace.store.schema import DataFile, Discovery, Job, Project
-from seedtopics.workspace.views.filters import NO_TOPIC, Filters
-from seedtopics.workspace.views.row_metadata import RowMetadata
+from seedtopics.workspace.store.schema import DataFile, Discovery, Job, Project, Run
 
 _METHODS = {DRAFT: "A draft of groups and sided topics"} | dict(
     zip(
@@ -32,7 +33,7 @@ _DATASETS = dict(
 
 def discovery_controls(project: Project, files: list[DataFile]) -> None:
     job, runs = queue.latest_job(workspace(), project.id, DISCOVERY_JOB), list_runs(workspace(), project.id)
-    subset = _subset(row_metadata(run_result(runs[0]) if runs else untagged_result(project, files), files))
+    subset = _subset(project, files, runs)
     is_barred = bool(job and job.active) or bool(subset and not subset.passed.any())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = st.number_input("How many topics", 1, MOST_TOPICS, None, placeholder="Suggest", width=170)
@@ -54,15 +55,16 @@ def discovery_controls(project: Project, files: list[DataFile]) -> None:
         _status(job, "")
 
 
-def _subset(metadata: RowMetadata) -> Subset | None:
-    result = metadata.result
-    if filters := filter_bar(metadata):
-        passed = filters.passing(metadata, result.tags.tagged) & ~result.blank
-        st.markdown(f"**{counted(int(passed.sum()), 'text')}** of {(~result.blank).sum():,}")
-        return Subset(result.run.sources, passed, filters.described(result.tags.codebook))
+def _subset(project: Project, files: list[DataFile], runs: list[Run]) -> Subset | None:
+    sources = runs[0].sources if runs else text_sources(files)
+    rows = run_result(runs[0]) if runs else untagged_rows(project, sources)
+    if filters := filter_bar(rows, project.id, runs[0].id if runs else content_hash(project.id, sources)):
+        passed = filters.passing(rows, rows.tags.tagged) & ~rows.blank
+        st.markdown(f"**{counted(int(passed.sum()), 'text')}** of {(~rows.blank).sum():,}")
+        return Subset(sources, passed, filters.described(rows.tags.codebook))
     with st.container():
-        if len(result.tags.codebook) and (untagged := int(result.without_topic.sum())):
-            label, wanted = f"Look in the {untagged:,} with no topic", [result.run.project_id, Filters([NO_TOPIC])]
+        if len(rows.tags.codebook) and (untagged := int(rows.without_topic.sum())):
+            label, wanted = f"Look in the {untagged:,} with no topic", [project.id, Filters([NO_TOPIC])]
             st.button(label, type="tertiary", icon=":material/filter_list:", on_click=set_filters, args=wanted)
     return None
 

@@ -6,17 +6,16 @@ import numpy as np
 import streamlit as st
 
 from seedtopics.codebook.topics import Topic
+from seedtopics.rows.selection import Selection
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.bulk import BulkStep, answer_in_bulk, bulk_steps, forget_bulk_steps, undo_bulk_step
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.views.browsing import Selection
 from seedtopics.workspace.views.results import RunResult
 
 
-def bulk_controls(selection: Selection, rows: np.ndarray, ticked: set[int], name: str) -> None:
-    """For the ticked rows, or else all of them, which is asked about first."""
-    result = selection.metadata.result
+def bulk_controls(result: RunResult, selection: Selection, rows: np.ndarray, ticked: set[int], name: str) -> None:
+    """Draw the buttons that change the ticked rows, or else all of them after asking."""
     topics, chosen = {topic.id: topic for topic in result.tags.codebook}, sorted(ticked) or rows.tolist()
     which = f"the {len(ticked):,} ticked" if ticked else "this text" if len(rows) == 1 else f"all {len(rows):,}"
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -62,7 +61,7 @@ def _answer(result: RunResult, rows: Sequence[int], topic: Topic, yes: bool) -> 
 
 
 def last_bulk_step(project_id: str) -> None:
-    """It stands apart from the table, which a step may have emptied."""
+    """Draw the last step and its Undo, apart from the table, which the step may have emptied."""
     if steps := bulk_steps(workspace(), project_id):
         store, step = workspace(), steps[-1]
         with st.container(horizontal=True, vertical_alignment="center", border=True):
@@ -81,5 +80,5 @@ def last_bulk_step(project_id: str) -> None:
 def _described(project_id: str, step: BulkStep) -> str:
     codebook = current_codebook(workspace(), project_id).codebook
     name = next((topic.name for topic in codebook if topic.id == step.topic_id), "A deleted topic")
-    kept = f", except {step.kept:,} that you answered one by one" * bool(step.kept)
+    kept = f", except {step.kept:,} that you answered one by one" if step.kept else ""
     return f"{name} is now {'on' if step.yes else 'off'} for {counted(step.rows, 'text')}{kept}."

@@ -9,6 +9,7 @@ import numpy as np
 import streamlit as st
 
 from seedtopics.hashing import content_hash
+from seedtopics.rows.selection import ORDERS, Selection
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.widgets.common.corrections import fix_tags
 from seedtopics.widgets.common.layout import counted, literal
@@ -16,13 +17,13 @@ from seedtopics.widgets.common.state import kept_until, topic_colours
 from seedtopics.widgets.explore.bulk import bulk_controls
 from seedtopics.widgets.explore.explanation import explain_row
 from seedtopics.widgets.explore.markup import counts_html, text_html
-from seedtopics.workspace.views.browsing import ORDERS, Selection
+from seedtopics.workspace.views.results import RunResult
 
 _ROWS_A_PAGE = 12
 
 
-def browse_texts(selection: Selection) -> None:
-    result, asked = selection.metadata.result, selection.asked
+def browse_texts(result: RunResult, selection: Selection) -> None:
+    asked = selection.asked
     with st.container(horizontal=True, vertical_alignment="center"):
         heading = st.container()
         missed = asked is not None and st.toggle(
@@ -35,18 +36,17 @@ def browse_texts(selection: Selection) -> None:
         first = "As in the file" if asked is None else "Highest score"
         order = st.selectbox("Order", ORDERS, ORDERS.index(first), label_visibility="collapsed", width=160)
     selection = replace(selection, missed=missed, score_range=scores)
-    rows, total = selection.rows(order), int((~result.blank).sum())
-    scoring = f", scoring {scores[0]:g} to {scores[1]:g}" * (scores != Selection.score_range)
+    rows, total = selection.in_order(order), int((~result.blank).sum())
+    scoring = f", scoring {scores[0]:g} to {scores[1]:g}" if scores != Selection.score_range else ""
     heading.markdown(f"**{counted(len(rows), 'text')}** of {total:,}{scoring}")
     if len(rows):
-        text_list(selection, rows, "texts", f"{selection.described} {order}")
+        text_list(result, selection, rows, "texts", f"{selection.described} {order}")
     else:
         st.info("No text passes this filter.")
 
 
-def text_list(selection: Selection, rows: np.ndarray, name: str, version: str) -> None:
-    """`name` tells this list's widgets from another's. It turns back to its first page when `version` changes."""
-    result = selection.metadata.result
+def text_list(result: RunResult, selection: Selection, rows: np.ndarray, name: str, version: str) -> None:
+    """Draw a page of these rows, the first when `version` changes. `name` tells this list's widgets from another's."""
     colours = topic_colours(result.run.project_id)
     # Ticks outlive a change of page or order, but not of the rows that are listed.
     listed = content_hash(result.run.id, np.sort(rows))
@@ -55,7 +55,7 @@ def text_list(selection: Selection, rows: np.ndarray, name: str, version: str) -
     with st.container():
         if (selection.tagged != result.tags.tagged).any():
             st.caption("These counts follow your checks at once, so they differ from those on Topics.")
-    bulk_controls(selection, rows, ticked, name)
+    bulk_controls(result, selection, rows, ticked, name)
     box = st.container(key=f"list-{name}", gap=None)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         page = _page(math.ceil(len(rows) / _ROWS_A_PAGE), f"{name} page {content_hash(version)}")

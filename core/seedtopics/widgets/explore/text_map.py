@@ -13,6 +13,7 @@ from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.hashing import content_hash
 from seedtopics.plots.maps import STAGES, stage_maps
 from seedtopics.plots.style import PICTURE_BUTTON
+from seedtopics.rows.selection import Selection
 from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, showing_errors
 from seedtopics.widgets.common.state import kept_until, topic_colours, workspace
 from seedtopics.widgets.common.timing import go_to
@@ -20,7 +21,6 @@ from seedtopics.widgets.common.waiting import in_background
 from seedtopics.widgets.explore.text_list import text_list
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.jobs.model_requests import map_request, rows_to_map
-from seedtopics.workspace.views.browsing import Selection
 from seedtopics.workspace.views.results import RunResult
 
 _SUGGESTED_SEEDS = 6
@@ -28,7 +28,7 @@ _SUGGESTED_SEEDS = 6
 
 @dataclass
 class _Mapped:
-    """A correction may take a text out of the filter, and leaves this as it is. `cleared` counts the lassos let go."""
+    """The rows on a map, which stay when a correction takes one out of the filter. `cleared` counts lassos let go."""
 
     rows: np.ndarray
     total: int
@@ -40,8 +40,8 @@ class _Mapped:
         self.chosen, self.cleared = [], self.cleared + 1
 
 
-def text_map(selection: Selection) -> None:
-    result, version = selection.metadata.result, content_hash(selection.metadata.result.run.id, selection.described)
+def text_map(result: RunResult, selection: Selection) -> None:
+    version = content_hash(result.run.id, selection.described)
     fresh = _Mapped(rows_to_map(result, selection.passed), int(selection.passed.sum()), not selection.filters)
     mapped = kept_until("mapped", version, fresh)
     rows, total = mapped.rows, mapped.total
@@ -74,7 +74,7 @@ def text_map(selection: Selection) -> None:
             st.button("Clear the selection", on_click=mapped.clear)
             if st.button("Start a topic from them", icon=":material/add:"):
                 _new_topic(result, chosen, rows_to_map(result, ~result.blank))
-        text_list(selection, chosen, "selected", content_hash(chosen))
+        text_list(result, selection, chosen, "selected", content_hash(chosen))
 
 
 def _lasso(figure: go.Figure, mapped: _Mapped, key: str) -> None:
@@ -87,7 +87,7 @@ def _lasso(figure: go.Figure, mapped: _Mapped, key: str) -> None:
 
 
 def _figure(result: RunResult, rows: np.ndarray, places: list[np.ndarray]) -> go.Figure:
-    """With the run's own tags: a figure that changed with each correction would lose its lasso."""
+    """Return the maps, with the run's own tags: a figure that changed with each correction would lose its lasso."""
     tags, colours = result.tags, topic_colours(result.run.project_id)
     texts, codebook = [result.texts[row] for row in rows], tags.codebook
     in_order = [colours[id] for id in codebook.ids]
@@ -99,7 +99,7 @@ def _new_topic(result: RunResult, rows: np.ndarray, sample: np.ndarray) -> None:
     project_id, keys = result.run.project_id, result.tags.keys
     version = current_codebook(workspace(), project_id)
     codebook = version.codebook
-    index = SeedIndex((result.texts[row] for row in np.union1d(rows, sample)), result.run.settings.language)
+    index = SeedIndex((result.texts[row] for row in np.union1d(rows, sample)), result.language)
     others = np.setdiff1d(keys[sample], keys[rows])
     words = [
         word for word, _ in words_of_missed_texts(index, codebook, np.unique(keys[rows]), others, _SUGGESTED_SEEDS)

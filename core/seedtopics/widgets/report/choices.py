@@ -8,8 +8,9 @@ from seedtopics.analysis.findings.periods import PERIODS
 from seedtopics.analysis.findings.sentiment import Sentiments
 from seedtopics.codebook.topics import Codebook
 from seedtopics.report.findings import Findings
-from seedtopics.report.origin import Origin
 from seedtopics.report.sections.over_time import Timeline
+from seedtopics.rows.filters import Filters
+from seedtopics.rows.tagged import FILE_VARIABLE
 from seedtopics.widgets.common.settings import remembered
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import in_background
@@ -17,28 +18,30 @@ from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.jobs.model_requests import sentiment_request
 from seedtopics.workspace.projects import edit_report, get_project
 from seedtopics.workspace.store.schema import Project
-from seedtopics.workspace.views.filters import Filters
-from seedtopics.workspace.views.row_metadata import FILE_VARIABLE, RowMetadata
+from seedtopics.workspace.views.origin import run_origin
+from seedtopics.workspace.views.results import RunResult
 
 _SENTIMENT_SAMPLES = {0: "No texts"} | {most: f"{most:,} texts a topic" for most in (300, 1000, 5000)}
 _MOST_COMPARISONS = 8
 
 
-def choose_findings(metadata: RowMetadata, filters: Filters) -> Findings:
-    run, variables = metadata.result.run, metadata.variables
-    project, origin = get_project(workspace(), run.project_id), Origin.of_run(workspace(), metadata)
-    findings = Findings(metadata, origin, list_checks(workspace(), project.id), filters, edits=project.report_edits)
+def choose_findings(result: RunResult, filters: Filters) -> Findings:
+    run, variables = result.run, result.variables
+    project, origin = get_project(workspace(), run.project_id), run_origin(workspace(), result)
+    findings = Findings(result, origin, list_checks(workspace(), project.id), filters, edits=project.report_edits)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        default = variables[:1] * any(file.roles.group for file in metadata.files)
+        default = variables[:1] if any(file.roles.group for file in result.files) else []
+        if len(result.files) > 1:
+            default.append(FILE_VARIABLE)
         compare_by = st.multiselect(
             "Compare by",
             variables,
             max_selections=_MOST_COMPARISONS,
             placeholder="Nothing" if variables else "There is no other column",
-            **remembered(project, "compare_by", default + [FILE_VARIABLE] * (len(metadata.files) > 1), variables),
+            **remembered(project, "compare_by", default, variables),
         )
-        if any(file.roles.rating for file in metadata.files):
-            _outcomes(project, metadata.result.tags.codebook)
+        if any(file.roles.rating for file in result.files):
+            _outcomes(project, result.tags.codebook)
         with st.popover("Options", icon=":material/tune:"):
             period = _period(project, Timeline(findings).periods)
             most = st.selectbox(
@@ -54,7 +57,7 @@ def choose_findings(metadata: RowMetadata, filters: Filters) -> Findings:
             origin = origin.with_sentiment(request.arguments["model"], bool(answer))
         elif most:
             st.caption("Sentiment needs a model that reads this language. Name one under Advanced on the Topics page.")
-    sentiments = Sentiments(**answer, weights=metadata.base.weights) if answer else None
+    sentiments = Sentiments(**answer, weights=result.base.weights) if answer else None
     return replace(findings, origin=origin, compare_by=compare_by, period=period, all_sentiments=sentiments)
 
 

@@ -21,9 +21,9 @@ _LONGEST_COMMENT = 2000
 Edit = Callable[[ReportEdits], ReportEdits]
 
 
-def edit_button(title: str, key: str, report: Report, findings: Findings) -> None:
+def edit_button(title: str, key: str, report: Report, findings: Findings, question_id: str) -> None:
     if st.button("Edit", f"edit {key}", icon=":material/edit:", type="tertiary"):
-        st.dialog(title, width="medium", on_dismiss="rerun")(_edit)(key, report, findings)
+        st.dialog(title, width="medium", on_dismiss="rerun")(_edit)(key, report, findings, question_id)
 
 
 def add_sections(report: Report, question_id: str) -> None:
@@ -33,10 +33,10 @@ def add_sections(report: Report, question_id: str) -> None:
                 _save(question_id, partial(ReportEdits.with_section, key=section.key))
 
 
-def _edit(key: str, report: Report, findings: Findings) -> None:
-    question_id, shown = findings.metadata.result.run.project_id, [section.key for section in report.sections[:-1]]
+def _edit(key: str, report: Report, findings: Findings, question_id: str) -> None:
+    shown = [section.key for section in report.sections[:-1]]
     if key == "quotes":
-        _choose_quotes(replace(findings, edits=get_project(workspace(), question_id).report_edits))
+        _choose_quotes(replace(findings, edits=get_project(workspace(), question_id).report_edits), question_id)
     with st.form(f"comment {key}", border=False):
         label = "Your comment, for the page and the files"
         comment = st.text_area(label, findings.edits.comments.get(key, ""), max_chars=_LONGEST_COMMENT).strip()
@@ -59,8 +59,8 @@ def _save(question_id: str, edit: Edit) -> None:
     st.rerun()
 
 
-def _choose_quotes(findings: Findings) -> None:
-    codebook, question_id = findings.tags.codebook, findings.metadata.result.run.project_id
+def _choose_quotes(findings: Findings, question_id: str) -> None:
+    codebook = findings.tags.codebook
     shown = quoted_topics(Drivers(findings))
     columns = {codebook.ids[column]: column for column in [*shown, *findings.order]}
     id = st.selectbox("Topic", list(columns), format_func=lambda id: codebook.names[columns[id]], key="quoted topic")

@@ -22,21 +22,20 @@ def downloads(report: Report) -> None:
             st.download_button(label, write, f"report{suffix}", on_click="ignore", width="stretch")
 
 
-def show_report(report: Report, findings: Findings) -> None:
-    question_id = findings.metadata.result.run.project_id
+def show_report(report: Report, findings: Findings, question_id: str) -> None:
     place = {name: st.query_params[name] for name in ("project", "question") if name in st.query_params}
     review = f"{REVIEW_PAGE.stem}?{urlencode(place | {'topic': ''})}"
     with st.container(gap="xsmall"):
-        _heading("Summary", "summary", report, findings)
+        _heading("Summary", "summary", report, findings, question_id)
         st.html(part_html("first_page", report.summary, review))
         with st.container(horizontal=True):
-            if not findings.is_corrected.all():
+            if not findings.shares.is_corrected.all():
                 st.page_link(CHECK_PAGE, label="Audit some texts, to correct the shares", icon=":material/fact_check:")
             if set(findings.marks) != {"good"}:
                 st.page_link(REVIEW_PAGE, label="Teach or measure a topic", icon=":material/thumbs_up_down:")
     for section in report.sections:
         with st.container(gap="xsmall", key=f"section-{section.key}"):
-            _heading(section.title, section.key, report, findings)
+            _heading(section.title, section.key, report, findings, question_id)
             st.html(part_html("above", section, review))
             for number, chart in enumerate(section.charts):
                 show_chart(figure_of(chart), f"chart {section.key} {number}", question_id, chart.opens)
@@ -44,7 +43,7 @@ def show_report(report: Report, findings: Findings) -> None:
     add_sections(report, question_id)
 
 
-def _heading(title: str, key: str, report: Report, findings: Findings) -> None:
+def _heading(title: str, key: str, report: Report, findings: Findings, question_id: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.header(title, anchor=False)
-        edit_button(title, key, report, findings)
+        edit_button(title, key, report, findings, question_id)

@@ -14,7 +14,6 @@ from seedtopics.widgets.common.layout import showing_errors
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.workspace.checks import add_check, take_back
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import DataFile
 from seedtopics.workspace.views.results import RunResult
 
 HELD_QUESTIONS = 40
@@ -56,15 +55,9 @@ class Sitting:
 
 
 def review_card(
-    sitting: Sitting,
-    result: RunResult,
-    files: list[DataFile],
-    column: int,
-    rows: Sequence[int],
-    teaches: bool,
-    progress: tuple[int, int],
+    sitting: Sitting, result: RunResult, column: int, rows: Sequence[int], teaches: bool, progress: tuple[int, int]
 ) -> None:
-    """`progress` is how many of how many are answered, in the round or the spot check."""
+    """Draw the questions about these rows. `progress` is how many of how many are answered."""
     project_id, topic = result.run.project_id, result.tags.codebook.topics[column]
     questions = []
     for row in rows:
@@ -72,9 +65,9 @@ def review_card(
         sitting.texts[id] = project_id, result.texts[row], result.file_marks
         evidence = result.tags.best_sentence(row, column)
         before, marked, after = text.partition(evidence) if evidence and evidence in text else ("", "", text)
-        before = "…" * (len(before) > _MOST_CHARACTERS) + before[-_MOST_CHARACTERS:]
-        after = after[:_MOST_CHARACTERS] + "…" * (len(after) > _MOST_CHARACTERS)
-        context = " · ".join(f"{name}: {value}" for name, value in result.context(row, files).items())
+        before = "…" + before[-_MOST_CHARACTERS:] if len(before) > _MOST_CHARACTERS else before
+        after = after[:_MOST_CHARACTERS] + "…" if len(after) > _MOST_CHARACTERS else after
+        context = result.context(row)
         questions.append({"id": id, "before": before, "marked": marked, "after": after, "context": context})
     about = topic.description or (f"Seed words: {', '.join(topic.seeds)}" if topic.seeds else "")
     Inbox.of(_COMPONENT).mount(

@@ -18,7 +18,6 @@ from seedtopics.workspace.jobs.fitting import WARMING_JOB, start_warming
 from seedtopics.workspace.jobs.tagging import is_running, start_round
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs import list_runs
-from seedtopics.workspace.store.schema import DataFile
 from seedtopics.workspace.views.results import RunResult
 from seedtopics.workspace.views.review import Review
 
@@ -29,7 +28,7 @@ _MODES = {
 
 
 @st.fragment
-def reviewing(result: RunResult, files: list[DataFile]) -> None:
+def reviewing(result: RunResult) -> None:
     run, sitting = result.run, Sitting.with_new_answers()
     # A round can start only from the latest run, and the page may be about to be drawn again for a newer one.
     busy = is_running(workspace(), run.project_id) or list_runs(workspace(), run.project_id)[0].id != run.id
@@ -51,7 +50,7 @@ def reviewing(result: RunResult, files: list[DataFile]) -> None:
         rows = spot_check.unasked
         progress = spot_check.texts - len(rows), spot_check.texts
     with left:
-        review_card(sitting, result, files, column, rows, teaches, progress)
+        review_card(sitting, result, column, rows, teaches, progress)
     with right:
         with st.container():
             warming = queue.latest_job(workspace(), run.project_id, WARMING_JOB)

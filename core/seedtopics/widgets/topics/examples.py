@@ -10,16 +10,13 @@ from seedtopics.widgets.common.corrections import fix_tags
 from seedtopics.widgets.common.quotes import quote
 from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.checks import list_checks
-from seedtopics.workspace.store.schema import DataFile
 from seedtopics.workspace.views.check_queue import answers_about
 from seedtopics.workspace.views.results import RunResult
 
 _SHOWN = 20
 
 
-def example_texts(
-    result: RunResult, changes: list[TopicChange], files: list[DataFile], colours: dict[str, str]
-) -> None:
+def example_texts(result: RunResult, changes: list[TopicChange], colours: dict[str, str]) -> None:
     codebook = result.tags.codebook
     names = {**dict(zip(codebook.ids, codebook.names, strict=True)), "": no_topic_label(codebook.names)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -36,7 +33,7 @@ def example_texts(
         if len(rows):
             checks = list_checks(workspace(), result.run.project_id)
             for row in rows[:_SHOWN]:
-                _example(result, int(row), column, files, colours, checks)
+                _example(result, int(row), column, colours, checks)
         else:
             st.caption("There are none.")
 
@@ -54,15 +51,13 @@ def _selections(result: RunResult, column: int, change: TopicChange | None) -> d
     return selections | ({"Gained": change.gained, "Lost": change.lost} if change else {})
 
 
-def _example(
-    result: RunResult, row: int, column: int | None, files: list[DataFile], colours: dict[str, str], checks: list[Check]
-) -> None:
+def _example(result: RunResult, row: int, column: int | None, colours: dict[str, str], checks: list[Check]) -> None:
     tags = result.tags
     answers = answers_about(checks, int(tags.keys[row]))
     topics = [topic for topic, has in zip(tags.codebook, tags.tagged[row], strict=True) if answers.get(topic.id, has)]
     details = ["checked"] if answers else []
     details += [] if column is None else [f"score {tags.scores[row, column]:.2f}"]
-    details += [f"{name}: {value}" for name, value in result.context(row, files).items()]
+    details += filter(None, [result.context(row)])
     text, action = st.columns([7, 1], gap="xsmall")
     text.html(quote(result, row, column, colours, topics, details))
     if action.button("Fix", type="tertiary", icon=":material/edit:", key=f"fix {row}"):

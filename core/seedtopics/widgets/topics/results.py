@@ -14,10 +14,11 @@ from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.plots.counts import GroupBar, topic_bars
+from seedtopics.rows.filters import Filters, stub_keys
 from seedtopics.widgets.common.charts import show_chart
 from seedtopics.widgets.common.layout import REVIEW_PAGE, counted, literal, local_time
 from seedtopics.widgets.common.settings import set_remembered
-from seedtopics.widgets.common.state import label_truth, row_metadata, run_result, topic_colours, workspace
+from seedtopics.widgets.common.state import run_result, topic_colours, workspace
 from seedtopics.widgets.topics.downloads import downloads
 from seedtopics.widgets.topics.examples import example_texts
 from seedtopics.widgets.topics.history import describe_differences, run_history
@@ -25,17 +26,15 @@ from seedtopics.widgets.topics.seed_help import seed_help
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs import list_models, tuned_on
-from seedtopics.workspace.store.schema import DataFile, Run
-from seedtopics.workspace.views.filters import Filters, stub_keys
+from seedtopics.workspace.store.schema import Run
 from seedtopics.workspace.views.results import RunResult
 from seedtopics.workspace.views.review import Review
-from seedtopics.workspace.views.row_metadata import RowMetadata
 
 _MOST_UNFOLDED = 16
 
 
-def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | None, index: SeedIndex) -> None:
-    """`codebook` is the present one, or None while it can't be saved."""
+def run_results(runs: list[Run], codebook: Codebook | None, index: SeedIndex) -> None:
+    """Draw the latest run's results. `codebook` is the present one, or None while it can't be saved."""
     result = run_result(runs[0])
     has_its_texts = len(runs) > 1 and runs[1].sources == runs[0].sources[: len(runs[1].sources)]
     previous, changes = None, []
@@ -57,16 +56,16 @@ def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | Non
                 st.switch_page(REVIEW_PAGE)
     left, right = st.columns(2, gap="large")
     with left:
-        _counts(row_metadata(result, files), colours)
+        _counts(result, colours)
     with right:
-        example_texts(result, changes, files, colours)
+        example_texts(result, changes, colours)
     with st.container():
         if coinciding := coinciding_topics(result.tags.codebook, result.tags.tagged, result.run.settings.preset):
             st.warning("  \n".join(map(literal, coinciding)), icon=":material/join:")
         if previous:
             _changes(previous, result, changes)
-        _against_labels(result, files)
-    truth = max(result.audit_truth(checks), label_truth(result, files), key=len)
+        _against_labels(result)
+    truth = max(result.audit_truth(checks), result.label_truth, key=len)
     run_history(list_models(workspace(), result.run.project_id), truth)
     with st.container():
         if codebook:
@@ -74,8 +73,8 @@ def run_results(runs: list[Run], files: list[DataFile], codebook: Codebook | Non
     downloads(result.run)
 
 
-def _counts(metadata: RowMetadata, colours: dict[str, str]) -> None:
-    result, base = metadata.result, metadata.base
+def _counts(result: RunResult, colours: dict[str, str]) -> None:
+    base = result.base
     codebook, settings, total = result.tags.codebook, result.run.settings, base.size
 
     def count(has: np.ndarray) -> float:
@@ -95,16 +94,17 @@ def _counts(metadata: RowMetadata, colours: dict[str, str]) -> None:
         max(1, total),
         groups,
     )
-    if metadata.weights_problem:
-        st.warning(literal(f"These shares are not weighted. {metadata.weights_problem}"))
+    if result.weights_problem:
+        st.warning(literal(f"These shares are not weighted. {result.weights_problem}"))
     show_chart(figure, "counts", result.run.project_id, [Filters([key]).address() for key in stub_keys(codebook)])
     blank, left_out = int((result.blank & ~result.non_answers).sum()), ""
-    if metadata.weight_column:
-        left_out = f", weighted by {literal(metadata.weight_column)} (effective size {base.effective_size:,.0f})"
+    if result.weight_column:
+        left_out = f", weighted by {literal(result.weight_column)} (effective size {base.effective_size:,.0f})"
     if result.non_answers.any():
         non_answers = counted(result.non_answers.sum(), "non-answer")
-        left_out += f", {'with' if metadata.counts_non_answers else 'without'} {non_answers}"
-    left_out += f", leaving out {blank:,} blank" * bool(blank)
+        left_out += f", {'with' if result.counts_non_answers else 'without'} {non_answers}"
+    if blank:
+        left_out += f", leaving out {blank:,} blank"
     once = ", and counts once in a group" if groups else ""
     st.caption(
         f"Shares of {counted(total, 'text')}{left_out}. A text can have several topics{once}. These count the model's "
@@ -141,11 +141,11 @@ def _changes(previous: RunResult, result: RunResult, changes: list[TopicChange])
     st.caption("To read them, choose Gained or Lost beside Example texts.")
 
 
-def _against_labels(result: RunResult, files: list[DataFile]) -> None:
-    if (measured := result.against_labels(files)) is None:
+def _against_labels(result: RunResult) -> None:
+    if (measured := result.against_labels()) is None:
         return
     (scores, texts), tuned = measured, tuning_caveat(tuned_on(result.run))
-    mean = f"mean F1 {macro_average(scores)['f1']:.0%} on {counted(texts, 'text')}{', tuned' * bool(tuned)}"
+    mean = f"mean F1 {macro_average(scores)['f1']:.0%} on {counted(texts, 'text')}{', tuned' if tuned else ''}"
     with st.expander(f"Against the label column: {mean}"):
         shares = {
             name: st.column_config.NumberColumn(name.capitalize(), format="percent", step=0.01)
@@ -158,5 +158,5 @@ def _against_labels(result: RunResult, files: list[DataFile]) -> None:
             "tagged. The tagger never reads the labels, but seeds tuned against this table will flatter it. "
             + " ".join(tuned)
         )
-        if any(file.synthetic for file in files):
+        if any(file.synthetic for file in result.files):
             st.caption("The sample's topics are model-labelled, so these figures say little about real reviews.")

@@ -18,27 +18,26 @@ from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.files import list_files, load_table
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.questions import list_questions, question_name
-from seedtopics.workspace.runs import list_runs, load_tags
+from seedtopics.workspace.runs import list_runs
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import DataFile, Run
-from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.views.results import RunResult, load_result
 
 
 @dataclass(frozen=True)
 class CodedQuestion:
-    """`prefix` is its name, or empty if it is the project's only question."""
+    """A question and its run. `prefix` is its name, or empty if it is the project's only question."""
 
     prefix: str
     run: Run
-    counts_non_answers: bool
     sentiments: Sentiments | None = None
 
 
 def coded_questions(workspace: Workspace, project_id: str) -> list[CodedQuestion]:
-    """Those that have a run, each with its latest."""
+    """Return the questions that have a run, each with its latest."""
     rows = list_questions(workspace, project_id)
     return [
-        CodedQuestion(question_name(workspace, row) if len(rows) > 1 else "", run, row.question.counts_non_answers)
+        CodedQuestion(question_name(workspace, row) if len(rows) > 1 else "", run)
         for row in rows
         for run in list_runs(workspace, row.id)[:1]
     ]
@@ -51,7 +50,7 @@ def coded_table(
     scores: bool = False,
     evidence: bool = False,
 ) -> Table:
-    """A question's columns are blank where it was not asked, not answered or not tagged yet."""
+    """Return the coded file. A question's columns are blank where it was not asked, answered or tagged yet."""
     files = list_files(workspace, project_id)
     tables, sizes = {file.id: load_table(workspace, file) for file in files}, [file.rows for file in files]
     coded = table = stacked(_under_first_names(files, tables))
@@ -62,17 +61,15 @@ def coded_table(
         if column := find_column(table.frame, [name]):
             coded = _with_groups(coded, table.frame[column], table.codes(column), grouping)
     for question in questions:
-        run = question.run
-        result = RunResult(run, load_tags(workspace, run), {id: tables[id] for id in run.file_ids})
-        results = _results(question, result, scores, evidence)
-        results.index = np.concatenate([rows[id] for id in run.file_ids])
+        results = _results(question, load_result(workspace, question.run, tables), scores, evidence)
+        results.index = np.concatenate([rows[id] for id in question.run.file_ids])
         results = results.reindex(range(sum(sizes)))
         coded = with_results(coded, results.fillna(dict.fromkeys(results.select_dtypes("str"), "")), question.prefix)
     return coded
 
 
 def _under_first_names(files: list[DataFile], tables: dict[str, Table]) -> list[Table]:
-    """A weight or a question that a later file calls otherwise is still one column."""
+    """Return the tables, with a weight or a question that a later file calls otherwise under its first name."""
     first: dict[str, str] = {}
     renamed: list[Table] = []
     for file in files:
@@ -88,7 +85,7 @@ def _under_first_names(files: list[DataFile], tables: dict[str, Table]) -> list[
 
 
 def _with_groups(table: Table, cells: pd.Series, codes: dict[str, float | str] | None, grouping: Grouping) -> Table:
-    """SPSS gets them as codes with labels, so that its tables keep their order."""
+    """Add a column of the groups. SPSS gets them as codes with labels, so that its tables keep their order."""
     groups = grouping.apply(cells, read_stars(cells, codes))
     names = filter(None, dict.fromkeys([*grouping.names, *sorted(groups.unique())]))
     info = ColumnInfo("text", codes={name: code for code, name in enumerate(names, start=1)})
@@ -106,7 +103,7 @@ def _results(question: CodedQuestion, result: RunResult, scores: bool, evidence:
     else:
         frame = frame.drop(columns=scored)
     if result.non_answers.any():
-        if question.counts_non_answers:
+        if result.counts_non_answers:
             frame.loc[result.non_answers, [c for c in frame if c.startswith((HAS_PREFIX, GROUP_PREFIX))]] = 0
         frame["non-answer"] = pd.arrays.IntegerArray(
             result.non_answers.astype(np.int8), result.blank & ~result.non_answers
@@ -121,7 +118,7 @@ def _results(question: CodedQuestion, result: RunResult, scores: bool, evidence:
 
 
 def codebook_table(workspace: Workspace, questions: Sequence[CodedQuestion]) -> Table:
-    """The topics that each question was tagged with, and the column that each has."""
+    """Return the topics that each question was tagged with, and the column that each has."""
     frames = []
     for question in questions:
         codebook = get_codebook(workspace, question.run.codebook_id)

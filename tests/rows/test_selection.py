@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 
 from seedtopics.checks.answers import TEACHING, Check
+from seedtopics.rows.filters import NO_TOPIC, Filters
+from seedtopics.rows.selection import Selection
 from seedtopics.tables.export import write_table_bytes
-from seedtopics.workspace.views.browsing import Selection
-from seedtopics.workspace.views.filters import NO_TOPIC, Filters
 
 SCORES = {"Food": [0.9, 0.6, 0.4, 0.0, 0.1], "Staff": [0.2, 0.8, 0.1, 0.0, 0.7]}
 TABLE = {
@@ -36,22 +36,22 @@ TABLE = {
     ],
 )
 def test_filters(made_up_run, filters, rows):
-    assert Selection(made_up_run(SCORES, TABLE), [], Filters(**filters)).rows("As in the file").tolist() == rows
+    assert Selection(made_up_run(SCORES, TABLE), [], Filters(**filters)).in_order("As in the file").tolist() == rows
     assert Filters.from_address(Filters(**filters).address()) == Filters(**filters)
 
 
 def test_scores_narrow_a_list_and_misses_can_be_sought(made_up_run):
-    metadata = made_up_run(SCORES, TABLE)
-    assert Selection(metadata, [], Filters(["Food"]), True, (0.3, 0.5)).rows("As in the file").tolist() == [2]
-    assert Selection(metadata, [], score_range=(0.7, 0.8)).rows("As in the file").tolist() == [1, 4]
+    tagged = made_up_run(SCORES, TABLE)
+    assert Selection(tagged, [], Filters(["Food"]), True, (0.3, 0.5)).in_order("As in the file").tolist() == [2]
+    assert Selection(tagged, [], score_range=(0.7, 0.8)).in_order("As in the file").tolist() == [1, 4]
 
 
 @pytest.mark.parametrize(
     ("typed", "written"), [("cafe", "The café"), ("didn't", "I didn’t go"), ("step-free", "Step free")]
 )
 def test_words_match_as_seeds_do(made_up_run, typed, written):
-    metadata = made_up_run({"Any": [0.0, 0.0]}, {"text": ["I did take a free step", written]})
-    assert Selection(metadata, [], Filters(words=typed)).passed.tolist() == [False, True]
+    tagged = made_up_run({"Any": [0.0, 0.0]}, {"text": ["I did take a free step", written]})
+    assert Selection(tagged, [], Filters(words=typed)).passed.tolist() == [False, True]
 
 
 def test_an_address_from_another_project_or_with_a_typo_filters_by_the_rest(made_up_run):
@@ -62,7 +62,7 @@ def test_an_address_from_another_project_or_with_a_typo_filters_by_the_rest(made
 def test_a_correction_counts_at_once_and_is_in_the_download(made_up_run):
     checks = [Check(TABLE["text"][4], {"Food": True}, TEACHING), Check(TABLE["text"][0], {"Food": False})]
     selection = Selection(made_up_run(SCORES, TABLE), checks, Filters(["Food"]))
-    lines = write_table_bytes(selection.table(selection.rows("Lowest score")), ".csv").decode().splitlines()
+    lines = write_table_bytes(selection.table(selection.in_order("Lowest score")), ".csv").decode().splitlines()
     assert lines[1:] == [
         "'=Staff were kind,Food|Staff,1,Food,0.1,'=Staff were kind,2025-03-01,4.5,,tagged Food",
         '"Rude service, cold tea",Food|Staff,0,Food,0.6,"Rude service, cold tea",2025-02-13,1.0,North,tagged Food',

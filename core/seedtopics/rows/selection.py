@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from seedtopics.analysis.findings.breakdowns import group_names
 from seedtopics.checks.answers import UNCHECKED, Check, answer_matrix, locate, merge_checks
+from seedtopics.rows.filters import Filters
+from seedtopics.rows.tagged import TaggedRows
 from seedtopics.tables.reader import Table
 from seedtopics.tagging.tags import with_answers
-from seedtopics.workspace.views.filters import Filters
-from seedtopics.workspace.views.row_metadata import RowMetadata
 
 ORDERS = ("As in the file", "Highest score", "Lowest score", "At random")
 
@@ -23,7 +24,7 @@ class Selection:
     If `missed`, a text must lack the filter's first topic instead. `score_range` is for that topic too.
     """
 
-    metadata: RowMetadata
+    rows: TaggedRows
     checks: Sequence[Check]
     filters: Filters = field(default_factory=Filters)
     missed: bool = False
@@ -31,73 +32,74 @@ class Selection:
 
     @cached_property
     def answers(self) -> np.ndarray:
-        tags, merged = self.metadata.result.tags, merge_checks(self.checks)
+        """What the checks say, as (rows, topics) of 1, 0 or UNCHECKED."""
+        tags, merged = self.rows.tags, merge_checks(self.checks)
         places = locate(tags.keys, np.array([check.key for check in merged], dtype=np.int64))
         return np.pad(answer_matrix(merged, tags.codebook.ids), ((0, 1), (0, 0)), constant_values=UNCHECKED)[places]
 
     @cached_property
     def tagged(self) -> np.ndarray:
-        return with_answers(self.metadata.result.tags.tagged, self.answers)
+        return with_answers(self.rows.tags.tagged, self.answers)
 
     @cached_property
     def asked(self) -> int | None:
         """The column of the filter's first topic."""
-        ids = self.metadata.result.tags.codebook.ids
+        ids = self.rows.tags.codebook.ids
         return next((ids.index(key) for key in self.filters.topics if key in ids), None)
 
     @cached_property
     def columns(self) -> np.ndarray:
         """The topic whose score each row has: the one that was asked for, else its own best."""
-        tags = self.metadata.result.tags
+        tags = self.rows.tags
         return (tags.scores + self.tagged).argmax(axis=1) if self.asked is None else np.full(len(tags.keys), self.asked)
 
     @cached_property
     def scores(self) -> np.ndarray:
-        return self.metadata.result.tags.scores[np.arange(len(self.columns)), self.columns]
+        return self.rows.tags.scores[np.arange(len(self.columns)), self.columns]
 
     @cached_property
     def passed(self) -> np.ndarray:
-        result, filters = self.metadata.result, self.filters
+        filters, ids = self.filters, self.rows.tags.codebook.ids
         low, high = np.array(self.score_range, dtype=self.scores.dtype)
-        passed = ~result.blank & (low <= self.scores) & (self.scores <= high)
+        passed = ~self.rows.blank & (low <= self.scores) & (self.scores <= high)
         if self.missed and self.asked is not None:
             passed &= ~self.tagged[:, self.asked]
-            filters = replace(
-                filters, topics=[key for key in filters.topics if key != result.tags.codebook.ids[self.asked]]
-            )
-        return passed & filters.passing(self.metadata, self.tagged)
+            filters = replace(filters, topics=[key for key in filters.topics if key != ids[self.asked]])
+        return passed & filters.passing(self.rows, self.tagged)
 
     @property
     def described(self) -> str:
         """The conditions, or nothing if there are none."""
-        codebook, (low, high) = self.metadata.result.tags.codebook, self.score_range
+        codebook, (low, high) = self.rows.tags.codebook, self.score_range
         words = self.filters.described(codebook)
         if self.missed and self.asked is not None:
             words += f"; but without {codebook.names[self.asked]} instead"
-        return "; ".join(filter(None, [words, f"scoring {low:g} to {high:g}" * (high - low < 1)]))
+        return "; ".join(filter(None, [words, f"scoring {low:g} to {high:g}" if high - low < 1 else ""]))
 
-    def rows(self, order: str) -> np.ndarray:
-        rows = self.metadata.result.audit_order if order == "At random" else np.arange(len(self.passed))
+    def in_order(self, order: str) -> np.ndarray:
+        """Return the numbers of the rows that pass, in one of the `ORDERS`."""
+        rows = self.rows.audit_order if order == "At random" else np.arange(len(self.passed))
         rows = rows[self.passed[rows]]
         if sign := {"Highest score": -1, "Lowest score": 1}.get(order):
             return rows[np.argsort(sign * self.scores[rows], kind="stable")]
         return rows
 
     def table(self, rows: np.ndarray) -> Table:
-        """For a download."""
-        metadata, tags = self.metadata, self.metadata.result.tags
+        """Return these rows as a table to download."""
+        tags = self.rows.tags
         names = np.array(tags.codebook.names, dtype=object)
         columns = {
-            "Text": [metadata.result.texts[row] for row in rows],
+            "Text": [self.rows.texts[row] for row in rows],
             "Topics": ["|".join(names[has]) for has in self.tagged[rows]],
             "Checked": (self.answers[rows] != UNCHECKED).any(axis=1).astype(int),
             "Scored for": names[self.columns[rows]],
             "Score": self.scores[rows],
             "Evidence": [tags.best_sentence(row, self.columns[row]) for row in rows],
         }
-        roles = [file.roles for file in metadata.files]
-        columns |= {"Date": metadata.dates[rows]} if any(role.date for role in roles) else {}
-        columns |= {"Rating": metadata.stars[rows]} if any(role.rating for role in roles) else {}
-        columns |= {"Group": metadata.groups.iloc[rows].to_numpy()} if any(role.group for role in roles) else {}
+        roles = [file.roles for file in self.rows.files]
+        columns |= {"Date": self.rows.dates[rows]} if any(role.date for role in roles) else {}
+        columns |= {"Rating": self.rows.stars[rows]} if any(role.rating for role in roles) else {}
+        if group := next((role.group for role in roles if role.group), None):
+            columns["Group"] = group_names(self.rows.column(group)).iloc[rows].to_numpy()
         frame = pd.DataFrame(columns | ({"Filter": self.described} if self.described else {}))
         return Table(frame.astype("str").fillna(""), list(frame.columns))

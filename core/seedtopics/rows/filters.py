@@ -12,8 +12,8 @@ import numpy as np
 from seedtopics.analysis.findings.stubs import Stubs
 from seedtopics.analysis.variables import value_key
 from seedtopics.codebook.topics import Codebook
+from seedtopics.rows.tagged import TaggedRows
 from seedtopics.tables.tagged import GROUP_PREFIX
-from seedtopics.workspace.views.row_metadata import RowMetadata
 
 NO_TOPIC = "(none)"
 Address = Mapping[str, Sequence[str]]
@@ -25,12 +25,12 @@ _VARIABLE = "in:"
 
 
 def stub_keys(codebook: Codebook) -> list[str]:
-    """What a filter calls each of the `Stubs`."""
+    """Return what a filter calls each of the `Stubs`."""
     return [*codebook.ids, *(GROUP_PREFIX + group for group in codebook.groups), NO_TOPIC]
 
 
 def stub_labels(codebook: Codebook) -> dict[str, str]:
-    """By key."""
+    """Return each stub's label, by its key."""
     names = [*codebook.names, *(f"{group} (any topic)" for group in codebook.groups), Stubs(codebook).names[-1]]
     return dict(zip(stub_keys(codebook), names, strict=True))
 
@@ -41,7 +41,7 @@ def is_filter_parameter(name: str) -> bool:
 
 @dataclass(frozen=True)
 class Filters:
-    """A text must have all the `topics`, which are `stub_keys`, and one of each variable's `values`.
+    """Conditions on a text: it has all the `topics`, which are `stub_keys`, and one of each variable's `values`.
 
     In `words`, a space means "and" and a comma "or". A range's end may be None.
     """
@@ -61,32 +61,30 @@ class Filters:
     def with_values(self, variable: str, values: list[str]) -> Self:
         return replace(self, values={name: each for name, each in (self.values | {variable: values}).items() if each})
 
-    def possible_in(self, metadata: RowMetadata) -> Self:
-        """Without the topics, variables and kinds of column that these texts lack."""
-        keys, codebook = stub_keys(metadata.result.tags.codebook), metadata.result.tags.codebook
+    def possible_in(self, rows: TaggedRows) -> Self:
+        """Return the filter without the topics, variables and kinds of column that these texts lack."""
+        keys, codebook = stub_keys(rows.tags.codebook), rows.tags.codebook
         return replace(
             self,
             topics=[key for key in dict.fromkeys(self.topics) if key in keys and len(codebook)],
-            values={name: values for name, values in self.values.items() if name in metadata.variables},
-            stars=(None, None) if np.isnan(metadata.stars).all() else self.stars,
-            dates=(None, None) if np.isnat(metadata.dates).all() else self.dates,
+            values={name: values for name, values in self.values.items() if name in rows.variables},
+            stars=(None, None) if np.isnan(rows.stars).all() else self.stars,
+            dates=(None, None) if np.isnat(rows.dates).all() else self.dates,
         )
 
-    def passing(self, metadata: RowMetadata, tagged: np.ndarray) -> np.ndarray:
-        """By row, blank ones too."""
-        passed, codebook = np.ones(len(tagged), dtype=bool), metadata.result.tags.codebook
+    def passing(self, rows: TaggedRows, tagged: np.ndarray) -> np.ndarray:
+        """Return whether each row passes, blank ones too."""
+        passed, codebook = np.ones(len(tagged), dtype=bool), rows.tags.codebook
         if self.topics:
             passed &= Stubs(codebook).of(tagged)[:, list(map(stub_keys(codebook).index, self.topics))].all(axis=1)
         for variable, values in self.values.items():
-            parts, wanted = metadata.parts(variable), set(map(value_key, values))
+            parts, wanted = rows.parts(variable), set(map(value_key, values))
             passed &= np.array([value_key(name) in wanted for name in parts.names])[parts.codes]
-        for column, (low, high) in ((metadata.stars, self.stars), (metadata.dates, self.dates)):
+        for column, (low, high) in ((rows.stars, self.stars), (rows.dates, self.dates)):
             for end, compare in ((low, np.greater_equal), (high, np.less_equal)):
                 passed &= True if end is None else compare(column, np.array(end, dtype=column.dtype))
-        parts_typed = (re.findall(_TERM, part) for part in re.findall(_BETWEEN_COMMAS, self.words))
-        if alternatives := [
-            [metadata.matching(phrase or word) for phrase, word in terms] for terms in parts_typed if terms
-        ]:
+        typed = (re.findall(_TERM, part) for part in re.findall(_BETWEEN_COMMAS, self.words))
+        if alternatives := [[rows.matching(phrase or word) for phrase, word in terms] for terms in typed if terms]:
             passed &= np.any([np.all(terms, axis=0) for terms in alternatives], axis=0)
         return passed
 
@@ -103,15 +101,16 @@ class Filters:
         for word, ends, form in (("rated", self.stars, "g"), ("dated", self.dates, "%d %b %Y")):
             low, high = (None if end is None else format(end, form) for end in ends)
             if low and high:
-                yield f"{word} {low}" + f" to {high}" * (low != high)
+                yield f"{word} {low}" if low == high else f"{word} {low} to {high}"
             elif low or high:
                 yield f"{word} from {low}" if low else f"{word} up to {high}"
 
     def address(self) -> dict[str, list[str]]:
-        """As a URL's parameters."""
-        parameters = {"topic": self.topics, "words": [self.words] * bool(self.words)}
+        """Return the filter as a URL's parameters."""
+        parameters = {"topic": self.topics, "words": [self.words] if self.words else []}
         for name, ends in (("rating", self.stars), ("dates", self.dates)):
-            parameters[name] = ["..".join("" if end is None else str(end) for end in ends)] * (ends != (None, None))
+            if ends != (None, None):
+                parameters[name] = ["..".join("" if end is None else str(end) for end in ends)]
         parameters |= {_VARIABLE + variable: values for variable, values in self.values.items()}
         return {name: list(values) for name, values in parameters.items() if values}
 

@@ -1,0 +1,1 @@
+"""Tagged rows as plain data, whether from a run or a tagged file, and what is read from them."""
