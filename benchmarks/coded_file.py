@@ -21,9 +21,10 @@ from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.files import add_file, list_files, load_texts, text_sources
 from seedtopics.workspace.projects import create_project
 from seedtopics.workspace.questions import add_question
-from seedtopics.workspace.runs import run_folder
+from seedtopics.workspace.runs.inputs import fresh_inputs
+from seedtopics.workspace.runs.stored import run_folder
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import Project, Question, Run, new_id
+from seedtopics.workspace.store.schema import Project, Question
 from seedtopics.workspace.views.coded_file import coded_questions, coded_table
 
 
@@ -32,10 +33,9 @@ def store_run(workspace: Workspace, question: Project, codebook: Codebook) -> Ta
     texts = load_texts(workspace, question.id, sources)
     scores = np.random.default_rng(0).beta(0.3, 0.9, (len(texts), len(codebook))).round(4)
     tags = Tags(codebook, text_keys(texts), scores, np.indices(scores.shape, np.int32)[0], texts)
-    version, settings = save_codebook(workspace, question.id, codebook), asdict(question.settings)
-    run = Run(
-        id=new_id(), project_id=question.id, codebook_id=version.id, sources=sources, settings_json=settings, seconds=0
-    )
+    save_codebook(workspace, question.id, codebook)
+    run = fresh_inputs(workspace, question.id).new_run(question.id)
+    run.settings_json, run.seconds = asdict(question.settings), 0
     tags.save(run_folder(workspace, run) / "tags.safetensors")
     with workspace.transaction() as session:
         session.add(run)

@@ -19,14 +19,14 @@ from seedtopics import Codebook, Topic
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import open_table
 from seedtopics.text.words import split_words
+from seedtopics.workspace import queue
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.files import add_file
-from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.model_requests import sentiment_request
-from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.jobs.worker import run_job
 from seedtopics.workspace.projects import change_settings, create_project
-from seedtopics.workspace.runs import list_runs
+from seedtopics.workspace.runs.starting import start_run
+from seedtopics.workspace.runs.stored import list_runs
 from seedtopics.workspace.store.database import Workspace
 
 _MANY = 100

@@ -17,8 +17,8 @@ from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import open_table
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.files import add_file, change_file
-from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.projects import change_settings, create_project
+from seedtopics.workspace.runs.starting import start_run
 from seedtopics.workspace.store.database import Workspace
 
 _PEER = "Tune: choosing a topic, which reruns the page"

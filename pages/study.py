@@ -12,7 +12,7 @@ from seedtopics.widgets.study.links import invitations, study_progress
 from seedtopics.widgets.study.raters import exclusions, rater_table
 from seedtopics.widgets.study.results import method_results
 from seedtopics.widgets.study.uses import best_names, ranker_refit
-from seedtopics.workspace.studies import list_studies, load_ratings
+from seedtopics.workspace.label_studies.studies import list_studies, load_ratings
 
 st.title("Label study", anchor=False)
 if (project := current_question()) is None:

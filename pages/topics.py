@@ -13,7 +13,8 @@ from seedtopics.widgets.topics.run_controls import run_controls
 from seedtopics.widgets.topics.seed_matches import seed_matches, seed_warnings
 from seedtopics.widgets.topics.wording import try_wording
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.runs import is_outdated, list_runs, untagged_files
+from seedtopics.workspace.runs.inputs import is_outdated
+from seedtopics.workspace.runs.stored import list_runs, untagged_files
 
 title_with_glossary("Topics")
 project, files = project_with_texts("There is nothing to tag yet.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import psutil
 
-from seedtopics.workspace.jobs import queue
+from seedtopics.workspace import queue
 from seedtopics.workspace.jobs.worker import run_job
 from seedtopics.workspace.store.database import Workspace
 

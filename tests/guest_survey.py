@@ -12,9 +12,9 @@ from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import TableReader
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.files import add_file, list_files
-from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.projects import change_settings, create_project, list_projects
 from seedtopics.workspace.questions import add_question, list_questions
+from seedtopics.workspace.runs.starting import start_run
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Question
 from seedtopics.workspace.waves import choices_for

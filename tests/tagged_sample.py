@@ -6,13 +6,13 @@ import shutil
 import pytest
 from filelock import FileLock
 
+from seedtopics.workspace import queue
 from seedtopics.workspace.checks import list_checks, take_back
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.files import change_file, list_files
-from seedtopics.workspace.jobs import queue
-from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.jobs.worker import run_job
 from seedtopics.workspace.projects import list_projects
+from seedtopics.workspace.runs.starting import start_run
 from seedtopics.workspace.starters import open_sample
 from seedtopics.workspace.store.database import Workspace
 

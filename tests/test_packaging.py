@@ -26,6 +26,7 @@ def test_the_wheel_carries_the_whole_app(tmp_path):
     web = tmp_path / "site" / "seedtopics" / "web"
     assert (web / ".streamlit" / "config.toml").is_file()
     assert (web / "docs" / "glossary.md").is_file()
+    assert (web.parent / "tagging" / "heads" / "similarity.json").is_file()
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "SEEDTOPICS_HOME": str(tmp_path / "home")}
     done = subprocess.run(
         [sys.executable, "-c", USE_THE_WHEEL], cwd=tmp_path, env=environment, capture_output=True, text=True

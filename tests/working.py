@@ -1,9 +1,9 @@
 """Carrying out a project's next job here, in place of the worker."""
 
-from seedtopics.workspace.jobs import queue
+from seedtopics.workspace import queue
 from seedtopics.workspace.jobs.worker import run_job
-from seedtopics.workspace.runs import list_runs
-from seedtopics.workspace.views.results import load_result
+from seedtopics.workspace.runs.results import load_result
+from seedtopics.workspace.runs.stored import list_runs
 
 
 def latest(workspace, project):

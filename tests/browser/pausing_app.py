@@ -11,7 +11,7 @@ from seedtopics.cli import main
 from seedtopics.widgets.common.components import Inbox
 from seedtopics.widgets.common.projects import current_question
 from seedtopics.widgets.common.state import workspace
-from seedtopics.workspace.jobs.tagging import is_running
+from seedtopics.workspace.runs.starting import is_running
 
 
 def pause_before(method, component):

@@ -20,9 +20,9 @@ from driving import (
 )
 from playwright.sync_api import expect
 
-from seedtopics.workspace.jobs.queue import latest_job
 from seedtopics.workspace.projects import list_projects
-from seedtopics.workspace.runs import list_runs
+from seedtopics.workspace.queue import latest_job
+from seedtopics.workspace.runs.stored import list_runs
 from seedtopics.workspace.store.database import Workspace
 
 pytestmark = pytest.mark.browser

@@ -9,13 +9,13 @@ from seedtopics import Codebook, Topic
 from seedtopics.checks.answers import TEACHING, Check, named_check
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import table_of
+from seedtopics.tagging.tuning import Tuning
 from seedtopics.workspace.checks import add_check, list_checks, take_back
 from seedtopics.workspace.codebooks import save_codebook
-from seedtopics.workspace.drafts import Draft
 from seedtopics.workspace.files import add_file, change_file, list_files
-from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.projects import create_project
-from seedtopics.workspace.runs import list_runs, load_tags
+from seedtopics.workspace.runs.starting import start_run
+from seedtopics.workspace.runs.stored import list_runs, load_tags
 from seedtopics.workspace.store.database import Workspace
 
 pytestmark = pytest.mark.browser
@@ -134,7 +134,7 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     button(page, "Clear them").click()
     expect(page.get_by_text("This run learnt from")).to_be_visible()
     expect(page.get_by_text("chosen with 20 audited texts in view")).to_be_visible()
-    assert Draft.of(list_runs(workspace, project.id)[0]) == Draft(20, 0, None)
+    assert Tuning.of(list_runs(workspace, project.id)[0]) == Tuning(20, 0, None)
     expect(page.get_by_text("20 audited", exact=True)).to_be_visible()
 
     go_to(page, "Topics")

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from seedtopics.checks.answers import TEACHING, Check, answers_by_key
 from seedtopics.workspace.checks import add_check, list_checks
-from seedtopics.workspace.jobs.tagging import is_running
-from seedtopics.workspace.runs import list_runs, load_tags
+from seedtopics.workspace.runs.starting import is_running
+from seedtopics.workspace.runs.stored import list_runs, load_tags
 from seedtopics.workspace.store.database import Workspace
 
 pytestmark = pytest.mark.browser

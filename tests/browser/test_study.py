@@ -19,15 +19,15 @@ from playwright.sync_api import expect
 from proxy import HOST, NGINX, https_proxy
 from waiting import wait_until
 
-from seedtopics.workspace import projects, studies
-from seedtopics.workspace.jobs import queue
-from seedtopics.workspace.jobs.tagging import TAG_JOB
+from seedtopics.workspace import projects, queue
 from seedtopics.workspace.jobs.worker import WorkerProcess
+from seedtopics.workspace.label_studies import studies
+from seedtopics.workspace.label_studies.surveys import visiting
 from seedtopics.workspace.password import end_sign_ins, stored_password
+from seedtopics.workspace.runs.starting import TAG_JOB
 from seedtopics.workspace.starters import open_sample
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import new_id
-from seedtopics.workspace.surveys import visiting
 
 pytestmark = pytest.mark.browser
 

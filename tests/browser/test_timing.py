@@ -7,11 +7,11 @@ from driving import button, go_to, saved_codebook, settle, start_typing_in_cell
 from playwright.sync_api import expect
 from waiting import wait_until
 
+from seedtopics.workspace import queue
 from seedtopics.workspace.codebooks import get_codebook
-from seedtopics.workspace.jobs import queue
-from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.jobs.worker import run_job
 from seedtopics.workspace.projects import list_projects
+from seedtopics.workspace.runs.starting import start_run
 from seedtopics.workspace.store.archives import write_archive
 from seedtopics.workspace.store.database import Workspace
 

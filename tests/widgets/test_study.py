@@ -12,11 +12,11 @@ from seedtopics.naming.names import TopicName
 from seedtopics.server.gate import Gate
 from seedtopics.study.design import StudyTopic
 from seedtopics.widgets.common.layout import STUDY_PAGE
-from seedtopics.workspace import studies
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
+from seedtopics.workspace.label_studies import studies
+from seedtopics.workspace.label_studies.surveys import visiting
 from seedtopics.workspace.projects import create_project
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.surveys import visiting
 
 RATINGS = {"tickets": 3, "cost of entry": 2}
 

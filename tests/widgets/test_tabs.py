@@ -9,13 +9,13 @@ from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import table_of
 from seedtopics.widgets.common.layout import literal
 from seedtopics.widgets.common.state import forget_texts, run_result, untagged_rows
+from seedtopics.workspace import queue
 from seedtopics.workspace.files import add_file, change_file, list_files, text_sources
-from seedtopics.workspace.jobs import queue
-from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.jobs.worker import WorkerProcess
 from seedtopics.workspace.projects import change_settings, create_project, delete_project, get_project
 from seedtopics.workspace.questions import add_question, remove_question
-from seedtopics.workspace.runs import list_runs, run_folder
+from seedtopics.workspace.runs.starting import start_run
+from seedtopics.workspace.runs.stored import list_runs, run_folder
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Question
 

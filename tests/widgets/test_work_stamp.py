@@ -9,8 +9,8 @@ from seedtopics.progress import Progress
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import table_of
 from seedtopics.widgets.common.timing import stamp_route
+from seedtopics.workspace import queue
 from seedtopics.workspace.files import add_file
-from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.requests import Request, answering
 from seedtopics.workspace.jobs.worker import WorkerProcess
 from seedtopics.workspace.projects import create_project

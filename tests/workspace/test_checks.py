@@ -9,8 +9,8 @@ from seedtopics.workspace import bulk
 from seedtopics.workspace.bulk import answer_in_bulk, bulk_steps, undo_bulk_step
 from seedtopics.workspace.checks import add_check, add_checks, import_checks, list_checks, take_back
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
-from seedtopics.workspace.jobs.tagging import start_run, start_teaching
 from seedtopics.workspace.projects import delete_project
+from seedtopics.workspace.runs.starting import start_run, start_teaching
 from seedtopics.workspace.views.check_queue import next_row
 
 

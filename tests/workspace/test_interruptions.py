@@ -6,12 +6,12 @@ import pytest
 from sqlalchemy.orm import Session
 
 from seedtopics import SeedtopicsError
+from seedtopics.workspace import queue
 from seedtopics.workspace.files import list_files
-from seedtopics.workspace.jobs import queue
-from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.jobs.upkeep import recover
 from seedtopics.workspace.projects import delete_project, list_projects
 from seedtopics.workspace.removal import remove_file
+from seedtopics.workspace.runs.starting import start_run
 from seedtopics.workspace.store.database import Workspace
 
 DELETIONS = {

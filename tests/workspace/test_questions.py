@@ -9,10 +9,11 @@ from seedtopics.checks.answers import Check
 from seedtopics.workspace.checks import add_checks, list_checks
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.files import list_files
-from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.projects import delete_project, list_projects
 from seedtopics.workspace.questions import add_question, change_question, list_questions, remove_question
-from seedtopics.workspace.runs import is_outdated, list_runs
+from seedtopics.workspace.runs.inputs import is_outdated
+from seedtopics.workspace.runs.starting import start_run
+from seedtopics.workspace.runs.stored import list_runs
 from seedtopics.workspace.store.schema import Question
 
 

@@ -18,14 +18,14 @@ from seedtopics.study.files import names_frame, ratings_table
 from seedtopics.study.results import best_rated
 from seedtopics.study.scoring import MEASURES, method_scores, screen
 from seedtopics.tables.export import write_tables
-from seedtopics.workspace import studies
-from seedtopics.workspace.adoption import adopt_name, likely_twin
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
+from seedtopics.workspace.label_studies import studies
+from seedtopics.workspace.label_studies.adoption import adopt_name, likely_twin
+from seedtopics.workspace.label_studies.raters import list_raters, set_excluded
+from seedtopics.workspace.label_studies.surveys import ClosedError, UnknownLinkError, coverage, visiting
+from seedtopics.workspace.label_studies.tallies import given_counts, held_counts
 from seedtopics.workspace.password import set_password
-from seedtopics.workspace.raters import list_raters, set_excluded
 from seedtopics.workspace.store.schema import Answer, Rater, Tally, now
-from seedtopics.workspace.surveys import ClosedError, UnknownLinkError, coverage, visiting
-from seedtopics.workspace.tallies import given_counts, held_counts
 
 
 @pytest.fixture

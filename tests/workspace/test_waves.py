@@ -10,15 +10,16 @@ from working import finish, latest
 
 from seedtopics import SeedtopicsError
 from seedtopics.checks.answers import Check
-from seedtopics.workspace.bringing_in import bring_in_model
 from seedtopics.workspace.checks import add_checks
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import list_files
-from seedtopics.workspace.jobs.tagging import start_extending, start_run, start_teaching
 from seedtopics.workspace.jobs.upkeep import recover
 from seedtopics.workspace.projects import change_settings, create_project
 from seedtopics.workspace.removal import remove_file
-from seedtopics.workspace.runs import delete_run, is_outdated, list_models, list_runs, model_archive
+from seedtopics.workspace.runs.bringing_in import bring_in_model
+from seedtopics.workspace.runs.inputs import is_outdated
+from seedtopics.workspace.runs.starting import start_extending, start_run, start_teaching
+from seedtopics.workspace.runs.stored import delete_run, list_models, list_runs, model_archive
 from seedtopics.workspace.waves import choices_for, share_choices
 
 SUNNY = Check("It was sunny all day.", {TOPICS.ids[0]: True}, "teaching")
@@ -79,7 +80,7 @@ def test_removing_a_file_takes_its_texts_and_keeps_every_model(guests):
     assert list(extend(workspace, disliked).tags.to_frame()["topics"]) == ["Price", ""]
     add_checks(workspace, liked.id, [SUNNY])
     start_teaching(workspace, liked.id)
-    np.testing.assert_allclose(finish(workspace, liked).tags.scores[:, 1], after.tags.scores[:, 1], atol=0.01)
+    np.testing.assert_array_equal(finish(workspace, liked).tags.scores[:, 1], after.tags.scores[:, 1])
 
 
 def test_a_taught_model_serves_another_project_with_its_thresholds(guests):
@@ -99,7 +100,7 @@ def test_a_taught_model_serves_another_project_with_its_thresholds(guests):
 
     add_checks(workspace, other.id, [Check("A good price.", {TOPICS.ids[1]: True}, "teaching")])
     start_teaching(workspace, other.id)
-    np.testing.assert_allclose(finish(workspace, other).tags.scores[:, 0], brought.tags.scores[:, 0], atol=0.01)
+    np.testing.assert_array_equal(finish(workspace, other).tags.scores[:, 0], brought.tags.scores[:, 0])
 
 
 def test_a_kept_model_goes_with_the_last_run_that_names_it(guests):
@@ -116,5 +117,5 @@ def test_a_kept_model_goes_with_the_last_run_that_names_it(guests):
 
     start_run(workspace, liked.id)
     new = finish(workspace, liked).run
-    assert delete_run(workspace, old)
+    delete_run(workspace, old)
     assert [path.name for path in [*folder.glob("runs/*"), *folder.glob("models/*")]] == [new.id]

@@ -9,9 +9,9 @@ from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder, web_folder
 from seedtopics.server.gate import is_loopback
+from seedtopics.workspace.label_studies.studies import has_live_links
 from seedtopics.workspace.password import HOW_TO_SET, remove_password, set_password, stored_password
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.studies import has_live_links
 
 
 def app(options: Namespace) -> None:

@@ -14,9 +14,9 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder
 from seedtopics.server.responses import notice, page, set_cookie
 from seedtopics.study.design import SCALE, SHOWN_TERMS
+from seedtopics.workspace.label_studies.surveys import ClosedError, Survey, UnknownLinkError, visiting
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Link
-from seedtopics.workspace.surveys import ClosedError, Survey, UnknownLinkError, visiting
 
 RATERS_PATH, ANALYSTS_PATH = "/survey", "/rate"
 _DEVICE_COOKIE = "rater"

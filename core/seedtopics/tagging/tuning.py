@@ -39,6 +39,20 @@ class Tuning:
         """Return it without the thresholds of any other topics."""
         return Tuning(self.gamma, self.omega, {id: self.threshold(id) for id in topic_ids})
 
+    def without_thresholds_of(self, topic_ids: Iterable[str]) -> "Tuning":
+        return self.with_thresholds_of(sorted(set(self.thresholds or {}).difference(topic_ids)))
+
+    def moved_as(self, before: "Tuning", after: "Tuning") -> "Tuning":
+        """Return it with the moves that led from one tuning to another, except where it differs from the first."""
+
+        def moved(here: float, was: float, became: float) -> float:
+            return became if here == was else here
+
+        all_three = self, before, after
+        ids = {id for each in all_three for id in each.thresholds or {}}
+        gamma, omega = map(moved, self.point, before.point, after.point)
+        return Tuning(gamma, omega, {id: moved(*(each.threshold(id) for each in all_three)) for id in ids})
+
 
 def axes_through(*points: Point) -> tuple[list[float], list[float]]:
     """Return the values of γ and of ω, with a run's own among them."""

@@ -2,23 +2,24 @@
 
 import shutil
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from sqlalchemy import delete, select
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tagging.saving import ModelFiles
 from seedtopics.workspace.files import list_files, remove_table, table_path
-from seedtopics.workspace.jobs.tagging import is_running
 from seedtopics.workspace.questions import list_questions
-from seedtopics.workspace.runs import kept_model_folder, list_runs, load_tags, run_folder
+from seedtopics.workspace.runs.inputs import RunInputs
+from seedtopics.workspace.runs.starting import is_running
+from seedtopics.workspace.runs.stored import kept_model_folder, list_runs, load_tags, model_files, run_folder, write_run
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.doomed import mark_doomed
 from seedtopics.workspace.store.schema import DataFile, Discovery, Job, Run, new_id
 
 
 def remove_file(workspace: Workspace, file: DataFile) -> None:
-    """Its rows go from every run, and so do the discoveries and cached data that hold them. Checks and studies stay."""
+    """Remove its rows from every run, with the discoveries and cached data that hold them. Checks and studies stay."""
     ids = [question.id for question in list_questions(workspace, file.project_id)]
     if any(is_running(workspace, id) for id in ids):
         raise SeedtopicsError("A run is reading this file; wait for it or cancel it first.")
@@ -41,17 +42,17 @@ def remove_file(workspace: Workspace, file: DataFile) -> None:
 
 
 def _without(workspace: Workspace, run: Run, file_id: str, sizes: Mapping[str, int]) -> Run:
-    """A copy of the run with the other files' rows, whose files are written and whose row is not."""
-    same = {name: getattr(run, name) for name in ("project_id", "codebook_id", "check_set_id", "settings_json")}
-    same |= {name: getattr(run, name) for name in ("created_at", "seconds", "tuned_on", "kept_model")}
-    remade = Run(id=new_id(), sources=[source for source in run.sources if source[0] != file_id], **same)
-    files = ModelFiles.read(run_folder(workspace, run) / "model")
-    remade.later_files = run.later_files - (run.file_ids.index(file_id) >= len(run.fitted_sources))
-    if remade.later_files == run.later_files and not run.kept_model:
+    """Return a copy of the run with the other files' rows. Its files are written, and its row is not."""
+    inputs, files = RunInputs.of(run), model_files(workspace, run)
+    is_later = run.file_ids.index(file_id) >= len(inputs.fitted_sources)
+    sources = [source for source in run.sources if source[0] != file_id]
+    remade = replace(inputs, sources=sources, later_files=run.later_files - is_later).new_run(run.project_id)
+    for name in ("settings_json", "created_at", "seconds", "tuned_on"):
+        setattr(remade, name, getattr(run, name))
+    if not is_later and not run.kept_model:
         # The checks stay, and teach it again whenever it is tuned.
         remade.kept_model = new_id()
         files.untaught().write(kept_model_folder(workspace, run.project_id, remade.kept_model))
-    files.write(run_folder(workspace, remade) / "model")
     kept_rows = np.repeat([id != file_id for id in run.file_ids], [sizes[id] for id in run.file_ids])
-    load_tags(workspace, run).rows(kept_rows).save(run_folder(workspace, remade) / "tags.safetensors")
+    write_run(workspace, remade, files, load_tags(workspace, run).rows(kept_rows))
     return remade

@@ -15,8 +15,8 @@ from seedtopics.text.corpus import text_keys
 from seedtopics.workspace.checks import import_checks
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.files import add_file, change_file, list_files
-from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.projects import change_settings, create_project, list_projects
+from seedtopics.workspace.runs.starting import start_run
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Project
 

@@ -21,21 +21,23 @@ from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import ignore_progress
 from seedtopics.tables.export import write_tables
 from seedtopics.tables.reader import table_of
-from seedtopics.workspace import discoveries, grids, studies
+from seedtopics.workspace import discoveries, queue
 from seedtopics.workspace.checks import add_check, list_checks
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import list_files
-from seedtopics.workspace.jobs import fitting, model_requests, queue, tuning
+from seedtopics.workspace.jobs import fitting, model_requests, tuning
 from seedtopics.workspace.jobs.discovery import start_discovery, start_training
-from seedtopics.workspace.jobs.tagging import start_run
 from seedtopics.workspace.jobs.upkeep import is_disk_nearly_full, recover, trim_caches
 from seedtopics.workspace.jobs.wording import wording_request
 from seedtopics.workspace.jobs.worker import HANDLERS, run_job
+from seedtopics.workspace.label_studies import studies
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.removal import remove_file
-from seedtopics.workspace.runs import list_runs
+from seedtopics.workspace.runs import grids
+from seedtopics.workspace.runs.results import load_result
+from seedtopics.workspace.runs.starting import start_run
+from seedtopics.workspace.runs.stored import list_runs
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.views.results import load_result
 
 
 @pytest.fixture(scope="module")

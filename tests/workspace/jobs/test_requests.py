@@ -5,15 +5,16 @@ from seedtopics.analysis.findings.sentiment import NEGATIVE, POSITIVE, Sentiment
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import TableReader
 from seedtopics.tagging.explaining.explanation import Explanation
+from seedtopics.workspace import queue
 from seedtopics.workspace.files import add_file, list_files
-from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.model_requests import explanation_request, map_request, rows_to_map, sentiment_request
-from seedtopics.workspace.jobs.tagging import start_extending, start_run
-from seedtopics.workspace.jobs.tuning import apply_draft
 from seedtopics.workspace.jobs.worker import run_job
 from seedtopics.workspace.removal import remove_file
-from seedtopics.workspace.runs import is_outdated, list_runs
-from seedtopics.workspace.views.results import load_result
+from seedtopics.workspace.runs.inputs import is_outdated
+from seedtopics.workspace.runs.results import load_result
+from seedtopics.workspace.runs.starting import start_extending, start_run
+from seedtopics.workspace.runs.stored import list_runs
+from seedtopics.workspace.runs.tuning import apply_draft
 
 
 def work(workspace, project):

@@ -12,22 +12,26 @@ from hypothesis import strategies as st
 
 from seedtopics import SeedtopicsError, Tagger, cache
 from seedtopics.analysis.accuracy.caveats import tuning_caveat
-from seedtopics.workspace import discoveries, studies
+from seedtopics.pretrained.hardware import CPU, best_hardware
+from seedtopics.workspace import discoveries
 from seedtopics.workspace.checks import frozen_checks, list_checks
 from seedtopics.workspace.codebooks import codebook_history
 from seedtopics.workspace.files import list_files
+from seedtopics.workspace.label_studies import studies
+from seedtopics.workspace.label_studies.raters import list_raters, set_excluded
+from seedtopics.workspace.label_studies.surveys import coverage
 from seedtopics.workspace.password import stored_password
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.questions import list_questions
-from seedtopics.workspace.raters import list_raters, set_excluded
-from seedtopics.workspace.runs import is_outdated, kept_model_folder, list_runs, run_folder, tuned_on
+from seedtopics.workspace.runs.inputs import is_outdated
+from seedtopics.workspace.runs.results import load_result
+from seedtopics.workspace.runs.stored import kept_model_folder, list_runs, run_folder
+from seedtopics.workspace.runs.tuning import tuned_on
 from seedtopics.workspace.store import archives
 from seedtopics.workspace.store.archives import read_archive, write_archive
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Question
-from seedtopics.workspace.surveys import coverage
 from seedtopics.workspace.views.coded_file import coded_questions, coded_table
-from seedtopics.workspace.views.results import load_result
 
 
 def assert_whole(workspace, project):
@@ -71,9 +75,13 @@ def test_a_saved_model_is_not_taken_for_a_damaged_archive(workspace, release, tm
         read_archive(workspace, io.BytesIO((tmp_path / "model.zip").read_bytes()), "model.zip")
 
 
-def test_a_stored_model_gives_its_tags(release):
-    tagged = Tagger.load(release / "model").predict(["The waiter was unfriendly.", "Much too expensive.", "It snowed."])
-    assert tagged.tolist() == [[True, False], [False, True], [False, False]]
+@pytest.mark.parametrize(("preset", "folder"), [("fast", "model"), ("balanced", "balanced_model")])
+def test_a_model_of_version_1_gives_the_same_scores_also_when_saved_again(release, preset, folder, tmp_path):
+    released, tagger = json.loads((release / "scores.json").read_bytes()), Tagger.load(release / folder)
+    tagger.save(tmp_path)
+    for model in (tagger, Tagger.load(tmp_path)):
+        scores = model.predict_proba(released["texts"])
+        np.testing.assert_allclose(scores, released[preset], atol=2e-4 if best_hardware() == CPU else 0.02)
 
 
 def test_a_stored_archive_opens_whole_beside_another_project(workspace, project, release, run):
@@ -153,7 +161,7 @@ def test_what_an_earlier_release_did_not_record_is_not_taken_for_blind_or_untune
     (project,) = list_projects(stored)
     (run,) = list_runs(stored, project.id)
     assert {check.saw_suggestions for check in list_checks(stored, project.id)} == {None}
-    run.settings_json["gamma"] = 5
+    run.choices_json["gamma"] = 5
     assert "Possibly tuned" in tuning_caveat(tuned_on(run))[0]
 
 

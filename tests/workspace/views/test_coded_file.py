@@ -12,8 +12,8 @@ from seedtopics.analysis.variables import NET_PROMOTER, Grouping
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.tables.reader import TableReader
 from seedtopics.workspace.files import change_file
-from seedtopics.workspace.jobs.tagging import start_extending
 from seedtopics.workspace.questions import change_question, set_grouping
+from seedtopics.workspace.runs.starting import start_extending
 from seedtopics.workspace.views.coded_file import codebook_table, coded_questions, coded_table
 
 

@@ -14,12 +14,12 @@ from seedtopics.widgets.common.components import component
 from seedtopics.widgets.common.layout import showing_errors
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.workspace.checks import add_check, take_back
+from seedtopics.workspace.runs.results import RunResult
 from seedtopics.workspace.views.check_queue import answers_about, next_row
-from seedtopics.workspace.views.results import RunResult
 
 
 @dataclass
-class _Sitting:
+class _CardLog:
     """This tab's answers in one queue, by id. Undo takes back no others."""
 
     given: dict[int, Check] = field(default_factory=dict)
@@ -35,13 +35,13 @@ class _Sitting:
 
 def check_card(result: RunResult, codebook: Codebook, checks: list[Check], queue: str, suggest: bool) -> None:
     project_id, tags = result.run.project_id, result.tags
-    sitting: _Sitting = st.session_state.setdefault(f"sitting {project_id} {queue}", _Sitting())
-    undone = sitting.undone
+    log: _CardLog = st.session_state.setdefault(f"log {project_id} {queue}", _CardLog())
+    undone = log.undone
     again = np.flatnonzero(tags.keys == undone.key) if undone else np.empty(0)
     row = int(again[0]) if len(again) else next_row(result, checks, queue, codebook.ids)
     if row is None:
         st.success("Every text in this queue is checked or skipped.")
-        st.button("Undo", on_click=sitting.undo, disabled=not sitting.given)
+        st.button("Undo", on_click=log.undo, disabled=not log.given)
         return
 
     text, key, colours = result.texts[row], int(tags.keys[row]), topic_colours(project_id)
@@ -50,20 +50,20 @@ def check_card(result: RunResult, codebook: Codebook, checks: list[Check], queue
     # Teaching's answers were given beside the tagger's guesses, so the audit starts without them.
     earlier = in_queue((check for check in checks if check.key == key), AUDIT) if queue == AUDIT else checks
     on = dict.fromkeys(columns, True) | answers_about([*earlier, undone] if undone else earlier, key)
-    turn = f"{queue} {row} {sitting.turns}"
+    turn = f"{queue} {row} {log.turns}"
 
     def on_answer() -> None:
         answer = st.session_state["card"]["answer"]
-        sitting.turns += 1
+        log.turns += 1
         if not answer or answer["turn"] != turn:
             return
         if answer["action"] == "undo":
-            sitting.undo()
+            log.undo()
             return
         answers, frame = answer["answers"] if answer["action"] == "save" else {}, result.file_marks
         check = Check(text, answers, queue, answer["saw_suggestions"], drawn_from=frame if queue == AUDIT else None)
         with showing_errors():
-            sitting.given[add_check(workspace(), project_id, check)], sitting.undone = check, None
+            log.given[add_check(workspace(), project_id, check)], log.undone = check, None
 
     data = {
         "turn": turn,
@@ -75,7 +75,7 @@ def check_card(result: RunResult, codebook: Codebook, checks: list[Check], queue
             | {"on": on.get(t.id, False)}
             for t in codebook
         ],
-        "can_undo": bool(sitting.given),
+        "can_undo": bool(log.given),
     }
     component("check_card")(key="card", data=data, on_answer_change=on_answer)
 

@@ -22,7 +22,7 @@ from seedtopics.widgets.common.uploads import upload_table
 from seedtopics.workspace.checks import import_checks, list_checks
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.projects import get_project
-from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.runs.results import RunResult
 
 _QUEUES = {
     AUDIT: ("Random audit", "Random texts, which measure the tagger"),

@@ -13,7 +13,7 @@ from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.workspace.checks import add_check, list_checks
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.runs.results import RunResult
 
 _SUGGESTIONS = {True: "On show", False: "Hidden", None: "Not recorded"}
 _SHOWN_CHARACTERS = 300

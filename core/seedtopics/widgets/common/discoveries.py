@@ -9,7 +9,7 @@ from seedtopics.workspace.store.schema import Discovery
 
 
 def choose_discovery(known: Sequence[Discovery]) -> Discovery:
-    """`known` has the latest first."""
+    """Return the search that the analyst picks. `known` has the latest first."""
     if len(known) == 1:
         st.caption(literal(f"In {_searched(known[0])}."))
         return known[0]
@@ -22,6 +22,4 @@ def choose_discovery(known: Sequence[Discovery]) -> Discovery:
 
 
 def _searched(discovery: Discovery) -> str:
-    if described := discovery.inputs.get("filter"):
-        return f"some texts ({described})"
-    return "the texts with no topic" if discovery.inputs["untagged_in"] else "all texts"
+    return f"some texts ({described})" if (described := discovery.inputs["filter"]) else "all texts"

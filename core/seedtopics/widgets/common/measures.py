@@ -17,9 +17,9 @@ from seedtopics.widgets.common.layout import chip
 from seedtopics.widgets.common.settings import remembered
 from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.projects import get_project
-from seedtopics.workspace.runs import tuned_on
+from seedtopics.workspace.runs.results import RunResult
+from seedtopics.workspace.runs.tuning import tuned_on
 from seedtopics.workspace.store.schema import Run
-from seedtopics.workspace.views.results import RunResult
 
 MEANINGS = {"Precision": "of its tags are right", "Recall": "of mentions are found", "F1": "balances the two"}
 

@@ -12,14 +12,15 @@ from seedtopics.widgets.common.state import forget_texts, keep_worker_running, r
 from seedtopics.widgets.common.timing import go_to
 from seedtopics.workspace import projects
 from seedtopics.workspace.files import list_files, text_sources
-from seedtopics.workspace.jobs.tagging import is_running
 from seedtopics.workspace.jobs.upkeep import is_disk_nearly_full
 from seedtopics.workspace.questions import list_questions, question_name
-from seedtopics.workspace.runs import is_outdated, list_runs
+from seedtopics.workspace.runs.inputs import is_outdated
+from seedtopics.workspace.runs.results import RunResult
+from seedtopics.workspace.runs.starting import is_running
+from seedtopics.workspace.runs.stored import list_runs
 from seedtopics.workspace.starters import open_sample
 from seedtopics.workspace.store.archives import read_archive, write_archive
 from seedtopics.workspace.store.schema import DataFile, Project
-from seedtopics.workspace.views.results import RunResult
 
 
 class _DeletedError(SeedtopicsError):

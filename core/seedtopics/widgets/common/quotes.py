@@ -7,7 +7,7 @@ from seedtopics.codebook.topics import Topic
 from seedtopics.plots.style import NO_TOPIC_COLOUR
 from seedtopics.text.markup import readable_line
 from seedtopics.widgets.common.layout import chip
-from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.runs.results import RunResult
 
 _CONTEXT_CHARACTERS = 140
 

@@ -7,9 +7,9 @@ import streamlit as st
 from seedtopics.widgets.common.layout import literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import job_progress
-from seedtopics.workspace.jobs import queue
-from seedtopics.workspace.jobs.tagging import TAG_JOB, is_running, start_extending
-from seedtopics.workspace.runs import list_models, untagged_files
+from seedtopics.workspace import queue
+from seedtopics.workspace.runs.starting import TAG_JOB, is_running, start_extending
+from seedtopics.workspace.runs.stored import list_models, untagged_files
 from seedtopics.workspace.store.schema import DataFile, Run
 
 _MOST_NAMED = 4

@@ -15,9 +15,9 @@ from seedtopics.workspace.checks import frozen_checks
 from seedtopics.workspace.codebooks import current_codebook, palette_places
 from seedtopics.workspace.files import load_table, load_texts, text_sources
 from seedtopics.workspace.jobs.worker import WorkerProcess
+from seedtopics.workspace.runs.results import RunResult, load_result, load_untagged, rows_version
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import DataFile, Project, Run
-from seedtopics.workspace.views.results import RunResult, load_result, load_untagged, rows_version
 
 Kept = TypeVar("Kept")
 

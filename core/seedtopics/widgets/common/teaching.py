@@ -7,10 +7,8 @@ from seedtopics.report.section import listed
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.run_status import run_status
 from seedtopics.widgets.common.state import taught_checks, workspace
-from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.drafts import load_draft
-from seedtopics.workspace.jobs.tagging import clear_thresholds, is_running, start_teaching
-from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.runs.starting import is_running, start_teaching
+from seedtopics.workspace.runs.tuning import clear_thresholds, topics_with_thresholds
 from seedtopics.workspace.store.schema import Run
 
 
@@ -35,17 +33,10 @@ def teaching_controls(run: Run, checks: list[Check]) -> None:
         run_status(run.project_id)
     if teach or stop:
         moving = {id for _, id, _ in (taught ^ present if teach else taught)}
-        if at_stake := {id: name for id, name in topics_with_thresholds(run).items() if id in moving}:
+        if at_stake := {id: name for id, name in topics_with_thresholds(workspace(), run).items() if id in moving}:
             _ask_about_thresholds(run, teach, at_stake)
         else:
             _start(run, teach)
-
-
-def topics_with_thresholds(run: Run) -> dict[str, str]:
-    """The names, by id, of those with a threshold of their own, applied or not."""
-    applied, drafted = get_project(workspace(), run.project_id).settings, load_draft(workspace(), run)
-    ids = {*(applied.thresholds or {}), *(drafted.thresholds or {})}
-    return {topic.id: topic.name for topic in current_codebook(workspace(), run.project_id).codebook if topic.id in ids}
 
 
 @st.dialog("Keep your thresholds?")

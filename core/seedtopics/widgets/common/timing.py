@@ -18,7 +18,7 @@ from starlette.routing import Route
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import web_folder
 from seedtopics.widgets.common.state import keep_worker_running, workspace
-from seedtopics.workspace.jobs import queue
+from seedtopics.workspace import queue
 from seedtopics.workspace.jobs.model_requests import EXPLANATION_JOB
 from seedtopics.workspace.jobs.wording import WORDING_JOB
 

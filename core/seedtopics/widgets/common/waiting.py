@@ -9,7 +9,7 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.widgets.common.layout import literal
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.timing import note_polling
-from seedtopics.workspace.jobs import queue
+from seedtopics.workspace import queue
 from seedtopics.workspace.jobs.requests import Request
 
 _POLL_SECONDS = 0.1

@@ -12,11 +12,10 @@ from seedtopics.widgets.common.filter_bar import filter_bar, set_filters
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.state import run_result, untagged_rows, workspace
 from seedtopics.widgets.common.waiting import job_progress
-from seedtopics.workspace import discoveries
+from seedtopics.workspace import discoveries, queue
 from seedtopics.workspace.files import text_sources
-from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, Subset, start_discovery, start_training
-from seedtopics.workspace.runs import list_runs
+from seedtopics.workspace.runs.stored import list_runs
 from seedtopics.workspace.store.schema import DataFile, Discovery, Job, Project, Run
 
 _METHODS = {DRAFT: "A draft of groups and sided topics"} | dict(

@@ -11,7 +11,7 @@ from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.bulk import BulkStep, answer_in_bulk, bulk_steps, forget_bulk_steps, undo_bulk_step
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.runs.results import RunResult
 
 
 def bulk_controls(result: RunResult, selection: Selection, rows: np.ndarray, ticked: set[int], name: str) -> None:

@@ -14,8 +14,8 @@ from seedtopics.widgets.common.layout import TOPICS_PAGE, literal, showing_error
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import wait_for
 from seedtopics.workspace.jobs.model_requests import MOST_EXPLAINED_CHARACTERS, explanation_request
+from seedtopics.workspace.runs.results import RunResult
 from seedtopics.workspace.store.schema import Run
-from seedtopics.workspace.views.results import RunResult
 
 _PARTS = {
     "start": "The starting point, before any word",

@@ -17,7 +17,7 @@ from seedtopics.widgets.common.state import kept_until, topic_colours
 from seedtopics.widgets.explore.bulk import bulk_controls
 from seedtopics.widgets.explore.explanation import explain_row
 from seedtopics.widgets.explore.markup import counts_html, text_html
-from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.runs.results import RunResult
 
 _ROWS_A_PAGE = 12
 

@@ -21,7 +21,7 @@ from seedtopics.widgets.common.waiting import in_background
 from seedtopics.widgets.explore.text_list import text_list
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.jobs.model_requests import map_request, rows_to_map
-from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.runs.results import RunResult
 
 _SUGGESTED_SEEDS = 6
 

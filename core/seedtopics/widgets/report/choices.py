@@ -17,9 +17,9 @@ from seedtopics.widgets.common.waiting import in_background
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.jobs.model_requests import sentiment_request
 from seedtopics.workspace.projects import edit_report, get_project
+from seedtopics.workspace.runs.results import RunResult
 from seedtopics.workspace.store.schema import Project
 from seedtopics.workspace.views.origin import run_origin
-from seedtopics.workspace.views.results import RunResult
 
 _SENTIMENT_SAMPLES = {0: "No texts"} | {most: f"{most:,} texts a topic" for most in (300, 1000, 5000)}
 _MOST_COMPARISONS = 8

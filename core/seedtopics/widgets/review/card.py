@@ -13,8 +13,9 @@ from seedtopics.widgets.common.components import Inbox
 from seedtopics.widgets.common.layout import showing_errors
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.workspace.checks import add_check, take_back
+from seedtopics.workspace.runs.results import RunResult
+from seedtopics.workspace.runs.rounds import open_round
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.views.results import RunResult
 
 HELD_QUESTIONS = 40
 _COMPONENT = "review_card"
@@ -23,22 +24,21 @@ _MOST_CHARACTERS = 3000
 
 
 @dataclass
-class Sitting:
-    """What this tab was asked and has answered. `owed` are the topics that it has taught since their last round.
+class CardLog:
+    """What this tab's card was asked and has answered.
 
     `texts` has each question's project, text, and the marks of the run's files.
     """
 
     texts: dict[str, tuple[str, str, list[str]]] = field(default_factory=dict)
     saved: dict[str, int] = field(default_factory=dict)
-    owed: set[str] = field(default_factory=set)
 
     @classmethod
-    def with_new_answers(cls) -> "Sitting":
-        sitting = st.session_state.setdefault("review sitting", cls())
+    def with_new_answers(cls) -> "CardLog":
+        log = st.session_state.setdefault("review log", cls())
         with showing_errors():
-            Inbox.of(_COMPONENT).open(partial(sitting._save, workspace()))
-        return sitting
+            Inbox.of(_COMPONENT).open(partial(log._save, workspace()))
+        return log
 
     def _save(self, store: Workspace, message: dict[str, Any]) -> None:
         if (action := message["action"]) == "undo":
@@ -51,18 +51,18 @@ class Sitting:
             check = Check(text, answers, TEACHING, saw_suggestions=True, skipped_topic=skipped, drawn_from=frame)
             self.saved[message["stamp"]] = add_check(store, project_id, check)
             if message["teaches"]:
-                self.owed.add(topic_id)
+                open_round(store, project_id, topic_id)
 
 
 def review_card(
-    sitting: Sitting, result: RunResult, column: int, rows: Sequence[int], teaches: bool, progress: tuple[int, int]
+    log: CardLog, result: RunResult, column: int, rows: Sequence[int], teaches: bool, progress: tuple[int, int]
 ) -> None:
     """Draw the questions about these rows. `progress` is how many of how many are answered."""
     project_id, topic = result.run.project_id, result.tags.codebook.topics[column]
     questions = []
     for row in rows:
         id, text = f"{project_id} {result.tags.keys[row]}", readable_line(result.texts[row])
-        sitting.texts[id] = project_id, result.texts[row], result.file_marks
+        log.texts[id] = project_id, result.texts[row], result.file_marks
         evidence = result.tags.best_sentence(row, column)
         before, marked, after = text.partition(evidence) if evidence and evidence in text else ("", "", text)
         before = "…" + before[-_MOST_CHARACTERS:] if len(before) > _MOST_CHARACTERS else before

@@ -10,15 +10,16 @@ from seedtopics.widgets.common.run_status import run_status
 from seedtopics.widgets.common.settings import remembered, set_remembered
 from seedtopics.widgets.common.state import taught_checks, workspace
 from seedtopics.widgets.common.waiting import job_progress
-from seedtopics.widgets.review.card import HELD_QUESTIONS, Sitting, review_card
+from seedtopics.widgets.review.card import HELD_QUESTIONS, CardLog, review_card
 from seedtopics.widgets.review.standing import all_topics, round_standing, spot_check_standing
+from seedtopics.workspace import queue
 from seedtopics.workspace.checks import list_checks
-from seedtopics.workspace.jobs import queue
-from seedtopics.workspace.jobs.fitting import WARMING_JOB, start_warming
-from seedtopics.workspace.jobs.tagging import is_running, start_round
 from seedtopics.workspace.projects import get_project
-from seedtopics.workspace.runs import list_runs
-from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.runs.fitting import WARMING_JOB, start_warming
+from seedtopics.workspace.runs.results import RunResult
+from seedtopics.workspace.runs.rounds import start_full_round
+from seedtopics.workspace.runs.starting import is_running
+from seedtopics.workspace.runs.stored import list_runs
 from seedtopics.workspace.views.review import Review
 
 _MODES = {
@@ -29,7 +30,7 @@ _MODES = {
 
 @st.fragment
 def reviewing(result: RunResult) -> None:
-    run, sitting = result.run, Sitting.with_new_answers()
+    run, log = result.run, CardLog.with_new_answers()
     # A round can start only from the latest run, and the page may be about to be drawn again for a newer one.
     busy = is_running(workspace(), run.project_id) or list_runs(workspace(), run.project_id)[0].id != run.id
     checks = list_checks(workspace(), run.project_id)
@@ -38,7 +39,7 @@ def reviewing(result: RunResult) -> None:
     left, right = st.columns([2, 1], gap="medium")
     with right.container(), showing_errors():
         # A round would change the tags that a spot check is drawn from.
-        busy = busy or (teaches and _teach_a_full_round(review, sitting))
+        busy = busy or (teaches and start_full_round(workspace(), run, review.in_round))
     if not busy and st.session_state.get("warmed") != run.id:
         start_warming(workspace(), run)
         st.session_state["warmed"] = run.id
@@ -50,7 +51,7 @@ def reviewing(result: RunResult) -> None:
         rows = spot_check.unasked
         progress = spot_check.texts - len(rows), spot_check.texts
     with left:
-        review_card(sitting, result, column, rows, teaches, progress)
+        review_card(log, result, column, rows, teaches, progress)
     with right:
         with st.container():
             warming = queue.latest_job(workspace(), run.project_id, WARMING_JOB)
@@ -83,13 +84,3 @@ def _choices(review: Review) -> tuple[int, bool]:
             "Mode", list(_MODES), captions=list(_MODES.values()), horizontal=True, label_visibility="collapsed"
         )
     return codebook.ids.index(id), mode == "Teach"
-
-
-def _teach_a_full_round(review: Review, sitting: Sitting) -> bool:
-    """Start the round of a topic that has enough new answers, and return whether there was one."""
-    for column, id in enumerate(review.result.tags.codebook.ids):
-        if id in sitting.owed and review.in_round(column) >= ROUND:
-            sitting.owed.remove(id)
-            start_round(workspace(), review.result.run, id)
-            return True
-    return False

@@ -10,10 +10,9 @@ from seedtopics.widgets.common.layout import CHECK_PAGE, counted, literal, showi
 from seedtopics.widgets.common.measures import headline, topic_table
 from seedtopics.widgets.common.settings import set_remembered
 from seedtopics.widgets.common.state import topic_colours, workspace
-from seedtopics.widgets.common.teaching import topics_with_thresholds
-from seedtopics.workspace.jobs.tagging import start_round
 from seedtopics.workspace.projects import get_project
-from seedtopics.workspace.runs import tuned_on
+from seedtopics.workspace.runs.rounds import start_round
+from seedtopics.workspace.runs.tuning import topics_with_thresholds, tuned_on
 from seedtopics.workspace.views.review import Review
 
 
@@ -35,7 +34,7 @@ def round_standing(review: Review, column: int, busy: bool) -> None:
             st.info("That was a big move, so keep going: another round may move it again.")
         elif last:
             st.info("Keep going: it takes another round to tell whether this topic has settled.")
-        if topic.id in topics_with_thresholds(run):
+        if topic.id in topics_with_thresholds(workspace(), run):
             st.info("A round finds this topic's cut-off anew, and so clears the threshold that you set on Tune.")
     _next_topic(review, column)
     with st.container():

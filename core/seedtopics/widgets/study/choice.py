@@ -5,8 +5,8 @@ import streamlit as st
 from seedtopics.widgets.common.layout import literal
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.study.drafts import new_study_form, show_study, shown_study_key
+from seedtopics.workspace.label_studies.studies import delete_study
 from seedtopics.workspace.store.schema import Project, Study
-from seedtopics.workspace.studies import delete_study
 
 
 def choose_study(project: Project, known: list[Study]) -> Study:

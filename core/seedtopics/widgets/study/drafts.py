@@ -12,9 +12,9 @@ from seedtopics.widgets.common.discoveries import choose_discovery
 from seedtopics.widgets.common.layout import DISCOVER_PAGE, counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.uploads import upload_table
-from seedtopics.workspace import studies
 from seedtopics.workspace.discoveries import list_discoveries
 from seedtopics.workspace.files import list_files
+from seedtopics.workspace.label_studies import studies
 from seedtopics.workspace.projects import remember
 from seedtopics.workspace.store.schema import Project, Study, new_id
 

@@ -11,9 +11,9 @@ from seedtopics.widgets.common.access import has_password, password_form
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.settings import remembered
 from seedtopics.widgets.common.state import workspace
-from seedtopics.workspace import studies
+from seedtopics.workspace.label_studies import studies
+from seedtopics.workspace.label_studies.surveys import coverage
 from seedtopics.workspace.store.schema import Link, Project, Study
-from seedtopics.workspace.surveys import coverage
 
 
 def study_progress(study: Study) -> None:

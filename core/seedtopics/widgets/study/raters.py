@@ -5,7 +5,7 @@ import streamlit as st
 
 from seedtopics.widgets.common.layout import counted, showing_errors
 from seedtopics.widgets.common.state import workspace
-from seedtopics.workspace.raters import RaterProgress, count_excluded, list_raters, set_excluded
+from seedtopics.workspace.label_studies.raters import RaterProgress, count_excluded, list_raters, set_excluded
 from seedtopics.workspace.store.schema import Study
 
 _COLUMNS = ["Rater", "Progress", "Ratings", "In the results"]

@@ -16,9 +16,9 @@ from seedtopics.study.scoring import Screened
 from seedtopics.tables.cells import name_key
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
-from seedtopics.workspace.adoption import adopt_name, likely_twin, rename_twin
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.discoveries import load_titles, use_ranker
+from seedtopics.workspace.label_studies.adoption import adopt_name, likely_twin, rename_twin
 from seedtopics.workspace.store.schema import Project, Study
 
 _SHOWN_TERMS = 8

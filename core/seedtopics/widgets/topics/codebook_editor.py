@@ -17,9 +17,9 @@ from seedtopics.widgets.common.layout import literal, local_time, showing_errors
 from seedtopics.widgets.common.settings import reload_settings
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.uploads import upload_table
-from seedtopics.workspace.bringing_in import bring_in_model
 from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
 from seedtopics.workspace.merging import merge_topics
+from seedtopics.workspace.runs.bringing_in import bring_in_model
 from seedtopics.workspace.starters import starter_codebooks
 from seedtopics.workspace.store.schema import CodebookVersion, new_id
 

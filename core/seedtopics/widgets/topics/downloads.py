@@ -18,7 +18,7 @@ from seedtopics.workspace.files import list_files, load_table
 from seedtopics.workspace.jobs.model_requests import sentiment_request
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.questions import list_questions, question_name
-from seedtopics.workspace.runs import list_runs, model_archive, untagged_files
+from seedtopics.workspace.runs.stored import list_runs, model_archive, untagged_files
 from seedtopics.workspace.store.schema import DataFile, Project, Run
 from seedtopics.workspace.views.coded_file import CodedQuestion, codebook_table, coded_questions, coded_table
 

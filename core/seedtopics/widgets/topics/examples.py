@@ -10,8 +10,8 @@ from seedtopics.widgets.common.corrections import fix_tags
 from seedtopics.widgets.common.quotes import quote
 from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.checks import list_checks
+from seedtopics.workspace.runs.results import RunResult
 from seedtopics.workspace.views.check_queue import answers_about
-from seedtopics.workspace.views.results import RunResult
 
 _SHOWN = 20
 

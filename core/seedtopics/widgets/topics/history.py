@@ -17,9 +17,9 @@ from seedtopics.widgets.common.layout import counted, literal, local_time, showi
 from seedtopics.widgets.common.state import taught_checks, workspace
 from seedtopics.widgets.topics.settings import STAGE_WORDS
 from seedtopics.workspace.codebooks import get_codebook
-from seedtopics.workspace.drafts import Draft
-from seedtopics.workspace.jobs.tagging import is_running
-from seedtopics.workspace.runs import delete_run, load_tags, model_archive, tuned_on
+from seedtopics.workspace.runs.starting import is_running
+from seedtopics.workspace.runs.stored import delete_run, load_tags, model_archive
+from seedtopics.workspace.runs.tuning import tuned_on
 from seedtopics.workspace.store.schema import Run
 
 _SETTING_NAMES = {"gamma": "γ", "omega": "ω", "entailment_model": "entailment model"}
@@ -70,8 +70,8 @@ def _old_runs(numbered: dict[int, Run]) -> None:
     if deletes and is_running(store, numbered[chosen[0]].project_id):
         st.error("A run is under way; wait for it or cancel it first.")
     elif deletes:
-        if kept := [str(number) for number in chosen if not delete_run(store, numbered[number])]:
-            st.toast(f"Run {', '.join(kept)} stays, since Discover has topics from its untagged texts.")
+        for number in chosen:
+            delete_run(store, numbered[number])
         st.rerun()
 
 
@@ -89,7 +89,7 @@ def describe_differences(before: Run, after: Run) -> list[str]:
     edits = describe_edits(old_topics, new_topics)
     edits += [f"{name} from {was} to {now}" for name, was, now in changes if was != now and None not in (was, now)]
     for topic in new_topics:
-        if rise := Draft.of(after).threshold(topic.id) - Draft.of(before).threshold(topic.id):
+        if rise := after.settings.tuning.threshold(topic.id) - before.settings.tuning.threshold(topic.id):
             edits.append(f"{topic.name} threshold {'raised' if rise > 0 else 'lowered'}")
     if before.check_set_id != after.check_set_id:
         edits.append(f"taught with {counted(len(taught_checks(after)), 'text')}, not {len(taught_checks(before)):,}")

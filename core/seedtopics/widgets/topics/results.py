@@ -25,9 +25,10 @@ from seedtopics.widgets.topics.history import describe_differences, run_history
 from seedtopics.widgets.topics.seed_help import seed_help
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.projects import get_project
-from seedtopics.workspace.runs import list_models, tuned_on
+from seedtopics.workspace.runs.results import RunResult
+from seedtopics.workspace.runs.stored import list_models
+from seedtopics.workspace.runs.tuning import tuned_on
 from seedtopics.workspace.store.schema import Run
-from seedtopics.workspace.views.results import RunResult
 from seedtopics.workspace.views.review import Review
 
 _MOST_UNFOLDED = 16

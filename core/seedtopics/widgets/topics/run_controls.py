@@ -15,9 +15,9 @@ from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import duration
 from seedtopics.widgets.topics.settings import advanced_settings, common_settings
 from seedtopics.workspace.jobs.machine import known_machine
-from seedtopics.workspace.jobs.tagging import is_running, start_run
 from seedtopics.workspace.questions import list_questions
-from seedtopics.workspace.runs import list_models, untagged_files
+from seedtopics.workspace.runs.starting import is_running, start_run
+from seedtopics.workspace.runs.stored import list_models, untagged_files
 from seedtopics.workspace.store.schema import Project
 
 _LONG_SECONDS = 1800

@@ -15,7 +15,7 @@ from seedtopics.widgets.common.measures import show_caveats
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.topics.codebook_editor import reload_editor
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
-from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.runs.results import RunResult
 
 _SUGGESTIONS = 6
 _MISSED_WORDS = 8

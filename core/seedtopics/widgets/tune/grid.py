@@ -6,12 +6,11 @@ from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.hashing import content_hash
 from seedtopics.widgets.common.layout import literal
 from seedtopics.widgets.common.state import workspace
-from seedtopics.workspace.grids import GridStore
-from seedtopics.workspace.jobs import queue
-from seedtopics.workspace.jobs.tagging import TAG_JOB
-from seedtopics.workspace.jobs.tuning import GRID_JOB, start_grid
+from seedtopics.workspace import queue
+from seedtopics.workspace.runs.grids import GRID_JOB, GridStore, start_grid
+from seedtopics.workspace.runs.results import RunResult
+from seedtopics.workspace.runs.starting import TAG_JOB
 from seedtopics.workspace.views.preview import Preview
-from seedtopics.workspace.views.results import RunResult
 
 # The tuner shows their progress, and the grid's points as they come, so its page reruns at each step of theirs.
 FOLLOWED_JOBS = [TAG_JOB, GRID_JOB]

@@ -7,7 +7,7 @@ from seedtopics.analysis.accuracy.thresholds import for_best_f1, for_precision
 from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.widgets.common.layout import literal
 from seedtopics.widgets.common.state import workspace
-from seedtopics.workspace.drafts import change_draft, load_draft
+from seedtopics.workspace.runs.tuning import change_draft, load_draft
 from seedtopics.workspace.views.preview import Preview
 
 

@@ -10,6 +10,7 @@ from seedtopics.analysis.accuracy.thresholds import THRESHOLDS
 from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES
 from seedtopics.errors import SeedtopicsError
 from seedtopics.server.scripts import PLOTLY_SCRIPT
+from seedtopics.tagging.tuning import Tuning
 from seedtopics.widgets.common.components import Inbox
 from seedtopics.widgets.common.layout import counted, showing_errors
 from seedtopics.widgets.common.measures import MEANINGS, had_by, means_over
@@ -17,11 +18,10 @@ from seedtopics.widgets.common.quotes import quote
 from seedtopics.widgets.common.settings import GAMMA_WORDS, OMEGA_WORDS
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.widgets.tune.figures import figures
-from seedtopics.workspace.drafts import Draft, change_draft, load_draft
-from seedtopics.workspace.jobs import queue
-from seedtopics.workspace.jobs.tagging import TAG_JOB
-from seedtopics.workspace.jobs.tuning import GRID_JOB, apply_draft
-from seedtopics.workspace.runs import tuned_on
+from seedtopics.workspace import queue
+from seedtopics.workspace.runs.grids import GRID_JOB
+from seedtopics.workspace.runs.starting import TAG_JOB
+from seedtopics.workspace.runs.tuning import apply_draft, change_draft, load_draft, tuned_on
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Run
 from seedtopics.workspace.views.preview import Preview
@@ -50,7 +50,7 @@ def tuner(preview: Preview, column: int | None) -> None:
     run, store, truth = preview.result.run, preview.store, preview.truth
     draft, colours = load_draft(workspace(), run), topic_colours(run.project_id)
 
-    def places(draft: Draft) -> dict[str, Any]:
+    def places(draft: Tuning) -> dict[str, Any]:
         steps = preview.steps(draft).tolist()
         return {"gamma": store.gammas.index(draft.gamma), "omega": store.omegas.index(draft.omega), "steps": steps}
 
@@ -72,7 +72,7 @@ def tuner(preview: Preview, column: int | None) -> None:
         "axes": {"gamma": store.gammas, "omega": store.omegas},
         "fitted": np.reshape([point in preview.tallies for point in store.points], (len(store.gammas), -1)).tolist(),
         "draft": places(draft),
-        "applied": places(Draft.of(run)),
+        "applied": places(run.settings.tuning),
         "is_tuned": tuned_on(run) != {},
         "topics": topics,
         "column": column,
@@ -124,7 +124,7 @@ def _work(preview: Preview) -> dict[str, Any] | None:
     return None
 
 
-def _moved_texts(preview: Preview, draft: Draft, column: int | None, colours: dict[str, str]) -> dict[str, str]:
+def _moved_texts(preview: Preview, draft: Tuning, column: int | None, colours: dict[str, str]) -> dict[str, str]:
     """HTML for a few of the texts that the draft gains, and a few that it loses."""
     changes = [(c, change) for c, change in enumerate(preview.changes(draft)) if column in (None, c)]
     tags, scores, moved = preview.result.tags, preview.scores(draft), {}

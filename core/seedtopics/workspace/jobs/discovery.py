@@ -13,12 +13,11 @@ from seedtopics.folders import unfinished_folder
 from seedtopics.hashing import content_hash
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.settings import Settings
+from seedtopics.workspace import queue
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.discoveries import load_titles
 from seedtopics.workspace.files import list_files, load_texts, text_sources
-from seedtopics.workspace.jobs import queue
 from seedtopics.workspace.projects import get_project
-from seedtopics.workspace.runs import get_run, load_tags
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Discovery, Job
 
@@ -43,7 +42,7 @@ def start_discovery(
     seed: int = 0,
     input: str = "auto",
 ) -> Job:
-    """Of all texts, or of a subset. `input` is `DRAFT`, or one of LDA's. Without a `count`, one is suggested."""
+    """Queue a search of all texts, or a subset. `input` is `DRAFT`, or one of LDA's. `count` may be left to it."""
     project = get_project(workspace, project_id)
     chosen = project.settings
     # The paper preset's encoders are not made for comparing phrases.
@@ -52,7 +51,6 @@ def start_discovery(
     )
     inputs = {
         "sources": subset.sources if subset else text_sources(list_files(workspace, project_id)),
-        "untagged_in": None,
         "rows": subset and np.packbits(subset.passed).tobytes().hex(),
         "filter": subset and subset.described,
         "settings": {"language": chosen.language, **models},
@@ -106,12 +104,8 @@ def _search(workspace: Workspace, project_id: str, inputs: dict[str, Any], on_pr
 
     on_progress(Progress("Reading the texts", 0, 1))
     texts = load_texts(workspace, project_id, inputs["sources"])
-    # The first release knew one subset: the texts that a run gave no topic.
-    if inputs["untagged_in"]:
-        tagged = load_tags(workspace, get_run(workspace, inputs["untagged_in"])).tagged
-        texts = [text for text, has in zip(texts, tagged, strict=True) if not has.any()]
-    if rows := inputs.get("rows"):
+    if rows := inputs["rows"]:
         texts = list(compress(texts, np.unpackbits(np.frombuffer(bytes.fromhex(rows), np.uint8))))
     settings, cache = Settings(**inputs["settings"]), Cache(workspace.cache_folder(project_id))
     titles = load_titles(workspace, project_id)
-    return Search(texts, inputs["input"], settings, cache, on_progress, titles, inputs.get("ranker_weights"))
+    return Search(texts, inputs["input"], settings, cache, on_progress, titles, inputs["ranker_weights"])

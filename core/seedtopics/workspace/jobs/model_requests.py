@@ -13,10 +13,10 @@ from seedtopics.readers import open_reader
 from seedtopics.workspace.files import load_texts
 from seedtopics.workspace.jobs.requests import Request
 from seedtopics.workspace.projects import get_project
-from seedtopics.workspace.runs import load_tags, run_model
+from seedtopics.workspace.runs.results import RunResult, load_result
+from seedtopics.workspace.runs.stored import load_tags, run_model
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Run
-from seedtopics.workspace.views.results import RunResult, load_result
 
 EXPLANATION_JOB, MAP_JOB, SENTIMENT_JOB = "explanation", "map", "sentiment"
 MOST_MAPPED = 2000

@@ -9,7 +9,7 @@ from sqlalchemy import delete, select
 
 from seedtopics.cache import Arrays, Cache, content_key
 from seedtopics.progress import OnProgress
-from seedtopics.workspace.runs import get_run
+from seedtopics.workspace.runs.stored import get_run
 from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import Job, Run
 

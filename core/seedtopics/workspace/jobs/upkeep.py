@@ -8,8 +8,9 @@ from sqlalchemy import select
 from seedtopics.cache import cache_cap, trim
 from seedtopics.folders import remove_abandoned
 from seedtopics.workspace.files import remove_table
-from seedtopics.workspace.jobs.queue import fail_abandoned
 from seedtopics.workspace.projects import remove_leftovers
+from seedtopics.workspace.queue import fail_abandoned
+from seedtopics.workspace.runs.starting import TAG_JOB, RunOrder
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.doomed import doomed
 from seedtopics.workspace.store.schema import Job, Project, Run
@@ -20,14 +21,12 @@ _NEARLY_FULL_BYTES = 100 * 10**6
 
 
 def recover(workspace: Workspace) -> None:
-    """For a worker that has just started, and so is the only one that writes runs."""
+    """Remove what killed processes left. It is for a worker that has just started, and so alone writes runs."""
     remove_abandoned(workspace.home)
     with workspace.transaction() as session:
-        known: set[str | None] = set(session.scalars(select(Run.id)))
-        known |= {
-            *session.scalars(select(Run.kept_model)),
-            *(each.get("kept_model") for each in session.scalars(select(Job.arguments))),
-        }
+        waiting = session.scalars(select(Job).filter_by(kind=TAG_JOB, state="queued"))
+        known = {RunOrder.of(job).inputs.kept_model for job in waiting}
+        known |= {*session.scalars(select(Run.id)), *session.scalars(select(Run.kept_model))}
         projects = list(session.scalars(select(Project.id)))
     # Without a mark, a folder that the database lacks is left alone: it may be the only copy of somebody's work.
     for folder in doomed(workspace.home / "projects"):
@@ -46,7 +45,7 @@ def recover(workspace: Workspace) -> None:
 
 
 def trim_caches(workspace: Workspace) -> None:
-    """The projects' and the commands' caches share one cap."""
+    """Bring the projects' and the commands' caches under the cap that they share."""
     folders = [workspace.home / "cache", *workspace.home.glob("projects/*/cache")]
     trim((path for folder in folders for path in folder.rglob("*")), cache_cap())
 

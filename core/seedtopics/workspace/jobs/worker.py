@@ -17,9 +17,8 @@ from filelock import FileLock
 
 from seedtopics.errors import describe
 from seedtopics.progress import OnProgress
-from seedtopics.workspace.jobs import queue
+from seedtopics.workspace import queue
 from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, carry_out_discovery, carry_out_training
-from seedtopics.workspace.jobs.fitting import WARMING_JOB, warm_up
 from seedtopics.workspace.jobs.machine import measure_machine
 from seedtopics.workspace.jobs.model_requests import (
     EXPLANATION_JOB,
@@ -30,11 +29,13 @@ from seedtopics.workspace.jobs.model_requests import (
     read_sentiment,
 )
 from seedtopics.workspace.jobs.requests import answering
-from seedtopics.workspace.jobs.tagging import TAG_JOB, carry_out_run
-from seedtopics.workspace.jobs.tuning import GRID_JOB, fill_grid
 from seedtopics.workspace.jobs.upkeep import recover, trim_caches
 from seedtopics.workspace.jobs.wording import WORDING_JOB, read_wording
 from seedtopics.workspace.projects import remove_leftovers
+from seedtopics.workspace.runs.carrying_out import carry_out_run
+from seedtopics.workspace.runs.fitting import WARMING_JOB, warm_up
+from seedtopics.workspace.runs.grids import GRID_JOB, fill_grid
+from seedtopics.workspace.runs.starting import TAG_JOB
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Job
 

@@ -18,6 +18,7 @@ from seedtopics.tables.kinds import ColumnInfo
 from seedtopics.tagging.settings import Settings
 from seedtopics.versions import Upgrade
 from seedtopics.workspace.store import schema
+from seedtopics.workspace.store.row_upgrades import discovery_with_rows, run_with_choices, without_retired_stages
 from seedtopics.workspace.store.schema import Record
 
 
@@ -26,8 +27,18 @@ def _adding(**added: dict[str, Any]) -> Upgrade:
     return lambda index: index.update({table: [row | new for row in index[table]] for table, new in added.items()})
 
 
+def _record_choices(index: dict[str, Any]) -> None:
+    projects = {project["id"]: project for project in index["projects"]}
+    for run in index["runs"]:
+        run |= run_with_choices(run, projects[run["project_id"]]) | {"is_round": False}
+    for project in index["projects"]:
+        project["settings_json"] = without_retired_stages(project["settings_json"])
+    for discovery in index["discoveries"]:
+        discovery["inputs"] = discovery_with_rows(discovery["inputs"], index["read"])
+
+
 # Each changes project.json into the next version's. A column that is added, or changes its meaning, needs one.
-# Version 2 has the rows of version 1, and saved models of version 2.
+# Under "read" is a function that gives another member of the archive. Version 2 has the rows of version 1.
 UPGRADES: list[Upgrade] = [
     _adding(),
     _adding(
@@ -40,6 +51,7 @@ UPGRADES: list[Upgrade] = [
         runs={"kept_model": None},
     ),
     _adding(raters={"excluded": False}),
+    _record_choices,
 ]
 # A table comes after those that it refers to. Jobs and tallies stay behind.
 TABLES: tuple[type[Record], ...] = (
@@ -50,6 +62,7 @@ TABLES: tuple[type[Record], ...] = (
 _LEFT_OUT = ("token", "preferences", "opened_at")
 
 _Queue = Literal["audit", "teaching"]
+_Settings = Annotated[Settings, AfterValidator(lambda settings: Settings.checked(**vars(settings)))]
 _Sources = list[tuple[str, str] | tuple[str, str, list[str], list[str]]]
 
 
@@ -64,14 +77,13 @@ class _Check:
 @dataclass
 class _DiscoveryInputs:
     sources: _Sources
-    untagged_in: str | None
     settings: dict[str, str | None]
     count: int | None
     seed: int
     input: str
-    ranker_weights: dict[str, float] | None = None
-    rows: Annotated[str, Field(pattern="^([0-9a-f]{2})*$")] | None = None
-    filter: str | None = None
+    ranker_weights: dict[str, float] | None
+    rows: Annotated[str, Field(pattern="^([0-9a-f]{2})*$")] | None
+    filter: str | None
 
 
 def whole_topics(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -96,7 +108,8 @@ def _askable(design: Design) -> Design:
 # By column, where its Python type says too little.
 _SHAPES: dict[str, Any] = {
     "created_at": NaiveDatetime,
-    "settings_json": Annotated[Settings, AfterValidator(lambda settings: Settings.checked(**vars(settings)))],
+    "settings_json": _Settings,
+    "choices_json": _Settings,
     "colours": dict[str, Annotated[int, Field(ge=0)]],
     "ranker_weights": dict[str, float],
     "headers": list[str],

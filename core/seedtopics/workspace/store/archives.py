@@ -7,6 +7,7 @@ import json
 import shutil
 import zipfile
 from collections import defaultdict
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -83,7 +84,7 @@ def read_archive(workspace: Workspace, file: BinaryIO, name: str) -> Project:
             check_unpacked(archive)
             if DESCRIPTION in archive.namelist():
                 raise SeedtopicsError("it is a saved model, not a project; choose “Use a saved model” on Topics")
-            index = json.loads(unpack(archive, _INDEX))
+            index = json.loads(unpack(archive, _INDEX)) | {"read": partial(unpack, archive)}
             upgrade(index, UPGRADES)
             rows = {
                 table.__tablename__: [load_row(table, row) for row in index[table.__tablename__]] for table in TABLES
@@ -182,9 +183,7 @@ def _changed(session: Session, table: type[Record], row: dict[str, Any], ids: di
     if asked := row.get("questions_json"):
         return {"questions_json": {ids[id]: columns for id, columns in asked.items()}}
     if inputs := row.get("inputs"):
-        return {
-            "inputs": inputs | sources(inputs) | {"untagged_in": inputs["untagged_in"] and ids[inputs["untagged_in"]]}
-        }
+        return {"inputs": inputs | sources(inputs)}
     if row.get("state") == "open":
         return {"state": "closed"}
     return sources(row) if "sources" in row else {}

@@ -79,7 +79,7 @@ def _migrate(home: Path) -> None:
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     try:
         with engine.begin() as connection:
-            config.attributes["connection"] = connection
+            config.attributes.update(connection=connection, home=home)
             command.upgrade(config, "head")
     except CommandError as error:
         raise SeedtopicsError(f"The projects in “{home}” were saved by a newer release; upgrade seedtopics.") from error

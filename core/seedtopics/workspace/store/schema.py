@@ -208,9 +208,11 @@ class Run(InProject, WithSettings, Record):
     """A finished tagging. `sources` are in the order of the tags' rows, and empty once all its files are removed.
 
     The last `later_files` of them were tagged by the model, which was fitted on the others.
+    `settings` are those that were used, and `choices` those that the analyst had made, with None for a default.
+    `method` is the same for runs whose stages were the same in every detail, the release and the head included.
     `kept_model` names a model that its sources cannot give again: one that was brought in, or lost a file.
     `tuned_on` counts the audited and labelled texts that its settings were chosen on, and is None if unrecorded.
-    `rounds` has each topic's last `Round` on Review, by id.
+    `rounds` has each topic's last `Round` on Review, by id. A run that `is_round` gives way to the next round's.
     """
 
     __tablename__ = "runs"
@@ -224,14 +226,17 @@ class Run(InProject, WithSettings, Record):
     tuned_on: Mapped[dict[str, Any] | None]
     rounds: Mapped[dict[str, Any] | None]
     kept_model: Mapped[str | None]
+    choices_json: Mapped[dict[str, Any]] = mapped_column(server_default="{}")
+    method: Mapped[str] = mapped_column(server_default="")
+    is_round: Mapped[bool] = mapped_column(default=False, server_default="0")
+
+    @property
+    def choices(self) -> Settings:
+        return Settings(**self.choices_json)
 
     @property
     def file_ids(self) -> list[str]:
         return [source[0] for source in self.sources]
-
-    @property
-    def fitted_sources(self) -> list[Any]:
-        return self.sources[: len(self.sources) - (self.later_files or 0)]
 
 
 class Discovery(InProject, Record):

@@ -6,7 +6,7 @@ import numpy as np
 
 from seedtopics.analysis.queues import first_unseen, next_to_teach
 from seedtopics.checks.answers import AUDIT, Check, answer_matrix, in_queue, merge_checks, skipped
-from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.runs.results import RunResult
 
 
 def next_row(result: RunResult, checks: Sequence[Check], queue: str, topic_ids: list[str]) -> int | None:

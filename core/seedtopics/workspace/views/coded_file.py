@@ -18,10 +18,10 @@ from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.files import list_files, load_table
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.questions import list_questions, question_name
-from seedtopics.workspace.runs import list_runs
+from seedtopics.workspace.runs.results import RunResult, load_result
+from seedtopics.workspace.runs.stored import list_runs
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import DataFile, Run
-from seedtopics.workspace.views.results import RunResult, load_result
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,11 @@ from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.tags import threshold_vector
 from seedtopics.text.words import LANGUAGES
 from seedtopics.workspace.checks import frozen_checks
-from seedtopics.workspace.runs import is_outdated, tuned_on, untagged_files
+from seedtopics.workspace.runs.inputs import is_outdated
+from seedtopics.workspace.runs.results import RunResult
+from seedtopics.workspace.runs.stored import untagged_files
+from seedtopics.workspace.runs.tuning import tuned_on
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.views.results import RunResult
 
 
 def run_origin(workspace: Workspace, result: RunResult) -> Origin:

@@ -10,15 +10,15 @@ from seedtopics.analysis.accuracy.truth import Truth
 from seedtopics.analysis.changes import TopicChange, compare_tags
 from seedtopics.checks.answers import UNCHECKED
 from seedtopics.tagging.tags import moved_to_threshold, threshold_vector
-from seedtopics.tagging.tuning import Point
-from seedtopics.workspace.drafts import Draft
-from seedtopics.workspace.grids import GridFrame, GridStore
-from seedtopics.workspace.views.results import RunResult
+from seedtopics.tagging.tuning import Point, Tuning
+from seedtopics.workspace.runs.grids import GridFrame, GridStore
+from seedtopics.workspace.runs.results import RunResult
 
 
 class Preview:
-    """`truth` may be empty. Until the grid has a frame, its texts are all of the run's.
+    """A run's figures at any point of its grid.
 
+    `truth` may be empty. Until the grid has a frame, its texts are all of the run's.
     A tally is (4, thresholds, topics): the tags, those of them that the run has too, and the right and wrong ones.
     """
 
@@ -27,7 +27,7 @@ class Preview:
         self.rows = frame.rows if frame else np.arange(len(result.tags.keys))
         self.truth, self._truth_places = truth.within(result.tags.keys[self.rows])
         self.tallies: dict[Point, np.ndarray] = {}
-        self._tagged = result.tags.tagged[self.rows]
+        self._tagged, self._own_point = result.tags.tagged[self.rows], result.run.settings.tuning.point
 
     def catch_up(self) -> None:
         """Tally the points that have been fitted since."""
@@ -35,23 +35,23 @@ class Preview:
         self.tallies = self.tallies | {point: self._tally(levels) for point, levels in found if levels is not None}
 
     def tally(self, point: Point) -> np.ndarray | None:
-        """The run's own point shows before it is fitted."""
-        return self.tallies.get(point, self._own_tally if point == Draft.of(self.result.run).point else None)
+        """Return a point's tally, if it is fitted. The run's own comes from its tags, which a refit may not repeat."""
+        return self._own_tally if point == self._own_point else self.tallies.get(point)
 
     def on_axes(self) -> np.ndarray:
-        """As (4, γ, ω, thresholds, topics), and NaN where nothing is fitted yet."""
+        """Return all tallies as (4, γ, ω, thresholds, topics), and NaN where nothing is fitted yet."""
         blank = np.full_like(self._own_tally, np.nan)
         stacked = np.stack([blank if (t := self.tally(point)) is None else t for point in self.store.points], axis=1)
         return stacked.reshape(4, len(self.store.gammas), len(self.store.omegas), *blank.shape[1:])
 
     @cached_property
     def scale(self) -> np.ndarray:
-        """As (thresholds, topics): the score that each threshold is in this run, whose own lie at 0.5."""
+        """The score that each threshold is in this run, whose own lie at 0.5, as (thresholds, topics)."""
         applied = threshold_vector(self.result.run.settings.thresholds, self.result.tags.codebook)
         return moved_to_threshold(THRESHOLDS[:, None], applied)
 
-    def steps(self, draft: Draft) -> np.ndarray:
-        """Each topic's threshold, as a place in THRESHOLDS."""
+    def steps(self, draft: Tuning) -> np.ndarray:
+        """Return each topic's threshold, as a place in THRESHOLDS."""
         return abs(THRESHOLDS[:, None] - threshold_vector(draft.thresholds, self.result.tags.codebook)).argmin(axis=0)
 
     def can_measure(self, column: int | None) -> bool:
@@ -65,26 +65,30 @@ class Preview:
         right, wrong = tallies[2:]
         return Estimates(right, wrong, self.truth.yes.sum(axis=0) - right, self.truth.measurable)
 
-    def changes(self, draft: Draft) -> list[TopicChange]:
-        """Against the run, or none while the draft's point is not fitted. Positions are among `rows`."""
-        if (levels := self.store.levels(draft.point, self.rows)) is None:
+    def changes(self, draft: Tuning) -> list[TopicChange]:
+        """Compare the draft with the run, once its point is fitted. Positions are among `rows`."""
+        levels = self._own_levels if draft.point == self._own_point else self.store.levels(draft.point, self.rows)
+        if levels is None:
             return []
         codebook = self.result.tags.codebook
         return compare_tags(codebook, self._tagged, codebook, self._with_answers(levels) > self.steps(draft))
 
-    def scores(self, draft: Draft) -> np.ndarray:
-        """As (rows, topics), on the run's scale: at the draft's γ and ω if those are fitted, and else the run's own.
+    def scores(self, draft: Tuning) -> np.ndarray:
+        """Return (rows, topics) on the run's scale: at the draft's γ and ω if those are fitted, and else its own.
 
         The grid keeps only the last threshold that each score reaches.
         """
-        is_moved = draft.point != Draft.of(self.result.run).point
-        if not is_moved or (levels := self.store.levels(draft.point, self.rows)) is None:
+        if draft.point == self._own_point or (levels := self.store.levels(draft.point, self.rows)) is None:
             return self.result.tags.scores[self.rows]
         return np.take_along_axis(np.pad(self.scale, ((1, 0), (0, 0))), levels.astype(np.intp), axis=0)
 
     @cached_property
     def _own_tally(self) -> np.ndarray:
-        return self._tally(np.c_[*map(levels_of, self.result.tags.scores[self.rows].T, self.scale.T)])
+        return self._tally(self._own_levels)
+
+    @cached_property
+    def _own_levels(self) -> np.ndarray:
+        return np.c_[*map(levels_of, self.result.tags.scores[self.rows].T, self.scale.T)]
 
     def _tally(self, levels: np.ndarray) -> np.ndarray:
         kept, swept = self._with_answers(levels), sweep(self.truth, levels[self._truth_places])

@@ -9,7 +9,7 @@ import numpy as np
 from seedtopics.analysis.queues import question_rows
 from seedtopics.analysis.rounds import Round, needs
 from seedtopics.checks.answers import TEACHING, Check, answers_by_key, skipped
-from seedtopics.workspace.views.results import RunResult
+from seedtopics.workspace.runs.results import RunResult
 
 
 @dataclass(frozen=True)

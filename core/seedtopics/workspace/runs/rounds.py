@@ -1,0 +1,79 @@
+"""Rounds of answers about one topic: when one is due, starting it, and what it changed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from seedtopics.analysis.rounds import ROUND, Round
+from seedtopics.checks.answers import UNCHECKED, about_topics
+from seedtopics.tagging.tags import Tags
+from seedtopics.workspace.checks import freeze_checks, frozen_checks, list_checks
+from seedtopics.workspace.codebooks import get_codebook
+from seedtopics.workspace.projects import get_project, remember
+from seedtopics.workspace.runs.inputs import RunInputs
+from seedtopics.workspace.runs.starting import RunOrder, require_latest, set_teaching
+from seedtopics.workspace.runs.stored import list_runs, load_tags
+from seedtopics.workspace.runs.tuning import clear_thresholds
+from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Job, Run
+
+
+def open_round(workspace: Workspace, project_id: str, topic_id: str) -> None:
+    """Note that a topic is being answered. Answers that were imported, or set aside, start no round by themselves."""
+    if topic_id not in (topics := _open_rounds(workspace, project_id)):
+        remember(workspace, project_id, open_rounds=[*topics, topic_id])
+
+
+def start_full_round(workspace: Workspace, run: Run, new_answers: Callable[[int], int]) -> bool:
+    """Start an open round that has all its answers, if there is one. `new_answers` counts them by column."""
+    topics = _open_rounds(workspace, run.project_id)
+    for column, id in enumerate(get_codebook(workspace, run.codebook_id).ids):
+        if id in topics and new_answers(column) >= ROUND:
+            start_round(workspace, run, id)
+            return True
+    return False
+
+
+def start_round(workspace: Workspace, run: Run, topic_id: str) -> Job:
+    """Queue a run that is this one, except that one topic learns from its present answers."""
+    project_id, inputs = run.project_id, RunInputs.of(run)
+    require_latest(workspace, run)
+    set_teaching(workspace, project_id, True)
+    remember(workspace, project_id, open_rounds=[id for id in _open_rounds(workspace, project_id) if id != topic_id])
+    others = set(get_codebook(workspace, run.codebook_id).ids) - {topic_id}
+    checks = about_topics(frozen_checks(workspace, run.check_set_id), others)
+    checks += about_topics(list_checks(workspace, project_id), [topic_id])
+    clear_thresholds(workspace, run, [topic_id])
+    tuning, check_set_id = inputs.tuning.without_thresholds_of([topic_id]), freeze_checks(workspace, project_id, checks)
+    order = RunOrder(replace(inputs, tuning=tuning, check_set_id=check_set_id), run.id, "round")
+    return order.submit(workspace, project_id)
+
+
+def _open_rounds(workspace: Workspace, project_id: str) -> list[str]:
+    return get_project(workspace, project_id).preferences.get("open_rounds", [])
+
+
+def rounds_after(workspace: Workspace, earlier: Run, tags: Tags) -> dict[str, list[int]]:
+    """Return the earlier run's rounds, and one for each topic whose answers are other in these tags."""
+    before, rounds = load_tags(workspace, earlier), dict(earlier.rounds or {})
+    was, now = (np.full(t.scores.shape, UNCHECKED) if t.answers is None else t.answers for t in (before, tags))
+    for column in np.flatnonzero((was != now).any(axis=0)):
+        answers = len(np.unique(tags.keys[was[:, column] != now[:, column]]))
+        made = Round.of(before.tagged[:, column], tags.tagged[:, column], now[:, column] != UNCHECKED, answers)
+        # The latest comes last.
+        rounds.pop(id := tags.codebook.ids[column], None)
+        rounds[id] = list(made)
+    return rounds
+
+
+def rounds_kept(workspace: Workspace, project_id: str, inputs: RunInputs, tags: Tags) -> dict[str, list[int]] | None:
+    """Return the latest run's rounds for the topics that are unedited and still taught, if only topics differ."""
+    latest = next(iter(list_runs(workspace, project_id)), None)
+    if latest is None or not latest.rounds or tags.answers is None:
+        return None
+    if replace(inputs, codebook_id=latest.codebook_id).fit_key != RunInputs.of(latest).fit_key:
+        return None
+    topics, taught = get_codebook(workspace, latest.codebook_id).topics, (tags.answers != UNCHECKED).any(axis=0)
+    same = {topic.id for topic, is_taught in zip(tags.codebook, taught, strict=True) if is_taught and topic in topics}
+    return {id: made for id, made in latest.rounds.items() if id in same} or None
