@@ -25,7 +25,7 @@ from seedtopics.workspace import discoveries, queue
 from seedtopics.workspace.checks import add_check, list_checks
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import list_files
-from seedtopics.workspace.jobs import fitting, model_requests, tuning
+from seedtopics.workspace.jobs import model_requests
 from seedtopics.workspace.jobs.discovery import start_discovery, start_training
 from seedtopics.workspace.jobs.upkeep import is_disk_nearly_full, recover, trim_caches
 from seedtopics.workspace.jobs.wording import wording_request
@@ -33,7 +33,7 @@ from seedtopics.workspace.jobs.worker import HANDLERS, run_job
 from seedtopics.workspace.label_studies import studies
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.removal import remove_file
-from seedtopics.workspace.runs import grids
+from seedtopics.workspace.runs import fitting, grids
 from seedtopics.workspace.runs.results import load_result
 from seedtopics.workspace.runs.starting import start_run
 from seedtopics.workspace.runs.stored import list_runs
@@ -62,7 +62,7 @@ def submit(workspace, kind, bart=None):
     run, discovery = list_runs(workspace, project.id)[0], discoveries.list_discoveries(workspace, project.id)[0]
     {
         "tag": lambda: start_run(workspace, project.id),
-        "grid": lambda: tuning.start_grid(workspace, run),
+        "grid": lambda: grids.start_grid(workspace, run),
         "warming": lambda: fitting.start_warming(workspace, run),
         "explanation": lambda: model_requests.explanation_request(workspace, run, "Rude staff.", None).job(again=True),
         "map": lambda: model_requests.map_request(workspace, run, np.arange(5), 2).job(again=True),
