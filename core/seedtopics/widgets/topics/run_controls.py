@@ -90,8 +90,9 @@ def _estimate(settings: Settings, codebook: Codebook, index: SeedIndex) -> str:
         return "A time estimate will show here once this machine's speed is measured."
     seconds = first_run_seconds(settings, *index.size, codebook, machine.operations_a_second)
     is_long = seconds > _LONG_SECONDS and settings.stages_used.zero_shot_backend.reads_new_texts
-    return (
+    estimate = (
         f"{literal(machine.note)} "
         f"A first run takes about {duration(seconds)} on this machine's {'GPU' if machine.has_gpu else 'CPU'}, "
         "after any download. Later runs reuse the stages that an edit leaves unchanged."
-    ) + is_long * f" {HUGE_FILE_ADVICE}"
+    )
+    return f"{estimate} {HUGE_FILE_ADVICE}" if is_long else estimate
