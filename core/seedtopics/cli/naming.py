@@ -155,7 +155,7 @@ def _texts(path: Path, options: Namespace, conditions: "Sequence[str]" = ()) -> 
     texts = texts_in(table, text_columns(table, options.text_column))
     for message in table.notes:
         note(message)
-    return [text * passes for text, passes in zip(texts, wanted_rows(table, conditions).tolist(), strict=True)]
+    return [text if passes else "" for text, passes in zip(texts, wanted_rows(table, conditions).tolist(), strict=True)]
 
 
 def _namer(

@@ -118,8 +118,8 @@ class Themes:
             centre, members, merits = fit.cluster_centers_[number], top[fit.labels_ == number], np.zeros(len(weights))
             merits[members] = weights[members] * (places[members] @ centre).clip(min=1e-3) ** 3
             own, leaning = np.flatnonzero(owners == number), centre[-1] / _SIDE_WEIGHT
-            own, side = own[np.argsort(-nearness[own, number], kind="stable")], np.sign(leaning)
-            side = int(side) * bool(abs(leaning) >= _SIDED_THEME)
+            own = own[np.argsort(-nearness[own, number], kind="stable")]
+            side = int(np.sign(leaning)) if abs(leaning) >= _SIDED_THEME else 0
             themes.append(Theme(self._seeds(merits, _SEEDS), self._terms(merits), own, side, centre[:-1]))
         return themes
 

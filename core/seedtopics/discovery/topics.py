@@ -60,7 +60,8 @@ def check_request(count: int | None, seed: int) -> None:
 
 
 def sampling_notes(sample: "TextSample") -> list[str]:
-    return [f"Read a random {len(sample.texts):,} of the {sample.total:,} texts."] * (sample.total > len(sample.texts))
+    read = len(sample.texts)
+    return [f"Read a random {read:,} of the {sample.total:,} texts."] if sample.total > read else []
 
 
 def topics_table(topics: Sequence[FoundTopic], names: Mapping[str, str]) -> "Table":

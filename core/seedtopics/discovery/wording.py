@@ -34,9 +34,8 @@ class Wording:
             together.update(
                 (a, noun) for a in adjectives for noun in subjects if a in words and noun in words and a != noun
             )
-        sided = [" ".join(pair) for pair, count in together.most_common(2) if count >= _FEWEST_TOGETHER] * abs(
-            theme.side
-        )
+        commonest = together.most_common(2) if theme.side else []
+        sided = [" ".join(pair) for pair, count in commonest if count >= _FEWEST_TOGETHER]
         if theme.subject:
             return [*sided, f"{_VERDICTS[theme.side][0]} {(subjects or theme.subject.seeds)[0]}"]
         written = [term for term in list(theme.terms)[:_WRITTEN_NAMES] if " " in term]
@@ -44,11 +43,13 @@ class Wording:
         written = [term for term in written if term in theme.seeds or set(term.split()) <= self._nouns]
         if theme.seeds[0] in adjectives:
             return [*sided, *written, *_paired(adjectives)] or adjectives
-        return [*sided, *written] * abs(theme.side) or [*written, *subjects, *_paired(subjects)] or theme.seeds
+        if theme.side and (sided or written):
+            return [*sided, *written]
+        return [*written, *subjects, *_paired(subjects)] or theme.seeds
 
     def group_names(self, themes: list[Theme]) -> list[str]:
         heads = list(dict.fromkeys(noun for theme in themes for noun in self._subjects(theme)[:1]))[:_SUBJECTS]
-        return [*heads, *_paired(heads) * self._is_english] or themes[0].seeds
+        return ([*heads, *_paired(heads)] if self._is_english else heads) or themes[0].seeds
 
     def description(self, theme: Theme) -> str:
         if not self._is_english:

@@ -46,7 +46,7 @@ def term_candidates(topic: TopicTerms, language: str, paired: bool) -> list[str]
     if language != "en":
         return terms
     nouns = [term for term, part in zip(terms, parts_of_speech(terms), strict=True) if part.startswith("NN")]
-    pairs = combinations([term for term in nouns if " " not in term][: _PAIRED_TERMS * paired], 2)
+    pairs = combinations([term for term in nouns if " " not in term][:_PAIRED_TERMS], 2) if paired else ()
     return [*(nouns or terms), *(f"{a} and {b}" for a, b in pairs if name_stems(a) != name_stems(b))]
 
 

@@ -42,7 +42,7 @@ def sentence_groups(topics: Sequence[TopicTerms], sample: TextSample) -> list[li
                 finished, group = [*finished, group], ""
             if len(finished) == _SENTENCE_GROUPS:
                 break
-        groups.append(finished or [group] * bool(group))
+        groups.append(finished or ([group] if group else []))
     return groups
 
 

@@ -43,7 +43,7 @@ def topic_bars(
     for stub, group in enumerate(groups, start=len(names)):
         members = [topics.pop(column)._replace(thickness=0.45) for column in group.columns]
         head = _Bar(f"<b>{plain(group.name)}</b>", group.texts, members[0].colour, stub)
-        blocks.append([head, *sorted(members, key=lambda bar: -bar.texts) * group.is_open])
+        blocks.append([head, *sorted(members, key=lambda bar: -bar.texts)] if group.is_open else [head])
     # Beside groups, a topic that has none would otherwise look like one of the group above.
     blocks += [[bar._replace(label=f"<b>{bar.label}</b>") if groups else bar] for bar in topics.values()]
     bars = [bar for block in sorted(blocks, key=lambda block: -block[0].texts) for bar in block]

@@ -28,7 +28,7 @@ def figure_of(chart: Chart) -> go.Figure:
             figure = _lines(chart)
         case Dots():
             figure = _dots(chart)
-    aside = " (the fit is dotted, and each plot has its own scale)" * isinstance(chart, Lines)
+    aside = " (the fit is dotted, and each plot has its own scale)" if isinstance(chart, Lines) else ""
     title = {
         "text": f"<b>{plain(chart.title)}</b>{aside}",
         "font_size": 13,

@@ -146,8 +146,8 @@ class Findings:
         if read := self.all_sentiments:
             leaning = read.leaning(len(sides))
             is_most = np.where(leaning == POSITIVE, *self._opinions[::-1]) > read.read(len(sides)) / 2
-            sides = np.where(self.is_two_sided, NEUTRAL, np.sign(sides + leaning * is_most))
-        groups = [sides[columns[0]] * (np.ptp(sides[columns]) == 0) for columns in self.stubs.groups.values()]
+            sides = np.where(self.is_two_sided, NEUTRAL, np.sign(sides + np.where(is_most, leaning, NEUTRAL)))
+        groups = [NEUTRAL if np.ptp(sides[columns]) else sides[columns[0]] for columns in self.stubs.groups.values()]
         return np.array([*sides, *groups, NEUTRAL])
 
     def cell(self, stub: int, suffix: str = "") -> Cell:

@@ -78,7 +78,8 @@ def _table(categories: Iterable[str], series: Iterable[tuple[str, Iterable[float
 
 def _cell(text: str) -> str:
     """The chart's sheet would take "=…" for a formula and "http:…" for a link, but for an invisible joiner."""
-    return "\u2060" * (text.startswith(("=", "{=")) or ":" in text.partition(" ")[0][:-1]) + printable(text)
+    is_misread = text.startswith(("=", "{=")) or ":" in text.partition(" ")[0][:-1]
+    return "\u2060" + printable(text) if is_misread else printable(text)
 
 
 def _write(frame: Any, text: str, size: int, bold: bool = False) -> None:
@@ -108,8 +109,8 @@ def _bars(slide: Any, chart: Bars, box: Box) -> Any:
     drawn.font.size = Pt(12 if len(bars) <= _MOST_ROOMY_BARS and not chart.in_points else 10)
     ends = [0, *(bar.value for bar in bars if not math.isnan(bar.value))]
     room = (max(ends) - min(ends) or 1) * (2.2 if min(ends) < 0 < max(ends) else 0.8)
-    drawn.value_axis.minimum_scale = min(ends) - room * (min(ends) < 0)
-    drawn.value_axis.maximum_scale = max(ends) + room * (max(ends) > 0 or not min(ends))
+    drawn.value_axis.minimum_scale = min(ends) - room if min(ends) < 0 else 0.0
+    drawn.value_axis.maximum_scale = max(ends) + room if max(ends) > 0 or not min(ends) else 0.0
     for place, bar in enumerate(bars):
         if not math.isnan(bar.value):
             label = drawn.series[sides.index(bar.side)].points[place].data_label

@@ -99,7 +99,7 @@ class _Deck:
                 break
         for number, column in enumerate(columns):
             if number % 2 == 0 and (number or not first):
-                slide, taken = self.slide(title + ", continued" * bool(number)), 0
+                slide, taken = self.slide(f"{title}, continued" if number else title), 0
             box = (_MARGIN + number % 2 * (width + _GAP), _TOP + taken, width, _DOWN - taken)
             _add_words(slide, [words for block in column for words in block], box)
 
@@ -134,13 +134,13 @@ def _section(deck: _Deck, section: Section) -> None:
         _add_words(slide, [block[0] for block in beside], (_WIDTH - _MARGIN - width, _TOP, width, _DOWN))
         blocks = blocks[len(beside) :]
     quotes = [[_Words(str(topic), 14, _GREEN, True), *map(_quote, cells)] for topic, cells in section.quotes]
-    deck.in_columns(section.title + ", continued" * bool(section.charts), [*quotes, *blocks])
+    deck.in_columns(f"{section.title}, continued" if section.charts else section.title, [*quotes, *blocks])
     for table in section.tables:
         _table(deck, table, _Words(" ".join(section.notes), 10, _GREY))
 
 
 def _quote(cell: Cell) -> _Words:
-    return _Words(f"“{cell.text}”" + f" ({cell.small})" * bool(cell.small), 12)
+    return _Words(f"“{cell.text}” ({cell.small})" if cell.small else f"“{cell.text}”", 12)
 
 
 def _table(deck: _Deck, table: ReportTable, notes: _Words) -> None:
@@ -155,7 +155,7 @@ def _table(deck: _Deck, table: ReportTable, notes: _Words) -> None:
     head = [Cell(header, style="net") for header in table.headers]
     below = notes.height(_ACROSS)
     for number, rows in enumerate(_pages(table.rows, height, _DOWN - height(head) - below)):
-        slide, rows = deck.slide(table.title + ", continued" * bool(number)), [head, *rows]
+        slide, rows = deck.slide(f"{table.title}, continued" if number else table.title), [head, *rows]
         box = map(Pt, (_MARGIN, _TOP - 6, _ACROSS, sum(map(height, rows))))
         drawn = slide.shapes.add_table(len(rows), len(widths), *box).table
         for column, width in zip(drawn.columns, widths, strict=True):

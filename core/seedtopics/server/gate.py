@@ -69,7 +69,8 @@ def _refusal(connection: HTTPConnection, is_public: bool = False) -> Response | 
         is_short = "transfer-encoding" not in connection.headers and length.isdecimal() and int(length) <= _LONGEST_FORM
         return None if is_short else notice("That is too long", "Go back, and try again.", 413)
     if password and not is_signed_in(connection, password):
-        return sign_in_page(connection.url.path + f"?{connection.url.query}" * bool(connection.url.query))
+        url = connection.url
+        return sign_in_page(f"{url.path}?{url.query}" if url.query else url.path)
     return None
 
 

@@ -38,7 +38,7 @@ def stacked(tables: Sequence[Table]) -> Table:
             name = column if column in infos else names.setdefault(name_key(column), column)
             own.append(column if name in own or (name != column and name in table.frame) else name)
             # A column that is blank throughout has no say in the kind.
-            infos.setdefault(own[-1], []).extend([info] * bool((table.frame[column] != "").any()))
+            infos.setdefault(own[-1], []).extend([info] if (table.frame[column] != "").any() else [])
         frames.append(table.frame.set_axis(own, axis=1))
     frame = pd.concat(frames, ignore_index=True).astype("str").fillna("")
     return Table(frame, list(frame.columns), infos=[_common_info(infos[name]) for name in frame])

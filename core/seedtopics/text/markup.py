@@ -83,7 +83,7 @@ class _Page(HTMLParser):
         self._part(tag)
 
     def _part(self, tag: str) -> None:
-        self.pieces.append("\n\n" if tag in _BLOCKS.split() else " " * (tag in _CELLS.split()))
+        self.pieces.append("\n\n" if tag in _BLOCKS.split() else " " if tag in _CELLS.split() else "")
 
 
 def _without_originals(text: str) -> str:

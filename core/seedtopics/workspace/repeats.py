@@ -39,7 +39,8 @@ def find_repeats(
             cells = frame[list(shared)], earlier[list(shared.values())].set_axis(list(shared), axis=1)
             rows = _old_rows(given[is_new], known, *cells)
             is_new[rows] = False
-            names += [file.name] * bool(len(rows))
+            if len(rows):
+                names.append(file.name)
     return Repeats(names[0], is_new) if names else None
 
 

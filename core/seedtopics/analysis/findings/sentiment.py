@@ -26,7 +26,7 @@ class Sentiments:
 
     @property
     def sentiments(self) -> np.ndarray:
-        return np.sign(self.polarities).astype(int) * (abs(self.polarities) >= _CLEAR)
+        return np.where(abs(self.polarities) >= _CLEAR, np.sign(self.polarities).astype(int), NEUTRAL)
 
     def read(self, topics: int) -> np.ndarray:
         return np.bincount(self.columns, minlength=topics)
@@ -50,7 +50,7 @@ class Sentiments:
     def leaning(self, topics: int) -> np.ndarray:
         """For each topic, the sentiment that is clearly commoner than its opposite, else NEUTRAL."""
         share = self._shares(POSITIVE, topics, self.sentiments != NEUTRAL)
-        return POSITIVE * (share.low > 0.5) + NEGATIVE * (share.high < 0.5)
+        return np.select([share.low > 0.5, share.high < 0.5], [POSITIVE, NEGATIVE], NEUTRAL)
 
     def _shares(self, sentiment: int, topics: int, among: np.ndarray) -> Interval:
         has, weights = (

@@ -95,7 +95,7 @@ def _parse(file: TextFile, separator: str) -> Iterator[Row]:
 def _swallows_rows(row: Row, separator: str) -> bool:
     """Whether each line of a row would be a whole row by itself, were the quotation marks part of the texts."""
     # The commas of prose have a space after them.
-    between = re.compile(re.escape(separator) + "(?! )" * (separator != "\t"))
+    between = re.compile(separator if separator == "\t" else re.escape(separator) + "(?! )")
     lines = [between.split(line) for line in re.split(r"[\r\n]+", separator.join(row))]
     if len(row) < 2 or any(len(cells) != len(row) for cells in lines):
         return False

@@ -135,14 +135,16 @@ def _path_to_texts(records: list[Record], expected: set[str]) -> Path:
         for key, value in chain.from_iterable(record.items() for record in level):
             if isinstance(value, str) and not is_value(value):
                 words[key] += count_words(value)
-                named += count_words(value) * any(name_key(part) in expected for part in key.split("."))
+                if any(name_key(part) in expected for part in key.split(".")):
+                    named += count_words(value)
             elif (_items(value) or (len(level) == 1 and _are_texts(value))) and len(inner[key]) < SAMPLE_ROWS:
                 inner[key] += _members(value)
         merits[path] = max(words.values(), default=0) + 3 * named
         if len(path) < _MOST_DEPTH and (len(level) == 1 or named < _FEWEST_WORDS * len(level)):
             levels += [((*path, key), members) for key, members in inner.items() if members]
         # One object around a list of records is their envelope, whatever its message.
-        merits[path] *= len(level) > 1 or all(len(members) < 2 for members in inner.values())
+        if len(level) <= 1 and any(len(members) > 1 for members in inner.values()):
+            merits[path] = 0
     return max(merits, key=merits.__getitem__)
 
 

@@ -51,7 +51,7 @@ def read_spss(source: Source) -> tuple[Row, list[ColumnInfo], list[Row], list[st
     headers = [info.label or info.name if about.file_label == _OURS else info.name for info in infos]
     notes = []
     if declared := [f"“{name}”" for name in described.missing_ranges]:
-        named = ", ".join(declared[:_MOST_NAMED]) + " and more" * (len(declared) > _MOST_NAMED)
+        named = ", ".join(declared[:_MOST_NAMED]) + (" and more" if len(declared) > _MOST_NAMED else "")
         notes.append(f"Values that are declared missing are read as blank, in {named}.")
     return headers, infos, list(map(list, zip(*columns, strict=True))), notes
 

@@ -42,5 +42,5 @@ def password_form() -> None:
 
 def sign_out_link() -> None:
     """Also takes this tab to the sign-in page once it is signed out elsewhere, or a password is set."""
-    link = f'<a class="sign-out" href="{SIGN_OUT}" target="_self">Sign out</a>' * has_password()
+    link = f'<a class="sign-out" href="{SIGN_OUT}" target="_self">Sign out</a>' if has_password() else ""
     st.sidebar.html(link + _RELOAD_WHEN_REFUSED, unsafe_allow_javascript=True)

@@ -33,7 +33,8 @@ def offer_same_model(question_ids: Sequence[str]) -> bool:
     """Whether the offer was taken."""
     if waiting := runs_to_extend(question_ids):
         names = [f"“{name}”" for name in dict.fromkeys(file.name for files in waiting.values() for file in files)]
-        shown = ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+        shown = ", ".join(names[:_MOST_NAMED]) + more
         st.info(literal(f"Not tagged yet: {shown}. With the last run's model, earlier texts keep their tags."))
         if st.button("Tag with the same model", type="primary", icon=":material/play_arrow:"):
             with showing_errors():

@@ -30,8 +30,10 @@ def questions(project: Project, files: list[DataFile]) -> None:
         question, name = row.question, question_name(workspace(), row)
         columns = [f"“{column}”" for column in _columns(row)]
         facts = [] if columns == [f"“{name}”"] else [listed(columns) or "No column"]
-        facts += [counted(len(question.non_answers), "non-answer")] * bool(question.non_answers)
-        facts += ["shared codebook"] * question.shares_codebook
+        if question.non_answers:
+            facts.append(counted(len(question.non_answers), "non-answer"))
+        if question.shares_codebook:
+            facts.append("shared codebook")
         if editable_line(name, facts, f"edit question {row.id}"):
             st.dialog("Edit the question", width="medium")(_form)(project, files, row)
     if st.button("Add a question", icon=":material/add:", help="Another open question, with its own runs and checks."):

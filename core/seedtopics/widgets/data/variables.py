@@ -40,7 +40,9 @@ def _regroup(project: Project, files: list[DataFile], column: str | None) -> Non
         return
     before, cells = project.groupings.get(column), table.frame.get(column, pd.Series([], dtype="str"))
     numbers = read_stars(cells, table.codes(column))
-    ways = [_MERGE, *[_BANDS] * bool((~np.isnan(numbers)).any()), *[_PROMOTERS] * is_out_of_ten(numbers)]
+    ways = [_MERGE] if np.isnan(numbers).all() else [_MERGE, _BANDS]
+    if is_out_of_ten(numbers):
+        ways.append(_PROMOTERS)
     last = _PROMOTERS if before == NET_PROMOTER else _BANDS if before and before.cuts else _MERGE
     way = st.radio("How", ways, ways.index(last) if last in ways else 0, horizontal=True, key=f"how {column}")
     grouping = None

@@ -22,7 +22,7 @@ from seedtopics.workspace.store.schema import Discovery
 def drafted_codebook(discovery: Discovery, draft: Draft) -> None:
     codebook, labels = current_codebook(workspace(), discovery.project_id).codebook, discovery.labels
     with st.container(horizontal=True, vertical_alignment="center"):
-        also = " and your own" * bool(draft.covered)
+        also = " and your own" if draft.covered else ""
         st.markdown(
             f"The {counted(len(draft.kept), 'ticked topic')}{also} leave about "
             f"**{draft.share_without_topic:.0%} of the texts without a topic**.",
@@ -48,7 +48,7 @@ def drafted_codebook(discovery: Discovery, draft: Draft) -> None:
                 with st.container(horizontal=True, wrap=False, key=f"drafted {discovery.id} {topic.id}"):
                     is_added = codebook_id(discovery, topic) in codebook.ids
                     _name(discovery, topic, is_added)
-                    st.html(_about(topic, draft, "In your topics" * is_added))
+                    st.html(_about(topic, draft, "In your topics" if is_added else ""))
                     with st.popover(
                         "More", disabled=is_added, key=f"more {discovery.id} {topic.id}", on_change="rerun"
                     ) as box:

@@ -96,7 +96,7 @@ def _adding(discovery: Discovery, topic: FoundTopic, labels: list[TopicName], co
             add_to_codebook(workspace(), discovery, topic, name)
             st.rerun()
     seeds = unshared(topic.distinctive, codebook)
-    notes = ["You have a topic of this name; choose or type another."] * is_taken
+    notes = ["You have a topic of this name; choose or type another."] if is_taken else []
     notes.append(f"Seed words: {', '.join(seeds) or 'none'}.")
     if shared := [term for term in topic.distinctive if term not in seeds]:
         notes.append(f"Left out, since your topics have them: {', '.join(shared)}.")
@@ -106,5 +106,5 @@ def _adding(discovery: Discovery, topic: FoundTopic, labels: list[TopicName], co
 def _by_method(labels: list[TopicName]) -> pd.DataFrame:
     columns: dict[str, dict[int, str]] = {}
     for label in labels:
-        columns.setdefault(label.method, {})[label.rank] = label.label + " (new)" * bool(label.new)
+        columns.setdefault(label.method, {})[label.rank] = f"{label.label} (new)" if label.new else label.label
     return pd.DataFrame(columns)

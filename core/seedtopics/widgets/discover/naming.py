@@ -16,7 +16,7 @@ def other_names(labels: Sequence[TopicName], key: str, choose: Callable[[str], N
     offered: dict[str, str] = {}
     for label in labels:
         if label.method.endswith(DEFAULT) and label.rank <= _OFFERED:
-            offered.setdefault(capitalised(label.label), " (generated)" * is_generated(label))
+            offered.setdefault(capitalised(label.label), " (generated)" if is_generated(label) else "")
 
     def chosen() -> None:
         if name := st.session_state[key]:

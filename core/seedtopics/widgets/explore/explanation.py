@@ -77,7 +77,8 @@ def _explanation(run: Run, text: str, codebook: Codebook, name: str | None) -> N
         if not explanation.converged:
             st.warning("The gradients did not add up to the change in the score, so take the shading as a rough guide.")
         settings = run.settings
-        reader = f" and {settings.entailment_model_used}" * settings.stages_used.zero_shot_backend.reads_new_texts
+        reads = settings.stages_used.zero_shot_backend.reads_new_texts
+        reader = f" and {settings.entailment_model_used}" if reads else ""
         notes = [f"Integrated Gradients through this run's model ({settings.preset}: {settings.encoder_used}{reader})."]
         if any(sentence.is_cut for sentence in explanation.sentences):
             notes.append("The topic's excluded phrases are cut out, as they were for the model.")
@@ -90,13 +91,11 @@ def _shaded(explanation: Explanation) -> str:
     full = max(
         [_LEAST_FULL_SHADE, *(abs(value) for sentence in explanation.sentences for value in sentence.words or ())]
     )
-    several = len(explanation.sentences) > 1
-    sentences = (
-        f'<span class="sentence">{_sentence(sentence, full)}'
-        + f"<small>{'best: ' * (place == explanation.best)}{to_score(sentence.log_odds):.2f}</small>" * several
-        + "</span> "
-        for place, sentence in enumerate(explanation.sentences)
-    )
+    sentences = []
+    for place, sentence in enumerate(explanation.sentences):
+        best = "best: " if place == explanation.best else ""
+        score = f"<small>{best}{to_score(sentence.log_odds):.2f}</small>" if len(explanation.sentences) > 1 else ""
+        sentences.append(f'<span class="sentence">{_sentence(sentence, full)}{score}</span> ')
     legend = " ".join(_word(f"{share * full:+.1f}", share * full, full) for share in (-1, -0.5, 0.5, 1))
     return (
         f'<p class="shaded" dir="auto">{"".join(sentences)}</p>'

@@ -50,7 +50,8 @@ def invitations(project: Project, study: Study) -> None:
     links = [row for row in studies.list_links(workspace(), study.id) if row[0].kind != "analyst"]
     address = _raters_address(project) if links else ""
     for link, raters, ratings in links:
-        _link_row(link, address, f"{counted(raters, 'rater')}, " * (link.kind == "shared") + counted(ratings, "rating"))
+        who = f"{counted(raters, 'rater')}, " if link.kind == "shared" else ""
+        _link_row(link, address, who + counted(ratings, "rating"))
 
 
 def _new_links(study: Study) -> None:
@@ -98,7 +99,8 @@ def _link_row(link: Link, address: str, use: str) -> None:
     who, where, revoke = st.columns([3, 8, 1.4], vertical_alignment="center")
     who.markdown(f"**{literal(link.name or 'Shared link')}**  \n:gray[{use}]")
     if link.revoked:
-        where.caption("Revoked. Its ratings stay." + " Enter the name again to let them go on." * bool(link.name))
+        again = " Enter the name again to let them go on." if link.name else ""
+        where.caption(f"Revoked. Its ratings stay.{again}")
         return
     if address:
         where.code(address + link_path(link), None, wrap_lines=True)

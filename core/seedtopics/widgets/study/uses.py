@@ -49,7 +49,7 @@ def best_names(study: Study, screened: Screened) -> None:
             literal(f"Name for topic {id}"), list(rated), place, rated.__getitem__, label_visibility="collapsed"
         )
         if adopted:
-            seeds = f", with the seed words {', '.join(adopted.seeds)}" * bool(adopted.seeds)
+            seeds = f", with the seed words {', '.join(adopted.seeds)}" if adopted.seeds else ""
             choice.caption(":material/check: " + literal(f"In your topics as “{adopted.name}”{seeds}."))
         with action, showing_errors():
             _adoption(study, topic, label, codebook)

@@ -42,9 +42,10 @@ def _figures(numbered: dict[int, Run], truth: Truth) -> None:
     runs = numbered.values()
     st.dataframe(pd.DataFrame([_summary(number, run, truth) for number, run in numbered.items()]), hide_index=True)
     if len(truth):
-        basis = f"F1 is on the same {counted(len(truth), 'text')} for every run, with its 95% interval."
-        tuned = "A tuned run's settings were chosen on such figures, which flatters them."
-        st.caption(" ".join([basis, *[tuned] * any(tuned_on(run) != {} for run in runs), *caveats(truth, {})]))
+        notes = [f"F1 is on the same {counted(len(truth), 'text')} for every run, with its 95% interval."]
+        if any(tuned_on(run) != {} for run in runs):
+            notes.append("A tuned run's settings were chosen on such figures, which flatters them.")
+        st.caption(" ".join([*notes, *caveats(truth, {})]))
     if len(runs) > 1:
         with st.container(horizontal=True):
             before, after = (
@@ -93,7 +94,9 @@ def describe_differences(before: Run, after: Run) -> list[str]:
             edits.append(f"{topic.name} threshold {'raised' if rise > 0 else 'lowered'}")
     if before.check_set_id != after.check_set_id:
         edits.append(f"taught with {counted(len(taught_checks(after)), 'text')}, not {len(taught_checks(before)):,}")
-    return edits + ["other texts"] * (before.sources != after.sources)
+    if before.sources != after.sources:
+        edits.append("other texts")
+    return edits
 
 
 def _summary(number: int, run: Run, truth: Truth) -> dict[str, object]:
@@ -102,12 +105,12 @@ def _summary(number: int, run: Run, truth: Truth) -> dict[str, object]:
     if len(truth):
         estimates = _estimates(run, truth)
         f1, measured = estimates.overall("F1"), estimates.measurable.sum()
-        row["F1"] = f"{f1.value:.1%} ({points_range(*map(float, f1[1:]))})" if measured else "too few checks"
-        row["F1"] = f"{row['F1']}{_tuned_mark(run) * bool(measured)}"
+        interval = points_range(float(f1.low), float(f1.high))
+        row["F1"] = f"{f1.value:.1%} ({interval}){_tuned_mark(run)}" if measured else "too few checks"
         row["Topics measured"] = f"{measured} of {len(codebook)}"
     return row | {
         "Settings": f"{settings.preset.capitalize()}, γ {settings.gamma:g}, ω {settings.omega_used:g}"
-        + ", own thresholds" * bool(settings.thresholds),
+        + (", own thresholds" if settings.thresholds else ""),
         "Files": len(run.sources),
         "Taught with": len(taught_checks(run)),
         "Codebook": "; ".join(f"{topic.name} ({', '.join(topic.seeds)})" for topic in codebook),
@@ -115,7 +118,9 @@ def _summary(number: int, run: Run, truth: Truth) -> dict[str, object]:
 
 
 def _tuned_mark(run: Run) -> str:
-    return ", possibly tuned" if (texts := tuned_on(run)) is None else ", tuned" * bool(texts)
+    if (texts := tuned_on(run)) is None:
+        return ", possibly tuned"
+    return ", tuned" if texts else ""
 
 
 def _compare(before: Run, after: Run, truth: Truth) -> None:

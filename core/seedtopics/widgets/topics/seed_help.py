@@ -56,7 +56,8 @@ def _suggestion(project_id: str, topic: Topic, suggestion: SeedMatches) -> None:
     (sentence,) = suggestion.examples
     found = sentence.casefold().find(suggestion.term[:4])
     start = sentence.rfind(" ", 0, max(0, found - _EXAMPLE_CHARACTERS // 2)) + 1
-    example = "…" * bool(start) + textwrap.wrap(sentence[start:], _EXAMPLE_CHARACTERS, max_lines=1, placeholder="…")[0]
+    line = textwrap.wrap(sentence[start:], _EXAMPLE_CHARACTERS, max_lines=1, placeholder="…")[0]
+    example = f"…{line}" if start else line
     word, rest = st.columns([1, 3], vertical_alignment="center")
     with word:
         _add_button(project_id, topic, suggestion.term, suggestion.term, "suggested")

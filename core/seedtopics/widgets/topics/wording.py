@@ -61,7 +61,7 @@ def _verdicts(project: Project, topic: Topic, sentences: list[str]) -> None:
     if not sentences:
         st.caption("No text has this topic's seeds. Type one to try.")
         return
-    columns = ["By the name", "With the description"][: 1 + bool(topic.description)]
+    columns = ["By the name", "With the description"] if topic.description else ["By the name"]
     rows = "".join(
         f'<tr><td dir="auto">{html.escape(sentence)}</td>{"".join(map(_cell, verdicts[: len(columns)]))}</tr>'
         for sentence, verdicts in zip(sentences, wait_for(request)["verdicts"], strict=True)

@@ -101,7 +101,8 @@ def _notes(preview: Preview, column: int | None) -> list[str]:
     texts, tuned, notes = len(preview.result.texts), tuned_on(preview.result.run), []
     if preview.can_measure(column):
         # Once a run is tuned, its caveat says the same.
-        notes += ["A gain that you pick by these texts may be a loss on the others."] * (tuned == {})
+        if tuned == {}:
+            notes.append("A gain that you pick by these texts may be a loss on the others.")
         notes += caveats(preview.truth, tuned)
     if len(preview.rows) < texts:
         notes.append(f"Counts are of a sample of {len(preview.rows):,} of the {texts:,} texts.")
