@@ -27,7 +27,10 @@ def read_topics(path: Path) -> list[TopicTerms]:
 
 
 def new_shares(labels: Sequence[TopicName], trained_on: Collection[str]) -> pd.DataFrame:
-    """By method, in percent. NETL's top ten are among the training set, so that is all a label must differ from."""
+    """Return the percentage of new labels, by method.
+
+    NETL's top ten are among the training set, so that is all a label must differ from.
+    """
     frame = pd.DataFrame(labels)
     known = {label.lower() for label in trained_on}
     frame["as spelt"] = [without_topic_id(label).lower() not in known for label in labels]

@@ -29,7 +29,7 @@ def measure(case: Case, preset: str, rounds: int, draws: int, error_rates: list[
         return fit.tag(fit.model(settings.tuning, checks, ignore_progress), ignore_progress)
 
     def f1(tags: Tags) -> np.ndarray:
-        """By the scores alone: a test text that repeats an answered one gets no credit for its answer."""
+        """Return each topic's F1 by the scores alone, so a test text that repeats an answered one gets no credit."""
         return 100 * score_tags(case.labels[case.is_test], tags.predicted[case.is_test], case.codebook.names)["f1"]
 
     untaught = tag([])

@@ -24,7 +24,10 @@ _SHUFFLES = 10
 
 
 def measure(scores: np.ndarray, ratings: pd.DataFrame) -> dict[str, float]:
-    """As in NETL's paper, a label's gain is its mean rating. Every topic must have as many labels."""
+    """Return the top-1 rating and nDCG, with a label's mean rating as its gain, as in NETL's paper.
+
+    Every topic must have as many labels.
+    """
     top = top_ratings(scores, ratings).to_numpy()
     truth, scores = (
         column.reshape(ratings["topic_id"].nunique(), -1) for column in (ratings["mean"].to_numpy(), scores)

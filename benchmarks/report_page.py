@@ -34,7 +34,7 @@ _ALL_DRAWN = "[...document.querySelectorAll('.stPlotlyChart')].every(chart => ch
 
 
 def enlarged(codebook: Codebook, texts: pd.Series) -> Codebook:
-    """With a topic for each of the commonest long words, in groups of eight."""
+    """Return the codebook with a topic for each of the commonest long words, in groups of eight."""
     words = Counter(word for word in chain(*map(split_words, texts)) if len(word) > 6).most_common(
         _MANY - len(codebook)
     )

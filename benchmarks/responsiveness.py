@@ -49,7 +49,7 @@ class Stopwatch:
         self.seconds[name].append(self.page.evaluate("window.painted"))
 
     def until(self, condition: str, argument: object = None) -> None:
-        """Playwright's own waiting backs off to half a second."""
+        """Wait for a condition, polling often. Playwright's own waiting backs off to half a second."""
         self.page.wait_for_function(condition, arg=argument, polling=20)
 
     def go_to(self, name: str) -> None:

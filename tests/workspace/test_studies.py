@@ -58,7 +58,7 @@ def test_only_a_draft_changes_and_only_one_with_labels_opens(workspace, project,
     with pytest.raises(SeedtopicsError, match="nothing to rate"):
         studies.open_study(workspace, id)
     draft = studies.change_design(workspace, id, methods=["first"], depth=3)
-    studies.add_own_label(workspace, draft, "2", "My own")
+    studies.change_own_label(workspace, draft.id, "2", None, "My own")
     studies.open_study(workspace, id)
     studies.close_study(workspace, id)
     with pytest.raises(SeedtopicsError, match="can no longer change"):

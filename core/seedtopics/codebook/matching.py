@@ -19,7 +19,7 @@ _NO_WORD_ENDS = regex.compile(rf"{UNSPACED.pattern}|\p{{Hangul}}")
 
 
 def find_phrase(sentences: Sentences, phrase: str) -> np.ndarray:
-    """The occurrences of a phrase, as (first, last) positions among the sentences' words."""
+    """Return the occurrences of a phrase, as (first, last) positions among the sentences' words."""
     words = phrase_words(sentences, phrase)
     spans = [_find_words(sentences, words)]
     if len(words) > 1 and "-" in phrase:
@@ -57,7 +57,7 @@ def _find_words(sentences: Sentences, words: list[str]) -> np.ndarray:
 
 
 def as_written(sentences: Sentences, term: str) -> str:
-    """A term with a wildcard is no word to an encoder, so the commonest words that it finds stand for it."""
+    """Return the term, or for one with a wildcard the commonest words that it finds, which an encoder can read."""
     if "*" not in "".join(phrase_words(sentences, term)):
         return term
     spans = (sentences.word_ids[first : last + 1] for first, last in find_phrase(sentences, term))
@@ -66,7 +66,7 @@ def as_written(sentences: Sentences, term: str) -> str:
 
 
 def covered_words(sentences: Sentences, phrases: Iterable[str]) -> np.ndarray:
-    """Whether each word is part of one of the phrases."""
+    """Return whether each word is part of one of the phrases."""
     covered = np.zeros(len(sentences.word_ids), dtype=bool)
     for phrase in phrases:
         for first, last in find_phrase(sentences, phrase):
@@ -75,7 +75,7 @@ def covered_words(sentences: Sentences, phrases: Iterable[str]) -> np.ndarray:
 
 
 def _excluded_words(sentences: Sentences, topic: Topic, others: Iterable[Topic]) -> np.ndarray:
-    """The topic's exclusions, and other topics' terms that would be mistaken for its own.
+    """Return whether each word is in an exclusion, or in another topic's term that would be mistaken for this one's.
 
     Where no space ends a word, 印度 (India) is found in 印度尼西亚 (Indonesia). So is "Disney" in "Disney+".
     """
@@ -93,7 +93,7 @@ def _excluded_words(sentences: Sentences, topic: Topic, others: Iterable[Topic])
 
 
 def match_terms(sentences: Sentences, topic: Topic, others: Iterable[Topic] = ()) -> np.ndarray:
-    """Whether each sentence has each of the topic's terms outside its exclusions: (sentences, terms)."""
+    """Return whether each sentence has each of the topic's terms outside its exclusions: (sentences, terms)."""
     excluded = _excluded_words(sentences, topic, others)
     matches = np.zeros((len(sentences), len(topic.terms)), dtype=bool)
     for column, term in enumerate(topic.terms):
@@ -103,7 +103,7 @@ def match_terms(sentences: Sentences, topic: Topic, others: Iterable[Topic] = ()
 
 
 def is_bare(sentences: Sentences, topics: Iterable[Topic]) -> np.ndarray:
-    """Whether each sentence has no word but the topics' terms, numbers and emoji."""
+    """Return whether each sentence has no word but the topics' terms, numbers and emoji."""
     known = covered_words(sentences, (term for topic in topics for term in topic.terms))
     # To an encoder, a thumb down is much like a thumb up.
     signs = [word.isdigit() or EMOJI.match(word) for word in sentences.vocabulary]
@@ -112,13 +112,13 @@ def is_bare(sentences: Sentences, topics: Iterable[Topic]) -> np.ndarray:
 
 
 def has_always_phrase(sentences: Sentences, topics: Iterable[Topic]) -> np.ndarray:
-    """Whether each sentence has a phrase that earns each topic's tag by itself: (sentences, topics)."""
+    """Return whether each sentence has a phrase that earns each topic's tag by itself: (sentences, topics)."""
     owners = (sentences.word_sentences[covered_words(sentences, topic.always)] for topic in topics)
     return np.stack([np.bincount(rows, minlength=len(sentences)) > 0 for rows in owners], axis=1)
 
 
 def without_exclusions(sentences: Sentences, topic: Topic, others: Iterable[Topic] = ()) -> dict[int, str]:
-    """The sentences that have one of the topic's exclusion phrases, by position, with those cut out."""
+    """Return the sentences that have one of the topic's exclusion phrases, by position, with those cut out."""
     excluded = _excluded_words(sentences, topic, others)
     edited = {}
     for index in np.unique(sentences.word_sentences[excluded]):

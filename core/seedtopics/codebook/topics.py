@@ -151,7 +151,7 @@ class Codebook:
 
     @classmethod
     def parse(cls, source: bytes | Path, name: str, overrides: Overrides = NO_OVERRIDES) -> Self:
-        """The same from an upload, whose file has this name."""
+        """Read a codebook from an upload or a path, whose file has this name."""
         from seedtopics.codebook.file import read_fields
 
         rows, notes = read_fields(source, name, overrides)
@@ -160,7 +160,7 @@ class Codebook:
         return codebook
 
     def to_frame(self) -> "pd.DataFrame":
-        """With the columns of a codebook file."""
+        """Return the topics with the columns of a codebook file."""
         from seedtopics.codebook.file import frame_of
 
         return frame_of(self.to_records())
@@ -177,16 +177,16 @@ class Codebook:
 
     @classmethod
     def from_records(cls, records: Iterable[Mapping[str, Any]]) -> Self:
-        """A record with a field that `Topic` lacks, or of the wrong type, raises a `ValueError`."""
+        """Build a codebook from stored topics. An unknown field, or one of the wrong type, raises a `ValueError`."""
         return cls(Topic(**vars(checked)) for checked in _records_type().validate_python(list(records)))
 
     def with_ids_from(self, earlier: "Codebook") -> Self:
-        """This codebook, with each topic that `earlier` has under the same name keeping its id."""
+        """Return this codebook, with each topic that `earlier` has under the same name keeping its id."""
         ids = {name_key(topic.name): topic.id for topic in earlier}
         return type(self)(replace(topic, id=ids.get(name_key(topic.name), topic.id)) for topic in self.topics)
 
     def extended_by(self, other: "Codebook") -> Self:
-        """This codebook, and after it the topics of `other` whose names it lacks."""
+        """Return this codebook, and after it the topics of `other` whose names it lacks."""
         taken = set(map(name_key, self.names))
         return type(self)([*self, *(topic for topic in other if name_key(topic.name) not in taken)])
 

@@ -25,7 +25,7 @@ _RATING_FIELD, _SHOWN_FIELD = "label-", "shown-"
 
 
 def survey_route(as_analyst: bool) -> Route:
-    """The analyst's own belongs behind the gate."""
+    """Return the route of the raters' survey, or of the analyst's own, which belongs behind the gate."""
 
     async def respond(request: Request) -> Response:
         form = {name: str(value) for name, value in (await request.form(max_files=0)).items()}

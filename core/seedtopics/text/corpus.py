@@ -64,7 +64,7 @@ class Sentences:
         return sparse.csr_matrix((ones, (self.word_sentences, word_columns)), shape=(len(self), columns)).sign()
 
     def places(self, ids: Sequence[int]) -> np.ndarray:
-        """Where these words of the vocabulary stand among all words, in order."""
+        """Return where these words of the vocabulary stand among all words, in order."""
         order, starts = self._by_word
         return np.sort(np.concatenate([order[:0], *(order[starts[id] : starts[id + 1]] for id in ids)]))
 
@@ -141,7 +141,7 @@ class Corpus:
 
 
 def text_key(text: str) -> int:
-    """What a text is known by, in any file: a spreadsheet may change its spacing and line ends."""
+    """Return what a text is known by in any file, though a spreadsheet may change its spacing and line ends."""
     return fingerprint(unicodedata.normalize("NFC", " ".join(text.split())))
 
 

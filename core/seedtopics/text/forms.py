@@ -40,7 +40,7 @@ _LIMITS = {
 
 
 def matching_note(language: str) -> str | None:
-    """What seeds cannot be relied on to find in a language."""
+    """Return a note on what seeds cannot be relied on to find in a language, if it has one."""
     return _LIMITS.get(language)
 
 
@@ -49,7 +49,7 @@ class Forms:
         self._vocabulary, self._language = vocabulary, language
 
     def of_phrase(self, words: Sequence[str]) -> list[list[int]]:
-        """For each word, its forms' places in the vocabulary. A * at either end of a word stands for any letters."""
+        """Return the places of each word's forms in the vocabulary. A * at either end stands for any letters."""
         forms = list(map(self._of_word, words))
         if self._language == "ja" and _INFLECTS.search("".join(words)):
             forms[-1] += [id for ending in _JAPANESE_ENDINGS.get(words[-1], "") for id in self._of_word(ending)]
@@ -62,7 +62,7 @@ class Forms:
         return ids + self._korean(word) if _HANGUL.fullmatch(word) else ids
 
     def _korean(self, word: str) -> list[int]:
-        """A word of one syllable begins too many others, so it takes only particles."""
+        """Return a Korean word's forms. One of one syllable begins too many others, so it takes only particles."""
         if len(word) == 1:
             return self._where(regex.compile(word + f"(?:{KOREAN_PARTICLES})").fullmatch)
         if len(word) > 2 and word.endswith("다"):
@@ -95,7 +95,7 @@ class Forms:
         return by_key
 
     def _keys(self, words: list[str]) -> list[list[str]]:
-        """For each way of reducing words, what it makes of them. Words that share a key are forms of one."""
+        """Return the words' keys under each way of reducing them. Words that share a key are forms of one."""
         keys = [stem_words(words, self._language)]
         if dictionary := DICTIONARIES.get(self._language):
             from simplemma import lemmatize
@@ -110,7 +110,7 @@ class Forms:
         return keys
 
     def _readings(self, word: str) -> list[str]:
-        """The word, and what it may be without something attached. "Disney" finds "Disney+", but "C" not "C++"."""
+        """Return the word, and what it may be with nothing attached. "Disney" finds "Disney+", but "C" not "C++"."""
         if word.endswith("+") and len(name := word.rstrip("+")) > 1:
             return [word, name]
         if prefix := _PREFIXES.get(self._language):

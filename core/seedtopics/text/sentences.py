@@ -23,7 +23,7 @@ _CLOSING = re.compile(r"(?:[^\s“„«‹「『]| »)*")  # noqa: RUF001
 
 
 def split_sentences(text: str, language: str) -> list[str]:
-    """A text's sentences, with spacing tidied. A text with no word in it has none."""
+    """Return a text's sentences, with spacing tidied. A text with no word in it has none."""
     lines = _MISSED_END.sub("\n", _WRAPPED_LINE.sub(" ", "\n".join(readable(text).splitlines()))).split("\n")
     tidy = (" ".join(line.split()) for line in lines)
     return [piece for line in tidy for sentence in _segment(language, line) for piece in _cut(sentence)]
@@ -36,7 +36,7 @@ def _segment(language: str, line: str) -> Iterator[str]:
 
 
 def _cut_as(language: str, line: str, bare: str) -> Iterator[str]:
-    """The line, cut where the splitter cuts a copy in which some signs are hidden."""
+    """Cut the line where the splitter cuts a copy in which some signs are hidden."""
     import sentencex
 
     start = end = 0

@@ -49,7 +49,7 @@ LANGUAGES = {
 
 
 def check_language(code: str) -> str:
-    """The ISO 639-1 code of a supported language, from "de", "DE" or "de-AT"."""
+    """Return the ISO 639-1 code of a supported language, from "de", "DE" or "de-AT"."""
     language = regex.split("[-_]", code.strip().lower())[0]
     if language not in LANGUAGES:
         raise SeedtopicsError(f"The language “{code}” is not supported; use one of {', '.join(sorted(LANGUAGES))}.")
@@ -57,7 +57,7 @@ def check_language(code: str) -> str:
 
 
 def word_spans(text: str, whole: bool = False) -> Iterator[tuple[int, int]]:
-    """With `whole`, a dictionary finds the words of Chinese and Japanese, which else are single characters."""
+    """Yield each word's span. Chinese and Japanese go by character, or with `whole` by a dictionary's words."""
     for match in (_WORD_OR_RUN if whole else WORD).finditer(text):
         if whole and match[1]:
             from icu4py.breakers import WordBreaker
@@ -81,14 +81,14 @@ def normalise_word(word: str, language: str = "en") -> str:
 
 
 def folded(word: str, language: str) -> str:
-    """Without the marks that a language's writers may leave off, as in "cafe". Elsewhere one makes another word."""
+    """Drop the marks that a language's writers may leave off, as in "cafe". Elsewhere a mark makes another word."""
     if language == "tr":
         return word.replace("\u0131", "i")
     return _without_accents(word) if language in ("en", "fr") and not word.isascii() else word
 
 
 def are_negations(text: str) -> list[bool]:
-    """For each of the text's words, whether it is an English negation or part of one, as "didn't" has two."""
+    """Return whether each of the text's words is an English negation or part of one, as "didn't" has two."""
     negations = [match.span() for match in _NEGATION.finditer(text)]
     return [any(start <= first < end for start, end in negations) for first, _ in word_spans(text)]
 
@@ -116,7 +116,7 @@ def stem_words(words: Sequence[str], language: str) -> list[str]:
 
 
 def parts_of_speech(words: Sequence[str]) -> list[str]:
-    """Each English word's commonest Penn Treebank tag."""
+    """Return each English word's commonest Penn Treebank tag."""
     from textblob.en import parser
 
     with warnings.catch_warnings(action="ignore", category=ResourceWarning):
@@ -124,7 +124,7 @@ def parts_of_speech(words: Sequence[str]) -> list[str]:
 
 
 def word_polarities(words: Sequence[str]) -> np.ndarray:
-    """Each English word's, from -1 for blame to 1 for praise."""
+    """Return each English word's polarity, from -1 for blame to 1 for praise."""
     from textblob.en import sentiment
 
     with warnings.catch_warnings(action="ignore", category=ResourceWarning):
@@ -136,7 +136,7 @@ def is_noun_or_adjective(words: Sequence[str]) -> list[bool]:
 
 
 def best_words(merit: np.ndarray, count: int) -> list[int]:
-    """The places in a vocabulary of up to this many words with a merit above 0, the highest first."""
+    """Return the places in a vocabulary of up to this many words with a merit above 0, the highest first."""
     return [int(place) for place in np.argsort(-merit, kind="stable")[:count] if merit[place] > 0]
 
 

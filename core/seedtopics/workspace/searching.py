@@ -24,7 +24,7 @@ from seedtopics.text.sample import TextSample
 
 @dataclass(frozen=True)
 class Search:
-    """`method` is `DRAFT`, or one of LDA's inputs."""
+    """A search for topics in some texts. `method` is `DRAFT`, or one of LDA's inputs."""
 
     texts: Iterable[str]
     method: str

@@ -31,7 +31,7 @@ def starter_codebooks() -> dict[str, Codebook]:
 
 
 def open_sample(workspace: Workspace) -> Project:
-    """The sample project. The first time, it is created and its run is queued."""
+    """Return the sample project. The first time, it is created and its run is queued."""
     # A double click asks twice at once.
     with FileLock(workspace.home / "sample.lock"):
         found = next((project for project in list_projects(workspace) if project.name == SAMPLE_NAME), None)

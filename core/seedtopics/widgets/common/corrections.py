@@ -38,7 +38,7 @@ def _audit_answers(project_id: str, text: str) -> Mapping[str, bool]:
 
 @st.dialog("Correct this text's topics", width="medium")
 def fix_tags(project_id: str, text: str, tagged: Collection[str], amended: Check | None = None) -> None:
-    """For all topics, or only those of a check that is `amended`."""
+    """Ask which topics a text has: of all, or only of those in a check that is `amended`."""
     codebook = current_codebook(workspace(), project_id).codebook
     names = {topic.id: topic.name for topic in codebook if amended is None or topic.id in amended.answers}
     with st.container(height=220 if len(text) > 600 else "content", border=False):
@@ -62,7 +62,7 @@ def fix_tags(project_id: str, text: str, tagged: Collection[str], amended: Check
 
 
 def past_answers(result: RunResult, checks: list[Check], topic_id: str | None = None) -> None:
-    """About every topic, or one."""
+    """List the answers so far about every topic, or one, each with a button to amend it."""
     project_id = result.run.project_id
     box = st.expander("Past answers", key=f"past answers {project_id}", on_change="rerun")
     if not box.open:

@@ -32,7 +32,7 @@ class _DeletedError(SeedtopicsError):
 
 
 def _wanted(kind: str) -> str:
-    """The id that this tab chose, else the one in its address. It is empty if any will do."""
+    """Return the id that this tab chose, else the one in its address. It is empty if any will do."""
     return st.session_state.get(f"{kind}_id", st.query_params.get(kind, ""))
 
 
@@ -45,12 +45,12 @@ def _among(known: list[Project], kind: str) -> Project | None:
 
 
 def current_project() -> Project | None:
-    """This tab's project, by default the one opened last."""
+    """Return this tab's project, by default the one opened last."""
     return _among(projects.list_projects(workspace()), "project")
 
 
 def current_question() -> Project | None:
-    """Likewise for its question, by default the first."""
+    """Return this tab's question, by default its project's first."""
     project = current_project()
     return project and _among(list_questions(workspace(), project.id), "question")
 
@@ -61,7 +61,7 @@ def let_go_of(kind: str) -> None:
 
 
 def project_with_texts(missing: str) -> tuple[Project, list[DataFile]]:
-    """For a page that needs a question's texts. Without any, it ends with a link to the step that comes first."""
+    """Return the question and its files. Without texts, end the page with a link to the step that comes first."""
     project = current_question()
     files = list_files(workspace(), project.id) if project else []
     if project is None or not text_sources(files):
@@ -70,7 +70,7 @@ def project_with_texts(missing: str) -> tuple[Project, list[DataFile]]:
 
 
 def latest_result(missing: str) -> tuple[RunResult, list[DataFile]]:
-    """Likewise, for a page that needs a run."""
+    """Return the question's latest run and its files. Without a run, end the page with a link to Topics or Data."""
     project, files = project_with_texts(missing)
     if not (runs := list_runs(workspace(), project.id)):
         first_go_to(TOPICS_PAGE, "Go to Topics", f"{missing} Tag the texts on the Topics page first.")
@@ -183,7 +183,7 @@ def import_form() -> None:
 
 @st.cache_resource(max_entries=8, show_spinner=False)
 def _import_once(upload_id: str, _file: BinaryIO, name: str) -> str:
-    """The project's id. A second click waits for the first's, and gets the same."""
+    """Import an archive, and return its project's id. A second click waits for the first's, and gets the same."""
     return read_archive(workspace(), _file, name).id
 
 

@@ -30,7 +30,7 @@ def runs_to_extend(question_ids: Sequence[str]) -> dict[Run, list[DataFile]]:
 
 
 def offer_same_model(question_ids: Sequence[str]) -> bool:
-    """Whether the offer was taken."""
+    """Offer to tag later files with the last run's model, and return whether the offer was taken."""
     if waiting := runs_to_extend(question_ids):
         names = [f"“{name}”" for name in dict.fromkeys(file.name for files in waiting.values() for file in files)]
         more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""

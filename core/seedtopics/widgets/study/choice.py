@@ -10,7 +10,7 @@ from seedtopics.workspace.store.schema import Project, Study
 
 
 def choose_study(project: Project, known: list[Study]) -> Study:
-    """`known` has the latest first."""
+    """Return the study that the analyst picks. `known` has the latest first."""
     names = {str(study.id): f"{len(known) - place}. {study.name} ({study.state})" for place, study in enumerate(known)}
     key, own, last = f"study {project.id}", shown_study_key(project.id), project.preferences.get("study")
     # Another must never stand in unasked: the click that is on its way was meant for this one.

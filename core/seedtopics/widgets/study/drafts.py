@@ -75,7 +75,7 @@ def _create(project: Project, name: str, design: Design) -> None:
 
 
 def show_study(project: Project, study_id: str) -> None:
-    """In this tab, and in those that are opened later."""
+    """Show a study in this tab, and in those that are opened later."""
     st.session_state[shown_study_key(project.id)] = study_id
     remember(workspace(), project.id, study=study_id)
 
@@ -85,7 +85,7 @@ def shown_study_key(project_id: str) -> str:
 
 
 def edit_draft(study: Study) -> None:
-    """Every change is saved at once."""
+    """Draw a draft study's settings and topics. Every change is saved at once."""
     design = study.design
     offered = list(dict.fromkeys(name.method for name in design.labels))
     st.multiselect("Methods to compare", offered, help=_METHODS, **_saved(study, "methods"))
@@ -125,7 +125,7 @@ def _names(study: Study, design: Design) -> None:
             with st.form("own name", clear_on_submit=True, border=False, width=460):
                 label = st.text_input("A name of your own for this topic", max_chars=100)
                 if st.form_submit_button("Add it") and label.strip():
-                    studies.add_own_label(workspace(), study, id, label)
+                    studies.change_own_label(workspace(), study.id, id, None, label)
                     st.rerun()
     if unasked := [name for id, name in topics.items() if id not in design.asked_topics]:
         st.caption(literal(f"Left out for having no label: {'; '.join(unasked)}."))
@@ -156,7 +156,7 @@ def _saved(study: Study, name: str) -> dict:
 
 
 def _topic_editor(study: Study) -> list[StudyTopic]:
-    """The editor tracks edits against the frame that it was first given, so that frame must never change."""
+    """Return the topics as edited. The editor tracks edits against its first frame, which must never change."""
     topics, store = study.design.topics, f"topics of study {study.id}"
     key, frame, shown = st.session_state.get(store, (None, None, None))
     # It starts afresh after a visit to another page, and after an edit in another tab.

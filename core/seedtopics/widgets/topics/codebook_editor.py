@@ -70,7 +70,7 @@ class _Draft:
 
 
 def codebook_editor(project_id: str, index: SeedIndex) -> CodebookVersion | None:
-    """Edits are saved as they are made. Returns the codebook, or None while the table can't be saved."""
+    """Draw the table of topics and save each edit. Return the codebook, or None while the table can't be saved."""
     above, choice = st.container(), f"edited group {project_id}"
     draft = _draft(project_id, st.session_state.get(choice))
     order = list(_COLUMNS)
@@ -101,7 +101,7 @@ def codebook_editor(project_id: str, index: SeedIndex) -> CodebookVersion | None
 
 
 def _with_unmatched_seeds(draft: _Draft, index: SeedIndex) -> Styler:
-    """They are a blank column's formatting, since new values would make the editor forget its edits."""
+    """Show unmatched seeds as a blank column's formatting, since new values would make the editor forget its edits."""
     rows, topics = draft.frame.copy(), {}
     for row, cells in st.session_state.get(draft.key, {}).get("edited_rows", {}).items():
         rows.loc[row, list(cells)] = list(cells.values())
@@ -121,7 +121,7 @@ def _with_unmatched_seeds(draft: _Draft, index: SeedIndex) -> Styler:
 
 
 def marked_topics(project_id: str) -> list[str]:
-    """The names of those whose unmatched seeds the editor shows."""
+    """Return the names of the topics whose unmatched seeds the editor shows."""
     return st.session_state[f"draft {project_id}"].marked
 
 
@@ -147,7 +147,7 @@ def reload_editor(project_id: str) -> None:
 
 
 def _from_rows(rows: pd.DataFrame, draft: _Draft) -> list[Topic]:
-    """Rows added in the editor have no id of their own, and take the one that they were last saved with."""
+    """Return the rows' topics. One that was added in the editor has no id, and takes the one it was last saved with."""
     rows = rows.fillna("")
     filled = [
         (fields, id)
@@ -164,7 +164,7 @@ def _from_rows(rows: pd.DataFrame, draft: _Draft) -> list[Topic]:
 
 
 def _among_the_rest(edited: list[Topic], draft: _Draft) -> Codebook:
-    """Folded topics keep their places, and new ones follow the last that was shown."""
+    """Return the whole codebook. Folded topics keep their places, and new ones follow the last that was shown."""
     shown, by_id = set(draft.frame["id"]), {topic.id: topic for topic in edited}
     end = max((place + 1 for place, id in enumerate(draft.whole.ids) if id in shown), default=0)
     kept = (by_id.get(topic.id) if topic.id in shown else topic for topic in draft.whole.topics[:end])
@@ -173,7 +173,7 @@ def _among_the_rest(edited: list[Topic], draft: _Draft) -> Codebook:
 
 
 def codebook_tools(project_id: str, question_id: str) -> None:
-    """The codebook is the first one's, which the second may share."""
+    """Draw the buttons below the table. The codebook is `project_id`'s, which the question may share."""
     current = current_codebook(workspace(), project_id)
     codebook = current.codebook
     with st.container(horizontal=True):

@@ -88,7 +88,7 @@ def _say_what_is_untagged(project: Project) -> None:
 
 
 def _with_sentiment(question: CodedQuestion, rows: int) -> CodedQuestion | None:
-    """None while it is being read."""
+    """Return the question with its sentiments, or None while they are being read."""
     if (request := sentiment_request(workspace(), question.run, rows)) is None:
         st.caption("Sentiment needs a model that reads this language. Name one under Advanced.")
         return question
@@ -100,7 +100,7 @@ def _with_sentiment(question: CodedQuestion, rows: int) -> CodedQuestion | None:
 
 @st.cache_data(max_entries=4, show_spinner=False)
 def _too_large(file_ids: tuple[str, ...], _files: list[DataFile]) -> dict[str, str]:
-    """By suffix, why a format cannot hold the tables."""
+    """Return why a format cannot hold the tables, by suffix."""
     reasons = {}
     for file in _files:
         table, others = load_table(workspace(), file), sum(other.rows for other in _files) - file.rows

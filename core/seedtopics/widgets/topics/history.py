@@ -26,7 +26,7 @@ _SETTING_NAMES = {"gamma": "γ", "omega": "ω", "entailment_model": "entailment 
 
 
 def run_history(runs: list[Run], truth: Truth) -> None:
-    """`runs` has the latest first."""
+    """Draw the runs' figures, a comparison of two, and the controls for earlier ones. `runs` has the latest first."""
     box = st.expander(f"History: {counted(len(runs), 'run')}", key=f"history {runs[0].project_id}", on_change="rerun")
     if not box.open:
         return
@@ -77,7 +77,7 @@ def _old_runs(numbered: dict[int, Run]) -> None:
 
 
 def describe_differences(before: Run, after: Run) -> list[str]:
-    """A phrase for each edit to the topics, settings, texts or teaching."""
+    """Return a phrase for each edit to the topics, settings, texts or teaching."""
     old_topics, new_topics = (get_codebook(workspace(), run.codebook_id) for run in (before, after))
     old, new = asdict(before.settings), asdict(after.settings)
     # A new preset brings its own models and stages, which need no list.

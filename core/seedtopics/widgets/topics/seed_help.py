@@ -23,7 +23,7 @@ _EXAMPLE_CHARACTERS = 110
 
 
 def seed_help(result: RunResult, codebook: Codebook, index: SeedIndex, truth: Truth) -> None:
-    """`codebook` is the present one, which may have moved on since the run."""
+    """Draw one topic's suggested seeds and its seeds' record. `codebook` may have moved on since the run."""
     project_id = result.run.project_id
     topics = {topic.id: topic for topic in codebook if topic.id in result.tags.codebook.ids}
     if not topics or not len(index.sentences):

@@ -36,7 +36,7 @@ def take_moves(run: Run) -> None:
 
 
 def _take_move(store: Workspace, run: Run, move: dict[str, Any]) -> None:
-    """A move holds the whole draft as it was on the screen, so that is what Apply applies."""
+    """Store a move as the draft. It holds the whole draft as it was on the screen, so that is what Apply applies."""
     if move["run"] == run.id:
         thresholds = {id: float(THRESHOLDS[step]) for id, step in move["steps"].items()}
         change_draft(store, run, gamma=float(move["gamma"]), omega=float(move["omega"]), thresholds=thresholds)
@@ -110,7 +110,7 @@ def _notes(preview: Preview, column: int | None) -> list[str]:
 
 
 def _work(preview: Preview) -> dict[str, Any] | None:
-    """What the worker is doing for this page, shown beside Apply."""
+    """Return what the worker is doing for this page, to show beside Apply."""
     project_id, fitted, total = preview.result.run.project_id, len(preview.tallies), len(preview.store.points)
     run, grid = (queue.latest_job(workspace(), project_id, kind) for kind in (TAG_JOB, GRID_JOB))
     if run and run.active:
@@ -126,7 +126,7 @@ def _work(preview: Preview) -> dict[str, Any] | None:
 
 
 def _moved_texts(preview: Preview, draft: Tuning, column: int | None, colours: dict[str, str]) -> dict[str, str]:
-    """HTML for a few of the texts that the draft gains, and a few that it loses."""
+    """Return HTML for a few of the texts that the draft gains, and a few that it loses."""
     changes = [(c, change) for c, change in enumerate(preview.changes(draft)) if column in (None, c)]
     tags, scores, moved = preview.result.tags, preview.scores(draft), {}
 

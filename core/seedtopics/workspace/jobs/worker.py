@@ -83,7 +83,10 @@ class WorkerProcess:
                 self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
     def _why_it_never_started(self, status: int) -> str | None:
-        """None if it died later, when the next one can take over. A crash in a library leaves only its status."""
+        """Return why the worker never got ready, or None if it died later, when the next one can take over.
+
+        A crash in a library leaves only its status.
+        """
         with self._log.open("a+b") as log:
             log.seek(self._log_start)
             lines = log.read().decode(errors="replace").strip().splitlines()
@@ -95,7 +98,7 @@ class WorkerProcess:
 
 
 def _run_aside(workspace: Workspace, job: Job) -> None:
-    """The job that pauses may be in the middle of a fit, whose random numbers must be left alone."""
+    """Run a job while another pauses. That may be in the middle of a fit, whose random numbers must be left alone."""
     from seedtopics.pretrained.hardware import best_hardware
     from seedtopics.pretrained.training import random_seed
 
@@ -125,7 +128,7 @@ def run_job(workspace: Workspace, job: Job) -> None:
 
 
 def _when_there_is_room(write: Callable[[], Result]) -> Result:
-    """On a full disk, not even a failure can be recorded. The pages say that it is full meanwhile."""
+    """Retry a write until the disk has room, since not even a failure can be recorded. The pages say it is full."""
     while True:
         try:
             return write()

@@ -14,7 +14,7 @@ from seedtopics.workspace.store.schema import Study
 
 
 def likely_twin(design: Design, topic: StudyTopic, codebook: Codebook) -> Topic | None:
-    """Of the codebook's topics that stand for none of the study's, the one that has most of this one's terms."""
+    """Return the codebook's topic with most of this one's terms, among those that stand for none of the study's."""
     terms, taken = [name_stems(term) for term in topic.top(SHOWN_TERMS)], {t.codebook_id for t in design.topics}
 
     def overlap(known: Topic) -> tuple[int, list[bool]]:
@@ -41,7 +41,7 @@ def adopt_name(workspace: Workspace, project_id: str, topic: StudyTopic, label: 
 
 
 def rename_twin(workspace: Workspace, study: Study, topic: StudyTopic, twin: Topic, label: str) -> None:
-    """From then on, the study's topic stands for that one."""
+    """Give the twin this name, and have the study's topic stand for it from then on."""
     adopt_name(workspace, study.project_id, replace(topic, codebook_id=twin.id), label)
     with workspace.transaction() as session:
         stored = require_study(session, study.id)
@@ -50,6 +50,6 @@ def rename_twin(workspace: Workspace, study: Study, topic: StudyTopic, twin: Top
 
 
 def _seeds(topic: StudyTopic, others: Codebook) -> list[str]:
-    """Its own that no other topic has; else such terms as raters saw; and shared ones sooner than none."""
+    """Return its seeds that no other topic has; else such terms as raters saw; and shared ones sooner than none."""
     shown = topic.top(SHOWN_TERMS)
     return unshared(topic.seeds, others) or unshared(shown, others)[:SEEDS] or topic.seeds or shown[:SEEDS]

@@ -13,7 +13,10 @@ from seedtopics.workspace.store.schema import Answer, Link, Rater
 
 @dataclass(frozen=True)
 class RaterProgress:
-    """`alias` stands for them in files, and `name` is that of their personal link. `ratings` has no distractors."""
+    """How far a rater has got.
+
+    `alias` stands for them in files, and `name` is that of their personal link. `ratings` has no distractors.
+    """
 
     id: int
     alias: str
@@ -30,7 +33,7 @@ class RaterProgress:
 
 
 def list_raters(workspace: Workspace, study_id: int) -> list[RaterProgress]:
-    """In the order in which they started."""
+    """Return a study's raters, in the order in which they started."""
     open_topics = func.count(case((Answer.rating.is_(None), Answer.question)).distinct())
     ratings = func.count(Answer.rating).filter(~Answer.distractor)
     query = select(Rater.id, Link.name, func.max(Answer.question), open_topics, ratings, Rater.excluded)
@@ -51,13 +54,13 @@ def count_excluded(workspace: Workspace, study_id: int) -> int:
 
 
 def aliases(session: Session, study_id: int) -> dict[int, str]:
-    """By id. Excluding a rater changes nobody's number."""
+    """Return each rater's alias, by id. Excluding a rater changes nobody's number."""
     rows = session.execute(select(Rater.id, Link.kind).join(Link).filter_by(study_id=study_id).order_by(Rater.id))
     return {id: "analyst" if kind == "analyst" else f"rater {number}" for number, (id, kind) in enumerate(rows, 1)}
 
 
 def set_excluded(workspace: Workspace, rater_id: int, excluded: bool) -> None:
-    """Their ratings stay stored, but count for nothing, and their labels are dealt to others."""
+    """Exclude a rater or take them back. Excluded ratings stay stored but don't count, and are dealt to others."""
     with workspace.transaction() as session:
         if (rater := session.get(Rater, rater_id)) is None:
             raise SeedtopicsError("This rater's study has been deleted; choose another.")

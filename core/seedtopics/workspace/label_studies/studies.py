@@ -34,7 +34,7 @@ class Invited(NamedTuple):
 
 
 def discovered_design(discovery: Discovery) -> Design:
-    """Its coherent topics are chosen."""
+    """Return a design for a search's topics, with the coherent ones chosen."""
     topics = [
         StudyTopic(
             topic.id,
@@ -52,7 +52,7 @@ def discovered_design(discovery: Discovery) -> Design:
 def imported_design(
     workspace: Workspace, project_id: str, topics: list[StudyTopic], labels: list[TopicName], find_passages: bool
 ) -> Design:
-    """With `find_passages`, a topic that has none gets the project's texts that are most typical of it."""
+    """Return a design for given topics. With `find_passages`, one that has none gets its most typical texts."""
     known, language = {topic.id for topic in topics}, get_project(workspace, project_id).settings.language
     if strangers := [name.topic_id for name in labels if name.topic_id not in known]:
         raise SeedtopicsError(
@@ -83,7 +83,7 @@ def create_study(workspace: Workspace, project_id: str, name: str, design: Desig
 
 
 def list_studies(workspace: Workspace, project_id: str) -> list[Study]:
-    """The latest comes first."""
+    """Return a project's studies, the latest first."""
     with workspace.transaction() as session:
         return list(session.scalars(select(Study).filter_by(project_id=project_id).order_by(Study.id.desc())))
 
@@ -101,13 +101,11 @@ def own_labels(design: Design, topic_id: str) -> list[str]:
     return [name.label for name in design.labels if (name.topic_id, name.method) == (topic_id, OWN_METHOD)]
 
 
-def add_own_label(workspace: Workspace, study: Study, topic_id: str, label: str) -> None:
-    """The analyst's own names are rated as one more method's."""
-    change_own_label(workspace, study.id, topic_id, None, label)
-
-
 def change_own_label(workspace: Workspace, study_id: int, topic_id: str, old: str | None, new: str) -> None:
-    """A blank removes it."""
+    """Add a name of the analyst's own, or put it in place of `old`. A blank removes it.
+
+    These names are rated as one more method's.
+    """
     with workspace.transaction() as session:
         design = require_study(session, study_id).design
     typed = own_labels(design, topic_id)
@@ -121,7 +119,7 @@ def change_own_label(workspace: Workspace, study_id: int, topic_id: str, old: st
 
 
 def open_study(workspace: Workspace, study_id: int) -> None:
-    """The first time, this freezes its design."""
+    """Open a study to raters. The first time, this freezes its design."""
     with workspace.transaction() as session:
         study = require_study(session, study_id)
         if study.state == "draft":
@@ -141,7 +139,7 @@ def delete_study(workspace: Workspace, study_id: int) -> None:
 
 
 def make_link(workspace: Workspace, study_id: int, name: str = "") -> Link:
-    """For the one rater who is named, or else for anybody to whom it is passed. One that is live is not made twice.
+    """Return a link for the named rater, or else for anybody to whom it is passed. A live one is not made twice.
 
     A rater whose link was revoked gets a new address, and goes on as the same rater.
     """
@@ -174,20 +172,20 @@ def invite(workspace: Workspace, study_id: int, names: Sequence[str]) -> Invited
 
 
 def _link_named(session: Session, study_id: int, name: str) -> Link | None:
-    """Whatever its case. Of several, the live one, or else the latest."""
+    """Return the link of this name, whatever its case. Of several, it is the live one, or else the latest."""
     links = select(Link).filter_by(study_id=study_id, kind="personal" if name else "shared")
     links = links.order_by(Link.revoked, Link.name != name, Link.id.desc())
     return next((link for link in session.scalars(links) if rated_as(link.name) == rated_as(name)), None)
 
 
 def revoke_link(workspace: Workspace, link_id: int) -> None:
-    """The ratings that came through it stay."""
+    """Stop a link. The ratings that came through it stay."""
     with workspace.transaction() as session:
         session.execute(update(Link).filter_by(id=link_id).values(revoked=True))
 
 
 def list_links(workspace: Workspace, study_id: int) -> list[tuple[Link, int, int]]:
-    """Each with its numbers of raters and of their ratings, without the distractors."""
+    """Return each link with its numbers of raters and of their ratings, without the distractors."""
     given = func.count(Answer.rating).filter(~Answer.distractor)
     counts = select(Link, func.count(Rater.id.distinct()), given).filter_by(study_id=study_id)
     with workspace.transaction() as session:
@@ -202,7 +200,7 @@ def has_live_links(workspace: Workspace) -> bool:
 
 
 def load_ratings(workspace: Workspace, study_id: int) -> pd.DataFrame:
-    """As `files.ratings_frame`, without the excluded raters. Raters are numbered, not named."""
+    """Return the ratings as `files.ratings_frame`, without the excluded raters. Raters are numbered, not named."""
     given = select(Rater.id, Answer.topic_id, Answer.label, Answer.rating, Answer.distractor).select_from(Answer)
     given = given.join(Rater).join(Link).where(Link.study_id == study_id, Answer.rating.is_not(None), ~Rater.excluded)
     with workspace.transaction() as session:

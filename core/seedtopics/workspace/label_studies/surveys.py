@@ -67,7 +67,7 @@ class Survey:
             self._session.add_all(self.questions[-1])
 
     def answer(self, question: int, ratings: Mapping[int, int]) -> None:
-        """`ratings` are by a label's place in the question, from 0. A later answer replaces an earlier one."""
+        """Record ratings, which are by a label's place in the question, from 0. They replace any earlier ones."""
         answers = self.questions[question - 1] if 0 < question <= len(self.questions) else []
         fits = all(place in range(len(answers)) and rating in SCALE for place, rating in ratings.items())
         if not (self._rater and answers and fits):
@@ -95,7 +95,7 @@ class Survey:
 
 @contextmanager
 def visiting(workspace: Workspace, token: str, device: str = "", as_analyst: bool = False) -> Iterator[Survey]:
-    """What is done to the survey is on disk when the block ends. `device` tells apart the raters of a shared link."""
+    """Yield a link's survey, which is saved when the block ends. `device` tells apart the raters of a shared link."""
     with workspace.transaction() as session:
         link = session.scalar(select(Link).filter_by(token=token, revoked=False))
         if link is None or (link.kind == "analyst") != as_analyst:
@@ -106,7 +106,7 @@ def visiting(workspace: Workspace, token: str, device: str = "", as_analyst: boo
 
 
 def coverage(workspace: Workspace, study: Study) -> Dealer:
-    """A dealer that knows the ratings so far, to ask what is still needed."""
+    """Return a dealer that knows the ratings so far, to ask what is still needed."""
     with workspace.transaction() as session:
         counts = given_counts(session, require_study(session, study.id))
     return Dealer(study.design, counts)

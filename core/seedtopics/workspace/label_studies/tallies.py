@@ -20,13 +20,13 @@ _HELD_A_LABEL = 2 * RATINGS_NEEDED
 
 
 def given_counts(session: Session, study: Study) -> Counter[LabelKey]:
-    """Each label's ratings from raters who are neither careless nor excluded."""
+    """Count each label's ratings from raters who are neither careless nor excluded."""
     stored = session.execute(select(Tally.topic_id, Tally.key, Tally.ratings).filter_by(study_id=study.id))
     return Counter({(topic_id, key): ratings for topic_id, key, ratings in stored}) or _first_count(session, study)
 
 
 def held_counts(session: Session, study: Study) -> Counter[LabelKey]:
-    """Those that such raters have been dealt lately, and have yet to give."""
+    """Count the ratings that raters who are neither careless nor excluded were dealt lately, and have yet to give."""
     # As a join, this would have SQLite go through all the study's raters, and not the index of open answers.
     is_welcome = exists().where(
         Rater.id == Answer.rater_id, ~Rater.excluded, Link.id == Rater.link_id, ~Link.revoked, Link.study_id == study.id
@@ -53,7 +53,7 @@ def tallying(session: Session, study_id: int, rater: Rater, answers: Sequence[An
 
 
 def careless_ids(session: Session, among: ColumnElement[bool]) -> set[int]:
-    """`among` is a condition on raters or their links."""
+    """Return the ids of the careless raters. `among` is a condition on raters or their links."""
     rated = select(Rater.id, Answer.topic_id, Answer.label, Answer.rating).select_from(Answer).join(Rater).join(Link)
     by_rater: dict[int, dict[LabelKey, int]] = defaultdict(dict)
     for id, topic_id, label, rating in session.execute(rated.where(among, Answer.distractor).order_by(Answer.id)):
@@ -70,7 +70,7 @@ def _counted(rater: Rater, answers: Sequence[Answer]) -> set[LabelKey]:
 
 
 def _first_count(session: Session, study: Study) -> Counter[LabelKey]:
-    """A study has no tallies until they are asked for, whether it is new, imported or from an earlier release."""
+    """Count and store a study's tallies. A new, imported or upgraded study has none until they are asked for."""
     in_study = Link.study_id == study.id
     rows = session.execute(
         select(Answer.topic_id, Answer.label, func.count(Answer.rating))

@@ -23,7 +23,7 @@ from seedtopics.workspace.store.schema import Record
 
 
 def _adding(**added: dict[str, Any]) -> Upgrade:
-    """By table, new columns and what earlier rows hold in them."""
+    """Return an upgrade that adds columns, given by table with what earlier rows hold in them."""
     return lambda index: index.update({table: [row | new for row in index[table]] for table, new in added.items()})
 
 

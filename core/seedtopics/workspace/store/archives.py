@@ -37,7 +37,7 @@ Rows = dict[str, list[dict[str, Any]]]
 
 
 def write_archive(workspace: Workspace, project_id: str, file: BinaryIO) -> None:
-    """Everything but the cache, the jobs and the links' tokens, for all its questions."""
+    """Write a project with all its questions: everything but the cache, the jobs and the links' tokens."""
     with workspace.transaction() as session:
         require_project(session, project_id)
         ids = [project_id, *session.scalars(select(Project.id).filter_by(parent_id=project_id))]
@@ -65,7 +65,7 @@ def _titles_member(project: dict[str, Any]) -> str:
 
 
 def _project_rows(table: type[Record], project_ids: list[str]) -> Select[Any]:
-    """The project's own row comes before its later questions'."""
+    """Return a query for a table's rows in these questions. The project's own row comes before its later questions'."""
     query = select(table).order_by(Project.created_at if table is Project else table.__table__.c.id)
     owners: list[Any] = [table]
     if table in (chain := [Answer, Rater, Link, Study]):
@@ -114,7 +114,7 @@ def _moved(folder: Path, to: Path) -> Path:
 
 
 def _check_whole(rows: Rows) -> None:
-    """What the pages take for granted, beyond each value's type and what the ids refer to."""
+    """Check what the pages take for granted, beyond each value's type and what the ids refer to."""
     root, *later = rows["projects"]
     _require(root["parent_id"] is None and all(question["parent_id"] == root["id"] for question in later))
     _require(all(file["project_id"] == root["id"] for file in rows["files"]))
@@ -127,7 +127,7 @@ def _check_whole(rows: Rows) -> None:
 
 
 def _stage(archive: zipfile.ZipFile, rows: Rows, ids: dict[str, str], staging: Path) -> None:
-    """Into a folder for each question."""
+    """Check the archive's files, and write them into a folder for each question."""
     (folder := staging / ids[rows["projects"][0]["id"]] / "files").mkdir(parents=True)
     sizes: dict[tuple[str, str], int] = {}
     for row in rows["files"]:
@@ -158,7 +158,7 @@ def _stage(archive: zipfile.ZipFile, rows: Rows, ids: dict[str, str], staging: P
 
 
 def _insert(session: Session, rows: Rows, ids: dict[str, str]) -> Project:
-    """Every reference is looked up among the archive's own rows, so none can reach another project's."""
+    """Add the rows. Every reference is looked up among the archive's own, so none can reach another project's."""
     renumbered: dict[str, dict[Any, Any]] = defaultdict(lambda: {None: None})
     renumbered["projects"] |= {row["id"]: ids[row["id"]] for row in rows["projects"]}
     for table in TABLES:
@@ -195,6 +195,6 @@ def _require(condition: bool) -> None:
 
 
 def unused_name(session: Session, name: str) -> str:
-    """The name, numbered if it is taken."""
+    """Return the name, numbered if it is taken."""
     taken = set(map(str.casefold, session.scalars(select(Project.name))))
     return next(numbered for n in count(1) if (numbered := name if n == 1 else f"{name} ({n})").casefold() not in taken)

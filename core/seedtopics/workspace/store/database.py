@@ -39,7 +39,7 @@ class Workspace:
         return self._sessions.begin()
 
     def project_folder(self, project_id: str) -> Path:
-        """All of a project's files, runs and cached data."""
+        """Return the folder with all of a project's files, runs and cached data."""
         return self.home / "projects" / project_id
 
     def cache_folder(self, project_id: str) -> Path:
@@ -62,7 +62,7 @@ def _engine(home: Path, foreign_keys: bool) -> Engine:
 
     @event.listens_for(engine, "handle_error")
     def as_our_error(context: ExceptionContext) -> None:
-        """A full or failing disk is reported in one way, whether it met a file or the database."""
+        """Report a full or failing disk in one way, whether it met a file or the database."""
         name = getattr(context.original_exception, "sqlite_errorname", "")
         if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             raise damaged(home / _FILE, _REMEDY)

@@ -28,12 +28,12 @@ def new_id() -> str:
 
 
 def new_token() -> str:
-    """In hexadecimal, since mail programs drop a closing hyphen from a link."""
+    """Return a link's token, in hexadecimal, since mail programs drop a closing hyphen from a link."""
     return secrets.token_hex(16)
 
 
 def now() -> datetime:
-    """UTC, without a zone, since SQLite keeps none."""
+    """Return the time in UTC, without a zone, since SQLite keeps none."""
     return datetime.now(UTC).replace(tzinfo=None)
 
 
@@ -65,7 +65,7 @@ class WithSettings:
 
 @dataclass(frozen=True)
 class Question:
-    """`counts_non_answers` puts them in the base. A later question may share the first one's codebook."""
+    """An open question. `counts_non_answers` puts those in the base. A later one may share the first's codebook."""
 
     name: str = ""
     non_answers: list[str] = field(default_factory=list)
@@ -262,7 +262,7 @@ class Discovery(InProject, Record):
 
 
 class Study(InProject, Record):
-    """`state` is draft, open or closed. Only a draft can change what it asks."""
+    """A label study. `state` is draft, open or closed. Only a draft can change what it asks."""
 
     __tablename__ = "studies"
     __table_args__ = ({"sqlite_autoincrement": True},)
@@ -279,7 +279,7 @@ class Study(InProject, Record):
 
 @lru_cache(maxsize=8)
 def _design(stored: str) -> Design:
-    """Every answer to a survey needs it, and it works out which labels are asked only once."""
+    """Parse a design, and keep it: every answer to a survey needs it, and it works out the asked labels only once."""
     record = json.loads(stored)
     topics, labels = (
         [StudyTopic(**topic) for topic in record["topics"]],
@@ -303,7 +303,7 @@ class Link(Record):
 
 
 class Rater(Record):
-    """`device` is the cookie that tells apart the raters of a shared link."""
+    """One person's survey. `device` is the cookie that tells apart the raters of a shared link."""
 
     __tablename__ = "raters"
     __table_args__ = (
@@ -347,7 +347,7 @@ class Tally(Record):
 
 
 class Job(InProject, Record):
-    """`state` goes from queued to running, then to done, failed or cancelled."""
+    """A task for the worker. `state` goes from queued to running, then to done, failed or cancelled."""
 
     __tablename__ = "jobs"
     __table_args__ = ({"sqlite_autoincrement": True},)

@@ -10,7 +10,7 @@ from seedtopics.workspace.runs.results import RunResult
 
 
 def next_row(result: RunResult, checks: Sequence[Check], queue: str, topic_ids: list[str]) -> int | None:
-    """The run's row to check, if any is left. A text comes up again when it is unchecked for a new topic."""
+    """Return the run's row to check, if any is left. A text comes up again when it is unchecked for a new topic."""
     # The audit asks about a text that teaching has seen, since leaving those out would spoil the sample.
     answered = in_queue(checks, AUDIT) if queue == AUDIT else merge_checks(checks)
     seen = {check.key for check in answered if check.answers.keys() >= set(topic_ids)}

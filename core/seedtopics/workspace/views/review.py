@@ -14,14 +14,14 @@ from seedtopics.workspace.runs.results import RunResult
 
 @dataclass(frozen=True)
 class Review:
-    """`checks` are the project's, and `taught` those that the run learnt from."""
+    """Each topic's questions and progress. `checks` are the project's, and `taught` those that the run learnt from."""
 
     result: RunResult
     checks: Sequence[Check]
     taught: Sequence[Check]
 
     def questions(self, column: int, count: int) -> list[int]:
-        """The next rows. Their order is the run's, so answering one leaves the others as they were."""
+        """Return the next rows. Their order is the run's, so answering one leaves the others as they were."""
         tags, id = self.result.tags, self.result.tags.codebook.ids[column]
         answered = answers_by_key(self.checks, id).keys()
         before = answers_by_key(self.taught, id).keys() & answered
@@ -32,14 +32,14 @@ class Review:
         return [row for row in rows if tags.keys[row] not in since][:count]
 
     def untaught(self, column: int) -> int:
-        """How many of its answers are new, changed or taken back since the run."""
+        """Return how many of a topic's answers are new, changed or taken back since the run."""
         id = self.result.tags.codebook.ids[column]
         return len(
             {key for key, _ in answers_by_key(self.taught, id).items() ^ answers_by_key(self.checks, id).items()}
         )
 
     def has_revised(self, column: int) -> bool:
-        """Whether an answer that the run learnt from has been changed or taken back."""
+        """Return whether an answer that the run learnt from has been changed or taken back."""
         id = self.result.tags.codebook.ids[column]
         return not answers_by_key(self.taught, id).items() <= answers_by_key(self.checks, id).items()
 
@@ -49,7 +49,7 @@ class Review:
         return np.array([len(answers_by_key(self._one_by_one, id)) for id in self.result.tags.codebook.ids])
 
     def in_round(self, column: int) -> int:
-        """How many of those the run has not learnt from."""
+        """Return how many of a topic's `asked` texts the run has not learnt from."""
         id = self.result.tags.codebook.ids[column]
         return len(answers_by_key(self._one_by_one, id).keys() - answers_by_key(self.taught, id).keys())
 
