@@ -22,6 +22,8 @@ from seedtopics.study.design import Design, StudyTopic
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tagging.settings import Settings
 
+_NEVER_REUSED = {"sqlite_autoincrement": True}
+
 
 def new_id() -> str:
     return uuid.uuid4().hex
@@ -49,6 +51,14 @@ class Record(DeclarativeBase):
     type_annotation_map: ClassVar = {dict[str, Any]: JSON, list[Any]: JSON}
 
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Numbered:
+    """A row whose id is never used twice."""
+
+    __table_args__: tuple[Any, ...] = (_NEVER_REUSED,)
+
+    id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
 
 
 class InProject:
@@ -163,13 +173,11 @@ class DataFile(InProject, Record):
         return ColumnRoles(**self.roles_json)
 
 
-class CodebookVersion(InProject, Record):
+class CodebookVersion(Numbered, InProject, Record):
     """Every edit adds one; the latest is the project's codebook."""
 
     __tablename__ = "codebooks"
-    __table_args__ = ({"sqlite_autoincrement": True},)
 
-    id: Mapped[int] = mapped_column(primary_key=True)
     topics: Mapped[list[Any]]
 
     @property
@@ -177,13 +185,11 @@ class CodebookVersion(InProject, Record):
         return Codebook.from_records(self.topics)
 
 
-class CheckEntry(InProject, Record):
+class CheckEntry(Numbered, InProject, Record):
     """A `Check`, as it was given."""
 
     __tablename__ = "checks"
-    __table_args__ = ({"sqlite_autoincrement": True},)
 
-    id: Mapped[int] = mapped_column(primary_key=True)
     text: Mapped[str]
     answers: Mapped[dict[str, Any]]
     queue: Mapped[str]
@@ -194,13 +200,11 @@ class CheckEntry(InProject, Record):
     drawn_from: Mapped[list[Any] | None]
 
 
-class CheckSet(InProject, Record):
+class CheckSet(Numbered, InProject, Record):
     """The checks as they were when a run was taught with them."""
 
     __tablename__ = "check_sets"
-    __table_args__ = ({"sqlite_autoincrement": True},)
 
-    id: Mapped[int] = mapped_column(primary_key=True)
     checks: Mapped[list[Any]]
 
 
@@ -239,13 +243,11 @@ class Run(InProject, WithSettings, Record):
         return [source[0] for source in self.sources]
 
 
-class Discovery(InProject, Record):
+class Discovery(Numbered, InProject, Record):
     """Topics that were found, and their labels. `inputs` are its job's arguments."""
 
     __tablename__ = "discoveries"
-    __table_args__ = ({"sqlite_autoincrement": True},)
 
-    id: Mapped[int] = mapped_column(primary_key=True)
     inputs: Mapped[dict[str, Any]]
     found_json: Mapped[dict[str, Any]]
     labels_json: Mapped[list[Any]]
@@ -261,13 +263,11 @@ class Discovery(InProject, Record):
         return [TopicName(**name) for name in self.labels_json]
 
 
-class Study(InProject, Record):
+class Study(Numbered, InProject, Record):
     """A label study. `state` is draft, open or closed. Only a draft can change what it asks."""
 
     __tablename__ = "studies"
-    __table_args__ = ({"sqlite_autoincrement": True},)
 
-    id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
     state: Mapped[str] = mapped_column(default="draft")
     design_json: Mapped[dict[str, Any]]
@@ -281,20 +281,16 @@ class Study(InProject, Record):
 def _design(stored: str) -> Design:
     """Parse a design, and keep it: every answer to a survey needs it, and it works out the asked labels only once."""
     record = json.loads(stored)
-    topics, labels = (
-        [StudyTopic(**topic) for topic in record["topics"]],
-        [TopicName(**label) for label in record["labels"]],
-    )
+    topics = [StudyTopic(**topic) for topic in record["topics"]]
+    labels = [TopicName(**label) for label in record["labels"]]
     return Design(**record | {"topics": topics, "labels": labels})
 
 
-class Link(Record):
+class Link(Numbered, Record):
     """A way into a study. `kind` is shared, personal (for the rater in `name`) or analyst."""
 
     __tablename__ = "links"
-    __table_args__ = ({"sqlite_autoincrement": True},)
 
-    id: Mapped[int] = mapped_column(primary_key=True)
     study_id: Mapped[int] = mapped_column(ForeignKey("studies.id", ondelete="CASCADE"), index=True)
     token: Mapped[str] = mapped_column(default=new_token, index=True, unique=True)
     kind: Mapped[str]
@@ -302,31 +298,23 @@ class Link(Record):
     revoked: Mapped[bool] = mapped_column(default=False)
 
 
-class Rater(Record):
+class Rater(Numbered, Record):
     """One person's survey. `device` is the cookie that tells apart the raters of a shared link."""
 
     __tablename__ = "raters"
-    __table_args__ = (
-        Index("ix_raters_device", "link_id", "device"),
-        {"sqlite_autoincrement": True},
-    )
+    __table_args__ = (Index("ix_raters_device", "link_id", "device"), _NEVER_REUSED)
 
-    id: Mapped[int] = mapped_column(primary_key=True)
     link_id: Mapped[int] = mapped_column(ForeignKey("links.id", ondelete="CASCADE"), index=True)
     device: Mapped[str]
     excluded: Mapped[bool] = mapped_column(default=False, server_default="0")
 
 
-class Answer(Record):
+class Answer(Numbered, Record):
     """A label that was dealt to a rater, and its rating once it has one. They are shown in the order of their ids."""
 
     __tablename__ = "answers"
-    __table_args__ = (
-        Index("ix_answers_open", "created_at", sqlite_where=text("rating IS NULL")),
-        {"sqlite_autoincrement": True},
-    )
+    __table_args__ = (Index("ix_answers_open", "created_at", sqlite_where=text("rating IS NULL")), _NEVER_REUSED)
 
-    id: Mapped[int] = mapped_column(primary_key=True)
     rater_id: Mapped[int] = mapped_column(ForeignKey("raters.id", ondelete="CASCADE"), index=True)
     question: Mapped[int]
     topic_id: Mapped[str]
@@ -346,13 +334,11 @@ class Tally(Record):
     ratings: Mapped[int]
 
 
-class Job(InProject, Record):
+class Job(Numbered, InProject, Record):
     """A task for the worker. `state` goes from queued to running, then to done, failed or cancelled."""
 
     __tablename__ = "jobs"
-    __table_args__ = ({"sqlite_autoincrement": True},)
 
-    id: Mapped[int] = mapped_column(primary_key=True)
     kind: Mapped[str]
     arguments: Mapped[dict[str, Any]]
     state: Mapped[str] = mapped_column(default="queued")
