@@ -3,7 +3,7 @@
 import argparse
 from importlib.metadata import version
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from seedtopics.discovery.topics import INPUTS
 from seedtopics.naming.names import DATASETS
@@ -19,82 +19,23 @@ class _Parser(argparse.ArgumentParser):
 
 
 def build_parser() -> argparse.ArgumentParser:
-    tag_example = "seedtopics tag reviews.csv --codebook codebook.csv --out tagged.csv"
     parser = _Parser(
         prog="seedtopics",
         description="Tag reviews and survey answers with your own topics, from a few seed words.",
-        epilog=f"example:\n  {tag_example}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        **_with_example("tag"),
     )
     parser.add_argument("--version", action="version", version=f"seedtopics {version('seedtopics')}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-
-    def command(name: str, summary: str, example: str, module: str = "tagging") -> argparse.ArgumentParser:
-        parser = commands.add_parser(
-            name,
-            help=summary,
-            description=summary.replace("%%", "%"),
-            epilog=f"example:\n  {example}",
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
-        parser.set_defaults(module=module)
-        return parser
-
-    _app_options(command("app", "Open the app in a browser.", "seedtopics app --port 8600", "serving"))
-    _password_options(command("password", "Set the analyst's password for the app.", "seedtopics password", "serving"))
-    _tag_options(command("tag", "Fit a model to a file's texts, and tag them.", tag_example))
-    _apply_options(
-        command("apply", "Tag a file with a saved model.", "seedtopics apply model/ april.csv --out april-tagged.csv")
-    )
-    _evaluate_options(
-        command(
-            "evaluate",
-            "Measure a tagged file against a column of labels.",
-            "seedtopics evaluate tagged.csv --labels-column labels --where split=test",
-            "measuring",
-        )
-    )
-    _shares_options(
-        command(
-            "shares",
-            "Estimate each topic's share, corrected by random checks, with a 95%% interval.",
-            "seedtopics shares tagged.csv --checks checks.csv --out shares.csv",
-            "measuring",
-        )
-    )
-    _questions_options(
-        command(
-            "questions",
-            "Choose the yes-or-no questions that would teach the tagger most, as a checks file to fill in.",
-            "seedtopics questions tagged.csv --per-topic 10 --out round1.csv",
-            "measuring",
-        )
-    )
-    _report_options(
-        command(
-            "report",
-            "Report on a tagged file: what costs most, where it differs and what is changing.",
-            "seedtopics report tagged.csv --rating-column stars --by branch --out report.pptx",
-            "reporting",
-        )
-    )
-    discover_example = "seedtopics discover reviews.csv --topics 20 --codebook-out codebook.csv"
-    _discover_options(
-        command("discover", "Draft a codebook from a file's texts, or find topics by LDA.", discover_example, "naming")
-    )
-    label_example = "seedtopics label topics.csv --texts reviews.csv --out labels.csv"
-    _label_options(command("label", "Rank names for topics, by each method.", label_example, "naming"))
-    training_example = "seedtopics train-labeller topics.csv --texts reviews.csv --out labeller/"
-    _training_options(command("train-labeller", "Train BART-TL to name topics.", training_example, "naming"))
-    scoring_example = "seedtopics score-labels labels.csv --ratings ratings.csv --out scores.csv"
-    _scoring_options(
-        command("score-labels", "Score each method's names by people's ratings.", scoring_example, "naming")
-    )
-    export_example = 'seedtopics export-project "Spring survey" --out spring.zip'
-    _export_options(command("export-project", "Write a project to one archive.", export_example, "projects"))
-    import_example = "seedtopics import-project spring.zip"
-    _import_options(command("import-project", "Add the project in an archive.", import_example, "projects"))
+    for name, (module, add_options, summary) in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary.replace("%", "%%"), description=summary, **_with_example(name))
+        command.set_defaults(module=module)
+        add_options(command)
     return parser
+
+
+def _with_example(name: str) -> dict[str, Any]:
+    epilog = f"example:\n  seedtopics {name} {_EXAMPLES[name]}".rstrip()
+    return {"epilog": epilog, "formatter_class": argparse.RawDescriptionHelpFormatter}
 
 
 def _export_options(parser: argparse.ArgumentParser) -> None:
@@ -306,3 +247,50 @@ def _naming_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoder", metavar="NAME_OR_DIR", help="a Hugging Face name or a folder")
     parser.add_argument("--entailment-model", metavar="NAME_OR_DIR", help="likewise")
     _reading_options(parser)
+
+
+# For each command: the module that carries it out, what adds its options, and its summary.
+_COMMANDS = {
+    "app": ("serving", _app_options, "Open the app in a browser."),
+    "password": ("serving", _password_options, "Set the analyst's password for the app."),
+    "tag": ("tagging", _tag_options, "Fit a model to a file's texts, and tag them."),
+    "apply": ("tagging", _apply_options, "Tag a file with a saved model."),
+    "evaluate": ("measuring", _evaluate_options, "Measure a tagged file against a column of labels."),
+    "shares": (
+        "measuring",
+        _shares_options,
+        "Estimate each topic's share, corrected by random checks, with a 95% interval.",
+    ),
+    "questions": (
+        "measuring",
+        _questions_options,
+        "Choose the yes-or-no questions that would teach the tagger most, as a checks file to fill in.",
+    ),
+    "report": (
+        "reporting",
+        _report_options,
+        "Report on a tagged file: what costs most, where it differs and what is changing.",
+    ),
+    "discover": ("naming", _discover_options, "Draft a codebook from a file's texts, or find topics by LDA."),
+    "label": ("naming", _label_options, "Rank names for topics, by each method."),
+    "train-labeller": ("naming", _training_options, "Train BART-TL to name topics."),
+    "score-labels": ("naming", _scoring_options, "Score each method's names by people's ratings."),
+    "export-project": ("projects", _export_options, "Write a project to one archive."),
+    "import-project": ("projects", _import_options, "Add the project in an archive."),
+}
+_EXAMPLES = {
+    "app": "--port 8600",
+    "password": "",
+    "tag": "reviews.csv --codebook codebook.csv --out tagged.csv",
+    "apply": "model/ april.csv --out april-tagged.csv",
+    "evaluate": "tagged.csv --labels-column labels --where split=test",
+    "shares": "tagged.csv --checks checks.csv --out shares.csv",
+    "questions": "tagged.csv --per-topic 10 --out round1.csv",
+    "report": "tagged.csv --rating-column stars --by branch --out report.pptx",
+    "discover": "reviews.csv --topics 20 --codebook-out codebook.csv",
+    "label": "topics.csv --texts reviews.csv --out labels.csv",
+    "train-labeller": "topics.csv --texts reviews.csv --out labeller/",
+    "score-labels": "labels.csv --ratings ratings.csv --out scores.csv",
+    "export-project": '"Spring survey" --out spring.zip',
+    "import-project": "spring.zip",
+}

@@ -1,9 +1,13 @@
-"""What the commands ask of their input and output files."""
+"""The commands' input and output files. A place is tried before the work, and another is found if it fails after."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import fields
+from functools import partial
+from itertools import count
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
 import pandas as pd
@@ -11,12 +15,13 @@ import pandas as pd
 from seedtopics.analysis.findings.breakdowns import BLANK_VALUE, by_value
 from seedtopics.analysis.tagged_file import input_columns
 from seedtopics.analysis.variables import value_key
-from seedtopics.cli.delivery import check_writable
 from seedtopics.cli.terminal import note
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
+from seedtopics.folders import home_folder
 from seedtopics.tables.cells import name_key
 from seedtopics.tables.columns import guess_text_column, joined_texts
+from seedtopics.tables.export import write_tables
 from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES
 from seedtopics.tables.joining import without_prefix
 from seedtopics.tables.overrides import Overrides
@@ -71,7 +76,7 @@ def read_tagged(options: Namespace, column: str | None = None) -> tuple[Table, p
 
 def tagged_text_columns(table: Table, results: pd.DataFrame, names: Sequence[str]) -> list[str]:
     given = results[input_columns(results)]
-    return text_columns(table if names else Table(given, list(given.columns)), names)
+    return text_columns(table if names else Table.of(given), names)
 
 
 def texts_in(table: Table, columns: Sequence[str]) -> list[str]:
@@ -105,14 +110,48 @@ def wanted_rows(table: Table, conditions: Sequence[str]) -> np.ndarray:
     return passed
 
 
-def check_output(out: Path, *inputs: Path) -> None:
-    """Refuse before the work, not after it."""
+def check_output(out: Path, *inputs: Path | None) -> None:
+    """Refuse a bad --out before the work, not after it. An input that was not given is None."""
+    taken = {path.resolve() for path in inputs if path}
     if out.is_dir():
         raise SeedtopicsError(f"“{out}” is a folder; give --out a file's name.")
-    if out.resolve() in [path.resolve() for path in inputs]:
+    if out.resolve() in taken:
         raise SeedtopicsError(f"“{out}” is also an input, which would be overwritten; give --out another name.")
-    if out.suffix.lower() in PARQUET_SUFFIXES and set(out.resolve().parents) & {path.resolve() for path in inputs}:
+    if out.suffix.lower() in PARQUET_SUFFIXES and set(out.resolve().parents) & taken:
         raise SeedtopicsError(f"“{out}” is in the input's folder, and would be read as input; give --out another.")
     if out.suffix.lower() in {*WORKBOOK_SUFFIXES, *JSON_SUFFIXES, ".tsv", ".zsav"} - {".xlsx"}:
         raise SeedtopicsError(f"Cannot write a {out.suffix} file; end --out in .csv, .xlsx, .sav or .parquet.")
     check_writable(out)
+
+
+def check_writable(path: Path) -> None:
+    """It leaves nothing behind. On Windows, a file that Excel has open cannot be opened for writing."""
+    try:
+        if path.exists():
+            path.open("rb+").close()
+        TemporaryFile(dir=next(folder for folder in path.resolve().parents if folder.exists())).close()
+    except OSError as error:
+        raise SeedtopicsError(
+            f"{_refusal(path, error)}; close it if it is open in Excel or another program, or choose another place."
+        ) from error
+
+
+def deliver(path: Path, write: Callable[[Path], object]) -> None:
+    """If the place has become unwritable, the result goes beside it or into the home folder; the error says where."""
+    try:
+        write(path)
+    except OSError as error:
+        for folder in (path.parent, home_folder() / "rescued"):
+            with suppress(OSError):
+                names = (folder / f"{path.stem} ({number}){path.suffix}" for number in count(2))
+                write(spare := next(name for name in names if not name.exists()))
+                raise SeedtopicsError(f"{_refusal(path, error)}, so the result is in “{spare}” instead.") from error
+        raise
+
+
+def deliver_table(path: Path, table: Table) -> None:
+    deliver(path, partial(write_tables, [table]))
+
+
+def _refusal(path: Path, error: OSError) -> str:
+    return f"Could not use “{path}” ({error.strerror or error})"

@@ -7,15 +7,21 @@ from dataclasses import replace
 from seedtopics.analysis.tagged_file import checked_columns, choose_questions, evaluate_table, tagged_topics
 from seedtopics.checks.answers import AUDIT, in_queue
 from seedtopics.checks.file import ChecksFile, describe_strangers, questions_table, read_checks
-from seedtopics.cli.delivery import deliver
-from seedtopics.cli.files import check_output, note_namesakes, read_tagged, tagged_text_columns, texts_in, wanted_rows
+from seedtopics.cli.files import (
+    check_output,
+    deliver_table,
+    note_namesakes,
+    read_tagged,
+    tagged_text_columns,
+    texts_in,
+    wanted_rows,
+)
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
 from seedtopics.rows.from_file import scored_rows
 from seedtopics.rows.shares import share_table
 from seedtopics.rows.source_file import SourceFile
 from seedtopics.tables.columns import ColumnRoles, find_column, require_column
-from seedtopics.tables.export import write_tables
 from seedtopics.tables.reader import Table
 from seedtopics.text.corpus import text_keys
 
@@ -26,8 +32,7 @@ def evaluate(options: Namespace) -> None:
     labels = find_column(frame, [options.labels_column]) or require_column(frame, table.column(options.labels_column))
     note_namesakes(table, labels)
     result = evaluate_table(frame, labels, options.skip_blank)
-    for message in result.notes:
-        note(message)
+    note(*result.notes)
     print(result.scores.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
     print(f"\nRows measured: {result.rows}")
     for name, value in result.overall.items():
@@ -44,23 +49,21 @@ def shares(options: Namespace) -> None:
     text, *more = checked_columns(frame, audited, list(map(table.column, options.text_column)))
     file = SourceFile(options.tagged.name, table, ColumnRoles(text, more_text=more))
     result, notes = share_table(scored_rows(file, frame, codebook), read.checks, weight)
-    for message in [*table.notes, *read.notes, *notes]:
-        note(message)
-    deliver(options.out, lambda path: write_tables([Table(result, list(result.columns))], path))
+    note(*table.notes, *read.notes, *notes)
+    deliver_table(options.out, Table.of(result))
     print(result.to_string(index=False, float_format="{:.1%}".format))
 
 
 def questions(options: Namespace) -> None:
     if options.per_topic < 1:
         raise SeedtopicsError("--per-topic must be 1 or more; ten make a good round.")
-    check_output(options.out, *filter(None, [options.tagged, options.checks]))
+    check_output(options.out, options.tagged, options.checks)
     table, frame = read_tagged(options)
     codebook, texts = tagged_topics(frame), texts_in(table, tagged_text_columns(table, frame, options.text_column))
     read = read_checks(options.checks, codebook) if options.checks else ChecksFile([], [])
-    for message in [*table.notes, *read.notes, *describe_strangers(read.checks, text_keys(texts))]:
-        note(message)
+    note(*table.notes, *read.notes, *describe_strangers(read.checks, text_keys(texts)))
     chosen = choose_questions(frame, texts, codebook, read.checks, options.per_topic)
-    deliver(options.out, lambda path: write_tables([questions_table(chosen)], path))
+    deliver_table(options.out, questions_table(chosen))
     print(
         f"Wrote {len(chosen):,} questions to {options.out}. Under labels, write yes where the text has the topic in "
         "checked_topics. Then give all your answers, in one file, to “tag --checks”."

@@ -1,14 +1,22 @@
 """The commands that find topics, name them, and score the names."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from seedtopics.cache import Cache
-from seedtopics.cli.delivery import check_writable, deliver
-from seedtopics.cli.files import check_output, open_texts, text_columns, texts_in, wanted_rows
+from seedtopics.cli.files import (
+    check_output,
+    check_writable,
+    deliver_table,
+    open_texts,
+    text_columns,
+    texts_in,
+    wanted_rows,
+)
 from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.discovery.draft import capitalised
@@ -22,14 +30,11 @@ from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import OnProgress
 from seedtopics.study.files import names_frame, parse_names, parse_ratings, scores_table
 from seedtopics.study.scoring import method_scores, screen
-from seedtopics.tables.export import write_tables
 from seedtopics.tables.reader import Table, existing
 from seedtopics.tagging.settings import Settings
 from seedtopics.text.sample import TextSample
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from seedtopics.naming.namer import Namer
 
 
@@ -37,7 +42,7 @@ def discover(options: Namespace) -> None:
     if not (outputs := list(filter(None, [options.out, options.codebook_out]))):
         raise SeedtopicsError("Give --codebook-out for a draft codebook, or --out for a table of topics.")
     for place, out in enumerate(outputs):
-        check_output(out, *filter(None, [options.file, options.titles]), *outputs[:place])
+        check_output(out, options.file, options.titles, *outputs[:place])
     settings, titles, texts = _settings(options), _titles(options), _texts(options.file, options, options.where)
     method = options.input or (DRAFT if options.codebook_out else "auto")
     if titles and method == DRAFT:
@@ -50,17 +55,16 @@ def discover(options: Namespace) -> None:
             options.topics, options.seed, Codebook([])
         )
     kept, names = found.kept, top_names(labels)
-    for message in found.notes:
-        note(message)
+    note(*found.notes)
     for topic in found.aside:
         coherence = "unavailable" if topic.coherence is None else f"{topic.coherence:.3f}, under {LEAST_COHERENCE:.2f}"
         note(f"Set aside, with coherence {coherence}. {names[topic.id]}: {' '.join(topic.terms[:8])}")
     if options.out:
-        deliver(options.out, lambda path: write_tables([topics_table(kept, names)], path))
+        deliver_table(options.out, topics_table(kept, names))
     if options.codebook_out:
         by_lda = (Topic(capitalised(names[topic.id]), topic.distinctive) for topic in kept)
         frame = Codebook((topic.topic() for topic in found.draft.kept) if found.draft else by_lda).to_frame()
-        deliver(options.codebook_out, lambda path: write_tables([Table(frame, list(frame.columns))], path))
+        deliver_table(options.codebook_out, Table.of(frame))
     for topic in kept:
         print(f"{topic.id:>3} {topic.size:4.0%}  {names[topic.id]}: {' '.join(topic.terms[:8])}")
     if found.draft:
@@ -69,9 +73,7 @@ def discover(options: Namespace) -> None:
 
 
 def label(options: Namespace) -> None:
-    check_output(
-        options.out, *filter(None, [options.topics, options.texts, options.candidates, options.titles, options.ranker])
-    )
+    check_output(options.out, options.topics, options.texts, options.candidates, options.titles, options.ranker)
     settings, topics = _settings(options), parse_topics(existing(options.topics), options.topics.name)
     if options.candidates:
         given = parse_candidates(existing(options.candidates), options.candidates.name, {topic.id for topic in topics})
@@ -91,7 +93,7 @@ def label(options: Namespace) -> None:
             labels = namer.retrieved()
             if generator:
                 labels += namer.generated(generator.generate(topics, bars), generator.method, generator.trained_on)
-    deliver(options.out, lambda path: write_tables([names_table(labels)], path))
+    deliver_table(options.out, names_table(labels))
     print(
         f"Wrote {len(labels):,} labels to {options.out}, by {', '.join(dict.fromkeys(name.method for name in labels))}."
     )
@@ -123,7 +125,7 @@ def score_labels(options: Namespace) -> None:
     labels = names_frame(parse_names(existing(options.labels), options.labels.name))
     screened = screen(parse_ratings(existing(options.ratings), options.ratings.name))
     scores = method_scores(labels, screened.means)
-    deliver(options.out, lambda path: write_tables([scores_table(scores)], path))
+    deliver_table(options.out, scores_table(scores))
     print(scores.to_string(index=False, float_format="{:.2f}".format, na_rep="-"))
     print(
         f"\nDropped {screened.dropped_raters} of {screened.raters} raters for their distractors, and then "
@@ -150,16 +152,15 @@ def _sample(options: Namespace, settings: Settings) -> TextSample | None:
     return TextSample(_texts(options.texts, options), settings.language) if options.texts else None
 
 
-def _texts(path: Path, options: Namespace, conditions: "Sequence[str]" = ()) -> list[str]:
+def _texts(path: Path, options: Namespace, conditions: Sequence[str] = ()) -> list[str]:
     table = open_texts(path, options).read()
     texts = texts_in(table, text_columns(table, options.text_column))
-    for message in table.notes:
-        note(message)
+    note(*table.notes)
     return [text if passes else "" for text, passes in zip(texts, wanted_rows(table, conditions).tolist(), strict=True)]
 
 
 def _namer(
-    topics: "Sequence[TopicTerms]",
+    topics: Sequence[TopicTerms],
     settings: Settings,
     sample: TextSample | None,
     titles: dict[str, float],

@@ -10,8 +10,7 @@ from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.analysis.tagged_file import checked_columns
 from seedtopics.checks.answers import AUDIT, in_queue
 from seedtopics.checks.file import ChecksFile, read_checks
-from seedtopics.cli.delivery import deliver
-from seedtopics.cli.files import check_output, codebook_notes, read_tagged, tagged_text_columns, wanted_values
+from seedtopics.cli.files import check_output, codebook_notes, deliver, read_tagged, tagged_text_columns, wanted_values
 from seedtopics.cli.terminal import note
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
@@ -39,11 +38,11 @@ def report(options: Namespace) -> None:
         raise SeedtopicsError(
             f"Cannot write a report as “{options.out.name}”; end --out in one of {', '.join(FORMATS)}."
         )
-    check_output(options.out, *filter(None, [options.tagged, options.codebook, options.checks]))
+    check_output(options.out, options.tagged, options.codebook, options.checks)
     table, results = read_tagged(options)
     given = Codebook.read(options.codebook) if options.codebook else None
-    for message in codebook_notes(given) if given else ():
-        note(message)
+    if given:
+        note(*codebook_notes(given))
     codebook = described_topics(results, given)
     read = read_checks(options.checks, codebook) if options.checks else ChecksFile([], [])
     if audited := [check.key for check in in_queue(read.checks, AUDIT)]:
@@ -73,8 +72,7 @@ def report(options: Namespace) -> None:
     deliver(options.out, write)
     if strangers := [topic.name for topic in codebook if given and topic.id not in given.ids]:
         note(f"The codebook lacks {quoted(strangers[:_MOST_NAMED])}, which so have no group.")
-    for message in filter(None, [*table.notes, *read.notes, *rows.notes, made.summary.filter, *made.summary.caveats]):
-        note(message)
+    note(*filter(None, [*table.notes, *read.notes, *rows.notes, made.summary.filter, *made.summary.caveats]))
     print(f"Wrote a report on {findings.base.size:,} texts to {options.out}.")
 
 

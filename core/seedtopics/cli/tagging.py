@@ -11,8 +11,15 @@ from pathlib import Path
 from seedtopics.analysis.seeds import doubt_seeds
 from seedtopics.checks.answers import Check
 from seedtopics.checks.file import describe_strangers, read_checks
-from seedtopics.cli.delivery import check_writable, deliver
-from seedtopics.cli.files import check_output, codebook_notes, open_texts, text_columns, texts_in
+from seedtopics.cli.files import (
+    check_output,
+    check_writable,
+    codebook_notes,
+    deliver,
+    open_texts,
+    text_columns,
+    texts_in,
+)
 from seedtopics.cli.terminal import note, progress_bars
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
@@ -59,7 +66,7 @@ def tag(options: Namespace) -> None:
     typed = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
     in_file = read_settings_file(options.settings) if options.settings else {}
     settings = Settings.checked(**in_file | {name: value for name, value in typed.items() if value is not None})
-    check_output(options.out, *filter(None, [options.file, options.codebook, options.settings, options.checks]))
+    check_output(options.out, options.file, options.codebook, options.settings, options.checks)
     if options.save_model:
         _check_model_folder(options.save_model, options.out)
     codebook, given = Codebook.read(options.codebook), _Input(options)
@@ -67,8 +74,7 @@ def tag(options: Namespace) -> None:
     texts = texts_in(table, given.columns) if table else sample_texts(given.texts(), SAMPLED_TEXTS)
     read = [*codebook_notes(codebook), *given.reader.notes]
     sampled = [] if table else [f"Fitting on a sample of {len(texts):,} of the {given.rows:,} texts, then tagging all."]
-    for message in [*read, *settings.notes(), *sampled, *_advice(codebook, texts, settings)]:
-        note(message)
+    note(*read, *settings.notes(), *sampled, *_advice(codebook, texts, settings))
     checks = _checks(options.checks, codebook, chain.from_iterable(given.texts())) if options.checks else None
 
     from seedtopics.tagging.tagger import Tagger
@@ -110,8 +116,7 @@ def _save_model(save: Callable[[Path], None], folder: Path) -> bool:
 def apply(options: Namespace) -> None:
     check_output(options.out, options.file)
     files, given = ModelFiles.read(options.model, options.encoder, options.entailment_model), _Input(options)
-    for message in given.reader.notes:
-        note(message)
+    note(*given.reader.notes)
     _apply(files, given, options, options.cluster)
 
 
@@ -150,6 +155,5 @@ def _advice(codebook: Codebook, texts: Iterable[str], settings: Settings) -> lis
 
 def _checks(path: Path, codebook: Codebook, texts: Iterable[str]) -> list[Check]:
     read = read_checks(path, codebook)
-    for message in [*read.notes, *describe_strangers(read.checks, text_keys(texts))]:
-        note(message)
+    note(*read.notes, *describe_strangers(read.checks, text_keys(texts)))
     return read.checks

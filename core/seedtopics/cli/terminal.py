@@ -11,8 +11,9 @@ from seedtopics.progress import OnProgress, Progress
 _BAR = "{desc}: {percentage:3.0f}%|{bar:24}| {remaining} left"
 
 
-def note(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
+def note(*messages: str) -> None:
+    for message in messages:
+        tqdm.write(message, file=sys.stderr)
 
 
 @contextmanager

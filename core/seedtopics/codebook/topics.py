@@ -169,8 +169,7 @@ class Codebook:
         from seedtopics.tables.export import write_table_bytes
         from seedtopics.tables.reader import Table
 
-        frame = self.to_frame()
-        return write_table_bytes(Table(frame, list(frame.columns)), ".csv")
+        return write_table_bytes(Table.of(self.to_frame()), ".csv")
 
     def to_records(self) -> list[dict[str, Any]]:
         return [asdict(topic) for topic in self.topics]

@@ -102,4 +102,4 @@ class Selection:
         if group := next((role.group for role in roles if role.group), None):
             columns["Group"] = group_names(self.rows.column(group)).iloc[rows].to_numpy()
         frame = pd.DataFrame(columns | ({"Filter": self.described} if self.described else {}))
-        return Table(frame.astype("str").fillna(""), list(frame.columns))
+        return Table.of(frame.astype("str").fillna(""))

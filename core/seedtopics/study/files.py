@@ -80,7 +80,7 @@ def ratings_table(ratings: pd.DataFrame) -> Table:
 
 
 def scores_table(scores: pd.DataFrame) -> Table:
-    return Table(scores.round(6).astype(object).fillna(""), list(scores.columns))
+    return Table.of(scores.round(6).astype(object).fillna(""))
 
 
 def _tidied(frame: pd.DataFrame, whose: str, name: str) -> pd.DataFrame:

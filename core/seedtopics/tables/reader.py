@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import pandas as pd
 import pyarrow as pa
@@ -52,6 +52,10 @@ class Table:
     typed: pa.Table | None = None
     infos: Sequence[ColumnInfo] = ()
     aliases: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> Self:
+        return cls(frame, list(frame.columns))
 
     @property
     def all_infos(self) -> list[ColumnInfo]:

@@ -125,5 +125,4 @@ def codebook_table(workspace: Workspace, questions: Sequence[CodedQuestion]) -> 
         columns = [f"{question.prefix} {HAS_PREFIX}{name}".lstrip() for name in codebook.names]
         frames.append(codebook.to_frame().assign(question=question.prefix, column=columns))
     frame = pd.concat(frames, ignore_index=True).fillna("")
-    frame = frame if frame["question"].any() else frame.drop(columns="question")
-    return Table(frame, list(frame.columns))
+    return Table.of(frame if frame["question"].any() else frame.drop(columns="question"))
