@@ -25,7 +25,7 @@ from seedtopics.widgets.common.layout import (
 )
 from seedtopics.widgets.common.projects import project_sidebar
 from seedtopics.widgets.common.timing import is_leaving, stamp_route, watch_the_browser, watch_the_work
-from seedtopics.widgets.tune.grid import FOLLOWED_JOBS
+from seedtopics.widgets.tune.tuner import FOLLOWED_JOBS
 
 
 def main() -> None:

@@ -6,10 +6,8 @@ from seedtopics.study.scoring import screen
 from seedtopics.widgets.common.layout import DATA_PAGE, first_go_to
 from seedtopics.widgets.common.projects import current_question
 from seedtopics.widgets.common.state import workspace
-from seedtopics.widgets.study.choice import choose_study
-from seedtopics.widgets.study.drafts import edit_draft, new_study_form
-from seedtopics.widgets.study.links import invitations, study_progress
-from seedtopics.widgets.study.raters import exclusions, rater_table
+from seedtopics.widgets.study.drafts import choose_study, edit_draft, new_study_form
+from seedtopics.widgets.study.raters import exclusions, invitations, rater_table, study_progress
 from seedtopics.widgets.study.results import method_results
 from seedtopics.widgets.study.uses import best_names, ranker_refit
 from seedtopics.workspace.label_studies.studies import list_studies, load_ratings

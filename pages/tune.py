@@ -8,9 +8,7 @@ from seedtopics.widgets.common.measures import choose_truth
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.teaching import teaching_controls
-from seedtopics.widgets.tune.grid import growing_grid
-from seedtopics.widgets.tune.thresholds import threshold_buttons
-from seedtopics.widgets.tune.tuner import take_moves, tuner
+from seedtopics.widgets.tune.tuner import growing_grid, take_moves, threshold_buttons, tuner
 from seedtopics.workspace.checks import list_checks
 
 title_with_glossary("Tune")

@@ -11,9 +11,8 @@ from reporting import figures, report_on, section, slides_of, words_in_files, wo
 from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.checks.answers import TEACHING, Check
 from seedtopics.errors import SeedtopicsError
-from seedtopics.report.formats import report_bytes
+from seedtopics.report.formats import part_html, report_bytes
 from seedtopics.report.origin import Origin
-from seedtopics.report.web_page import part_html
 from seedtopics.rows.audit_frames import likely_frame
 from seedtopics.rows.filters import Filters
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from seedtopics.study.agreement import ordinal_alpha
+from seedtopics.study.scoring import ordinal_alpha
 
 LABELS = """topic_id,rank,label,method
 1,2,Beer,a

@@ -6,7 +6,7 @@ from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import Table
 from seedtopics.workspace.files import add_file, list_files
 from seedtopics.workspace.projects import create_project
-from seedtopics.workspace.repeats import find_repeats
+from seedtopics.workspace.waves import find_repeats
 
 ROLES = ColumnRoles("text")
 

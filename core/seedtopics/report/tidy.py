@@ -1,14 +1,12 @@
 """A report's figures as one tidy table, for other programs."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from seedtopics.analysis.intervals import Interval
-from seedtopics.tables.reader import Table
 
 
 class Figure(NamedTuple):
@@ -29,7 +27,3 @@ def figures_of(
     for topic, numbers in zip(topics, np.transpose(interval).tolist(), strict=True):
         if not math.isnan(numbers[0]):
             yield Figure(figure, topic, by, value, int(base), *numbers)
-
-
-def tidy_table(figures: Iterable[Figure]) -> Table:
-    return Table(pd.DataFrame(figures, columns=Figure._fields).round(6), list(Figure._fields))

@@ -1,4 +1,4 @@
-"""Scoring each method's rankings by people's ratings."""
+"""Scoring each method's rankings by people's ratings, and how far the raters agree."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.study.agreement import ordinal_alpha
 from seedtopics.study.design import RATINGS_NEEDED
 
 DEPTHS = (1, 3, 5)
@@ -36,13 +35,10 @@ def is_careless(distractor_ratings: Collection[int]) -> bool:
     return sum(rating >= 1 for rating in distractor_ratings) > _MOST_DISTRACTORS_LIKED * len(distractor_ratings)
 
 
-def careless_raters(ratings: pd.DataFrame) -> list[str]:
-    return [rater for rater, given in ratings[ratings["distractor"]].groupby("rater")["rating"] if is_careless(given)]
-
-
 def screen(ratings: pd.DataFrame) -> Screened:
     """Drop the raters who liked too many distractors, and then the labels that have one rating."""
-    careless = careless_raters(ratings)
+    by_rater = ratings[ratings["distractor"]].groupby("rater")["rating"]
+    careless = [rater for rater, given in by_rater if is_careless(given)]
     kept = ratings[~ratings["distractor"] & ~ratings["rater"].isin(careless)]
     by_label = kept.groupby(LABEL)["rating"]
     enough, counts = by_label.size() >= RATINGS_NEEDED, by_label.value_counts().unstack(fill_value=0).sort_index(axis=1)
@@ -79,3 +75,15 @@ def method_scores(labels: pd.DataFrame, means: pd.Series) -> pd.DataFrame:
 
 def _gain(ratings: np.ndarray) -> float:
     return float((2.0**ratings - 1) @ (1 / np.log2(np.arange(len(ratings)) + 2)))
+
+
+def ordinal_alpha(counts: np.ndarray) -> float:
+    """Krippendorff's α, from how often each unit got each value, as (units, ordered values). NaN if all are alike."""
+    counts = counts[counts.sum(axis=1) > 1]
+    totals = counts.sum(axis=0)
+    # The ordinal distance between two values is that between their mean ranks.
+    ranks = totals.cumsum() - totals / 2
+    distances = (ranks[:, None] - ranks) ** 2
+    observed = (counts.T / (counts.sum(axis=1) - 1) @ counts * distances).sum()
+    expected = totals @ distances @ totals
+    return float(1 - (totals.sum() - 1) * observed / expected) if expected else np.nan

@@ -8,10 +8,9 @@ from seedtopics.checks.answers import TEACHING, Check, named_check
 from seedtopics.workspace.checks import add_checks, frozen_checks, import_checks, list_checks
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.projects import change_settings
-from seedtopics.workspace.runs.rounds import open_round, start_full_round, start_round
+from seedtopics.workspace.runs.rounds import Review, open_round, start_full_round, start_round
 from seedtopics.workspace.runs.starting import start_run, start_teaching
 from seedtopics.workspace.runs.stored import list_runs
-from seedtopics.workspace.views.review import Review
 
 
 def review_of(workspace, project):

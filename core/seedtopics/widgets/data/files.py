@@ -18,9 +18,8 @@ from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import add_file, change_file
 from seedtopics.workspace.questions import list_questions
 from seedtopics.workspace.removal import remove_file
-from seedtopics.workspace.repeats import Repeats, find_repeats
 from seedtopics.workspace.store.schema import DataFile, Project
-from seedtopics.workspace.waves import choices_for, share_choices
+from seedtopics.workspace.waves import Repeats, choices_for, find_repeats, share_choices
 
 _JUST_ADDED = "just added a file"
 

@@ -1,6 +1,9 @@
 """A page of tagged texts at a time, whose tags can be corrected, one by one or in bulk, and explained."""
 
+import html
 import math
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import compress
@@ -8,18 +11,22 @@ from itertools import compress
 import numpy as np
 import streamlit as st
 
+from seedtopics.checks.answers import UNCHECKED
+from seedtopics.codebook.no_topic import no_topic_label
 from seedtopics.hashing import content_hash
+from seedtopics.plots.style import NO_TOPIC_COLOUR
 from seedtopics.rows.selection import ORDERS, Selection
 from seedtopics.tables.export import write_table_bytes
+from seedtopics.text.markup import readable
 from seedtopics.widgets.common.corrections import fix_tags
-from seedtopics.widgets.common.layout import counted, literal
+from seedtopics.widgets.common.layout import chip, counted, literal
 from seedtopics.widgets.common.state import kept_until, topic_colours
 from seedtopics.widgets.explore.bulk import bulk_controls
 from seedtopics.widgets.explore.explanation import explain_row
-from seedtopics.widgets.explore.markup import counts_html, text_html
 from seedtopics.workspace.runs.results import RunResult
 
 _ROWS_A_PAGE = 12
+_COUNTS_SHOWN = 8
 
 
 def browse_texts(result: RunResult, selection: Selection) -> None:
@@ -51,7 +58,7 @@ def text_list(result: RunResult, selection: Selection, rows: np.ndarray, name: s
     # Ticks outlive a change of page or order, but not of the rows that are listed.
     listed = content_hash(result.run.id, np.sort(rows))
     ticked = kept_until(f"{name} ticks", listed, set[int]())
-    st.html(counts_html(selection, rows, colours))
+    st.html(_counts_html(selection, rows, colours))
     with st.container():
         if (selection.tagged != result.tags.tagged).any():
             st.caption("These counts follow your checks at once, so they differ from those on Topics.")
@@ -71,7 +78,7 @@ def text_list(result: RunResult, selection: Selection, rows: np.ndarray, name: s
         with box.container(horizontal=True, wrap=False, gap="xsmall"):
             key, flip = f"{name} tick {row} {listed}", partial(ticked.symmetric_difference_update, {row})
             st.checkbox("Tick", row in ticked, key, on_change=flip, label_visibility="collapsed")
-            st.html(text_html(selection, row, colours))
+            st.html(_text_html(selection, row, colours))
             with st.container(width=64, gap=None):
                 explains = st.button("Why?", f"{name} why {row}", type="tertiary")
                 corrects = st.button("Correct", f"{name} correct {row}", type="tertiary")
@@ -86,3 +93,35 @@ def _page(pages: int, key: str) -> int:
     if st.session_state.get(key, 1) > pages:
         st.session_state[key] = pages
     return st.pagination(pages, key=key)
+
+
+def _counts_html(selection: Selection, rows: np.ndarray, colours: Mapping[str, str]) -> str:
+    codebook, tagged = selection.rows.tags.codebook, selection.tagged[rows]
+    counts = [(count, t.name, colours[t.id]) for count, t in zip(tagged.sum(axis=0).tolist(), codebook, strict=True)]
+    counts.append((int((~tagged.any(axis=1)).sum()), no_topic_label(codebook.names), NO_TOPIC_COLOUR))
+    ranked = sorted((each for each in counts if each[0]), key=lambda each: -each[0])
+    chips = [f"<span>{chip(name, colour)}<b>{count:,}</b></span>" for count, name, colour in ranked]
+    rest = chips[_COUNTS_SHOWN:]
+    more = f"<details><summary>{len(rest)} more</summary>{' '.join(rest)}</details>" if rest else ""
+    return f'<div class="counts">{" ".join(chips[:_COUNTS_SHOWN])} {more}</div>'
+
+
+def _text_html(selection: Selection, row: int, colours: Mapping[str, str]) -> str:
+    """Return a text beside its tags, grouped by evidence. The topic that it is scored for is shown even if missing."""
+    tags = selection.rows.tags
+    text, has = readable(selection.rows.texts[row]), selection.tagged[row]
+    columns = sorted(np.flatnonzero(has).tolist(), key=lambda column: -tags.scores[row, column])
+    by_evidence = defaultdict[str, list[str]](list)
+    for column in dict.fromkeys([int(selection.columns[row]), *columns]):
+        topic, is_checked = tags.codebook.topics[column], selection.answers[row, column] != UNCHECKED
+        name = chip(topic.name, colours[topic.id]) if has[column] else f"<i>Not tagged {html.escape(topic.name)}</i> "
+        score = f"<small>{tags.scores[row, column]:.2f}{', checked' if is_checked else ''}</small>"
+        by_evidence[tags.best_sentence(row, column)].append(f"<span>{name}{score}</span>")
+    earned, whole = "", " ".join(text.split())
+    for evidence, names in by_evidence.items():
+        quoted = "" if evidence in ("", whole) else f'<q dir="auto">{html.escape(evidence)}</q>'
+        earned += f"<li>{' '.join(names)}{quoted}</li>"
+    return (
+        f'<div class="listed"><div><p dir="auto">{html.escape(text.strip())}</p>'
+        f"<small>{html.escape(selection.rows.context(row))}</small></div><ul>{earned}</ul></div>"
+    )

@@ -1,18 +1,28 @@
-"""A report on the page, and its downloads."""
+"""A report on the page: its downloads, and the analyst's comments, order of sections and choice of quotes."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
 
+from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.plots.findings import figure_of
 from seedtopics.report.document import Report
 from seedtopics.report.findings import Findings
-from seedtopics.report.formats import FORMATS, report_bytes
-from seedtopics.report.web_page import part_html
+from seedtopics.report.formats import FORMATS, part_html, report_bytes
+from seedtopics.report.sections.drivers import Drivers
+from seedtopics.report.sections.quotes import Quotes, quoted_topics
 from seedtopics.widgets.common.charts import show_chart
 from seedtopics.widgets.common.layout import CHECK_PAGE, REVIEW_PAGE
-from seedtopics.widgets.report.editing import add_sections, edit_button
+from seedtopics.widgets.common.state import workspace
+from seedtopics.workspace.projects import edit_report, get_project
+
+_LONGEST_COMMENT = 2000
+
+Edit = Callable[[ReportEdits], ReportEdits]
 
 
 def downloads(report: Report) -> None:
@@ -40,10 +50,63 @@ def show_report(report: Report, findings: Findings, question_id: str) -> None:
             for number, chart in enumerate(section.charts):
                 show_chart(figure_of(chart), f"chart {section.key} {number}", question_id, chart.opens)
             st.html(part_html("below", section, review))
-    add_sections(report, question_id)
+    with st.container(horizontal=True):
+        for section in report.left_out:
+            if st.button(f"Add “{section.title}”", icon=":material/add:"):
+                _save(question_id, partial(ReportEdits.with_section, key=section.key))
 
 
 def _heading(title: str, key: str, report: Report, findings: Findings, question_id: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.header(title, anchor=False)
-        edit_button(title, key, report, findings, question_id)
+        if st.button("Edit", f"edit {key}", icon=":material/edit:", type="tertiary"):
+            st.dialog(title, width="medium", on_dismiss="rerun")(_edit)(key, report, findings, question_id)
+
+
+def _edit(key: str, report: Report, findings: Findings, question_id: str) -> None:
+    shown = [section.key for section in report.sections[:-1]]
+    if key == "quotes":
+        _choose_quotes(replace(findings, edits=get_project(workspace(), question_id).report_edits), question_id)
+    with st.form(f"comment {key}", border=False):
+        label = "Your comment, for the page and the files"
+        comment = st.text_area(label, findings.edits.comments.get(key, ""), max_chars=_LONGEST_COMMENT).strip()
+
+        def button(label: str, edit: Edit, **look: Any) -> None:
+            if st.form_submit_button(label, **look):
+                _save(question_id, lambda edits: edit(replace(edits, comments=edits.comments | {key: comment})))
+
+        with st.container(horizontal=True):
+            button("Save", lambda edits: edits, type="primary")
+            if key in shown:
+                place = shown.index(key)
+                button("Move up", lambda edits: edits.exchanging(key, shown[place - 1]), disabled=key == shown[0])
+                button("Move down", lambda edits: edits.exchanging(key, shown[place + 1]), disabled=key == shown[-1])
+                button("Leave out", lambda edits: edits.without_section(key))
+
+
+def _save(question_id: str, edit: Edit) -> None:
+    edit_report(workspace(), question_id, edit)
+    st.rerun()
+
+
+def _choose_quotes(findings: Findings, question_id: str) -> None:
+    codebook = findings.tags.codebook
+    shown = quoted_topics(Drivers(findings))
+    columns = {codebook.ids[column]: column for column in [*shown, *findings.order]}
+    id = st.selectbox("Topic", list(columns), format_func=lambda id: codebook.names[columns[id]], key="quoted topic")
+
+    def button(label: str, key: str, edit: Edit) -> None:
+        st.button(label, f"{label} {key}", on_click=edit_report, args=[workspace(), question_id, edit])
+
+    for text, cell, is_pinned in (quotes := Quotes(findings).of(columns[id])):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(part_html("one_quote", cell))
+            pin = ReportEdits.unpinning if is_pinned else ReportEdits.pinning
+            for label, edit in (("Unpin" if is_pinned else "Pin", pin), ("Swap", ReportEdits.swapping)):
+                button(label, f"{id} {text}", partial(edit, topic_id=id, text=text))
+    if not quotes:
+        st.caption("No text is left that can speak for this topic.")
+    elif columns[id] not in shown:
+        st.caption("Pin a quote to bring this topic into the report.")
+    if findings.edits.swapped.get(id):
+        button("Bring back those swapped out", id, lambda edits: replace(edits, swapped=edits.swapped | {id: []}))

@@ -17,10 +17,9 @@ from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs.fitting import WARMING_JOB, start_warming
 from seedtopics.workspace.runs.results import RunResult
-from seedtopics.workspace.runs.rounds import start_full_round
+from seedtopics.workspace.runs.rounds import Review, start_full_round
 from seedtopics.workspace.runs.starting import is_running
 from seedtopics.workspace.runs.stored import list_runs
-from seedtopics.workspace.views.review import Review
 
 _MODES = {
     "Teach": "Doubtful texts, in rounds of ten",

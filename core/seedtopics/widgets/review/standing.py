@@ -11,9 +11,8 @@ from seedtopics.widgets.common.measures import headline, topic_table
 from seedtopics.widgets.common.settings import set_remembered
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.workspace.projects import get_project
-from seedtopics.workspace.runs.rounds import start_round
+from seedtopics.workspace.runs.rounds import Review, start_round
 from seedtopics.workspace.runs.tuning import topics_with_thresholds, tuned_on
-from seedtopics.workspace.views.review import Review
 
 
 def round_standing(review: Review, column: int, busy: bool) -> None:

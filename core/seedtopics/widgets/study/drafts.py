@@ -1,4 +1,4 @@
-"""Making a label study, up to the moment when it opens."""
+"""Choosing among a project's label studies, and making one, up to the moment when it opens."""
 
 from dataclasses import replace
 
@@ -15,6 +15,7 @@ from seedtopics.widgets.common.uploads import upload_table
 from seedtopics.workspace.discoveries import list_discoveries
 from seedtopics.workspace.files import list_files
 from seedtopics.workspace.label_studies import studies
+from seedtopics.workspace.label_studies.studies import delete_study
 from seedtopics.workspace.projects import remember
 from seedtopics.workspace.store.schema import Project, Study, new_id
 
@@ -37,6 +38,42 @@ _COLUMNS = {
 _ROW_HEIGHT = 160
 _ROWS_IN_VIEW = 20
 _TERMS_IN_A_NAME = 5
+
+
+def choose_study(project: Project, known: list[Study]) -> Study:
+    """Return the study that the analyst picks. `known` has the latest first."""
+    names = {str(study.id): f"{len(known) - place}. {study.name} ({study.state})" for place, study in enumerate(known)}
+    key, own, last = f"study {project.id}", _shown_study_key(project.id), project.preferences.get("study")
+    # Another must never stand in unasked: the click that is on its way was meant for this one.
+    if st.session_state.setdefault(own, last if last in names else next(iter(names))) not in names:
+        st.warning("This study has been deleted.")
+        st.button("Go on without it", type="primary", on_click=st.session_state.pop, args=[own])
+        st.stop()
+    st.session_state[key] = st.session_state[own]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox(
+            "Study",
+            names,
+            format_func=names.__getitem__,
+            key=key,
+            on_change=lambda: _show_study(project, st.session_state[key]),
+            width=460,
+        )
+        study = known[list(names).index(chosen)]
+        if st.button("New study", icon=":material/add:", type="tertiary"):
+            st.dialog("New study", width="large")(new_study_form)(project)
+        if st.button("Delete study", icon=":material/delete:", type="tertiary"):
+            _delete(study)
+    return study
+
+
+@st.dialog("Delete study")
+def _delete(study: Study) -> None:
+    st.markdown(literal(f"This removes “{study.name}” with its links and all its ratings, for good."))
+    if st.button("Delete for good", type="primary"):
+        delete_study(workspace(), study.id)
+        del st.session_state[_shown_study_key(study.project_id)]
+        st.rerun()
 
 
 def new_study_form(project: Project) -> None:
@@ -70,17 +107,17 @@ def _from_files(project: Project, name: str) -> None:
 
 
 def _create(project: Project, name: str, design: Design) -> None:
-    show_study(project, str(studies.create_study(workspace(), project.id, name, design).id))
+    _show_study(project, str(studies.create_study(workspace(), project.id, name, design).id))
     st.rerun()
 
 
-def show_study(project: Project, study_id: str) -> None:
+def _show_study(project: Project, study_id: str) -> None:
     """Show a study in this tab, and in those that are opened later."""
-    st.session_state[shown_study_key(project.id)] = study_id
+    st.session_state[_shown_study_key(project.id)] = study_id
     remember(workspace(), project.id, study=study_id)
 
 
-def shown_study_key(project_id: str) -> str:
+def _shown_study_key(project_id: str) -> str:
     return f"shown study {project_id}"
 
 

@@ -1,33 +1,62 @@
-"""The sliders, figures, plots and table, which the browser redraws by itself, and the moves that come back."""
+"""The Tune page's parts: the grid as it fills, the tuner that the browser redraws, and the moves that come back."""
 
 from functools import partial
 from typing import Any
 
 import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from seedtopics.analysis.accuracy.caveats import caveats
-from seedtopics.analysis.accuracy.thresholds import THRESHOLDS
-from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES
+from seedtopics.analysis.accuracy.estimates import MEASURES
+from seedtopics.analysis.accuracy.thresholds import THRESHOLDS, for_best_f1, for_precision
+from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES, Truth
+from seedtopics.analysis.intervals import Interval
 from seedtopics.errors import SeedtopicsError
+from seedtopics.hashing import content_hash
 from seedtopics.server.scripts import PLOTLY_SCRIPT
+from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.tuning import Tuning
 from seedtopics.widgets.common.components import Inbox
-from seedtopics.widgets.common.layout import counted, showing_errors
+from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.measures import MEANINGS, had_by, means_over
 from seedtopics.widgets.common.quotes import quote
 from seedtopics.widgets.common.settings import GAMMA_WORDS, OMEGA_WORDS
 from seedtopics.widgets.common.state import topic_colours, workspace
-from seedtopics.widgets.tune.figures import figures
 from seedtopics.workspace import queue
-from seedtopics.workspace.runs.grids import GRID_JOB
+from seedtopics.workspace.runs.grids import GRID_JOB, GridStore, start_grid
+from seedtopics.workspace.runs.results import RunResult
 from seedtopics.workspace.runs.starting import TAG_JOB
 from seedtopics.workspace.runs.tuning import apply_draft, change_draft, load_draft, tuned_on
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Run
 from seedtopics.workspace.views.preview import Preview
 
+# The tuner shows their progress, and the grid's points as they come, so its page reruns at each step of theirs.
+FOLLOWED_JOBS = [TAG_JOB, GRID_JOB]
 _COMPONENT = "tuner"
 _MOVED_SHOWN = 15
+# Shares are sent as whole numbers of these parts, and what is not known as -1.
+_PARTS = 100_000
+
+
+def growing_grid(result: RunResult, truth: Truth) -> Preview:
+    """Return the preview of as much of the grid as there is, and have the worker fit the rest."""
+    run, store = result.run, GridStore(workspace(), result.run)
+    job = queue.latest_job(workspace(), run.project_id, GRID_JOB)
+    frame, (version, preview) = store.frame(), st.session_state.get("preview", (None, None))
+    if version != (now := content_hash(run.id, store.points, frame, vars(truth))):
+        st.session_state["preview"] = now, (preview := Preview(result, store, frame, truth))
+    preview.catch_up()
+    is_whole = frame is not None and len(preview.tallies) == len(store.points)
+    # A job that failed before this tab opened, such as by closing the app, gets another try unasked.
+    if not is_whole and job and job.state == "failed" and st.session_state.get("fitting") == run.id:
+        st.error(literal(job.error or ""))
+        st.button("Go on fitting", on_click=st.session_state.pop, args=["fitting"])
+    elif not is_whole:
+        start_grid(workspace(), run)
+        st.session_state["fitting"] = run.id
+    return preview
 
 
 def take_moves(run: Run) -> None:
@@ -82,7 +111,7 @@ def tuner(preview: Preview, column: int | None) -> None:
         "backends": None if backends is None else backends.tolist(),
         "work": _work(preview),
     }
-    Inbox.of(_COMPONENT).mount(data | figures(preview, preview.steps(draft), column))
+    Inbox.of(_COMPONENT).mount(data | _figures(preview, preview.steps(draft), column))
 
 
 def _basis(preview: Preview, column: int | None) -> str:
@@ -140,3 +169,63 @@ def _moved_texts(preview: Preview, draft: Tuning, column: int | None, colours: d
         pairs = np.array([(c, place) for c, change in changes for place in getattr(change, name)])
         moved[name] = "".join(shown(*pair) for pair in np.random.default_rng(0).permutation(pairs)[:_MOVED_SHOWN])
     return moved
+
+
+def threshold_buttons(box: DeltaGenerator, preview: Preview, column: int | None) -> None:
+    """Draw the buttons that choose thresholds by a rule, for the chosen topic or for all."""
+    run, codebook = preview.result.run, preview.result.tags.codebook
+    draft, chosen = load_draft(workspace(), run), range(len(codebook)) if column is None else [column]
+    tally, found = preview.tally(draft.point), {}
+    swept = preview.estimates(tally) if tally is not None and preview.can_measure(column) else None
+    with box.popover("Thresholds", icon=":material/straighten:"):
+        which = "every topic that can be measured" if column is None else literal(codebook.names[column])
+        st.caption(f"For {which}. With one topic chosen, its threshold has a slider too.")
+        if st.button("Best F1", disabled=not swept) and swept:
+            found = for_best_f1(swept)
+        with st.container(horizontal=True):
+            reach = st.button("At least this precision:", disabled=not swept)
+            least = st.number_input(
+                "Least precision", 5, 100, 90, 5, label_visibility="collapsed", width=130, icon=":material/percent:"
+            )
+        if reach and swept:
+            found = for_precision(swept, least / 100)
+            if short := [codebook.names[c] for c in chosen if swept.measurable[c] and c not in found]:
+                st.warning(literal(f"No threshold gives {least}% precision for {', '.join(short)}."))
+        if st.button("Back to the model's own", type="tertiary"):
+            found = dict.fromkeys(chosen, THRESHOLD)
+    if changes := {codebook.ids[c]: threshold for c, threshold in found.items() if c in chosen}:
+        change_draft(workspace(), run, thresholds=(draft.thresholds or {}) | changes)
+
+
+def _figures(preview: Preview, steps: np.ndarray, column: int | None) -> dict[str, Any]:
+    """Return every figure that a slider can reach, for the browser to show without asking again.
+
+    `table` is by (γ, ω, topic), at these thresholds. `curve` is by (γ, ω, threshold).
+    So is `focus` for one topic. For all topics it is at these thresholds, and its last axis has one place.
+    """
+    everywhere = preview.on_axes()
+    here = everywhere[..., steps, np.arange(len(steps))]
+    table = {name: _whole(counts) for name, counts in preview.counts(here).items()}
+    table |= {measure: _shares(preview.estimates(here).by_topic(measure)) for measure in MEASURES}
+    reached = here[..., None, :] if column is None else everywhere
+    counts = preview.counts(reached).items()
+    focus = {name: _whole(count.sum(axis=-1) if column is None else count[..., column]) for name, count in counts}
+    if not preview.can_measure(column):
+        return {"table": table, "focus": focus}
+    focus |= {measure: _shares(preview.estimates(reached).for_topic(measure, column)) for measure in MEASURES}
+    swept, before = preview.estimates(everywhere), preview.result.estimates(preview.truth)
+    included = swept.measurable if column is None else [column]
+    right, wrong, missed = (count[..., included] for count in (swept.right, swept.wrong, swept.missed))
+    # The curve ends where any of its topics has no tags left.
+    with np.errstate(invalid="ignore"):
+        curve = [_whole(_PARTS * (right / (right + errors)).mean(axis=-1)) for errors in (wrong, missed)]
+    in_run = {measure: _shares(before.for_topic(measure, column))[0] for measure in MEASURES}
+    return {"table": table, "focus": focus, "curve": curve, "in_run": in_run}
+
+
+def _shares(interval: Interval) -> Any:
+    return _whole(_PARTS * np.array(interval))
+
+
+def _whole(values: np.ndarray) -> Any:
+    return np.nan_to_num(values, nan=-1).round().astype(int).tolist()
