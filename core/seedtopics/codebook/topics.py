@@ -133,6 +133,10 @@ class Codebook:
         return [topic.id for topic in self.topics]
 
     @property
+    def names_by_id(self) -> dict[str, str]:
+        return {topic.id: topic.name for topic in self.topics}
+
+    @property
     def groups(self) -> dict[str, list[int]]:
         """Each group's topics, by position. A group that is typed in several ways goes by the first."""
         spellings: dict[str, str] = {}

@@ -1,6 +1,7 @@
 """A project's codebook and its earlier versions."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import count
 
 from sqlalchemy import Select, select
@@ -55,6 +56,12 @@ def save_codebook(
         session.add(version)
         project.colours = _with_colours(project.colours, codebook)
     return version
+
+
+def add_seeds(workspace: Workspace, project_id: str, topic_id: str, seeds: list[str]) -> CodebookVersion:
+    version = current_codebook(workspace, project_id)
+    topics = (replace(each, seeds=(*each.seeds, *seeds)) if each.id == topic_id else each for each in version.codebook)
+    return save_codebook(workspace, project_id, Codebook(topics), based_on=version.id)
 
 
 def _with_colours(colours: Mapping[str, int], codebook: Codebook) -> dict[str, int]:

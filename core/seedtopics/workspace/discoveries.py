@@ -66,12 +66,6 @@ def adopt_draft(workspace: Workspace, discovery: Discovery) -> None:
     save_codebook(workspace, discovery.project_id, Codebook([*version.codebook, *added]), based_on=version.id)
 
 
-def add_seeds(workspace: Workspace, project_id: str, topic_id: str, seeds: list[str]) -> None:
-    version = current_codebook(workspace, project_id)
-    topics = (replace(each, seeds=(*each.seeds, *seeds)) if each.id == topic_id else each for each in version.codebook)
-    save_codebook(workspace, project_id, Codebook(topics), based_on=version.id)
-
-
 def titles_path(workspace: Workspace, project_id: str) -> Path:
     return workspace.project_folder(project_id) / "titles.json"
 

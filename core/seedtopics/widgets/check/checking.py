@@ -13,7 +13,7 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.rows.audit_frames import likely_frame
 from seedtopics.widgets.check.card import check_card
 from seedtopics.widgets.common.corrections import past_answers
-from seedtopics.widgets.common.layout import counted, literal, showing_errors
+from seedtopics.widgets.common.layout import counted, download_button, literal, showing_errors
 from seedtopics.widgets.common.measures import headline, means_over, show_caveats, topic_table
 from seedtopics.widgets.common.settings import remembered
 from seedtopics.widgets.common.state import topic_colours, workspace
@@ -106,14 +106,8 @@ def _file_tools(result: RunResult, codebook: Codebook, checks: list[Check]) -> N
             present = list_checks(store, result.run.project_id)
             return checks_csv(present, codebook, result.audit_truth(present).weight_by_key)
 
-        st.download_button(
-            "Export checks",
-            export,
-            "checks.csv",
-            "text/csv",
-            icon=":material/download:",
-            on_click="ignore",
-            disabled=not any(check.answers for check in checks),
+        download_button(
+            "Export checks", export, "checks.csv", mime="text/csv", disabled=not any(check.answers for check in checks)
         )
 
 

@@ -2,16 +2,18 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import streamlit as st
 
 from seedtopics.errors import SeedtopicsError, describe_os_error
 from seedtopics.folders import web_folder
+from seedtopics.tables.export import write_table_bytes
+from seedtopics.tables.reader import Table
 
 DATA_PAGE = web_folder() / "pages" / "data.py"
 DISCOVER_PAGE = web_folder() / "pages" / "discover.py"
@@ -73,6 +75,16 @@ def editable_line(name: str, facts: list[str], key: str) -> bool:
     words, button = st.columns([5, 1], gap=None, vertical_alignment="center")
     words.markdown(f"**{literal(name.strip())}**" + "".join(f" · {literal(fact)}" for fact in facts))
     return button.button("Edit", key, type="tertiary", icon=":material/edit:")
+
+
+def download_button(label: str, data: Any, file_name: str, **more: Any) -> None:
+    """Draw a download that does not rerun the page. `data` may be a function, which is called on a click."""
+    st.download_button(label, data, file_name, icon=":material/download:", on_click="ignore", **more)
+
+
+def csv_downloads(tables: Mapping[str, Table]) -> None:
+    for name, table in tables.items():
+        download_button(f"{name} (CSV)", write_table_bytes(table, ".csv"), f"{name.lower()}.csv")
 
 
 def title_with_glossary(title: str) -> None:

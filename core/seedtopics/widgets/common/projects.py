@@ -7,7 +7,14 @@ from typing import BinaryIO, Literal
 import streamlit as st
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.widgets.common.layout import DATA_PAGE, TOPICS_PAGE, first_go_to, literal, showing_errors
+from seedtopics.widgets.common.layout import (
+    DATA_PAGE,
+    TOPICS_PAGE,
+    download_button,
+    first_go_to,
+    literal,
+    showing_errors,
+)
 from seedtopics.widgets.common.state import forget_texts, keep_worker_running, run_result, workspace
 from seedtopics.widgets.common.timing import go_to
 from seedtopics.workspace import projects
@@ -169,7 +176,7 @@ def _move(project: Project) -> None:
         literal(f"One file holds all of “{project.name}”: its texts, questions, topics, checks, runs and ratings.")
     )
     name = "-".join(re.findall(r"\w+", project.name)) or "project"
-    st.download_button("Export this project", archive, f"{name}.zip", icon=":material/download:", on_click="ignore")
+    download_button("Export this project", archive, f"{name}.zip")
     import_form()
 
 

@@ -26,13 +26,15 @@ def quote(
     colour = NO_TOPIC_COLOUR if column is None else colours[tags.codebook.ids[column]]
     chips = "".join(chip(topic.name, colours[topic.id]) for topic in topics)
     footer = f"<footer>{chips} {html.escape(' · '.join(details))}</footer>"
-    return f'<div class="quote" style="--topic:{colour}">{_excerpt(text, evidence)}{footer}</div>'
+    before, marked, after = map(html.escape, excerpt(text, evidence, _CONTEXT_CHARACTERS, 2 * _CONTEXT_CHARACTERS))
+    return f'<div class="quote" style="--topic:{colour}">{before}<mark>{marked}</mark>{after}{footer}</div>'
 
 
-def _excerpt(text: str, evidence: str) -> str:
+def excerpt(text: str, evidence: str, most_before: int, most_after: int) -> tuple[str, str, str]:
+    """Return what comes before the evidence, the evidence and what follows, with each side cut to a length."""
     before, marked, after = text.partition(evidence) if evidence and evidence in text else ("", "", text)
-    if len(before) > _CONTEXT_CHARACTERS:
-        before = "…" + before[-_CONTEXT_CHARACTERS:]
-    if len(after) > 2 * _CONTEXT_CHARACTERS:
-        after = after[: 2 * _CONTEXT_CHARACTERS] + "…"
-    return f"{html.escape(before)}<mark>{html.escape(marked)}</mark>{html.escape(after)}"
+    if len(before) > most_before:
+        before = "…" + before[-most_before:]
+    if len(after) > most_after:
+        after = after[:most_after] + "…"
+    return before, marked, after

@@ -142,7 +142,7 @@ def label_matching(file: DataFile, cells: pd.Series, codebook: Codebook) -> None
         st.caption(f"Found {counted(len(values), 'label')}. Once you have topics, you can match the two here.")
         return
     matched = match_labels(values, codebook, file.label_topics)
-    names = dict(zip(codebook.ids, codebook.names, strict=True))
+    names = codebook.names_by_id
     found = sum(topic is not None for topic in matched.values())
     with st.expander(f"Labels matched to topics: {found} of {len(values)}", key=f"labels open {file.id}"):
         boxes = st.columns(4)

@@ -14,8 +14,8 @@ from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, literal, show
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.timing import go_to
 from seedtopics.widgets.discover.naming import other_names
-from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.discoveries import add_seeds, adopt_draft, codebook_id, edit_draft, to_adopt, unshared
+from seedtopics.workspace.codebooks import add_seeds, current_codebook
+from seedtopics.workspace.discoveries import adopt_draft, codebook_id, edit_draft, to_adopt, unshared
 from seedtopics.workspace.store.schema import Discovery
 
 
@@ -105,7 +105,7 @@ def _merge_or_split(discovery: Discovery, draft: Draft, topic: DraftTopic) -> No
 
 
 def _repeats(discovery: Discovery, draft: Draft, codebook: Codebook) -> None:
-    names = dict(zip(codebook.ids, codebook.names, strict=True))
+    names = codebook.names_by_id
     if repeats := [(topic, topic.joins) for topic in draft.topics if topic.joins and topic.joins in names]:
         st.subheader("Like topics that you have", anchor=False)
     for topic, id in repeats:

@@ -11,8 +11,7 @@ from seedtopics.discovery.topics import LEAST_COHERENCE, FoundTopic, topics_tabl
 from seedtopics.naming.names import TopicName, is_generated, names_table, top_names
 from seedtopics.plots.style import percent
 from seedtopics.tables.cells import name_key
-from seedtopics.tables.export import write_table_bytes
-from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, literal, next_step, showing_errors
+from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, csv_downloads, literal, next_step, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.discover.naming import other_names
 from seedtopics.workspace.codebooks import current_codebook
@@ -44,15 +43,7 @@ def found_topics(discovery: Discovery) -> None:
 def found_files(discovery: Discovery) -> None:
     codebook, labels = current_codebook(workspace(), discovery.project_id).codebook, discovery.labels
     with st.container(horizontal=True, vertical_alignment="center"):
-        tables = {
-            "Topics": lambda: topics_table(discovery.found.kept, top_names(labels)),
-            "Labels": lambda: names_table(labels),
-        }
-        for name, table in tables.items():
-            data = write_table_bytes(table(), ".csv")
-            st.download_button(
-                f"{name} (CSV)", data, f"{name.lower()}.csv", icon=":material/download:", on_click="ignore"
-            )
+        csv_downloads({"Topics": topics_table(discovery.found.kept, top_names(labels)), "Labels": names_table(labels)})
     if len(codebook):
         next_step(TOPICS_PAGE, f"tag with {counted(len(codebook), 'topic')}")
 

@@ -78,7 +78,6 @@ def last_bulk_step(project_id: str) -> None:
 
 
 def _described(project_id: str, step: BulkStep) -> str:
-    codebook = current_codebook(workspace(), project_id).codebook
-    name = next((topic.name for topic in codebook if topic.id == step.topic_id), "A deleted topic")
+    name = current_codebook(workspace(), project_id).codebook.names_by_id.get(step.topic_id, "A deleted topic")
     kept = f", except {step.kept:,} that you answered one by one" if step.kept else ""
     return f"{name} is now {'on' if step.yes else 'off'} for {counted(step.rows, 'text')}{kept}."

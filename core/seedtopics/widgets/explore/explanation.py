@@ -63,7 +63,7 @@ def explain_typed(result: RunResult) -> None:
 
 
 def _explanation(run: Run, text: str, codebook: Codebook, name: str | None) -> None:
-    names = dict(zip(codebook.ids, codebook.names, strict=True))
+    names = codebook.names_by_id
     with showing_errors():
         id = next((id for id in names if names[id] == name), None)
         explanation = Explanation.from_json(wait_for(explanation_request(workspace(), run, text, id))["json"].tobytes())

@@ -19,7 +19,7 @@ from seedtopics.rows.selection import ORDERS, Selection
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.text.markup import readable
 from seedtopics.widgets.common.corrections import fix_tags
-from seedtopics.widgets.common.layout import chip, counted, literal
+from seedtopics.widgets.common.layout import chip, counted, download_button, literal
 from seedtopics.widgets.common.state import kept_until, topic_colours
 from seedtopics.widgets.explore.bulk import bulk_controls
 from seedtopics.widgets.explore.explanation import explain_row
@@ -66,12 +66,10 @@ def text_list(result: RunResult, selection: Selection, rows: np.ndarray, name: s
     box = st.container(key=f"list-{name}", gap=None)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         page = _page(math.ceil(len(rows) / _ROWS_A_PAGE), f"{name} page {content_hash(version)}")
-        st.download_button(
+        download_button(
             f"These {len(rows):,} as CSV",
             lambda: write_table_bytes(selection.table(rows), ".csv"),
             "texts.csv",
-            icon=":material/download:",
-            on_click="ignore",
             key=f"{name} download",
         )
     for row in rows[(page - 1) * _ROWS_A_PAGE :][:_ROWS_A_PAGE].tolist():

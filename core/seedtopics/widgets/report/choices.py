@@ -62,7 +62,7 @@ def choose_findings(result: RunResult, filters: Filters) -> Findings:
 
 
 def _outcomes(project: Project, codebook: Codebook) -> None:
-    names, key = dict(zip(codebook.ids, codebook.names, strict=True)), f"outcomes {project.id}"
+    names, key = codebook.names_by_id, f"outcomes {project.id}"
     st.session_state[key] = [id for id in project.report_edits.outcomes if id in names]
     st.multiselect(
         "Outcomes, not to be ranked as causes",

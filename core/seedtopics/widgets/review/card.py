@@ -11,6 +11,7 @@ from seedtopics.checks.answers import TEACHING, Check
 from seedtopics.text.markup import readable_line
 from seedtopics.widgets.common.components import Inbox
 from seedtopics.widgets.common.layout import showing_errors
+from seedtopics.widgets.common.quotes import excerpt
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.workspace.checks import add_check, take_back
 from seedtopics.workspace.runs.results import RunResult
@@ -64,9 +65,7 @@ def review_card(
         id, text = f"{project_id} {result.tags.keys[row]}", readable_line(result.texts[row])
         log.texts[id] = project_id, result.texts[row], result.file_marks
         evidence = result.tags.best_sentence(row, column)
-        before, marked, after = text.partition(evidence) if evidence and evidence in text else ("", "", text)
-        before = "…" + before[-_MOST_CHARACTERS:] if len(before) > _MOST_CHARACTERS else before
-        after = after[:_MOST_CHARACTERS] + "…" if len(after) > _MOST_CHARACTERS else after
+        before, marked, after = excerpt(text, evidence, _MOST_CHARACTERS, _MOST_CHARACTERS)
         context = result.context(row)
         questions.append({"id": id, "before": before, "marked": marked, "after": after, "context": context})
     about = topic.description or (f"Seed words: {', '.join(topic.seeds)}" if topic.seeds else "")

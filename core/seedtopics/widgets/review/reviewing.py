@@ -68,7 +68,7 @@ def reviewing(result: RunResult) -> None:
 
 def _choices(review: Review) -> tuple[int, bool]:
     codebook, project = review.result.tags.codebook, get_project(workspace(), review.result.run.project_id)
-    names = dict(zip(codebook.ids, codebook.names, strict=True))
+    names = codebook.names_by_id
     # Taken out of the address, so that it does not overrule the next choice.
     if (linked := st.query_params.pop("topic", None)) in names:
         set_remembered(project, "reviewed_topic", linked)

@@ -11,9 +11,9 @@ from seedtopics.study.design import Design
 from seedtopics.study.files import names_frame, ratings_table, scores_table, study_topics_table
 from seedtopics.study.results import FEWEST_FOR_AN_INTERVAL, by_depth, with_intervals
 from seedtopics.study.scoring import DEPTHS, MEASURES, Screened, method_scores, topic_scores
-from seedtopics.tables.export import write_table_bytes
 from seedtopics.tables.reader import Table
 from seedtopics.widgets.common.charts import show_chart
+from seedtopics.widgets.common.layout import csv_downloads
 
 _HEADERS = [f"{name}{depth}" for name in ("Top ", "nDCG-") for depth in DEPTHS]
 _FIGURES = {
@@ -25,10 +25,8 @@ _FIGURES = {
 
 def method_results(design: Design, ratings: pd.DataFrame, screened: Screened) -> None:
     _screening(screened)
-    labels, by_topic = (
-        names_frame(design.asked_labels),
-        {id: topic.subject for id, topic in design.asked_topics.items()},
-    )
+    labels = names_frame(design.asked_labels)
+    by_topic = {id: topic.subject for id, topic in design.asked_topics.items()}
     tables = {
         "Ratings": ratings_table(ratings),
         "Labels": names_table(design.asked_labels),
@@ -69,10 +67,8 @@ def _scores(scores: pd.DataFrame, methods: list[str]) -> None:
         interval = "" if pd.isna(low) else f"<br><small>{low:.2f} to {high:.2f}</small>"
         return f"<td>{'–' if pd.isna(value) else f'{value:.2f}'}{interval}</td>"
 
-    by_method, rows = (
-        {method: measures.set_index("measure").loc[MEASURES] for method, measures in scores.groupby("method")},
-        "",
-    )
+    by_method = {method: measures.set_index("measure").loc[MEASURES] for method, measures in scores.groupby("method")}
+    rows = ""
     for method in filter(by_method.__contains__, methods):
         cells = "".join(cell(*figures) for figures in by_method[method][["value", "low", "high"]].to_numpy())
         rows += f"<tr><th>{html.escape(method)}</th>{cells}<td>{by_method[method]['topics'].max()}</td></tr>"
@@ -98,11 +94,7 @@ def _figures(curves: pd.DataFrame, methods: list[str]) -> None:
 
 def _downloads(tables: dict[str, Table]) -> None:
     with st.container(horizontal=True):
-        for name, table in tables.items():
-            data = write_table_bytes(table, ".csv")
-            st.download_button(
-                f"{name} (CSV)", data, f"{name.lower()}.csv", icon=":material/download:", on_click="ignore"
-            )
+        csv_downloads(tables)
     st.caption(
         "`seedtopics score-labels labels.csv --ratings ratings.csv --out scores.csv` gives the "
         "same scores. The files hold all subjects."

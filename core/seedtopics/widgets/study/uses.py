@@ -14,7 +14,7 @@ from seedtopics.study.files import names_frame
 from seedtopics.study.results import best_rated
 from seedtopics.study.scoring import Screened
 from seedtopics.tables.cells import name_key
-from seedtopics.widgets.common.layout import counted, literal, showing_errors
+from seedtopics.widgets.common.layout import counted, download_button, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.discoveries import load_titles, use_ranker
@@ -56,7 +56,7 @@ def best_names(study: Study, screened: Screened) -> None:
 
 
 def _adoption(study: Study, topic: StudyTopic, label: str, codebook: Codebook) -> None:
-    names = {known.id: known.name for known in codebook}
+    names = codebook.names_by_id
     current = names.get(topic.codebook_id)
     twin = None if current else likely_twin(study.design, topic, codebook)
     if namesake := next((id for id, name in names.items() if name_key(name) == name_key(label)), None):
@@ -109,4 +109,4 @@ def _offer(project: Project, fitted: Refit) -> None:
         if project.ranker_weights != fitted.weights:
             st.button("Use these weights", on_click=use_ranker, args=[workspace(), project.id, fitted.weights])
         data = json.dumps(fitted.weights, indent=2)
-        st.download_button("Weights (JSON)", data, "ranker.json", icon=":material/download:", on_click="ignore")
+        download_button("Weights (JSON)", data, "ranker.json")

@@ -13,7 +13,7 @@ from seedtopics.codebook.file import fields_of
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
-from seedtopics.widgets.common.layout import literal, local_time, showing_errors
+from seedtopics.widgets.common.layout import download_button, literal, local_time, showing_errors
 from seedtopics.widgets.common.settings import reload_settings
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.uploads import upload_table
@@ -181,15 +181,7 @@ def codebook_tools(project_id: str, question_id: str) -> None:
             _starters(current)
         if st.button("Import", icon=":material/upload:"):
             _import(current)
-        st.download_button(
-            "Export",
-            codebook.to_csv(),
-            "codebook.csv",
-            "text/csv",
-            icon=":material/download:",
-            on_click="ignore",
-            disabled=not len(codebook),
-        )
+        download_button("Export", codebook.to_csv(), "codebook.csv", mime="text/csv", disabled=not len(codebook))
         if st.button("Merge", icon=":material/merge:", disabled=len(codebook) < 2):
             _merge(current)
         if st.button("Earlier versions", icon=":material/history:"):
@@ -200,7 +192,7 @@ def codebook_tools(project_id: str, question_id: str) -> None:
 
 @st.dialog("Merge topics")
 def _merge(current: CodebookVersion) -> None:
-    names = dict(zip(current.codebook.ids, current.codebook.names, strict=True))
+    names = current.codebook.names_by_id
     ids = st.multiselect("Topics to make one", list(names), format_func=names.__getitem__, select_all=False)
     name = st.text_input("Its name", names[ids[0]] if ids else "")
     st.caption(

@@ -11,7 +11,7 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.excel import check_fits_excel
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.tables.formats.spss import check_fits_spss
-from seedtopics.widgets.common.layout import literal
+from seedtopics.widgets.common.layout import download_button, literal
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import in_background
 from seedtopics.workspace.files import list_files, load_table
@@ -48,12 +48,10 @@ def downloads(run: Run) -> None:
 
     with st.container(horizontal=True):
         for name, suffix in _FORMATS.items():
-            st.download_button(
+            download_button(
                 f"Coded file ({name})",
                 partial(coded, suffix),
                 f"{stem}-coded{suffix}",
-                icon=":material/download:",
-                on_click="ignore",
                 disabled=len(ready) < len(questions) or suffix in too_large,
             )
     st.caption(
@@ -61,19 +59,15 @@ def downloads(run: Run) -> None:
         "and Parquet keep it as it is. Excel has the codebook as a second sheet. " + " ".join(too_large.values())
     )
     with st.container(horizontal=True):
-        st.download_button(
+        download_button(
             "The coded file's codebook",
             lambda: write_table_bytes(codebook_table(store, questions), ".csv"),
             f"{stem}-codebook.csv",
-            icon=":material/download:",
-            on_click="ignore",
         )
-        st.download_button(
+        download_button(
             "Model",
             lambda: model_archive(store, run),
             "model.zip",
-            icon=":material/download:",
-            on_click="ignore",
             help="For another project, or `seedtopics apply`. It holds the texts' vocabulary, but none of the texts.",
         )
 

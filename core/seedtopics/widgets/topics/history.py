@@ -13,7 +13,7 @@ from seedtopics.analysis.changes import compare_tags, describe_edits
 from seedtopics.checks.answers import locate
 from seedtopics.hashing import content_hash
 from seedtopics.plots.style import points_range
-from seedtopics.widgets.common.layout import counted, literal, local_time, showing_errors
+from seedtopics.widgets.common.layout import counted, download_button, literal, local_time, showing_errors
 from seedtopics.widgets.common.state import taught_checks, workspace
 from seedtopics.widgets.topics.settings import STAGE_WORDS
 from seedtopics.workspace.codebooks import get_codebook
@@ -59,13 +59,8 @@ def _old_runs(numbered: dict[int, Run]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.multiselect("Earlier runs", list(numbered), format_func="Run {}".format, width=320)
         store = workspace()
-        st.download_button(
-            "Its model",
-            lambda: model_archive(store, numbered[chosen[0]]),
-            "model.zip",
-            icon=":material/download:",
-            on_click="ignore",
-            disabled=len(chosen) != 1,
+        download_button(
+            "Its model", lambda: model_archive(store, numbered[chosen[0]]), "model.zip", disabled=len(chosen) != 1
         )
         deletes = st.button("Delete for good", disabled=not chosen, help="Their tags and models. Your checks stay.")
     if deletes and is_running(store, numbered[chosen[0]].project_id):

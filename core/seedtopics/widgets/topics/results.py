@@ -170,7 +170,7 @@ def _against_labels(result: RunResult) -> None:
 
 def _example_texts(result: RunResult, changes: list[TopicChange], colours: dict[str, str]) -> None:
     codebook = result.tags.codebook
-    names = {**dict(zip(codebook.ids, codebook.names, strict=True)), "": no_topic_label(codebook.names)}
+    names = {**codebook.names_by_id, "": no_topic_label(codebook.names)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         topic_id = st.selectbox(
             "Example texts", list(names), format_func=names.__getitem__, key=f"examples {result.run.project_id}"

@@ -2,7 +2,6 @@
 
 import html
 import textwrap
-from dataclasses import replace
 
 import streamlit as st
 
@@ -14,7 +13,7 @@ from seedtopics.widgets.common.layout import CHECK_PAGE, counted, literal, showi
 from seedtopics.widgets.common.measures import show_caveats
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.topics.codebook_editor import reload_editor
-from seedtopics.workspace.codebooks import current_codebook, save_codebook
+from seedtopics.workspace.codebooks import add_seeds
 from seedtopics.workspace.runs.results import RunResult
 
 _SUGGESTIONS = 6
@@ -95,12 +94,7 @@ def _against_checks(result: RunResult, codebook: Codebook, topic: Topic, index: 
 def _add_button(project_id: str, topic: Topic, word: str, label: str, key: str) -> None:
     def add() -> None:
         with showing_errors():
-            version = current_codebook(workspace(), project_id)
-            edited = (
-                replace(other, seeds=(*other.seeds, word)) if other.id == topic.id else other
-                for other in version.codebook
-            )
-            save_codebook(workspace(), project_id, Codebook(edited), based_on=version.id)
+            version = add_seeds(workspace(), project_id, topic.id, [word])
             reload_editor(version.project_id)
             st.toast(literal(f"Added “{word}” to {topic.name}. Tag the texts again to see the effect."))
 

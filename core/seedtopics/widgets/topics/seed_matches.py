@@ -27,7 +27,7 @@ def seed_matches(project: Project, codebook: Codebook, index: SeedIndex, expande
             for topic in codebook
         )
         st.html(f'<table class="seeds">{"".join(rows)}</table>')
-        names = dict(zip(codebook.ids, codebook.names, strict=True))
+        names = codebook.names_by_id
         chosen = st.selectbox("Examples for", list(names), format_func=names.__getitem__, width=320)
         examples = [(match.term, sentence) for match in matches[chosen] for sentence in match.examples]
         st.dataframe(
