@@ -8,7 +8,7 @@ _PERPLEXITY = 30
 _COMPONENTS = 50
 
 
-def project(vectors: np.ndarray, seed: int = 0) -> np.ndarray:
+def project(vectors: np.ndarray) -> np.ndarray:
     """(points, 2). Equal vectors lie in one place."""
     from sklearn.decomposition import PCA
     from sklearn.manifold import TSNE
@@ -19,8 +19,7 @@ def project(vectors: np.ndarray, seed: int = 0) -> np.ndarray:
         along = np.linalg.norm(distinct - distinct[0], axis=1)
         return np.stack([along, np.zeros_like(along)], axis=1)[places]
     if min(distinct.shape) > _COMPONENTS:
-        distinct = PCA(_COMPONENTS, random_state=seed).fit_transform(distinct)
+        distinct = PCA(_COMPONENTS, random_state=0).fit_transform(distinct)
     perplexity = min(_PERPLEXITY, (len(distinct) - 1) / 3)
-    return TSNE(perplexity=max(1, perplexity), max_iter=400, angle=0.8, random_state=seed).fit_transform(distinct)[
-        places
-    ]
+    tsne = TSNE(perplexity=max(1, perplexity), max_iter=400, angle=0.8, random_state=0)
+    return tsne.fit_transform(distinct)[places]

@@ -156,9 +156,9 @@ class Findings:
             return Cell(self.names[stub], style="net")
         return Cell(self.names[stub] + suffix, mark=self.marks[stub], topic=self.tags.codebook.ids[stub])
 
-    def label(self, stub: int, suffix: str = "") -> str:
+    def label(self, stub: int) -> str:
         """Return a stub's name and mark as a chart's label."""
-        return str(self.cell(stub, suffix))
+        return str(self.cell(stub))
 
     def address(self, stub: int, filters: Filters | None = None) -> Address:
         """Return the address of the filter that lists a stub's texts."""

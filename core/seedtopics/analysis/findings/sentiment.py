@@ -53,10 +53,8 @@ class Sentiments:
         return np.select([share.low > 0.5, share.high < 0.5], [POSITIVE, NEGATIVE], NEUTRAL)
 
     def _shares(self, sentiment: int, topics: int, among: np.ndarray) -> Interval:
-        has, weights = (
-            self.sentiments == sentiment,
-            np.ones(len(among)) if self.weights is None else self.weights[self.rows],
-        )
+        has = self.sentiments == sentiment
+        weights = np.ones(len(among)) if self.weights is None else self.weights[self.rows]
         chosen = (among & (self.columns == column) for column in range(topics))
         return Interval(*np.transpose([weighted_shares(has[mentions], weights[mentions]) for mentions in chosen]))
 

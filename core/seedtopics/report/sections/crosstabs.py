@@ -102,10 +102,8 @@ class Crosstab:
     @cached_property
     def _against_rest(self) -> dict[int, Breakdown]:
         """A breakdown into itself and all other texts, for each part that has audit checks and seems to stand out."""
-        codes, doubted = (
-            self.breakdown.parts.codes,
-            self.tests.stands_out.any(axis=1) & self.breakdown.checks.any(axis=1),
-        )
+        codes = self.breakdown.parts.codes
+        doubted = self.tests.stands_out.any(axis=1) & self.breakdown.checks.any(axis=1)
         halves = {
             part: Parts(["it", "the rest"], np.where(codes < 0, -1, codes != part)) for part in np.flatnonzero(doubted)
         }

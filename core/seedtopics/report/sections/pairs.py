@@ -29,10 +29,8 @@ class Companions:
         findings, tags, both, found = self.findings, self.findings.tags, self.pairs.both, {}
         for a, b in self.pairs.notable(findings.base.size, findings.base.effective_size):
             rows = np.ix_(findings.base.members & tags.tagged[:, a] & tags.tagged[:, b], [a, b])
-            topics, overlap = (
-                (tags.codebook.topics[a], tags.codebook.topics[b]),
-                both[a, b] / min(both[a, a], both[b, b]),
-            )
+            topics = tags.codebook.topics[a], tags.codebook.topics[b]
+            overlap = both[a, b] / min(both[a, a], both[b, b])
             found[a, b] = seem_confused(topics, overlap, tags.best_sentences[rows], findings.checked.answers[rows])
         return found
 

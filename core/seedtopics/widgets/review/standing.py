@@ -94,10 +94,8 @@ def all_topics(review: Review) -> None:
     if not box.open:
         return
     columns = range(len(result.tags.codebook))
-    rounds, precisions = (
-        map(review.last_round, columns),
-        [result.spot_check(review.checks, c).precision for c in columns],
-    )
+    rounds = map(review.last_round, columns)
+    precisions = [result.spot_check(review.checks, c).precision for c in columns]
     shown = {
         "Tagged": [f"{count:,}" for count in result.tags.tagged.sum(axis=0)],
         "Answers": [f"{count:,}" for count in review.asked],
