@@ -7,8 +7,7 @@ import pandas as pd
 from shares import scorer
 from tagging_sets import Case, argument_parser, cases
 
-from seedtopics.analysis.findings.base import Base
-from seedtopics.analysis.findings.shares import Audit
+from seedtopics.analysis.findings.shares import Audit, Base
 from seedtopics.analysis.intervals import wilson
 
 SPREAD = 0.8

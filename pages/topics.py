@@ -10,7 +10,7 @@ from seedtopics.widgets.common.state import seed_index, workspace
 from seedtopics.widgets.topics.codebook_editor import codebook_editor, codebook_tools
 from seedtopics.widgets.topics.results import run_results
 from seedtopics.widgets.topics.run_controls import run_controls
-from seedtopics.widgets.topics.seed_matches import seed_matches, seed_warnings
+from seedtopics.widgets.topics.seed_help import seed_matches, seed_warnings
 from seedtopics.widgets.topics.wording import try_wording
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.runs.inputs import is_outdated

@@ -9,10 +9,10 @@ import numpy as np
 from seedtopics.analysis.accuracy.estimates import Estimates
 from seedtopics.analysis.accuracy.trust import Mark, Trust
 from seedtopics.analysis.accuracy.truth import Truth
-from seedtopics.analysis.findings.base import Base
 from seedtopics.analysis.findings.drivers import FEWEST_RATED, Effects, rating_effects
 from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments
+from seedtopics.analysis.findings.shares import Base
 from seedtopics.analysis.findings.stubs import Stubs
 from seedtopics.checks.answers import Check
 from seedtopics.codebook.sides import states_a_side

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.analysis.accuracy.caveats import suggestion_caveats, weighting_caveat
-from seedtopics.analysis.findings.base import Base
 from seedtopics.analysis.findings.breakdowns import Breakdown, Parts, break_down
-from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit, audit_of_files
+from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit, Base, audit_of_files
 from seedtopics.analysis.findings.stubs import Stubs
 from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import AUDIT, Check, in_queue

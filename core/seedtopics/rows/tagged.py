@@ -12,8 +12,8 @@ from seedtopics.analysis.accuracy.estimates import Estimates
 from seedtopics.analysis.accuracy.metrics import score_tags
 from seedtopics.analysis.accuracy.spot_check import SpotCheck
 from seedtopics.analysis.accuracy.truth import Truth, audit_truth
-from seedtopics.analysis.findings.base import Base
 from seedtopics.analysis.findings.breakdowns import Parts, by_value
+from seedtopics.analysis.findings.shares import Base
 from seedtopics.analysis.queues import audit_order, doubtful_rows
 from seedtopics.analysis.variables import Grouping
 from seedtopics.checks.answers import UNCHECKED, Check

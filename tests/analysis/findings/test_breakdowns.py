@@ -4,12 +4,11 @@ import pytest
 from scipy.stats import ttest_ind
 
 from seedtopics.analysis.findings.associations import pairs
-from seedtopics.analysis.findings.base import Base
 from seedtopics.analysis.findings.breakdowns import Parts, break_down, by_value
 from seedtopics.analysis.findings.periods import by_period, periods_for
 from seedtopics.analysis.findings.quotes import typical
 from seedtopics.analysis.findings.ratings import rating_gaps
-from seedtopics.analysis.findings.shares import Audit
+from seedtopics.analysis.findings.shares import Audit, Base
 from seedtopics.analysis.projections import project
 
 

@@ -5,8 +5,7 @@ from statsmodels.api import WLS
 from statsmodels.stats.proportion import proportion_confint
 
 from seedtopics import SeedtopicsError
-from seedtopics.analysis.findings.base import Base
-from seedtopics.analysis.findings.shares import Audit
+from seedtopics.analysis.findings.shares import Audit, Base
 from seedtopics.analysis.intervals import effective_size, weighted_shares
 from seedtopics.tables.weights import read_weights
 

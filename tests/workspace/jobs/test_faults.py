@@ -27,8 +27,8 @@ from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import list_files
 from seedtopics.workspace.jobs import model_requests
 from seedtopics.workspace.jobs.discovery import start_discovery, start_training
+from seedtopics.workspace.jobs.model_requests import wording_request
 from seedtopics.workspace.jobs.upkeep import is_disk_nearly_full, recover, trim_caches
-from seedtopics.workspace.jobs.wording import wording_request
 from seedtopics.workspace.jobs.worker import HANDLERS, run_job
 from seedtopics.workspace.label_studies import studies
 from seedtopics.workspace.projects import list_projects

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.findings.base import Base
-from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit
+from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit, Base
 from seedtopics.analysis.intervals import Interval, effective_size, weighted_shares
 from seedtopics.analysis.variables import value_key
 

@@ -1,4 +1,4 @@
-"""Shares of texts that have each topic, corrected by a random audit: prediction-powered inference."""
+"""Who a share is a share of, and correcting shares by a random audit: prediction-powered inference."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from seedtopics.analysis.accuracy.truth import audit_truth
-from seedtopics.analysis.intervals import Interval, wilson
+from seedtopics.analysis.intervals import Interval, effective_size, weighted_shares, wilson
 from seedtopics.checks.answers import UNCHECKED, Check, locate
 
 # A group, a period or a later file is corrected once this many of its texts are audited.
@@ -111,3 +111,32 @@ def corrected_shares(
     # The added 1 keeps a few lucky checks from looking like a perfect tagger.
     effective = np.nan_to_num(size * (size * mean(answers**2) + 1) / (size * error + 1))
     return wilson(np.nan_to_num(share) * effective, effective)
+
+
+@dataclass(frozen=True)
+class Base:
+    """Each array is by row. Of the `members`, those that have not `answered` gave a non-answer, and have no topic."""
+
+    members: np.ndarray
+    answered: np.ndarray
+    weights: np.ndarray
+
+    @property
+    def size(self) -> int:
+        return int(self.members.sum())
+
+    @property
+    def effective_size(self) -> float:
+        return effective_size(self.weights[self.members])
+
+    def within(self, rows: np.ndarray) -> Self:
+        return replace(self, members=self.members & rows, answered=self.answered & rows)
+
+    def counted(self, has: np.ndarray) -> Interval:
+        """From (rows, topics)."""
+        return weighted_shares(has[self.members], self.weights[self.members])
+
+    def corrected(self, scores: np.ndarray, audit: Audit) -> Interval:
+        """An audit is of the answers alone."""
+        part = self.weights[self.answered].sum() / max(self.weights[self.members].sum(), 1e-300)
+        return Interval(*(part * end for end in corrected_shares(scores, self.answered, audit, self.weights)))

@@ -19,8 +19,7 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import web_folder
 from seedtopics.widgets.common.state import keep_worker_running, workspace
 from seedtopics.workspace import queue
-from seedtopics.workspace.jobs.model_requests import EXPLANATION_JOB
-from seedtopics.workspace.jobs.wording import WORDING_JOB
+from seedtopics.workspace.jobs.model_requests import EXPLANATION_JOB, WORDING_JOB
 
 _IS_POLLING, _DESTINATION, _STAMP_PATH = "is polling", "destination", "/work-stamp"
 # A page waits for these as it draws, and asks again for one that failed, so a rerun at their end could loop.

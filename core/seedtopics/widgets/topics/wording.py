@@ -11,7 +11,7 @@ from seedtopics.tagging.explaining.explanation import to_score
 from seedtopics.widgets.common.layout import literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import wait_for
-from seedtopics.workspace.jobs.wording import reading_settings, wording_request
+from seedtopics.workspace.jobs.model_requests import reading_settings, wording_request
 from seedtopics.workspace.store.schema import Project
 
 _MOST_CHARACTERS, _EXAMPLES = 2000, 5

@@ -1,5 +1,6 @@
-"""The requests that need a run's model: an explanation, a map, and sentiment."""
+"""The requests that need a model: an explanation, a map, sentiment, and a trial of a topic's wording."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -7,18 +8,22 @@ import numpy as np
 from seedtopics.analysis.findings.sentiment import mentions_to_read
 from seedtopics.analysis.projections import project
 from seedtopics.cache import Arrays
+from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.readers import open_reader
+from seedtopics.readers.protocol import Claim
+from seedtopics.tagging.settings import Settings
+from seedtopics.text.emoji_names import name_emoji
 from seedtopics.workspace.files import load_texts
-from seedtopics.workspace.jobs.requests import Request
+from seedtopics.workspace.jobs.requests import Request, answering
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs.results import RunResult, load_result
 from seedtopics.workspace.runs.stored import load_tags, run_model
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import Run
+from seedtopics.workspace.store.schema import Project, Run
 
-EXPLANATION_JOB, MAP_JOB, SENTIMENT_JOB = "explanation", "map", "sentiment"
+EXPLANATION_JOB, MAP_JOB, SENTIMENT_JOB, WORDING_JOB = "explanation", "map", "sentiment", "wording"
 MOST_MAPPED = 2000
 MOST_EXPLAINED_CHARACTERS = 50_000
 
@@ -84,3 +89,35 @@ def read_sentiment(request: Request, on_progress: OnProgress) -> Arrays:
     in_model = [model.codebook.ids.index(id) for id in result.tags.codebook.ids]
     passages = [clauses[place][in_model[column]] for place, column in zip(places, columns, strict=True)]
     return {"rows": rows, "columns": columns, "polarities": polarities(reader, passages, request.cache, on_progress)}
+
+
+def reading_settings(settings: Settings) -> Settings:
+    """Return these settings if they read, and otherwise with the default preset in their place."""
+    reads = settings.stages_used.zero_shot_backend.reads_new_texts
+    return settings if reads else replace(settings, preset=Settings().preset, stages=None)
+
+
+def wording_request(workspace: Workspace, project: Project, topic: Topic, sentences: list[str]) -> Request | None:
+    """Ask for `verdicts` as (sentences, 2): by the name alone, and as the topic stands. None if there is no reader."""
+    settings = reading_settings(project.settings)
+    if (reader := settings.entailment_model_used) is None:
+        return None
+    topics = replace(topic, description=""), topic
+    claims = [[list(settings.head.claim(each).statements), Codebook([each]).to_records()] for each in topics]
+    return Request(workspace, project.id, WORDING_JOB, {"reader": reader, "claims": claims, "sentences": sentences})
+
+
+def read_wording(request: Request, on_progress: OnProgress) -> Arrays:
+    reader = open_reader(request.arguments["reader"])
+    reader.load(on_progress)
+    claims = [Claim(tuple(wordings), *Codebook.from_records(topic)) for wordings, topic in request.arguments["claims"]]
+    pairs = [(sentence, claim) for sentence in name_emoji(request.arguments["sentences"]) for claim in claims]
+    return {"verdicts": reader.verdicts(pairs, request.cache, "Asking the reader", on_progress).reshape(-1, 2)}
+
+
+REQUEST_HANDLERS = {
+    EXPLANATION_JOB: answering(explain_text),
+    WORDING_JOB: answering(read_wording),
+    MAP_JOB: answering(draw_map),
+    SENTIMENT_JOB: answering(read_sentiment),
+}

@@ -22,15 +22,11 @@ from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, car
 from seedtopics.workspace.jobs.machine import measure_machine
 from seedtopics.workspace.jobs.model_requests import (
     EXPLANATION_JOB,
-    MAP_JOB,
+    REQUEST_HANDLERS,
     SENTIMENT_JOB,
-    draw_map,
-    explain_text,
-    read_sentiment,
+    WORDING_JOB,
 )
-from seedtopics.workspace.jobs.requests import answering
 from seedtopics.workspace.jobs.upkeep import recover, trim_caches
-from seedtopics.workspace.jobs.wording import WORDING_JOB, read_wording
 from seedtopics.workspace.projects import remove_leftovers
 from seedtopics.workspace.runs.carrying_out import carry_out_run
 from seedtopics.workspace.runs.fitting import WARMING_JOB, warm_up
@@ -43,10 +39,7 @@ HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {
     TAG_JOB: carry_out_run,
     GRID_JOB: fill_grid,
     WARMING_JOB: warm_up,
-    EXPLANATION_JOB: answering(explain_text),
-    WORDING_JOB: answering(read_wording),
-    MAP_JOB: answering(draw_map),
-    SENTIMENT_JOB: answering(read_sentiment),
+    **REQUEST_HANDLERS,
     DISCOVERY_JOB: carry_out_discovery,
     TRAINING_JOB: carry_out_training,
 }
