@@ -8,21 +8,8 @@ from starlette.middleware import Middleware
 from seedtopics.server.gate import Gate
 from seedtopics.server.scripts import plotly_route
 from seedtopics.server.survey import survey_route
+from seedtopics.widgets.common import layout
 from seedtopics.widgets.common.access import sign_out_link
-from seedtopics.widgets.common.layout import (
-    CHECK_PAGE,
-    DATA_PAGE,
-    DISCOVER_PAGE,
-    EXPLORE_PAGE,
-    REPORT_PAGE,
-    REVIEW_PAGE,
-    STUDY_PAGE,
-    TOPICS_PAGE,
-    TUNE_PAGE,
-    apply_style,
-    show_error,
-    showing_errors,
-)
 from seedtopics.widgets.common.projects import project_sidebar
 from seedtopics.widgets.common.timing import is_leaving, stamp_route, watch_the_browser, watch_the_work
 from seedtopics.widgets.tune.tuner import FOLLOWED_JOBS
@@ -30,30 +17,30 @@ from seedtopics.widgets.tune.tuner import FOLLOWED_JOBS
 
 def main() -> None:
     st.set_page_config(layout="wide", page_icon=Path(__file__).parent / "assets" / "icon.svg")
-    apply_style()
+    layout.apply_style()
     watch_the_browser()
     page = st.navigation(
         {
             "Prepare": [
-                st.Page(DATA_PAGE, title="Data", icon=":material/table:", default=True),
-                st.Page(DISCOVER_PAGE, title="Discover", icon=":material/lightbulb:"),
-                st.Page(TOPICS_PAGE, title="Topics", icon=":material/label:"),
+                st.Page(layout.DATA_PAGE, title="Data", icon=":material/table:", default=True),
+                st.Page(layout.DISCOVER_PAGE, title="Discover", icon=":material/lightbulb:"),
+                st.Page(layout.TOPICS_PAGE, title="Topics", icon=":material/label:"),
             ],
             "Improve": [
-                st.Page(REVIEW_PAGE, title="Review", icon=":material/thumbs_up_down:"),
-                st.Page(CHECK_PAGE, title="Check", icon=":material/fact_check:"),
-                st.Page(TUNE_PAGE, title="Tune", icon=":material/tune:"),
+                st.Page(layout.REVIEW_PAGE, title="Review", icon=":material/thumbs_up_down:"),
+                st.Page(layout.CHECK_PAGE, title="Check", icon=":material/fact_check:"),
+                st.Page(layout.TUNE_PAGE, title="Tune", icon=":material/tune:"),
             ],
             "Read": [
-                st.Page(EXPLORE_PAGE, title="Explore", icon=":material/travel_explore:"),
-                st.Page(REPORT_PAGE, title="Report", icon=":material/lab_profile:"),
+                st.Page(layout.EXPLORE_PAGE, title="Explore", icon=":material/travel_explore:"),
+                st.Page(layout.REPORT_PAGE, title="Report", icon=":material/lab_profile:"),
             ],
-            "Research": [st.Page(STUDY_PAGE, title="Label study", icon=":material/how_to_vote:")],
+            "Research": [st.Page(layout.STUDY_PAGE, title="Label study", icon=":material/how_to_vote:")],
         },
         expanded=True,
     )
     st.set_page_config(page_title=f"{page.title} · seedtopics")
-    with showing_errors():
+    with layout.showing_errors():
         project_sidebar()
         sign_out_link()
         if not is_leaving():
@@ -64,4 +51,4 @@ def main() -> None:
 # Given a script instead of a callable, Streamlit would serve pages/ directly, without passing through here.
 # Only the analyst passes the gate, which serves raters their survey itself.
 routes = [survey_route(as_analyst=True), plotly_route(), stamp_route()]
-app = st.App(main, routes=routes, middleware=[Middleware(Gate)], on_script_error=show_error)
+app = st.App(main, routes=routes, middleware=[Middleware(Gate)], on_script_error=layout.show_error)

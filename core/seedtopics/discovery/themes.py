@@ -125,11 +125,8 @@ class Themes:
 
     def _sides(self, whole: Theme) -> list[Theme]:
         """Its complaints and its praise, or nothing unless each is common and has words of its own."""
-        sides, presence, remarks = (
-            [],
-            self.remarks.presence,
-            self._having(whole.seeds[: _SIDED_SEEDS // 2], whole.remarks),
-        )
+        sides, presence = [], self.remarks.presence
+        remarks = self._having(whole.seeds[: _SIDED_SEEDS // 2], whole.remarks)
         for side in () if whole.side else (-1, 1):
             own = remarks[side * self.remarks.polarities[remarks] > _SIDED_REMARK]
             if len(own) < max(_FEWEST_OF_A_SIDE, _TWO_MINDS * len(remarks), _RAREST_SIDE * presence.shape[0]):

@@ -64,6 +64,5 @@ def retrieve(
     """The best of a pool that all topics share, which has these `vectors`, and of the topic's own."""
     direction, labels = topic_direction(topic, embed), [*pool, *from_terms]
     scores = np.concatenate([vectors @ direction, embed(from_terms) @ direction])
-    return list(dict.fromkeys(labels[place] for place in np.argsort(-scores, kind="stable")[: 2 * CANDIDATES]))[
-        :CANDIDATES
-    ]
+    best = np.argsort(-scores, kind="stable")[: 2 * CANDIDATES]
+    return list(dict.fromkeys(labels[place] for place in best))[:CANDIDATES]

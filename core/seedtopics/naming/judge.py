@@ -37,13 +37,8 @@ class Judge:
 
     def prepare(self, topics: Sequence[TopicTerms], labels: Sequence[Sequence[str]]) -> None:
         """Embed all that `quick_features` will need, which is quicker at once."""
-        self.embed(
-            [
-                phrase
-                for topic, candidates in zip(topics, labels, strict=True)
-                for phrase in (*_probes(topic), *candidates)
-            ]
-        )
+        by_topic = ((*_probes(topic), *candidates) for topic, candidates in zip(topics, labels, strict=True))
+        self.embed([phrase for phrases in by_topic for phrase in phrases])
 
     def quick_features(self, topic: TopicTerms, labels: Sequence[str]) -> pd.DataFrame:
         cosines = self.embed(labels) @ self.embed(_probes(topic)).T

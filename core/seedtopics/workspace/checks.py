@@ -33,8 +33,7 @@ def add_check(workspace: Workspace, project_id: str, check: Check) -> int:
 
 
 def take_back(workspace: Workspace, ids: Collection[int]) -> None:
-    with workspace.transaction() as session:
-        session.execute(delete(CheckEntry).where(CheckEntry.id.in_(ids)))
+    workspace.execute(delete(CheckEntry).where(CheckEntry.id.in_(ids)))
 
 
 def import_checks(workspace: Workspace, project_id: str, checks: Sequence[Check]) -> int:

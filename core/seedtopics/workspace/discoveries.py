@@ -21,8 +21,7 @@ from seedtopics.workspace.store.schema import Discovery
 
 def list_discoveries(workspace: Workspace, project_id: str) -> list[Discovery]:
     """The latest comes first."""
-    with workspace.transaction() as session:
-        return list(session.scalars(select(Discovery).filter_by(project_id=project_id).order_by(Discovery.id.desc())))
+    return workspace.fetch(select(Discovery).filter_by(project_id=project_id).order_by(Discovery.id.desc()))
 
 
 def codebook_id(discovery: Discovery, topic: FoundTopic | DraftTopic) -> str:

@@ -106,5 +106,4 @@ def load_texts(workspace: Workspace, project_id: str, sources: list[list[Any]]) 
 
 
 def change_file(workspace: Workspace, file_id: str, **values: Any) -> None:
-    with workspace.transaction() as session:
-        session.execute(update(DataFile).filter_by(id=file_id).values(**values))
+    workspace.execute(update(DataFile).filter_by(id=file_id).values(**values))

@@ -18,8 +18,7 @@ from seedtopics.workspace.store.schema import CodebookVersion, Job, Project, now
 
 def list_projects(workspace: Workspace) -> list[Project]:
     """The one opened last comes first."""
-    with workspace.transaction() as session:
-        return list(session.scalars(select(Project).filter_by(parent_id=None).order_by(Project.opened_at.desc())))
+    return workspace.fetch(select(Project).filter_by(parent_id=None).order_by(Project.opened_at.desc()))
 
 
 def create_project(workspace: Workspace, name: str) -> Project:

@@ -19,8 +19,7 @@ from seedtopics.workspace.store.schema import CodebookVersion, DataFile, Project
 def list_questions(workspace: Workspace, project_id: str) -> list[Project]:
     """The project's own row comes first."""
     query = select(Project).where(or_(Project.id == project_id, Project.parent_id == project_id))
-    with workspace.transaction() as session:
-        return list(session.scalars(query.order_by(Project.parent_id.is_not(None), Project.created_at)))
+    return workspace.fetch(query.order_by(Project.parent_id.is_not(None), Project.created_at))
 
 
 def question_name(workspace: Workspace, question: Project) -> str:
@@ -53,8 +52,7 @@ def change_question(workspace: Workspace, question_id: str, question: Question, 
     """With `columns`, each file that has any of them takes them. One that stops sharing a codebook gets a copy."""
     row, codebook = get_project(workspace, question_id), current_codebook(workspace, question_id).codebook
     question = _checked(workspace, row.root_id, row.id, question, columns)
-    with workspace.transaction() as session:
-        session.execute(update(Project).filter_by(id=question_id).values(question_json=asdict(question)))
+    workspace.execute(update(Project).filter_by(id=question_id).values(question_json=asdict(question)))
     if row.question.shares_codebook and not question.shares_codebook:
         save_codebook(workspace, question_id, codebook)
     if columns is not None:

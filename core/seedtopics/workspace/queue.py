@@ -76,21 +76,18 @@ def take_next(workspace: Workspace, kinds: Collection[str] | None = None) -> Job
 
 
 def finish(workspace: Workspace, job_id: int, state: str, error: str | None = None) -> None:
-    with workspace.transaction() as session:
-        session.execute(update(Job).filter_by(id=job_id).values(state=state, error=error))
+    workspace.execute(update(Job).filter_by(id=job_id).values(state=state, error=error))
 
 
 def fail_abandoned(workspace: Workspace) -> None:
     """Fail the running jobs, which a worker that has just started knows to have lost theirs."""
     message = "The run stopped because the app was closed or ran out of memory. Run again: finished stages are reused."
-    with workspace.transaction() as session:
-        session.execute(update(Job).filter_by(state="running").values(state="failed", error=message))
+    workspace.execute(update(Job).filter_by(state="running").values(state="failed", error=message))
 
 
 def fail_all(workspace: Workspace, error: str) -> None:
     """Fail every active job, for when no worker can be started."""
-    with workspace.transaction() as session:
-        session.execute(update(Job).where(_ACTIVE).values(state="failed", error=error))
+    workspace.execute(update(Job).where(_ACTIVE).values(state="failed", error=error))
 
 
 class JobReporter:

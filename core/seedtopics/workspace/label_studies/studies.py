@@ -84,8 +84,7 @@ def create_study(workspace: Workspace, project_id: str, name: str, design: Desig
 
 def list_studies(workspace: Workspace, project_id: str) -> list[Study]:
     """Return a project's studies, the latest first."""
-    with workspace.transaction() as session:
-        return list(session.scalars(select(Study).filter_by(project_id=project_id).order_by(Study.id.desc())))
+    return workspace.fetch(select(Study).filter_by(project_id=project_id).order_by(Study.id.desc()))
 
 
 def change_design(workspace: Workspace, study_id: int, **changes: Any) -> Study:
@@ -129,13 +128,11 @@ def open_study(workspace: Workspace, study_id: int) -> None:
 
 
 def close_study(workspace: Workspace, study_id: int) -> None:
-    with workspace.transaction() as session:
-        session.execute(update(Study).filter_by(id=study_id, state="open").values(state="closed"))
+    workspace.execute(update(Study).filter_by(id=study_id, state="open").values(state="closed"))
 
 
 def delete_study(workspace: Workspace, study_id: int) -> None:
-    with workspace.transaction() as session:
-        session.execute(delete(Study).filter_by(id=study_id))
+    workspace.execute(delete(Study).filter_by(id=study_id))
 
 
 def make_link(workspace: Workspace, study_id: int, name: str = "") -> Link:
@@ -180,8 +177,7 @@ def _link_named(session: Session, study_id: int, name: str) -> Link | None:
 
 def revoke_link(workspace: Workspace, link_id: int) -> None:
     """Stop a link. The ratings that came through it stay."""
-    with workspace.transaction() as session:
-        session.execute(update(Link).filter_by(id=link_id).values(revoked=True))
+    workspace.execute(update(Link).filter_by(id=link_id).values(revoked=True))
 
 
 def list_links(workspace: Workspace, study_id: int) -> list[tuple[Link, int, int]]:

@@ -29,8 +29,7 @@ def list_runs(workspace: Workspace, project_id: str) -> list[Run]:
 
 def list_models(workspace: Workspace, project_id: str) -> list[Run]:
     """Return every run, with those that have only their model left."""
-    with workspace.transaction() as session:
-        return list(session.scalars(select(Run).filter_by(project_id=project_id).order_by(Run.created_at.desc())))
+    return workspace.fetch(select(Run).filter_by(project_id=project_id).order_by(Run.created_at.desc()))
 
 
 def get_run(workspace: Workspace, run_id: str) -> Run:

@@ -5,12 +5,13 @@ import os
 import sqlite3
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TypeVar
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, Executable, Select, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session, sessionmaker
 
@@ -21,6 +22,7 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 _FILE = "seedtopics.db"
 _REMEDY = "restore it from a backup, or move it away to start with no projects"
 _DISK_ERRORS = {"SQLITE_FULL": errno.ENOSPC, "SQLITE_IOERR_SHMSIZE": errno.ENOSPC, "SQLITE_IOERR": errno.EIO}
+Row = TypeVar("Row")
 
 
 class Workspace:
@@ -37,6 +39,16 @@ class Workspace:
 
     def transaction(self) -> AbstractContextManager[Session]:
         return self._sessions.begin()
+
+    def execute(self, statement: Executable) -> None:
+        """Carry out one statement in a transaction of its own."""
+        with self.transaction() as session:
+            session.execute(statement)
+
+    def fetch(self, query: Select[Row]) -> list[Row]:
+        """Return a query's rows, read in a transaction of its own."""
+        with self.transaction() as session:
+            return list(session.scalars(query))
 
     def project_folder(self, project_id: str) -> Path:
         """Return the folder with all of a project's files, runs and cached data."""
