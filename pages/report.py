@@ -8,8 +8,7 @@ from seedtopics.widgets.common.layout import title_with_glossary
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.run_status import later_files
 from seedtopics.widgets.common.state import workspace
-from seedtopics.widgets.report.choices import choose_findings
-from seedtopics.widgets.report.sections import downloads, show_report
+from seedtopics.widgets.report.reporting import choose_findings, downloads, show_report
 from seedtopics.workspace.questions import full_name
 
 with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -275,8 +275,8 @@ _COMMANDS = {
     "label": ("naming", _label_options, "Rank names for topics, by each method."),
     "train-labeller": ("naming", _training_options, "Train BART-TL to name topics."),
     "score-labels": ("naming", _scoring_options, "Score each method's names by people's ratings."),
-    "export-project": ("projects", _export_options, "Write a project to one archive."),
-    "import-project": ("projects", _import_options, "Add the project in an archive."),
+    "export-project": ("serving", _export_options, "Write a project to one archive."),
+    "import-project": ("serving", _import_options, "Add the project in an archive."),
 }
 _EXAMPLES = {
     "app": "--port 8600",

@@ -1,16 +1,20 @@
-"""The commands that start the app and set its password."""
+"""The commands about the app: starting it, setting its password, and moving its projects between machines."""
 
 import runpy
 import sys
 from argparse import Namespace
 from getpass import getpass
 
+from seedtopics.cli.files import check_output
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
-from seedtopics.folders import home_folder, web_folder
+from seedtopics.folders import home_folder, web_folder, writing
 from seedtopics.server.gate import is_loopback
+from seedtopics.tables.reader import existing
 from seedtopics.workspace.label_studies.studies import has_live_links
 from seedtopics.workspace.password import HOW_TO_SET, remove_password, set_password, stored_password
+from seedtopics.workspace.projects import list_projects
+from seedtopics.workspace.store.archives import read_archive, write_archive
 from seedtopics.workspace.store.database import Workspace
 
 
@@ -43,3 +47,22 @@ def password(options: Namespace) -> None:
         typed = again = sys.stdin.readline().rstrip("\r\n")
     set_password(workspace.home, typed, again)
     print(f"The password is set for the app in {workspace.home}. It holds at once, and everybody must sign in again.")
+
+
+def export_project(options: Namespace) -> None:
+    check_output(options.out)
+    workspace = Workspace(home_folder())
+    projects = {project.name.casefold(): project for project in list_projects(workspace)}
+    if (project := projects.get(" ".join(options.name.split()).casefold())) is None:
+        known = ", ".join(f"“{project.name}”" for project in projects.values()) or "none"
+        raise SeedtopicsError(f"There is no project “{options.name}” in {workspace.home}, which has {known}.")
+    with writing(options.out) as scratch, scratch.open("wb") as file:
+        write_archive(workspace, project.id, file)
+    print(f"Wrote “{project.name}” to {options.out}, with all its texts.")
+
+
+def import_project(options: Namespace) -> None:
+    workspace = Workspace(home_folder())
+    with existing(options.archive).open("rb") as file:
+        project = read_archive(workspace, file, options.archive.name)
+    print(f"Added “{project.name}” to the projects in {workspace.home}.")

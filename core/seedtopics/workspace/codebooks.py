@@ -58,10 +58,10 @@ def save_codebook(
     return version
 
 
-def add_seeds(workspace: Workspace, project_id: str, topic_id: str, seeds: list[str]) -> CodebookVersion:
+def add_seeds(workspace: Workspace, project_id: str, topic_id: str, seeds: list[str]) -> None:
     version = current_codebook(workspace, project_id)
     topics = (replace(each, seeds=(*each.seeds, *seeds)) if each.id == topic_id else each for each in version.codebook)
-    return save_codebook(workspace, project_id, Codebook(topics), based_on=version.id)
+    save_codebook(workspace, project_id, Codebook(topics), based_on=version.id)
 
 
 def _with_colours(colours: Mapping[str, int], codebook: Codebook) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import or_, select, update
@@ -10,7 +11,7 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.hashing import content_hash
 from seedtopics.progress import Progress
 from seedtopics.workspace.store.database import Workspace, require_project
-from seedtopics.workspace.store.schema import Job, Project
+from seedtopics.workspace.store.schema import Job, Project, Run
 
 _ACTIVE = Job.state.in_(["queued", "running"])
 _SECONDS_BETWEEN_REPORTS = 0.25
@@ -34,6 +35,12 @@ def submit(workspace: Workspace, project_id: str, kind: str, arguments: dict[str
         job = Job(project_id=project_id, kind=kind, arguments=arguments)
         session.add(job)
     return job
+
+
+def submit_for_run(workspace: Workspace, run: Run, kind: str) -> None:
+    """Queue a job about a run, unless the project has an active one of this kind."""
+    with suppress(AlreadyActiveError):
+        submit(workspace, run.project_id, kind, {"run_id": run.id})
 
 
 def latest_job(workspace: Workspace, project_id: str, kind: str) -> Job | None:

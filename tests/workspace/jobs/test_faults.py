@@ -62,8 +62,8 @@ def submit(workspace, kind, bart=None):
     run, discovery = list_runs(workspace, project.id)[0], discoveries.list_discoveries(workspace, project.id)[0]
     {
         "tag": lambda: start_run(workspace, project.id),
-        "grid": lambda: grids.start_grid(workspace, run),
-        "warming": lambda: fitting.start_warming(workspace, run),
+        "grid": lambda: queue.submit_for_run(workspace, run, grids.GRID_JOB),
+        "warming": lambda: queue.submit_for_run(workspace, run, fitting.WARMING_JOB),
         "explanation": lambda: model_requests.explanation_request(workspace, run, "Rude staff.", None).job(again=True),
         "map": lambda: model_requests.map_request(workspace, run, np.arange(5), 2).job(again=True),
         "sentiment": lambda: model_requests.sentiment_request(workspace, run, 2).job(again=True),

@@ -12,7 +12,7 @@ from seedtopics.workspace.checks import add_check, import_checks
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.projects import change_settings
 from seedtopics.workspace.runs import grids
-from seedtopics.workspace.runs.grids import GridStore, start_grid
+from seedtopics.workspace.runs.grids import GRID_JOB, GridStore
 from seedtopics.workspace.runs.inputs import is_outdated
 from seedtopics.workspace.runs.results import load_result
 from seedtopics.workspace.runs.starting import start_run, start_teaching
@@ -22,7 +22,7 @@ from seedtopics.workspace.views.preview import Preview
 
 def fit_next_point(workspace, project, run, truth=None):
     """The grid fits one point, and then gives way to the job that is waiting."""
-    start_grid(workspace, run)
+    queue.submit_for_run(workspace, run, GRID_JOB)
     waiting = start_run(workspace, project.id)
     finish(workspace, project)
     queue.cancel(workspace, waiting.id)

@@ -13,7 +13,7 @@ from seedtopics.plots.style import percent
 from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.timing import go_to
-from seedtopics.widgets.discover.naming import other_names
+from seedtopics.widgets.discover.found_topics import other_names
 from seedtopics.workspace.codebooks import add_seeds, current_codebook
 from seedtopics.workspace.discoveries import adopt_draft, codebook_id, edit_draft, to_adopt, unshared
 from seedtopics.workspace.store.schema import Discovery

@@ -1,6 +1,7 @@
 """Discovered topics, each with its terms, typical texts and ranked names."""
 
 import html
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 import streamlit as st
@@ -8,17 +9,17 @@ import streamlit as st
 from seedtopics.codebook.topics import Codebook
 from seedtopics.discovery.draft import capitalised
 from seedtopics.discovery.topics import LEAST_COHERENCE, FoundTopic, topics_table
-from seedtopics.naming.names import TopicName, is_generated, names_table, top_names
+from seedtopics.naming.names import DEFAULT, TopicName, is_generated, names_table, top_names
 from seedtopics.plots.style import percent
 from seedtopics.tables.cells import name_key
 from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, csv_downloads, literal, next_step, showing_errors
 from seedtopics.widgets.common.state import workspace
-from seedtopics.widgets.discover.naming import other_names
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.discoveries import add_to_codebook, codebook_id, unshared
 from seedtopics.workspace.store.schema import Discovery
 
 _SHOWN_TERMS = 12
+_OFFERED_NAMES = 6
 
 
 def found_topics(discovery: Discovery) -> None:
@@ -99,3 +100,20 @@ def _by_method(labels: list[TopicName]) -> pd.DataFrame:
     for label in labels:
         columns.setdefault(label.method, {})[label.rank] = f"{label.label} (new)" if label.new else label.label
     return pd.DataFrame(columns)
+
+
+def other_names(labels: Sequence[TopicName], key: str, choose: Callable[[str], None]) -> None:
+    """The default ranker's best, and its best of each BART-TL model's."""
+    offered: dict[str, str] = {}
+    for label in labels:
+        if label.method.endswith(DEFAULT) and label.rank <= _OFFERED_NAMES:
+            offered.setdefault(capitalised(label.label), " (generated)" if is_generated(label) else "")
+
+    def chosen() -> None:
+        if name := st.session_state[key]:
+            st.session_state[key] = None
+            choose(name)
+
+    if len(offered) > 1:
+        shown = {name: literal(name + aside) for name, aside in offered.items()}
+        st.pills("Other names", list(shown), format_func=shown.__getitem__, key=key, on_change=chosen, wrap=True)

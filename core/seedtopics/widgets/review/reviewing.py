@@ -25,7 +25,7 @@ from seedtopics.widgets.common.waiting import job_progress
 from seedtopics.workspace import queue
 from seedtopics.workspace.checks import add_check, list_checks, take_back
 from seedtopics.workspace.projects import get_project
-from seedtopics.workspace.runs.fitting import WARMING_JOB, start_warming
+from seedtopics.workspace.runs.fitting import WARMING_JOB
 from seedtopics.workspace.runs.results import RunResult
 from seedtopics.workspace.runs.rounds import Review, open_round, start_full_round, start_round
 from seedtopics.workspace.runs.starting import is_running
@@ -56,7 +56,8 @@ def reviewing(result: RunResult) -> None:
         # A round would change the tags that a spot check is drawn from.
         busy = busy or (teaches and start_full_round(workspace(), run, review.in_round))
     if not busy and st.session_state.get("warmed") != run.id:
-        start_warming(workspace(), run)
+        # The worker loads the run's fit while the analyst gives their first answers.
+        queue.submit_for_run(workspace(), run, WARMING_JOB)
         st.session_state["warmed"] = run.id
 
     spot_check = result.spot_check(checks, column)

@@ -15,7 +15,7 @@ from seedtopics.widgets.common.layout import CHECK_PAGE, chip, counted, literal,
 from seedtopics.widgets.common.measures import show_caveats
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.widgets.topics.codebook_editor import marked_topics, reload_editor
-from seedtopics.workspace.codebooks import add_seeds
+from seedtopics.workspace.codebooks import add_seeds, current_codebook
 from seedtopics.workspace.runs.results import RunResult
 from seedtopics.workspace.store.schema import Project
 
@@ -136,8 +136,8 @@ def _against_checks(result: RunResult, codebook: Codebook, topic: Topic, index: 
 def _add_button(project_id: str, topic: Topic, word: str, label: str, key: str) -> None:
     def add() -> None:
         with showing_errors():
-            version = add_seeds(workspace(), project_id, topic.id, [word])
-            reload_editor(version.project_id)
+            add_seeds(workspace(), project_id, topic.id, [word])
+            reload_editor(current_codebook(workspace(), project_id).project_id)
             st.toast(literal(f"Added “{word}” to {topic.name}. Tag the texts again to see the effect."))
 
     st.button(literal(label), key=f"{key} {word}", icon=":material/add:", on_click=add)

@@ -24,7 +24,7 @@ from seedtopics.widgets.common.quotes import quote
 from seedtopics.widgets.common.settings import GAMMA_WORDS, OMEGA_WORDS
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.workspace import queue
-from seedtopics.workspace.runs.grids import GRID_JOB, GridStore, start_grid
+from seedtopics.workspace.runs.grids import GRID_JOB, GridStore
 from seedtopics.workspace.runs.results import RunResult
 from seedtopics.workspace.runs.starting import TAG_JOB
 from seedtopics.workspace.runs.tuning import apply_draft, change_draft, load_draft, tuned_on
@@ -54,7 +54,7 @@ def growing_grid(result: RunResult, truth: Truth) -> Preview:
         st.error(literal(job.error or ""))
         st.button("Go on fitting", on_click=st.session_state.pop, args=["fitting"])
     elif not is_whole:
-        start_grid(workspace(), run)
+        queue.submit_for_run(workspace(), run, GRID_JOB)
         st.session_state["fitting"] = run.id
     return preview
 

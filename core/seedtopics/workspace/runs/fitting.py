@@ -1,12 +1,10 @@
 """The fit that the worker keeps in memory, so that tuning and teaching a run repeat none of its slow stages."""
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from seedtopics.cache import Cache, content_key
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.saving import ModelFiles
-from seedtopics.workspace import queue
 from seedtopics.workspace.checks import frozen_checks
 from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.files import load_texts
@@ -46,12 +44,6 @@ def _fit(workspace: Workspace, project_id: str, inputs: RunInputs, run: Run | No
     if later.size:
         fit.add_texts(later)
     return fit
-
-
-def start_warming(workspace: Workspace, run: Run) -> None:
-    """Have the worker load a run's fit while the analyst gives their first answers."""
-    with suppress(queue.AlreadyActiveError):
-        queue.submit(workspace, run.project_id, WARMING_JOB, {"run_id": run.id})
 
 
 def warm_up(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:

@@ -1,6 +1,5 @@
 """What each pair of γ and ω gives a run's texts: the job that fits them, and their place in the project's cache."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -71,12 +70,6 @@ class GridStore:
 
 def _key(point: Point) -> str:
     return f"{float(point.gamma)}-{float(point.omega)}"
-
-
-def start_grid(workspace: Workspace, run: Run) -> None:
-    """Queue the job, unless the project has one."""
-    with suppress(queue.AlreadyActiveError):
-        queue.submit(workspace, run.project_id, GRID_JOB, {"run_id": run.id})
 
 
 def fill_grid(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
