@@ -14,7 +14,7 @@ SPREAD = 0.8
 
 
 def designs(labels: np.ndarray) -> dict[str, np.ndarray]:
-    """Each text's weight, which is the inverse of its chance of being drawn."""
+    """Return each design's weights for the texts: the inverses of their chances of being drawn."""
     unrelated = np.random.default_rng(0).lognormal(0, SPREAD, len(labels))
     has_common_topic = labels[:, labels.sum(axis=0).argmax()]
     return {

@@ -218,7 +218,7 @@ def test_help_has_an_example(run, command):
 def test_the_commands_and_pages_import_without_torch():
     script = """
 import importlib, pkgutil, sys
-import seedtopics.cli.tagging, seedtopics.cli.naming, seedtopics.cli.projects, seedtopics.widgets
+import seedtopics.cli.tagging, seedtopics.cli.naming, seedtopics.cli.serving, seedtopics.widgets
 for module in pkgutil.walk_packages(seedtopics.widgets.__path__, "seedtopics.widgets."):
     importlib.import_module(module.name)
 print({"torch", "transformers", "gensim"} & set(sys.modules))

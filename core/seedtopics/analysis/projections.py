@@ -9,7 +9,7 @@ _COMPONENTS = 50
 
 
 def project(vectors: np.ndarray) -> np.ndarray:
-    """(points, 2). Equal vectors lie in one place."""
+    """Return the vectors' places in a plane, as (points, 2). Equal vectors lie in one place."""
     from sklearn.decomposition import PCA
     from sklearn.manifold import TSNE
 

@@ -36,7 +36,7 @@ from seedtopics.tables.reader import (
 
 
 def open_texts(path: Path, options: Namespace, column: str | None = None) -> TableReader:
-    """The file that the reading options are for. It should have `column`, or else the one in --text-column."""
+    """Open the file that the reading options are for. It should have `column`, or else the one in --text-column."""
     given = {field.name: getattr(options, field.name) for field in fields(Overrides)}
     for name in given.keys() - applicable_overrides(path.name if path.is_file() else ".parquet"):
         if given[name] is not None and path.exists():
@@ -69,7 +69,7 @@ def text_columns(table: Table, names: Sequence[str]) -> list[str]:
 
 
 def read_tagged(options: Namespace, column: str | None = None) -> tuple[Table, pd.DataFrame]:
-    """The whole table, and its input's columns with one run's results under their plain names."""
+    """Return the whole table, and its input's columns with one run's results under their plain names."""
     table = open_texts(options.tagged, options, column).read()
     return table, without_prefix(table.frame, options.prefix)
 
@@ -84,7 +84,7 @@ def texts_in(table: Table, columns: Sequence[str]) -> list[str]:
 
 
 def wanted_values(table: Table, conditions: Sequence[str]) -> dict[str, list[str]]:
-    """By column, from each --where, and spelt as in the table."""
+    """Return the values of each --where, by column, and spelt as in the table."""
     values: dict[str, list[str]] = {}
     for condition in conditions:
         name, equals, value = condition.partition("=")
@@ -100,7 +100,7 @@ def wanted_values(table: Table, conditions: Sequence[str]) -> dict[str, list[str
 
 
 def wanted_rows(table: Table, conditions: Sequence[str]) -> np.ndarray:
-    """Whether each row passes every --where."""
+    """Return whether each row passes every --where."""
     passed = np.ones(len(table.frame), dtype=bool)
     for column, values in wanted_values(table, conditions).items():
         parts = by_value(table.frame[column])
@@ -125,7 +125,7 @@ def check_output(out: Path, *inputs: Path | None) -> None:
 
 
 def check_writable(path: Path) -> None:
-    """It leaves nothing behind. On Windows, a file that Excel has open cannot be opened for writing."""
+    """Try writing to a place, leaving nothing behind. On Windows, a file that Excel has open cannot be written."""
     try:
         if path.exists():
             path.open("rb+").close()
@@ -137,7 +137,7 @@ def check_writable(path: Path) -> None:
 
 
 def deliver(path: Path, write: Callable[[Path], object]) -> None:
-    """If the place has become unwritable, the result goes beside it or into the home folder; the error says where."""
+    """Write a result. If its place has become unwritable, write beside it or in the home folder; the error says so."""
     try:
         write(path)
     except OSError as error:

@@ -104,7 +104,7 @@ def _check_model_folder(folder: Path, out: Path) -> None:
 
 
 def _save_model(save: Callable[[Path], None], folder: Path) -> bool:
-    """A failure must not cost the table, which comes next."""
+    """Save the model, and return whether that worked. A failure must not cost the table, which comes next."""
     try:
         deliver(folder, save)
     except (SeedtopicsError, OSError) as error:

@@ -18,7 +18,7 @@ def note(*messages: str) -> None:
 
 @contextmanager
 def progress_bars() -> Iterator[OnProgress]:
-    """A bar for each step on a terminal, and a line for each step in a log."""
+    """Yield a callback that shows a bar for each step on a terminal, and a line for each step in a log."""
     step, bar = "", tqdm(disable=True)
 
     def show(progress: Progress) -> None:

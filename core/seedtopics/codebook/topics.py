@@ -33,7 +33,7 @@ def split_phrases(phrases: str | Iterable[str]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4 * MOST_TOPICS)
 def _terms(seeds: tuple[str, ...], name: str) -> tuple[str, ...]:
-    """Remembered, since matching compares every topic's with every other's."""
+    """Return a topic's terms, which are remembered, since matching compares every topic's with every other's."""
     return split_phrases([*seeds, *split_phrases(re.sub(r" (and|or|&) |/", ",", name, flags=re.IGNORECASE))])
 
 

@@ -40,7 +40,7 @@ _DEGREES = ("too", "runs", "ran", "little")
 
 @dataclass(frozen=True)
 class Theme:
-    """`terms` have their merits, and `remarks` are the most typical first. `side` is +1 for praise, and -1 or 0.
+    """A theme. `terms` have their merits, and `remarks` are the most typical first. `side` is +1 for praise, -1 or 0.
 
     A theme that is one side of a subject has the whole as its `subject`. "Too small" `is_excess`.
     """
@@ -66,7 +66,7 @@ class Themes:
         return min(len(self.remarks.phrases), _CLUSTERED) // _PHRASES_A_THEME
 
     def found(self, count: int, seed: int) -> list[Theme]:
-        """At most `count`. Room is left for as many splits as there turn out to be."""
+        """Return at most `count` themes. Room is left for as many splits as there turn out to be."""
         splits = count // _TOPICS_A_SPLIT
         while True:
             themes = self._clustered(count - splits, seed)
@@ -124,7 +124,7 @@ class Themes:
         return themes
 
     def _sides(self, whole: Theme) -> list[Theme]:
-        """Its complaints and its praise, or nothing unless each is common and has words of its own."""
+        """Return a theme's complaints and its praise, or nothing unless each is common and has words of its own."""
         sides, presence = [], self.remarks.presence
         remarks = self._having(whole.seeds[: _SIDED_SEEDS // 2], whole.remarks)
         for side in () if whole.side else (-1, 1):
@@ -141,7 +141,7 @@ class Themes:
         return sides
 
     def _opposites(self, whole: Theme, poles: Poles) -> list[Theme]:
-        """Such as too small and too big, which are both complaints, and whose embeddings are nearly the same."""
+        """Return a theme's two excesses, such as too small and too big. Both are complaints, and embed much alike."""
         sides = []
         for pole in poles:
             excesses = [f"{degree} {word}" for degree in _DEGREES for word in pole]
@@ -157,7 +157,7 @@ class Themes:
         return remarks[self.remarks.presence[:, np.isin(self.remarks.phrases, phrases)].getnnz(axis=1)[remarks] > 0]
 
     def _seeds(self, merits: np.ndarray, count: int) -> list[str]:
-        """A phrase counts for the part of its remarks that earlier seeds have not found."""
+        """Return the best phrases. Each counts for the part of its remarks that earlier seeds have not found."""
         unfound, seeds = np.ones(len(self.remarks.words)), list[str]()
         while len(seeds) < count and (gains := merits * (self.remarks.presence.T @ unfound) / self._uses).any():
             seeds.append(self.remarks.phrases[gains.argmax()])
@@ -172,7 +172,7 @@ class Themes:
 
 
 def _poles_of(themes: list[Theme]) -> list[Poles]:
-    """Each pair of opposites goes to one theme, that which is most about both, or it would be drafted twice."""
+    """Return each theme's opposites. A pair goes only to the theme most about both, or it would be drafted twice."""
     firsts, found = [dict(list(theme.terms.items())[:_SEEDS]) for theme in themes], [Poles()] * len(themes)
     for poles in reversed(_OPPOSITES):
         merits = [min(sum(first.get(word, 0) for word in pole) for pole in poles) for first in firsts]
@@ -182,7 +182,7 @@ def _poles_of(themes: list[Theme]) -> list[Poles]:
 
 
 def _consensus(places: np.ndarray, weights: np.ndarray, count: int, seed: int) -> KMeans:
-    """K-means, started from what several runs of it agree on. The tightest single run often joins two subjects."""
+    """Fit k-means, started from what several runs of it agree on. The tightest single run often joins two subjects."""
     random = np.random.RandomState(seed)
     runs = [KMeans(count, random_state=random).fit_predict(places, sample_weight=weights) for _ in range(_CLUSTERINGS)]
     votes = np.hstack([np.eye(count)[labels] for labels in runs])
@@ -192,7 +192,7 @@ def _consensus(places: np.ndarray, weights: np.ndarray, count: int, seed: int) -
 
 
 def grouped(themes: list[Theme]) -> list[list[Theme]]:
-    """The largest come first, among groups and in each."""
+    """Return the themes in groups. The largest come first, among groups and in each."""
     count = max(1, round(len(themes) / _TOPICS_A_GROUP))
     numbers, sizes = np.zeros(len(themes), dtype=int), Counter[int]()
     if count > 1:

@@ -22,7 +22,7 @@ TOO_FEW_WORDS = "These texts have too few words to find topics in; add more, or 
 
 @dataclass(frozen=True, kw_only=True)
 class FoundTopic(TopicTerms):
-    """`size` is the share of texts whose main topic this is. `coherence` is None if it can't be worked out."""
+    """A discovered topic. `size` is the share of texts whose main topic it is. `coherence` is None if unknown."""
 
     coherence: float | None
     size: float

@@ -23,7 +23,7 @@ class Wording:
         self._nouns = {sample.sentences.vocabulary[id] for id in np.flatnonzero(sample.kinds.nouns)}
 
     def names(self, theme: Theme) -> list[str]:
-        """Candidates. A sided one, such as "rude staff", is of words that its remarks have together."""
+        """Return candidate names. A sided one, such as "rude staff", is of words that its remarks have together."""
         subjects, adjectives = self._subjects(theme)[:_SUBJECTS], self._adjectives(theme)[:_SUBJECTS]
         if theme.is_excess:
             return [seed for seed in theme.seeds if not seed.startswith("little")][:2] or theme.seeds
@@ -64,7 +64,7 @@ class Wording:
         return f"It has to do with {_alternatives(self._subjects(theme) or theme.seeds)}."
 
     def examples(self, theme: Theme) -> list[str]:
-        """A readable one for each of the first seeds."""
+        """Return a readable remark for each of the first seeds."""
         texts = [self._remarks.words.texts[row] for row in theme.remarks]
         found = [text for text in texts if _SHORTEST_EXAMPLE <= len(text.split()) <= _LONGEST_EXAMPLE] or texts
         by_seed = (next((text for text in found if seed in text.lower()), "") for seed in theme.seeds)

@@ -23,7 +23,7 @@ _SENTENCES_FOR_A_THIRD_USE = 4000
 
 
 def usable_titles(titles: Mapping[str, float]) -> dict[str, float]:
-    """Those of up to four words, in lower case and without a bracketed part, unless they are stop words alone."""
+    """Return the titles of up to four words, in lower case and without brackets, unless they are only stop words."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     usable: dict[str, float] = {}
@@ -35,13 +35,13 @@ def usable_titles(titles: Mapping[str, float]) -> dict[str, float]:
 
 
 def common_phrases(phrases: Phrases) -> list[str]:
-    """A rare phrase is mostly an accident of word order."""
+    """Return the phrases that are used often. A rare one is mostly an accident of word order."""
     fewest = 2 + math.log2(max(1, phrases.sentences.shape[1] / _SENTENCES_FOR_A_THIRD_USE))
     return [text for text, uses in zip(phrases.texts[:_MOST_PHRASES], phrases.uses, strict=False) if uses >= fewest]
 
 
 def term_candidates(topic: TopicTerms, language: str, paired: bool) -> list[str]:
-    """The topic's first nouns, and perhaps pairs of them, such as "size and fit". They need no corpus."""
+    """Return the topic's first nouns, and perhaps pairs of them, such as "size and fit". They need no corpus."""
     terms = topic.top(10)
     if language != "en":
         return terms
@@ -51,7 +51,7 @@ def term_candidates(topic: TopicTerms, language: str, paired: bool) -> list[str]
 
 
 def topic_direction(topic: TopicTerms, embed: Embed) -> np.ndarray:
-    """Its product with a label's embedding is the weighted sum of the label's cosines to the terms."""
+    """Return a vector whose product with a label's embedding is the weighted sum of its cosines to the terms."""
     weights = topic.probabilities[:_TERMS].copy()
     # Otherwise the first term would decide alone.
     weights[:_EQUALISED] = weights[:_EQUALISED].mean()
@@ -61,7 +61,7 @@ def topic_direction(topic: TopicTerms, embed: Embed) -> np.ndarray:
 def retrieve(
     topic: TopicTerms, pool: Sequence[str], vectors: np.ndarray, from_terms: Sequence[str], embed: Embed
 ) -> list[str]:
-    """The best of a pool that all topics share, which has these `vectors`, and of the topic's own."""
+    """Return the best labels from a pool that all topics share, which has these `vectors`, and from the topic's own."""
     direction, labels = topic_direction(topic, embed), [*pool, *from_terms]
     scores = np.concatenate([vectors @ direction, embed(from_terms) @ direction])
     best = np.argsort(-scores, kind="stable")[: 2 * CANDIDATES]

@@ -21,7 +21,7 @@ _FEWEST_USES, _AT_WORDS = 25, 2_000_000
 
 
 def ngrams(topic: TopicTerms, seed: int) -> list[str]:
-    """Terms drawn by their probability. They need not stand together in any text."""
+    """Return runs of terms, drawn by their probability. They need not stand together in any text."""
     terms, weights = topic.top(INPUT_TERMS), topic.probabilities[:INPUT_TERMS] + 1e-12
     random = np.random.default_rng([seed, fingerprint(" ".join(terms))])
     lengths = random.choice(list(_NGRAM_LENGTHS), _NGRAMS, p=list(_NGRAM_LENGTHS.values()))
@@ -29,7 +29,7 @@ def ngrams(topic: TopicTerms, seed: int) -> list[str]:
 
 
 def sentence_groups(topics: Sequence[TopicTerms], sample: TextSample) -> list[list[str]]:
-    """The sentences whose counts of the top ten terms are most like those terms' probabilities (COS10)."""
+    """Return the sentences whose counts of the top ten terms are most like those terms' probabilities (COS10)."""
     groups = []
     for weights, inside in zip(term_matrix(topics, sample, 10).T, _in_top_texts(topics, sample).T, strict=True):
         counts = sample.sentence_counts[:, np.flatnonzero(weights)].toarray()
@@ -47,7 +47,7 @@ def sentence_groups(topics: Sequence[TopicTerms], sample: TextSample) -> list[li
 
 
 def typical_phrases(topics: Sequence[TopicTerms], sample: TextSample, phrases: Phrases) -> list[list[str]]:
-    """Common phrases of two to four words from each topic's top texts, by the topic's probability given the phrase."""
+    """Return common phrases of two to four words from each topic's top texts, by its probability given the phrase."""
     fewest = np.clip(_FEWEST_USES * len(sample.sentences.word_ids) / _AT_WORDS, 2, _FEWEST_USES)
     common = [row for row in np.flatnonzero(phrases.uses >= fewest) if " " in phrases.texts[row]]
     sentences = phrases.sentences[common]
@@ -61,7 +61,7 @@ def typical_phrases(topics: Sequence[TopicTerms], sample: TextSample, phrases: P
 
 
 def _in_top_texts(topics: Sequence[TopicTerms], sample: TextSample) -> np.ndarray:
-    """(sentences, topics)."""
+    """Return whether each sentence is in one of each topic's top texts, as (sentences, topics)."""
     shares = topic_shares(topics, sample)
     top = (shares > 0) & (shares >= np.sort(shares, axis=0)[-_TOP_TEXTS:][:1])
     return (sample.corpus.mentions.T @ top > 0).astype(float)

@@ -10,7 +10,7 @@ from seedtopics.plots.style import NO_TOPIC_COLOUR, percent, plain, standalone_l
 
 
 class GroupBar(NamedTuple):
-    """`texts` have any of the topics in its `columns`, which are shown if it `is_open`."""
+    """A group's bar. `texts` have any of the topics in its `columns`, which are shown if it `is_open`."""
 
     name: str
     texts: float
@@ -34,7 +34,7 @@ def topic_bars(
     total: int,
     groups: Sequence[GroupBar] = (),
 ) -> go.Figure:
-    """Largest first, each group above its topics, and then "No topic". Shares are of `total`.
+    """Draw the largest bars first, each group above its topics, and then "No topic". Shares are of `total`.
 
     A bar's `customdata` is its place among the topics, the groups and "No topic".
     """

@@ -89,7 +89,7 @@ def _stacks(chart: Stacks) -> go.Figure:
 
 
 def _rows(labels: Sequence[str], has_legend: bool) -> tuple[go.Figure, np.ndarray]:
-    """With each row's centre. Pixels, not names, make the axis: a name may take three lines, or be "2024"."""
+    """Return a figure of rows, and their centres. The axis is in pixels: a name may take three lines, or be "2024"."""
     heights = np.array([6 + _LINE_HEIGHT * (1 + label.count("<br>")) for label in labels])
     centres, margin = heights.cumsum() - heights / 2, {"t": 28, "b": 32 if has_legend else 4, "l": 4, "r": 4}
     figure = go.Figure(layout=standalone_layout(int(heights.sum()) + margin["t"] + margin["b"]))

@@ -26,7 +26,7 @@ _WORKBOOK_OPTIONS = {"in_memory": True, "default_date_format": "yyyy-mm-dd"}
 
 
 def report_bytes(report: Report, suffix: str) -> bytes:
-    """`suffix` is one of `FORMATS`."""
+    """Return the report as a file. `suffix` is one of `FORMATS`."""
     if suffix == ".pptx":
         from seedtopics.report.slides import report_slides
 
@@ -38,13 +38,13 @@ def report_bytes(report: Report, suffix: str) -> bytes:
 
 
 def part_html(macro: str, part: object, review_address: str = "") -> str:
-    """From a macro of section.html. With an address, to which a topic's id is added, its mark is a link."""
+    """Render a macro of section.html. With an address, to which a topic's id is added, its mark is a link."""
     module = templates("report").get_template("section.html").make_module(_MARKS | {"review": review_address})
     return str(getattr(module, macro)(part))
 
 
 def report_html(report: Report) -> bytes:
-    """One file that holds all it needs, and is forbidden to fetch anything."""
+    """Return one file that holds all it needs, and is forbidden to fetch anything."""
     config = PICTURE_BUTTON | {"responsive": False}
     options = {"full_html": False, "include_plotlyjs": False, "default_width": _FIGURE_WIDTH, "config": config}
     figures = [

@@ -40,7 +40,7 @@ def rgb(colour: str) -> RGBColor:
 
 
 def printable(text: str) -> str:
-    """XML cannot hold control characters."""
+    """Replace the control characters, which XML cannot hold."""
     return "".join(letter if letter >= " " and letter not in "\ufffe\uffff" else " " for letter in text)
 
 
@@ -77,7 +77,7 @@ def _table(categories: Iterable[str], series: Iterable[tuple[str, Iterable[float
 
 
 def _cell(text: str) -> str:
-    """The chart's sheet would take "=…" for a formula and "http:…" for a link, but for an invisible joiner."""
+    """Return text for the chart's sheet. An invisible joiner keeps "=…" from being a formula and "http:…" a link."""
     is_misread = text.startswith(("=", "{=")) or ":" in text.partition(" ")[0][:-1]
     return "\u2060" + printable(text) if is_misread else printable(text)
 
@@ -120,7 +120,7 @@ def _bars(slide: Any, chart: Bars, box: Box) -> Any:
 
 
 def _format_label(drawn: Any, series: int, point: int, form: str) -> None:
-    """As a number format, the interval stays beside a value that still follows the chart's sheet."""
+    """Set a label's number format, so that its interval stays beside a value that still follows the chart's sheet."""
     (index,) = drawn.element.xpath(f"(.//c:ser)[{series + 1}]//c:dLbl/c:idx[@val='{point}']")
     index.addnext(index.makeelement(index.tag.removesuffix("idx") + "numFmt", formatCode=form, sourceLinked="0"))
     index.getparent().xpath("./c:txPr/a:bodyPr")[0].set("wrap", "none")

@@ -84,7 +84,7 @@ class _Deck:
         return slide
 
     def in_columns(self, title: str, blocks: Iterable[Block], first: Any = None, taken: float = 0) -> None:
-        """Two to a slide. The `first` slide may be there already, with a height `taken` at its top."""
+        """Lay blocks out in two columns a slide. The `first` may be there already, with a height `taken` at its top."""
         width, slide, given = (_ACROSS - _GAP) / 2, first, list(filter(None, blocks))
 
         def height(block: Block) -> float:
@@ -173,7 +173,7 @@ def _table(deck: _Deck, table: ReportTable, notes: _Words) -> None:
 
 
 def _paragraphs(texts: Iterable[str], size: int = 14, colour: str = INK) -> list[Block]:
-    """Each is short enough for the narrowest column."""
+    """Return the texts as paragraphs, each short enough for the narrowest column."""
     lines = (line for text in texts for line in text.splitlines())
     return [[_Words(part, size, colour)] for line in lines for part in textwrap.wrap(line, 800)]
 

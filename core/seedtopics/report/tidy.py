@@ -23,7 +23,7 @@ class Figure(NamedTuple):
 def figures_of(
     figure: str, topics: Sequence[str], base: int, interval: Interval, by: str = "", value: str = ""
 ) -> Iterator[Figure]:
-    """Those that have an estimate."""
+    """Yield a row for each topic that has an estimate."""
     for topic, numbers in zip(topics, np.transpose(interval).tolist(), strict=True):
         if not math.isnan(numbers[0]):
             yield Figure(figure, topic, by, value, int(base), *numbers)

@@ -21,13 +21,13 @@ SCALE = {
 
 
 def rated_as(label: str) -> str:
-    """Labels that differ only in case, spacing or a closing full stop are rated once."""
+    """Return the key under which labels that differ only in case, spacing or a closing full stop are rated once."""
     return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
 
 
 @dataclass(frozen=True, kw_only=True)
 class StudyTopic(TopicTerms):
-    """`seeds` and `codebook_id` are what it has, or would get, in the project's codebook."""
+    """A study's topic. `seeds` and `codebook_id` are what it has, or would get, in the project's codebook."""
 
     subject: str = ""
     passages: list[str] = field(default_factory=list)
@@ -35,10 +35,14 @@ class StudyTopic(TopicTerms):
     seeds: list[str] = field(default_factory=list)
     codebook_id: str = ""
 
+    @property
+    def passage_cells(self) -> list[str]:
+        return (self.passages + [""] * PASSAGES)[:PASSAGES]
+
 
 @dataclass(frozen=True)
 class Design:
-    """`topics` and `labels` are all that were offered; the rest chooses among them. The defaults are the paper's."""
+    """What a study asks, chosen from all the `topics` and `labels` that were offered. The defaults are the paper's."""
 
     topics: list[StudyTopic]
     labels: list[TopicName]

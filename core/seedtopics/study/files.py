@@ -24,7 +24,7 @@ _FLAGS = dict.fromkeys(("0", "0.0", "0,0", "false", "no"), False) | dict.fromkey
 
 
 def parse_study_topics(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> list[StudyTopic]:
-    """A topics file, which may also have `subject`, `passage1` and `passage2`."""
+    """Read a topics file, which may also have `subject`, `passage1` and `passage2`."""
     optional = [[column] for column in ("subject", *_PASSAGE_COLUMNS)]
     extras = read_columns(source, name, [ID_HEADERS, TERM_HEADERS], optional, overrides, lists=["terms"]).frame
     return [
@@ -40,10 +40,7 @@ def parse_study_topics(source: Source, name: str, overrides: Overrides = NO_OVER
 
 
 def study_topics_table(topics: Sequence[StudyTopic]) -> Table:
-    rows = [
-        (topic.id, " ".join(topic.terms), topic.subject, *(topic.passages + [""] * PASSAGES)[:PASSAGES])
-        for topic in topics
-    ]
+    rows = [(topic.id, " ".join(topic.terms), topic.subject, *topic.passage_cells) for topic in topics]
     return table_of(rows, ["topic_id", "terms", "subject", *_PASSAGE_COLUMNS])
 
 
@@ -61,7 +58,7 @@ def names_frame(labels: Sequence[TopicName]) -> pd.DataFrame:
 
 
 def parse_ratings(source: Source, name: str) -> pd.DataFrame:
-    """A blank is no answer."""
+    """Read a ratings file. A blank is no answer."""
     ratings = read_columns(source, name, [["rater"], ID_HEADERS, NAME_HEADERS, ["rating"]], [["distractor"]]).frame
     ratings = _tidied(ratings[ratings["rating"].str.strip() != ""], "rater", name)
     flags = [bool(flag) for flag in _flags(ratings["distractor"], name)]
@@ -70,7 +67,7 @@ def parse_ratings(source: Source, name: str) -> pd.DataFrame:
 
 
 def ratings_frame(ratings: pd.DataFrame) -> pd.DataFrame:
-    """`RATING_COLUMNS` and `key`. A rater's later answer stands."""
+    """Return the ratings with `RATING_COLUMNS` and `key`. A rater's later answer stands."""
     keyed = ratings.astype({"rating": int, "distractor": bool}).assign(key=ratings["label"].map(rated_as))
     return keyed.drop_duplicates(["rater", "topic_id", "key", "distractor"], keep="last")
 

@@ -17,7 +17,10 @@ LABEL = ["topic_id", "key"]
 
 @dataclass(frozen=True)
 class Screened:
-    """`kept` are careful raters' ratings of real labels. `means` are those of the labels with two, by `LABEL`."""
+    """The ratings after screening.
+
+    `kept` are careful raters' ratings of real labels. `means` are those of the labels with two, by `LABEL`.
+    """
 
     kept: pd.DataFrame
     means: pd.Series
@@ -47,12 +50,12 @@ def screen(ratings: pd.DataFrame) -> Screened:
 
 
 def rated_rankings(labels: pd.DataFrame, means: pd.Series) -> pd.DataFrame:
-    """The labels that remain, in each method's order, with their `rating`."""
+    """Return the labels that remain, in each method's order, with their `rating`."""
     return labels.sort_values("rank", kind="stable").drop_duplicates(["method", *LABEL]).join(means, LABEL, "inner")
 
 
 def topic_scores(labels: pd.DataFrame, means: pd.Series) -> pd.DataFrame:
-    """A row for each method and topic that has a rated label. nDCG is NaN where every label was rated 0."""
+    """Return a row for each method and topic that has a rated label. nDCG is NaN where every label was rated 0."""
     ranked = rated_rankings(labels, means)
     if ranked.empty:
         raise SeedtopicsError(
@@ -68,7 +71,7 @@ def topic_scores(labels: pd.DataFrame, means: pd.Series) -> pd.DataFrame:
 
 
 def method_scores(labels: pd.DataFrame, means: pd.Series) -> pd.DataFrame:
-    """Means over the topics, with the methods in the labels' order. One with no rated label has none."""
+    """Return means over the topics, with the methods in the labels' order. One with no rated label has none."""
     scores = topic_scores(labels, means).groupby("method")[MEASURES].mean()
     return scores.reindex(pd.Index(labels["method"].unique(), name="method")).reset_index()
 
@@ -78,7 +81,7 @@ def _gain(ratings: np.ndarray) -> float:
 
 
 def ordinal_alpha(counts: np.ndarray) -> float:
-    """Krippendorff's α, from how often each unit got each value, as (units, ordered values). NaN if all are alike."""
+    """Return Krippendorff's α from counts as (units, ordered values), or NaN if all values are alike."""
     counts = counts[counts.sum(axis=1) > 1]
     totals = counts.sum(axis=0)
     # The ordinal distance between two values is that between their mean ranks.

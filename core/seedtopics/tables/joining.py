@@ -26,7 +26,7 @@ _SET_APART = "original "
 
 
 def stacked(tables: Sequence[Table]) -> Table:
-    """One below another. Columns of the same name are one, whatever its case and spacing."""
+    """Put tables one below another. Columns of the same name are one, whatever its case and spacing."""
     if len(tables) == 1:
         return tables[0]
     names: dict[str, str] = {}
@@ -52,7 +52,7 @@ def _common_info(infos: Sequence[ColumnInfo]) -> ColumnInfo:
 
 
 def with_results(table: Table, results: pd.DataFrame, prefix: str = "") -> Table:
-    """Each result's name starts with `prefix` and a space. An input column that could be taken for one is renamed."""
+    """Add results, each named with `prefix` and a space first. An input column that could pass for one is renamed."""
     start = f"{prefix.strip()} ".lstrip()
     added = [start + name for name in results.columns]
     taken = {name_key(name) for name in (*added, start + TAUGHT_COLUMN)}
@@ -82,7 +82,7 @@ def _info(name: str, cells: pd.Series) -> ColumnInfo:
 
 
 def without_prefix(frame: pd.DataFrame, prefix: str | None) -> pd.DataFrame:
-    """The input's columns, and one run's results under their plain names. With one run, `prefix` may be None."""
+    """Return the input's columns, and one run's results under their plain names. With one run, `prefix` may be None."""
     found = (re.match(f"(|.+? ){SCORE_PREFIX}", column, re.IGNORECASE) for column in frame.columns)
     # An input's "Net promoter score: 0 to 10" has no topics beside it.
     starts = [

@@ -57,7 +57,7 @@ class Sentences:
         return len(self.texts)
 
     def presence(self, word_columns: np.ndarray, columns: int) -> "sparse.csr_matrix":
-        """(sentences, columns): 1 where the sentence has a word of that column."""
+        """Return (sentences, columns), with 1 where the sentence has a word of that column."""
         from scipy import sparse
 
         ones = np.ones(len(word_columns), dtype=np.float32)

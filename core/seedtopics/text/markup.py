@@ -38,7 +38,7 @@ _BUTTON = re.compile(r"([….\n])(?<![^.]\.) ?(?:(?<!\n)More|(?:Read|Show|See) (
 
 
 def readable(text: str) -> str:
-    """Of a text that a platform translated, only the translation."""
+    """Return a text without markup and notices. Of one that a platform translated, only the translation stays."""
     if is_error(text):
         return ""
     # Exports often escape what was escaped already.
@@ -50,7 +50,7 @@ def readable(text: str) -> str:
 
 
 def readable_line(text: str) -> str:
-    """The text in which its sentences can be found and marked."""
+    """Return the readable text on one line, in which its sentences can be found and marked."""
     return " ".join(readable(text).split())
 
 
@@ -87,7 +87,7 @@ class _Page(HTMLParser):
 
 
 def _without_originals(text: str) -> str:
-    """An original has as many paragraphs as its translation. Any others are from another column of the row."""
+    """Drop each original, which has as many paragraphs as its translation. Any others are from another column."""
     kept, *translations = _TRANSLATED.split(text)
     parts = [kept]
     for marked in translations:

@@ -98,7 +98,7 @@ def split_words(text: str, language: str = "en") -> list[str]:
 
 
 def stem_words(words: Sequence[str], language: str) -> list[str]:
-    """Snowball stems, Korean words without their particles, or else the words themselves."""
+    """Return Snowball stems, Korean words without their particles, or else the words themselves."""
     import Stemmer
 
     if language == "en":

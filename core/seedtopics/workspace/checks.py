@@ -15,7 +15,7 @@ _FROZEN = ("text", "answers", "queue", "in_bulk")
 
 
 def add_checks(workspace: Workspace, project_id: str, checks: Sequence[Check], imported: bool = False) -> list[int]:
-    """Returns their ids, with which whoever gave them can take them back."""
+    """Store checks and return their ids, with which whoever gave them can take them back."""
     entries = [
         CheckEntry(
             project_id=project_id, imported=imported, created_at=check.given_at or now(), **_record(check, _STORED)
@@ -48,7 +48,7 @@ def import_checks(workspace: Workspace, project_id: str, checks: Sequence[Check]
 
 
 def list_checks(workspace: Workspace, project_id: str) -> list[Check]:
-    """The oldest comes first. A text may have several."""
+    """Return a project's checks, the oldest first. A text may have several."""
     with workspace.transaction() as session:
         # Entries never change, and no id is used twice.
         query = select(func.count(), func.max(CheckEntry.id)).where(CheckEntry.project_id == project_id)
@@ -65,7 +65,7 @@ def _stored_checks(workspace: Workspace, project_id: str, version: object) -> li
 
 
 def freeze_checks(workspace: Workspace, project_id: str, checks: Sequence[Check]) -> int | None:
-    """The id of a set that holds these checks' answers, or None if they have none."""
+    """Return the id of a set that holds these checks' answers, or None if they have none."""
     if not (records := [_record(check, _FROZEN) for check in standing(checks)]):
         return None
     with workspace.transaction() as session:

@@ -29,7 +29,7 @@ def current_codebook(workspace: Workspace, project_id: str) -> CodebookVersion:
 
 
 def palette_places(workspace: Workspace, project_id: str) -> dict[str, int]:
-    """By topic id. A question's runs may be from a time when it shared the first one's codebook, or did not."""
+    """Return the places by topic id. A question's runs may be from when it shared the first's codebook, or did not."""
     with workspace.transaction() as session:
         project = require_project(session, project_id)
         root, owner = (require_project(session, id) for id in (project.root_id, project.codebook_owner_id))
@@ -65,7 +65,7 @@ def add_seeds(workspace: Workspace, project_id: str, topic_id: str, seeds: list[
 
 
 def _with_colours(colours: Mapping[str, int], codebook: Codebook) -> dict[str, int]:
-    """Topics keep their colour. A new one takes the first free colour, as does a restored one whose own is taken."""
+    """Give each topic a colour: its own, or the first free one if it is new, or is restored and its own is taken."""
     used: dict[str, int] = {}
     for id in reversed(list(colours)):
         if id in codebook.ids and colours[id] not in used.values():

@@ -20,18 +20,18 @@ from seedtopics.workspace.store.schema import Discovery
 
 
 def list_discoveries(workspace: Workspace, project_id: str) -> list[Discovery]:
-    """The latest comes first."""
+    """Return a project's searches, the latest first."""
     return workspace.fetch(select(Discovery).filter_by(project_id=project_id).order_by(Discovery.id.desc()))
 
 
 def codebook_id(discovery: Discovery, topic: FoundTopic | DraftTopic) -> str:
-    """The id that a found topic has in the codebook, by which it is known under any name."""
+    """Return the id that a found topic has in the codebook, by which it is known under any name."""
     # Codebooks and studies hold these ids, so what goes into the hash must never change.
     return content_hash(1, ["found", discovery.created_at.isoformat(), topic.id])
 
 
 def unshared(seeds: list[str], codebook: Codebook) -> list[str]:
-    """Those that the codebook lacks: a shared seed gives a text both topics."""
+    """Return the seeds that the codebook lacks: a shared seed gives a text both topics."""
     taken = {name_stems(term) for topic in codebook for term in topic.terms}
     return [term for term in seeds if name_stems(term) not in taken]
 
@@ -44,14 +44,14 @@ def add_to_codebook(workspace: Workspace, discovery: Discovery, topic: FoundTopi
 
 
 def edit_draft(workspace: Workspace, discovery: Discovery, edit: Callable[[Draft], Draft]) -> None:
-    """`edit` is given what is stored now, so that another tab's edits stay."""
+    """Apply `edit` to the draft that is stored now, so that another tab's edits stay."""
     with workspace.transaction() as session:
         if (stored := session.get(Discovery, discovery.id)) and (draft := stored.found.draft):
             stored.found_json = stored.found_json | {"draft": asdict(edit(draft))}
 
 
 def to_adopt(discovery: Discovery, codebook: Codebook) -> list[Topic]:
-    """The draft's kept topics that the codebook does not have yet."""
+    """Return the draft's kept topics that the codebook does not have yet."""
     kept = discovery.found.draft.kept if discovery.found.draft else []
     return [topic.topic(id) for topic in kept if (id := codebook_id(discovery, topic)) not in codebook.ids]
 
@@ -81,6 +81,6 @@ def load_titles(workspace: Workspace, project_id: str) -> dict[str, float]:
 
 
 def use_ranker(workspace: Workspace, project_id: str, weights: dict[str, float] | None) -> None:
-    """Later searches give the supervised ranker these weights, or with None the shipped ones."""
+    """Have later searches give the supervised ranker these weights, or with None the shipped ones."""
     with workspace.transaction() as session:
         require_project(session, project_id).ranker_weights = weights

@@ -17,7 +17,7 @@ from seedtopics.workspace.store.schema import CodebookVersion, Job, Project, now
 
 
 def list_projects(workspace: Workspace) -> list[Project]:
-    """The one opened last comes first."""
+    """Return the projects, with the one opened last first."""
     return workspace.fetch(select(Project).filter_by(parent_id=None).order_by(Project.opened_at.desc()))
 
 
@@ -53,7 +53,7 @@ def remember(workspace: Workspace, project_id: str, **preferences: Any) -> None:
 
 
 def edit_report(workspace: Workspace, project_id: str, edit: Callable[[ReportEdits], ReportEdits]) -> None:
-    """`edit` is given what is stored now, so that another tab's edits stay."""
+    """Apply `edit` to the report's edits as they are stored now, so that another tab's stay."""
     with workspace.transaction() as session:
         project = require_project(session, project_id)
         project.report_json = asdict(edit(project.report_edits))
@@ -65,7 +65,7 @@ def get_project(workspace: Workspace, project_id: str) -> Project:
 
 
 def delete_project(workspace: Workspace, project_id: str) -> None:
-    """Its files, questions, runs and cached data go too. A running job finds its row gone, and stops."""
+    """Delete a project with its files, questions, runs and cached data. A running job finds its row gone, and stops."""
     with workspace.transaction() as session:
         ids = [project_id, *session.scalars(select(Project.id).filter_by(parent_id=project_id))]
         busy = set(session.scalars(select(Job.project_id).filter_by(state="running")))

@@ -17,18 +17,18 @@ from seedtopics.workspace.store.schema import CodebookVersion, DataFile, Project
 
 
 def list_questions(workspace: Workspace, project_id: str) -> list[Project]:
-    """The project's own row comes first."""
+    """Return a project's questions, its own row first."""
     query = select(Project).where(or_(Project.id == project_id, Project.parent_id == project_id))
     return workspace.fetch(query.order_by(Project.parent_id.is_not(None), Project.created_at))
 
 
 def question_name(workspace: Workspace, question: Project) -> str:
-    """The first question goes by its column until it is given a name."""
+    """Return a question's name. The first goes by its column until it is given one."""
     return question.question.name or next((file.roles.text for file in list_files(workspace, question.id)), "Texts")
 
 
 def full_name(workspace: Workspace, question_id: str) -> str:
-    """The project's name, with the question's if it has several."""
+    """Return the project's name, with the question's if it has several."""
     question = get_project(workspace, question_id)
     project, *later = list_questions(workspace, question.root_id)
     return f"{project.name}: {question_name(workspace, question)}" if later else project.name
@@ -49,7 +49,7 @@ def add_question(workspace: Workspace, project_id: str, question: Question, colu
 
 
 def change_question(workspace: Workspace, question_id: str, question: Question, columns: Sequence[str] | None) -> None:
-    """With `columns`, each file that has any of them takes them. One that stops sharing a codebook gets a copy."""
+    """Save a question. Each file takes those of `columns` that it has. One that stops sharing topics gets a copy."""
     row, codebook = get_project(workspace, question_id), current_codebook(workspace, question_id).codebook
     question = _checked(workspace, row.root_id, row.id, question, columns)
     workspace.execute(update(Project).filter_by(id=question_id).values(question_json=asdict(question)))
@@ -60,20 +60,20 @@ def change_question(workspace: Workspace, question_id: str, question: Question, 
 
 
 def remove_question(workspace: Workspace, question: Project) -> None:
-    """A later one, with its runs, checks, topics and studies."""
+    """Remove a later question, with its runs, checks, topics and studies."""
     for file in list_files(workspace, question.root_id):
         set_question_columns(workspace, file, question.id, [])
     delete_project(workspace, question.id)
 
 
 def set_question_columns(workspace: Workspace, file: DataFile, question_id: str, columns: Sequence[str]) -> None:
-    """A later question's, in one file. None at all means that it was not asked."""
+    """Set a later question's columns in one file. None at all means that it was not asked."""
     asked = {id: found for id, found in ((file.questions_json or {}) | {question_id: list(columns)}).items() if found}
     change_file(workspace, file.id, questions_json=asked)
 
 
 def same_columns(headers: Sequence[str], columns: Sequence[str]) -> list[str]:
-    """Those of a file that have these names, whatever their case and spacing."""
+    """Return a file's columns that have these names, whatever their case and spacing."""
     own = unique_names(headers)
     similar = {name_key(name): name for name in reversed(own)}
     return [found for column in columns if (found := column if column in own else similar.get(name_key(column)))]

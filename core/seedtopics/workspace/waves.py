@@ -27,7 +27,7 @@ _STEADY = 0.9
 
 
 class Choices(NamedTuple):
-    """`asked` has the later questions' columns, by id. `missing` are the chosen columns that the file lacks."""
+    """A file's choices. `asked` has the later questions' columns by id, and `missing` those chosen that it lacks."""
 
     roles: ColumnRoles
     asked: dict[str, list[str]]
@@ -35,7 +35,7 @@ class Choices(NamedTuple):
 
 
 def choices_for(frame: pd.DataFrame, earlier: Sequence[DataFile]) -> Choices:
-    """The latest file's, except where it lacks a column that one before it had."""
+    """Return the latest file's choices, except where it lacks a column that one before it had."""
     if not earlier:
         return Choices(guess_roles(frame), {}, [])
     roles, before = earlier[0].roles, earlier[0].questions_json or {}
@@ -76,7 +76,7 @@ def share_choices(workspace: Workspace, model: DataFile, files: list[DataFile]) 
 
 
 class Repeats(NamedTuple):
-    """`file` is the name of the first one that is repeated, and `is_new` is by row."""
+    """A new file's repeats. `file` is the name of the first one that is repeated, and `is_new` is by row."""
 
     file: str
     is_new: np.ndarray
@@ -85,7 +85,10 @@ class Repeats(NamedTuple):
 def find_repeats(
     workspace: Workspace, files: list[DataFile], frame: pd.DataFrame, roles: ColumnRoles
 ) -> Repeats | None:
-    """Only a file that these texts mostly repeat, or mostly come from, counts. Any two share a few, such as "Good"."""
+    """Find the rows that come from a file which these texts mostly repeat, or mostly come from.
+
+    Other files don't count, since any two share a few texts, such as "Good".
+    """
     if not files:
         return None
     given, is_new, names = _texts(frame, roles), np.ones(len(frame), dtype=bool), []
@@ -109,7 +112,7 @@ def _texts(frame: pd.DataFrame, roles: ColumnRoles) -> pd.DataFrame:
 
 
 def _old_rows(given: pd.DataFrame, known: pd.DataFrame, cells: pd.DataFrame, known_cells: pd.DataFrame) -> np.ndarray:
-    """A distinctive text is known by itself. A short or blank one needs the other cells to agree too.
+    """Return the known rows. A distinctive text is known by itself; a short or blank one needs its other cells too.
 
     An export may recompute its weights or respell its dates, so the distinctive texts show which columns to trust.
     """
@@ -121,7 +124,7 @@ def _old_rows(given: pd.DataFrame, known: pd.DataFrame, cells: pd.DataFrame, kno
     steady = agree.sum(axis=0) >= _STEADY * len(pairs)
 
     def numbered(texts: pd.DataFrame, others: pd.DataFrame) -> pd.MultiIndex:
-        """Ten "Good" where there were seven are three new ones."""
+        """Number the copies of each row, so that ten "Good" where there were seven are three new ones."""
         hashes = pd.util.hash_pandas_object(
             pd.concat([texts["key"], others.loc[texts.index, steady]], axis=1), index=False
         )

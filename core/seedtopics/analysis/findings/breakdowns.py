@@ -21,7 +21,7 @@ class Parts:
     codes: np.ndarray
 
     def within(self, rows: np.ndarray) -> "Parts":
-        """Without the parts that have none of these rows."""
+        """Return the division of these rows alone, without the parts that have none of them."""
         used = np.unique(self.codes[rows & (self.codes >= 0)])
         codes = np.where(rows & (self.codes >= 0), np.searchsorted(used, self.codes), -1)
         return Parts([self.names[code] for code in used], codes)
@@ -33,7 +33,7 @@ class Parts:
 
 @dataclass(frozen=True)
 class Breakdown:
-    """`checks` and the shares are (parts, stubs), and the other arrays are by part.
+    """Shares by part. `checks` and the shares are (parts, stubs), and the other arrays are by part.
 
     The intervals of `counted` allow for chance in who wrote, and not for the tagger's mistakes. `audited` allows for
     both. It is NaN where a part has no checks, and everywhere if none has enough.
@@ -60,7 +60,7 @@ class Breakdown:
 def break_down(
     parts: Parts, base: Base, tagged: np.ndarray, scores: np.ndarray, audit: Audit, covered: np.ndarray
 ) -> Breakdown:
-    """A part is corrected by its own checks alone, and only if the audit speaks for all of its texts."""
+    """Return each part's shares. One is corrected by its own checks, and only if the audit speaks for all its texts."""
     members = [rows[base.members[rows]] for rows in parts.rows()]
     checks = np.zeros((len(members), tagged.shape[1]), dtype=int)
     for code in set(parts.codes[audit.rows].tolist()) - {-1}:
@@ -78,14 +78,14 @@ def break_down(
 
 
 def group_names(cells: pd.Series) -> pd.Series:
-    """Cells that differ only in case, spacing or Unicode form get their commonest spelling."""
+    """Return the cells, with the commonest spelling for those that differ only in case, spacing or Unicode form."""
     tidy = {cell: " ".join(cell.split()) for cell in cells.value_counts().index}
     spellings = {value_key(name): name for name in reversed(tidy.values())}
     return cells.map({cell: spellings[value_key(name)] for cell, name in tidy.items()})
 
 
 def by_value(cells: pd.Series, order: Sequence[str] = ()) -> Parts:
-    """In the given order, or else their names'. Blank cells come last."""
+    """Divide the texts by their cells, in the given order or else by name. Blank cells come last."""
     values = group_names(cells)
     names = sorted(
         values.unique(), key=lambda name: (not name, not name.isdigit(), name.isdigit() and len(name), name.casefold())

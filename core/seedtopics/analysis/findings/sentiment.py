@@ -42,13 +42,13 @@ class Sentiments:
         return Sentiments(self.rows[kept], self.columns[kept], self.polarities[kept], self.weights)
 
     def of_rows(self, column: int, rows: int) -> np.ndarray:
-        """Each row's sentiment about one topic, or NaN if it was not read."""
+        """Return each row's sentiment about one topic, or NaN if it was not read."""
         found, about = np.full(rows, np.nan), self.columns == column
         found[self.rows[about]] = self.sentiments[about]
         return found
 
     def leaning(self, topics: int) -> np.ndarray:
-        """For each topic, the sentiment that is clearly commoner than its opposite, else NEUTRAL."""
+        """Return each topic's sentiment that is clearly commoner than its opposite, else NEUTRAL."""
         share = self._shares(POSITIVE, topics, self.sentiments != NEUTRAL)
         return np.select([share.low > 0.5, share.high < 0.5], [POSITIVE, NEGATIVE], NEUTRAL)
 
@@ -60,7 +60,7 @@ class Sentiments:
 
 
 def mentions_to_read(tagged: np.ndarray, order: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """The rows and columns of each topic's first tagged texts, in a random order of rows."""
+    """Return the rows and columns of each topic's first tagged texts, in a random order of rows."""
     chosen = tagged[order] & (tagged[order].cumsum(axis=0) <= most)
     places, columns = np.nonzero(chosen)
     return order[places], columns

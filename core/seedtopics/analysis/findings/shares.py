@@ -133,10 +133,10 @@ class Base:
         return replace(self, members=self.members & rows, answered=self.answered & rows)
 
     def counted(self, has: np.ndarray) -> Interval:
-        """From (rows, topics)."""
+        """Return the members' weighted shares, from tags as (rows, topics)."""
         return weighted_shares(has[self.members], self.weights[self.members])
 
     def corrected(self, scores: np.ndarray, audit: Audit) -> Interval:
-        """An audit is of the answers alone."""
+        """Return the corrected shares. An audit is of the answers alone, so they are scaled to all members."""
         part = self.weights[self.answered].sum() / max(self.weights[self.members].sum(), 1e-300)
         return Interval(*(part * end for end in corrected_shares(scores, self.answered, audit, self.weights)))

@@ -21,7 +21,7 @@ from seedtopics.report.section import (
     listed,
     share_cell,
 )
-from seedtopics.report.tidy import Figure, figures_of
+from seedtopics.report.tidy import figures_of
 
 _MOST_BARS, _MOST_GROUPS, _FEWEST_TOPICS = 22, 10, 10
 _NAMED = 3
@@ -55,7 +55,7 @@ def shares_section(findings: Findings) -> Section:
         notes=list(_notes(findings, count)),
         details=[ReportTable(f"All {len(findings.order):,} topics", headers, rows)],
         sheets=lambda: _sheets(findings, counts),
-        figures=lambda: _figures(findings),
+        figures=lambda: figures_of("share", stubs.tidy_names, findings.shares.covered.size, shares),
     )
 
 
@@ -110,7 +110,3 @@ def _sheets(findings: Findings, counts: np.ndarray) -> Sheets:
         sheets["Groups of topics"] = by_group = sheet.iloc[list(groups)].rename(columns={"Topic": "Group"})
         by_group.insert(1, "Topics", [", ".join(findings.names[c] for c in columns) for columns in groups.values()])
     return sheets
-
-
-def _figures(findings: Findings) -> Iterator[Figure]:
-    return figures_of("share", findings.stubs.tidy_names, findings.shares.covered.size, findings.shares.best)

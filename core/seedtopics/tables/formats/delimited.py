@@ -26,7 +26,7 @@ def read_lines(file: TextFile) -> RawRows:
 
 
 def find_separator(text: str, expected: Collection[str], candidates: str = _SEPARATORS) -> str | None:
-    """The separator that makes the most regular table, or None for a single column."""
+    """Return the separator that makes the most regular table, or None for a single column."""
     regularity = {separator: _regularity(text, separator, expected) for separator in candidates}
     best = max(regularity, key=lambda separator: regularity[separator])
     return best if regularity[best] > (0, 0) else None
@@ -93,7 +93,7 @@ def _parse(file: TextFile, separator: str) -> Iterator[Row]:
 
 
 def _swallows_rows(row: Row, separator: str) -> bool:
-    """Whether each line of a row would be a whole row by itself, were the quotation marks part of the texts."""
+    """Return whether each line of a row would be a whole row by itself, were the quotation marks part of the texts."""
     # The commas of prose have a space after them.
     between = re.compile(separator if separator == "\t" else re.escape(separator) + "(?! )")
     lines = [between.split(line) for line in re.split(r"[\r\n]+", separator.join(row))]

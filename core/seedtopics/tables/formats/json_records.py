@@ -23,7 +23,7 @@ _FEWEST_WORDS = 3
 
 
 def read_json_records(file: TextFile, expected: Collection[str]) -> tuple[Row, Callable[[], Iterator[Row]], str | None]:
-    """The keys, a way to go through the rows, and a note of where those were found."""
+    """Return the keys, a way to go through the rows, and a note of where those were found."""
     first, _, rest = file.head.strip().replace("\r", "\n").partition("\n")
     is_document = first.startswith("[") or not rest or first.rstrip().endswith(("{", "[", ","))
     outermost = partial(iter, _document(_parsed(file.whole(), None))) if is_document else partial(_by_line, file)
@@ -77,12 +77,12 @@ def _document(value: Any) -> list[Record]:
 
 
 def _is_column(cells: Any) -> bool:
-    """As pandas writes a table: each column's cells by the number of their row."""
+    """Return whether this is a column as pandas writes one: its cells by the number of their row."""
     return isinstance(cells, dict) and all(str(row).isdigit() and not _items(cell) for row, cell in cells.items())
 
 
 def _flat(record: Record, prefix: str = "", depth: int = 0) -> Record:
-    """Nested fields become columns such as "author.name"."""
+    """Flatten nested fields into columns such as "author.name"."""
     flat: Record = {}
     for key, value in record.items():
         if isinstance(value, dict) and value and depth < _MOST_DEPTH and not _is_keyed(value):
@@ -101,7 +101,7 @@ def _are_texts(value: Any) -> bool:
 
 
 def _is_keyed(value: Record) -> bool:
-    """Whether these are like records, or lists of them, under ids or names."""
+    """Return whether these are like records, or lists of them, under ids or names."""
     if not all(isinstance(member, dict | list) for member in value.values()):
         return False
     firsts = [items[0] for items in map(_items, islice(value.values(), SAMPLE_ROWS)) if items]
@@ -114,7 +114,7 @@ def _is_keyed(value: Record) -> bool:
 
 
 def _members(value: Any) -> list[Record]:
-    """The records that a field holds, if any."""
+    """Return the records that a field holds, if any."""
     if isinstance(value, dict):
         keyed = value.items() if value and _is_keyed(value) else ()
         return [{_KEY: key} | _flat(item) for key, member in keyed for item in _items(member)]
@@ -126,7 +126,7 @@ def _members(value: Any) -> list[Record]:
 
 
 def _path_to_texts(records: list[Record], expected: set[str]) -> Path:
-    """To the records with the most words. Those that have a text of their own are not left for their replies."""
+    """Return the path to the wordiest records. Those that have a text of their own are not left for their replies."""
     merits: dict[Path, int] = {}
     levels: list[tuple[Path, list[Record]]] = [((), records)]
     for path, level in levels:
@@ -149,7 +149,7 @@ def _path_to_texts(records: list[Record], expected: set[str]) -> Path:
 
 
 def _at(path: Path, record: Record, is_envelope: bool = False) -> Iterator[Record]:
-    """Each comes with the plain fields of the records around it, such as its product's name."""
+    """Yield the records at a path, each with the plain fields of those around it, such as its product's name."""
     if not path:
         yield record
         return

@@ -28,7 +28,7 @@ _LONGEST_NAME, _LONGEST_LABEL, _LONGEST_TEXT = 58, 255, 32_767
 
 
 def read_spss(source: Source) -> tuple[Row, list[ColumnInfo], list[Row], list[str]]:
-    """The headers, what is known of each column, the rows, and notes."""
+    """Return the headers, what is known of each column, the rows, and notes."""
     import pyreadstat
 
     check_bytes(size_of(source))
@@ -92,7 +92,7 @@ def write_spss(frame: pd.DataFrame, headers: Sequence[str], infos: Sequence[Colu
 
 
 def _values(cells: pd.Series, info: ColumnInfo) -> pd.Series:
-    """A variable is all numbers or all text."""
+    """Return a column as all numbers or all text, as a variable must be."""
     if info.codes and _is_text(cells):
         coded = cells.map({label: spell_value(code) for label, code in info.codes.items()}).fillna(cells)
         is_numeric = not isinstance(next(iter(info.codes.values())), str)

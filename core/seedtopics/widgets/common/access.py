@@ -23,7 +23,7 @@ def has_password() -> bool:
 
 
 def password_form() -> None:
-    """For the first password only. Changing it takes the command, and so a login on this machine."""
+    """Draw the form for the first password. Changing it takes the command, and so a login on this machine."""
     with st.form("password", border=False, width=460):
         typed, again = (
             st.text_input(label, type="password", autocomplete="new-password")
@@ -41,6 +41,6 @@ def password_form() -> None:
 
 
 def sign_out_link() -> None:
-    """Also takes this tab to the sign-in page once it is signed out elsewhere, or a password is set."""
+    """Draw the link, and take this tab to the sign-in page once it is signed out elsewhere, or a password is set."""
     link = f'<a class="sign-out" href="{SIGN_OUT}" target="_self">Sign out</a>' if has_password() else ""
     st.sidebar.html(link + _RELOAD_WHEN_REFUSED, unsafe_allow_javascript=True)

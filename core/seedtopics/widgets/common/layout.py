@@ -42,7 +42,7 @@ def literal(text: str) -> str:
 
 
 def chip(name: str, colour: str) -> str:
-    """HTML for a topic's name beside its colour."""
+    """Return HTML for a topic's name beside its colour."""
     return f'<span class="chip" style="--topic:{colour}">{html.escape(name)}</span>'
 
 
@@ -64,14 +64,17 @@ def showing_errors() -> Iterator[None]:
 
 
 def show_error(error: Exception) -> bool:
-    """Whether it was one that the analyst can put right. Streamlit calls this for those in callbacks and dialogs."""
+    """Show an error that the analyst can put right, and return whether it was one.
+
+    Streamlit calls this for those in callbacks and dialogs.
+    """
     if is_ours := isinstance(error, SeedtopicsError | OSError):
         st.error(literal(describe_os_error(error) if isinstance(error, OSError) else str(error)))
     return is_ours
 
 
 def editable_line(name: str, facts: list[str], key: str) -> bool:
-    """Whether its Edit button was pressed."""
+    """Draw a name with its facts, and return whether its Edit button was pressed."""
     words, button = st.columns([5, 1], gap=None, vertical_alignment="center")
     words.markdown(f"**{literal(name.strip())}**" + "".join(f" · {literal(fact)}" for fact in facts))
     return button.button("Edit", key, type="tertiary", icon=":material/edit:")
@@ -88,7 +91,7 @@ def csv_downloads(tables: Mapping[str, Table]) -> None:
 
 
 def title_with_glossary(title: str) -> None:
-    """With the glossary beside it, for a page that speaks of precision, recall, an audit or an interval."""
+    """Draw a title with the glossary beside it, for a page that speaks of precision, recall, audits or intervals."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title(title, anchor=False, width="content")
         with st.popover("Glossary", type="tertiary", icon=":material/menu_book:"):
@@ -103,6 +106,6 @@ def first_go_to(page: Path, label: str, reason: str) -> NoReturn:
 
 
 def next_step(page: Path, label: str) -> None:
-    """The end of a page."""
+    """End a page with a link to the next."""
     with st.container(horizontal=True, horizontal_alignment="right"):
         st.page_link(page, label=f"Next: {label}", icon=":material/arrow_forward:", icon_position="right")

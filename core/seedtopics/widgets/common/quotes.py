@@ -20,7 +20,7 @@ def quote(
     topics: Sequence[Topic],
     details: list[str],
 ) -> str:
-    """HTML for a text, with its best sentence for one topic marked, and topics and details below."""
+    """Return HTML for a text, with its best sentence for one topic marked, and topics and details below."""
     tags, text = result.tags, readable_line(result.texts[row])
     evidence = "" if column is None else tags.best_sentence(row, column)
     colour = NO_TOPIC_COLOUR if column is None else colours[tags.codebook.ids[column]]

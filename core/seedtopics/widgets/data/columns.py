@@ -83,7 +83,7 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
 
 
 def column_titles(table: Table) -> dict[str, str]:
-    """With SPSS's label, where that says more than the name."""
+    """Return each column's title, with SPSS's label where that says more than the name."""
     named = zip(table.frame.columns, table.all_infos, strict=True)
     return {column: f"{column}: {info.label}" if info.label not in ("", column) else column for column, info in named}
 
@@ -91,7 +91,7 @@ def column_titles(table: Table) -> dict[str, str]:
 def later_questions(
     table: Table, questions: Sequence[Project], asked: Mapping[str, list[str]], key: str
 ) -> dict[str, list[str]]:
-    """By question id, the columns of those that this file has."""
+    """Ask for the later questions' columns, and return them by id for those that this file has."""
     with st.container(horizontal=True):
         chosen = {
             question.id: st.multiselect(
@@ -109,7 +109,7 @@ def later_questions(
 
 
 def _day_first(cells: pd.Series, answer: bool | None, key: str) -> bool | None:
-    """Asked only where the dates themselves don't tell."""
+    """Ask whether the day comes first, only where the dates themselves don't tell."""
     if day_comes_first(cells) is not None:
         return None
     orders = {True: "Day first", False: "Month first"}
@@ -161,12 +161,12 @@ def label_matching(file: DataFile, cells: pd.Series, codebook: Codebook) -> None
 
 
 def _following(name: str, stored: object) -> str:
-    """A key that is new whenever the stored choice is, so that a box cannot write back what another tab has changed."""
+    """Return a key that is new whenever the stored choice is, so a box cannot write back what another tab changed."""
     return kept_until(f"key of {name}", repr(stored), f"{name} {new_id()}")
 
 
 def _starting_at(name: str, value: str | None) -> str:
-    """A select box can be cleared only if it has no default, so its first value goes in through its key."""
+    """Return a key that holds a select box's first value, since a box that has a default cannot be cleared."""
     key = _following(name, value)
     # Assigned every time: only that reaches a box that has been away and is drawn anew.
     st.session_state[key] = st.session_state.get(key, value)

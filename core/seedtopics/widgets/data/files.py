@@ -25,7 +25,7 @@ _JUST_ADDED = "just added a file"
 
 
 def show_top_after_adding() -> None:
-    """The next step is there, and the button that added the file was far below it."""
+    """Scroll up after a file is added. The next step is there, and the button that added it was far below."""
     with st.empty():
         if st.session_state.pop(_JUST_ADDED, False):
             script = "<script>document.querySelector('[data-testid=stMain]').scrollTo(0, 0)</script>"
@@ -97,7 +97,7 @@ def _repeated(key: str, _frame: pd.DataFrame, _roles: ColumnRoles, files: list[D
 
 
 def stored_files(project: Project, files: list[DataFile]) -> None:
-    """One at a time."""
+    """Draw the project's files one at a time, with their choices of columns."""
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             file = _chosen(files)

@@ -41,7 +41,7 @@ def questions(project: Project, files: list[DataFile]) -> None:
 
 
 def _columns(row: Project) -> list[str]:
-    """In the latest file that has it."""
+    """Return a question's columns in the latest file that has it."""
     return next((file.roles.text_columns for file in list_files(workspace(), row.id)[::-1] if file.roles.text), [])
 
 

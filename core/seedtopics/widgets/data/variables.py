@@ -66,7 +66,7 @@ def _regroup(project: Project, files: list[DataFile], column: str | None) -> Non
 
 
 def _merging(cells: pd.Series, before: Grouping, column: str) -> Grouping:
-    """There is always an empty row for one more group."""
+    """Ask which values to merge. There is always an empty row for one more group."""
     sizes = group_names(cells[cells.str.strip() != ""]).value_counts()[:_MOST_VALUES]
     merged: dict[str, list[str]] = {}
     for place, (name, values) in enumerate([*before.merged.items(), *[("", [])] * _MOST_GROUPS][:_MOST_GROUPS]):

@@ -103,7 +103,7 @@ def _by_method(labels: list[TopicName]) -> pd.DataFrame:
 
 
 def other_names(labels: Sequence[TopicName], key: str, choose: Callable[[str], None]) -> None:
-    """The default ranker's best, and its best of each BART-TL model's."""
+    """Offer the default ranker's best names, and its best of each BART-TL model's."""
     offered: dict[str, str] = {}
     for label in labels:
         if label.method.endswith(DEFAULT) and label.rank <= _OFFERED_NAMES:

@@ -199,13 +199,7 @@ def _topic_editor(study: Study) -> list[StudyTopic]:
     # It starts afresh after a visit to another page, and after an edit in another tab.
     if shown != topics or key not in st.session_state:
         rows = [
-            (
-                topic.included,
-                ", ".join(topic.top(SHOWN_TERMS)),
-                *(topic.passages + [""] * PASSAGES)[:PASSAGES],
-                topic.subject,
-            )
-            for topic in topics
+            (topic.included, ", ".join(topic.top(SHOWN_TERMS)), *topic.passage_cells, topic.subject) for topic in topics
         ]
         key, frame = f"editor {new_id()}", pd.DataFrame(rows, columns=list(_COLUMNS))
     height = min(len(topics), _ROWS_IN_VIEW) * _ROW_HEIGHT + 38

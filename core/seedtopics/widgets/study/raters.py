@@ -81,7 +81,7 @@ def _tell(invited: studies.Invited) -> None:
 
 
 def _raters_address(project: Project) -> str:
-    """Empty if it cannot work."""
+    """Ask for the address at which raters reach the app, and return it, or nothing if it cannot work."""
     here, port = "/".join((st.context.url or "").split("/")[:3]), st.get_option("server.port")
     typed = st.text_input(
         "The address at which raters reach this app",

@@ -49,7 +49,7 @@ def _sentences(project: Project, text: str) -> list[str]:
 
 
 def _examples(topic: Topic, index: SeedIndex) -> list[str]:
-    """From different seeds first."""
+    """Return sentences with the topic's seeds, from different seeds first."""
     found = [(place, example) for match in index.matches(topic) for place, example in enumerate(match.examples)]
     return list(dict.fromkeys(example for _, example in sorted(found, key=lambda each: each[0])))[:_EXAMPLES]
 

@@ -95,7 +95,9 @@ def read_archive(workspace: Workspace, file: BinaryIO, name: str) -> Project:
         with workspace.transaction() as session:
             project = _insert(session, rows, ids)
             for folder in list(staging.iterdir()):
-                moved.append(_moved(folder, workspace.project_folder(folder.name)))
+                place = workspace.project_folder(folder.name)
+                place.parent.mkdir(exist_ok=True)
+                moved.append(folder.rename(place))
         staging.rmdir()
     except BaseException as error:
         for folder in (staging, *moved):
@@ -106,11 +108,6 @@ def read_archive(workspace: Workspace, file: BinaryIO, name: str) -> Project:
             raise SeedtopicsError(f"“{name}” is not a project's archive, or is damaged; export it again.") from error
         raise
     return project
-
-
-def _moved(folder: Path, to: Path) -> Path:
-    to.parent.mkdir(exist_ok=True)
-    return folder.rename(to)
 
 
 def _check_whole(rows: Rows) -> None:
