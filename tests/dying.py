@@ -13,7 +13,7 @@ def work_until_killed(home):
     """Start the next job, and be killed with its second file written but not yet in place, or its only one."""
     workspace, replace = Workspace(home), Path.replace
     job = queue.take_next(workspace)
-    whole = [None] * (job.kind != "explanation")
+    whole = [] if job.kind in ("explanation", "warming", "wording") else [None]
 
     def die_or_replace(scratch, path):
         if not whole:

@@ -80,9 +80,10 @@ def test_fine_tuning(encoder_folder, hardware):
 def test_the_flow(encoder_folder, hardware):
     encoder = paper_encoder(encoder_folder, CPU)
     vectors = encoder.embed(SENTENCES, NO_CACHE)
-    (flow, found), (_, expected) = (
+    flow, on_cpu = (
         calibrate("flow", vectors, encoder.shape, 0, each, NO_CACHE, ignore_progress) for each in (hardware, CPU)
     )
+    found, expected = flow.in_batches(vectors, hardware), on_cpu.in_batches(vectors, CPU)
     assert agreement(found, expected) > 0.95
     assert agreement(flow(vectors), found) > 0.999
 
@@ -106,7 +107,9 @@ def test_the_vae(train, hardware, real_size):
         with random_seed(0, hardware):
             embeddings = torch.randn(512, 768 if real_size else 32)
             data = TrainingData(embeddings, embeddings[:, :4], (3 * embeddings[:, :4]).sigmoid())
-            return train(data, 1, PRESETS["paper"].stages, hardware, ignore_progress)(embeddings, embeddings[:, :4])[0]
+            width = [128] if train is train_quick_vae else []
+            vae = train(data, 1, PRESETS["paper"].stages, *width, hardware, ignore_progress)
+            return vae(embeddings, embeddings[:, :4])[0]
 
     assert np.corrcoef(means(hardware).flatten(), means(CPU).flatten())[0, 1] > 0.98
 

@@ -134,7 +134,7 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     button(page, "Clear them").click()
     expect(page.get_by_text("This run learnt from")).to_be_visible()
     expect(page.get_by_text("chosen with 20 audited texts in view")).to_be_visible()
-    assert Tuning.of(list_runs(workspace, project.id)[0]) == Tuning(20, 0, None)
+    assert list_runs(workspace, project.id)[0].settings.tuning == Tuning(20, 0, None)
     expect(page.get_by_text("20 audited", exact=True)).to_be_visible()
 
     go_to(page, "Topics")

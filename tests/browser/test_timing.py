@@ -11,7 +11,7 @@ from seedtopics.workspace import queue
 from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.jobs.worker import run_job
 from seedtopics.workspace.projects import list_projects
-from seedtopics.workspace.runs.starting import start_run
+from seedtopics.workspace.runs.starting import RunOrder, start_run
 from seedtopics.workspace.store.archives import write_archive
 from seedtopics.workspace.store.database import Workspace
 
@@ -26,7 +26,7 @@ def test_nothing_is_lost_or_done_twice(tagged_sample, server, no_jobs, page, tmp
     button(page, "Tag the texts").click()
     expect(button(page, "Cancel")).to_be_visible()
     job = queue.latest_job(workspace, tagged_sample.id, "tag")
-    assert get_codebook(workspace, job.arguments["codebook_id"]).topics[0].seeds == ("zebra",)
+    assert get_codebook(workspace, RunOrder.of(job).inputs.codebook_id).topics[0].seeds == ("zebra",)
 
     button(page, "Rename").click()
     page.get_by_label("Project name").fill("Half a na")

@@ -157,7 +157,10 @@ def test_a_download_can_be_cancelled_and_a_refusal_gets_our_advice(hub, here, tm
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot signal a thread")
-def test_ctrl_c_does_not_wait_for_the_rest_of_a_file(hub, here, tmp_path):
+def test_ctrl_c_does_not_wait_for_the_rest_of_a_file(hub, here, tmp_path, request):
+    # A shell's background job starts with the signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     interrupts = [signal.SIGINT]
 
     def interrupt(progress):

@@ -51,8 +51,10 @@ def test_the_evidence_is_the_remark():
 
 
 def test_with_omega_at_0_every_seed_counts(codebook, reviews):
-    index, tagged = SeedIndex(reviews, "en"), Tagger(codebook, "fast", omega=0).fit_tag(reviews).tagged
+    index = SeedIndex(reviews, "en")
+    # Stray tags are CorEx's guesses from words that are no seeds. One random start gives from none to over 1%.
+    tagged = np.array([Tagger(codebook, "fast", omega=0, seed=seed).fit_tag(reviews).tagged for seed in range(4)])
     hits = np.stack([match_terms(index.sentences, topic).any(axis=1) for topic in codebook], axis=1)
     searched = index.texts_of(hits, np.arange(len(reviews)))
-    assert tagged[searched].all()
-    assert tagged[~searched].mean() < 0.02
+    assert tagged[:, searched].all()
+    assert tagged[:, ~searched].mean() < 0.01

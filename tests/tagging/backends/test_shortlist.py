@@ -88,8 +88,8 @@ def test_a_saved_model_keeps_its_scores_when_every_number_in_the_code_and_the_he
     reader.save(tmp_path)
     texts = [*reviews[:6], "Expensive"]
     expected = Tagger.load(tmp_path).predict_proba(texts)
-    # A row's marker, and how many sentences go into one batch, are no part of the method.
-    spared, changed = {"_NOTHING_LEFT", "CHUNK_TEXTS", "FORMAT_VERSION"}, 0
+    # A row's marker, the size of a batch, and the half that scores are written around are no part of the method.
+    spared, changed = {"_NOTHING_LEFT", "CHUNK_TEXTS", "FORMAT_VERSION", "THRESHOLD"}, 0
     for module in [module for name, module in sys.modules.items() if name.startswith("seedtopics.tagging")]:
         for name, value in list(vars(module).items()):
             if name.isupper() and type(value) in (int, float) and name not in spared:

@@ -52,4 +52,4 @@ def test_the_quick_vaes_weights_are_as_documented(topics, sentences, alpha, eta)
 
 def test_the_quick_vae_starts_as_the_identity():
     weak = torch.tensor([[-2.0, 0.5]])
-    assert QuickEncoder(2, 2)(DATA.embeddings, weak)[0].tolist() == weak.tolist()
+    assert QuickEncoder(2, 2, 8)(DATA.embeddings, weak)[0].tolist() == weak.tolist()
