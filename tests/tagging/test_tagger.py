@@ -165,7 +165,9 @@ def test_a_topic_that_every_text_mentions_tags_them_all():
     assert list(frame.columns) == ["topics", "score:Food", "score:Parking"]
 
 
-def test_an_edit_repeats_nothing_that_depends_on_the_texts_alone(tagger, codebook, reviews):
+def test_an_edit_repeats_nothing_that_depends_on_the_texts_alone(codebook, reviews):
+    Tagger(codebook, "fast").fit(reviews)
+
     def stages_repeated(codebook, **settings):
         cache = home_folder() / "cache"
         before, steps = set(cache.glob("*/*")), set()
