@@ -10,6 +10,7 @@ from transformers import AutoModelForSequenceClassification, BatchEncoding
 
 from seedtopics.cache import content_key
 from seedtopics.errors import SeedtopicsError
+from seedtopics.pretrained.adapters import adapter_folder, adapter_identity, base_of, merge_adapter
 from seedtopics.pretrained.batching import run_batches
 from seedtopics.pretrained.deberta import skip_unused_distances
 from seedtopics.pretrained.hardware import Hardware, best_hardware
@@ -21,7 +22,7 @@ MAX_TOKENS = 256
 
 
 class EntailmentModel:
-    def __init__(self, folder: Path, hardware: Hardware) -> None:
+    def __init__(self, folder: Path, hardware: Hardware, adapter: Path | None = None) -> None:
         self.tokenizer = load_tokenizer(folder)
         labels = {name.lower(): index for index, name in load_config(folder).id2label.items()}
         entailment = [index for name, index in labels.items() if name.startswith("entail")]
@@ -30,12 +31,14 @@ class EntailmentModel:
             raise SeedtopicsError(
                 f"The model in “{folder}” has no entailment and contradiction labels; choose an NLI model."
             )
-        self._entailment, self._opposite = entailment[0], opposite[0]
+        self.labels = entailment[0], opposite[0]
         self.model = load_model(AutoModelForSequenceClassification, folder, dtype=hardware.dtype, use_safetensors=True)
+        if adapter:
+            self.model = merge_adapter(self.model, adapter)
         hardware.place(self.model).eval().requires_grad_(False)
         skip_unused_distances(self.model)
-        self.folder, self.hardware = folder, hardware
-        self.identity = content_key(folder_identity(folder), str(hardware))
+        self.folder, self.hardware = adapter or folder, hardware
+        self.identity = content_key(folder_identity(folder), adapter and adapter_identity(adapter), str(hardware))
 
     def tokenize(self, premises: Sequence[str], hypotheses: Sequence[str], offsets: bool = False) -> BatchEncoding:
         return self.tokenizer(
@@ -49,8 +52,8 @@ class EntailmentModel:
 
     def forward(self, batch: Mapping[str, torch.Tensor]) -> torch.Tensor:
         """Return the log-odds of entailment against contradiction, differentiably."""
-        logits = self.model(**batch).logits.float()
-        return logits[:, self._entailment] - logits[:, self._opposite]
+        entailment, opposite = self.model(**batch).logits.float()[:, self.labels].unbind(dim=1)
+        return entailment - opposite
 
     def log_odds(
         self, premises: Sequence[str], hypotheses: Sequence[str], on_batch: Callable[[float], None]
@@ -63,12 +66,14 @@ class EntailmentModel:
 def load_entailment_model(
     name: str, on_progress: OnProgress = ignore_progress, revision: str | None = None
 ) -> EntailmentModel:
-    """Load a Hugging Face NLI model, by name or folder. The latest ones stay in memory."""
+    """Load an NLI model or an adapter of one, by name or folder. The latest ones stay in memory."""
+    if adapter := adapter_folder(name):
+        name, revision = base_of(adapter)
     folder = model_folder(name, on_progress, revision=revision)
     on_progress(Progress("Loading the entailment model", 0, 1))
-    return _loaded(folder, folder_identity(folder))
+    return _loaded(folder, adapter, (folder_identity(folder), adapter and folder_identity(adapter)))
 
 
 @lru_cache(maxsize=2)
-def _loaded(folder: Path, identity: str) -> EntailmentModel:
-    return EntailmentModel(folder, best_hardware())
+def _loaded(folder: Path, adapter: Path | None, identity: object) -> EntailmentModel:
+    return EntailmentModel(folder, best_hardware(), adapter)

@@ -14,6 +14,8 @@ from typing import Any
 from seedtopics.codebook.topics import Topic
 from seedtopics.readers.protocol import Claim
 
+_WORDED_SEEDS = 3
+
 
 @dataclass(frozen=True)
 class Scales:
@@ -80,10 +82,16 @@ class Head:
     most_wordings: int = 1
 
     def claim(self, topic: Topic) -> Claim:
-        """Return what the reader is asked about a topic. A wording that comes out empty gives way to the next."""
-        fields = {"name": topic.name, "description": topic.description}
-        statements = filter(None, (Template(wording).substitute(fields) for wording in self.wordings))
+        """Return what the reader is asked about a topic. A wording that it cannot fill gives way to the next."""
+        statements = filter(None, (worded(wording, topic) for wording in self.wordings))
         return Claim(tuple(dict.fromkeys(statements))[: self.most_wordings], topic)
+
+
+def worded(wording: str, topic: Topic) -> str:
+    """Fill in a wording's $name, $description and $seeds, or return nothing if the topic lacks one that it needs."""
+    seeds = ", ".join(seed.strip("*") for seed in topic.seeds[:_WORDED_SEEDS])
+    fields, template = {"name": topic.name, "description": topic.description, "seeds": seeds}, Template(wording)
+    return template.substitute(fields) if all(fields[name] for name in template.get_identifiers()) else ""
 
 
 def checked_head(record: Any) -> Head:
