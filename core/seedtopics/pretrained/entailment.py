@@ -12,7 +12,7 @@ from seedtopics.cache import content_key
 from seedtopics.errors import SeedtopicsError
 from seedtopics.pretrained.adapters import adapter_folder, adapter_identity, base_of, merge_adapter
 from seedtopics.pretrained.batching import run_batches
-from seedtopics.pretrained.deberta import skip_unused_distances
+from seedtopics.pretrained.deberta import finish_first_token_only, skip_unused_distances
 from seedtopics.pretrained.hardware import Hardware, best_hardware
 from seedtopics.pretrained.hub import folder_identity, model_folder
 from seedtopics.pretrained.loading import load_config, load_model, load_tokenizer
@@ -37,6 +37,7 @@ class EntailmentModel:
             self.model = merge_adapter(self.model, adapter)
         hardware.place(self.model).eval().requires_grad_(False)
         skip_unused_distances(self.model)
+        finish_first_token_only(self.model)
         self.folder, self.hardware = adapter or folder, hardware
         self.identity = content_key(folder_identity(folder), adapter and adapter_identity(adapter), str(hardware))
 
