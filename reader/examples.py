@@ -49,15 +49,16 @@ class Domain:
     def read(cls, path: Path) -> "Domain":
         topics, sentences, places = [], [], dict[str, int]()
         for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
-            (kind, *numbers), *cells = (cell.split() if not n else cell.strip() for n, cell in enumerate(line.split("|")))
+            heading, *cells = map(str.strip, line.split("|"))
+            kind, *numbers = heading.split()
             if kind == "T":
-                group, name, description, seeds = map(str, cells)
+                group, name, description, seeds = cells
                 places[numbers[0]] = len(topics)
                 topics.append(Topic(name, seeds, group=group, description=description))
             else:
                 has = {places[number] for number in numbers if not number.startswith("?")}
                 arguable = {places[number[1:]] for number in numbers if number.startswith("?")}
-                sentences.append(Sentence(str(*cells), has, arguable))
+                sentences.append(Sentence(cells[0], has, arguable))
         return cls(path.stem, topics, sentences)
 
     def pairs(self, random: Random) -> list[Pair]:

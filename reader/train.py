@@ -1,4 +1,4 @@
-"""Train a reader's adapter on the examples, and score it on the held-out domains. Run it again to go on after a stop."""
+"""Train a reader's adapter on the examples, and score it on the held-out domains. Run again, it resumes."""
 
 import argparse
 import time
@@ -47,7 +47,9 @@ def with_adapter(reader: EntailmentModel, base: str) -> Any:
         r=_RANK,
         lora_alpha=_RANK,
         target_modules=["query_proj", "key_proj", "value_proj", "dense"],
-        layers_to_transform=list(range(min(_FIRST_LAYER, model.config.num_hidden_layers - 1), model.config.num_hidden_layers)),
+        layers_to_transform=list(
+            range(min(_FIRST_LAYER, model.config.num_hidden_layers - 1), model.config.num_hidden_layers)
+        ),
         modules_to_save=["pooler"],
     )
     adapted = get_peft_model(model, config)
