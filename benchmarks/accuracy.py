@@ -32,7 +32,7 @@ def measure(case: Case, preset: str, stages: dict[str, str], cache: Cache) -> di
             "CorEx": f1_of(weak.seeded, 1.0),
             "without VAE": f1_of(targets, positive_weight(settings.gamma)),
         }
-    return row | {preset: case.f1(tags.tagged)}
+    return row | {preset: case.f1(tags.tagged), "its mean average precision": case.mean_average_precision(tags.scores)}
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
 from seedtopics.progress import ignore_progress
 from seedtopics.tagging.fit import Fit
-from seedtopics.tagging.heads import head_path
+from seedtopics.tagging.heads import head_name, head_path
 from seedtopics.tagging.network import mix
 from seedtopics.tagging.pooling import pool
 from seedtopics.tagging.settings import Settings
@@ -25,12 +25,14 @@ from seedtopics.tagging.vae.quick import positive_weight
 _STEPS = 80
 _PENALTY = 0.003
 _SOFTNESS_OF_F1 = 0.3
+# F1 alone would push every score to 0 or 1, which leaves γ and the thresholds nothing to move.
+_LOG_LOSS_COST = 8
 # Falling short of the rival plus this many points costs extra, so that no set is traded away for the mean.
 _WANTED_LEAD = 1
 _SHORTFALL_COST = 6
 _POOR_CODEBOOK_SHARE = {"names": 0.3, "careless": 0.3, "undescribed": 0.5, "partial": 0}
 # Pairs that are further than this from a tag under the present weights are left out, which is most of them.
-_LEAST_SCORE = 0.002
+_LEAST_SCORE, _LEAST_LOG_ODDS = 0.002, -6
 # The sets are too large to say anything about the first, and have too many topics for the second.
 _NOT_FITTED = {name: Settings("fast").head.weights[name] for name in ("hit in a small file", "miss among few topics")}
 _DEFAULTS = Settings()
@@ -68,8 +70,13 @@ class Trial:
     def f1(self, weights: torch.Tensor) -> float:
         return _f1(self.labels, (self.log_odds(weights[None]) >= 0).float()).item()
 
-    def soft_f1(self, weights: torch.Tensor) -> torch.Tensor:
-        return _f1(self.labels, (self.log_odds(weights) / _SOFTNESS_OF_F1).sigmoid())
+    def loss(self, weights: torch.Tensor, rival: float) -> torch.Tensor:
+        """Return each fold's loss, from a soft F1 and the log-loss for each label."""
+        log_odds = self.log_odds(weights)
+        lead = _f1(self.labels, (log_odds / _SOFTNESS_OF_F1).sigmoid()) - rival
+        plain = (log_odds - math.log(positive_weight(_DEFAULTS.gamma))).clamp(min=_LEAST_LOG_ODDS)
+        log_loss = softplus(plain * (1 - 2 * self.labels)).sum(dim=(1, 2)) / self.labels.sum()
+        return _SHORTFALL_COST * softplus(_WANTED_LEAD - lead) - lead + _LOG_LOSS_COST * log_loss
 
 
 def _f1(labels: torch.Tensor, tagged: torch.Tensor) -> torch.Tensor:
@@ -92,8 +99,7 @@ def fit_weights(trials: list[Trial], rivals: list[float], shares: torch.Tensor, 
     for _ in range(_STEPS):
         optimiser.zero_grad()
         weights = start + step @ whitening
-        leads = torch.stack([trial.soft_f1(weights) - rival for trial, rival in zip(trials, rivals, strict=True)])
-        losses = _SHORTFALL_COST * softplus(_WANTED_LEAD - leads) - leads
+        losses = torch.stack([trial.loss(weights, rival) for trial, rival in zip(trials, rivals, strict=True)])
         ((losses * shares / shares.sum(dim=0)).sum() + _PENALTY * (weights[:, 1:] ** 2).sum()).backward()
         optimiser.step()
         decay.step()
@@ -134,7 +140,7 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
 
 def main(argv: list[str] | None = None) -> None:
     arguments = _arguments(argv)
-    # In other languages no entailment model reads by default, and the weights are fast's.
+    # In other languages there is another reader, which takes the English one's head.
     found = [case for case in cases(arguments) if case.corpus.language == "en" or arguments.preset == "fast"]
     train, test = [], []
     for case in found:
@@ -156,7 +162,8 @@ def main(argv: list[str] | None = None) -> None:
     ]
     print(pd.DataFrame(rows, columns=["set", "codebook", "rival", "fitted", "left out"]).round(1).to_string())
     fitted = {name: round(weight, 1) for name, weight in zip(view_names, weights["all"].tolist(), strict=True)}
-    path = arguments.out or head_path(fit.base.settings.entailment_model_used or "similarity")
+    reader, backend = fit.base.settings.entailment_model_used, fit.base.settings.stages_used.zero_shot
+    path = arguments.out or head_path(head_name(reader, backend) if reader else backend)
     path.write_text(json.dumps(asdict(replace(fit.base.head, weights=fitted)), indent=1) + "\n", encoding="utf-8")
     print(f"Wrote {path}: {fitted}")
 

@@ -17,7 +17,7 @@ from seedtopics.naming.judge import Judge
 from seedtopics.naming.namer import Namer
 from seedtopics.naming.names import TopicName, without_topic_id
 from seedtopics.naming.topic_terms import TopicTerms
-from seedtopics.pretrained.defaults import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
+from seedtopics.pretrained.defaults import ENGLISH_ENCODER, ENGLISH_READER
 from seedtopics.readers import open_reader
 
 
@@ -51,7 +51,7 @@ def main(argv: list[str] | None = None) -> None:
     given = parser.parse_args(argv)
     topics, titles = read_topics(given.topics), parse_titles(given.titles.read_bytes(), given.titles.name)
     with progress_bars() as bars:
-        judge = Judge(ENGLISH_ENCODER, open_reader(SMALL_ENTAILMENT_MODEL), Cache(home_folder() / "cache"), bars)
+        judge = Judge(ENGLISH_ENCODER, open_reader(ENGLISH_READER), Cache(home_folder() / "cache"), bars)
         namer = Namer(topics, judge, titles=titles)
         if not (given.folder / DESCRIPTION).is_file():
             train_bart(topics, namer.training_set("ng", 0), Recipe(given.model, "ng"), given.folder, bars)

@@ -16,7 +16,7 @@ from seedtopics.naming.judge import Judge
 from seedtopics.naming.names import DEFAULT, SUPERVISED
 from seedtopics.naming.rankers import WEIGHTS_FILE, supervised_features
 from seedtopics.naming.refitting import fit_to, held_out, top_ratings
-from seedtopics.pretrained.defaults import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
+from seedtopics.pretrained.defaults import ENGLISH_ENCODER, ENGLISH_READER
 from seedtopics.progress import ignore_progress
 from seedtopics.readers import open_reader
 
@@ -50,7 +50,7 @@ def main() -> None:
     labels = ratings.groupby("topic_id")["label"].agg(list)
     topics = [by_id[id] for id in labels.index]
     ranks = usable_titles(parse_titles(given.titles.read_bytes(), given.titles.name)) if given.titles else {}
-    judge = Judge(ENGLISH_ENCODER, open_reader(SMALL_ENTAILMENT_MODEL), Cache(home_folder() / "cache"), ignore_progress)
+    judge = Judge(ENGLISH_ENCODER, open_reader(ENGLISH_READER), Cache(home_folder() / "cache"), ignore_progress)
     frames = {
         DEFAULT: judge.features(topics, list(labels)),
         SUPERVISED: [

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import average_precision_score
 
 from seedtopics.analysis.accuracy.metrics import macro_average, score_tags
 from seedtopics.codebook.matching import find_phrase
@@ -38,6 +39,12 @@ class Case:
 
     def f1(self, tagged: np.ndarray) -> float:
         return float(self.scores(tagged)["f1"])
+
+    def mean_average_precision(self, scores: np.ndarray) -> float:
+        """How well the scores rank the test rows, in percent, over the topics that those have."""
+        labels = self.labels[self.is_test]
+        had = labels.any(axis=0)
+        return 100 * float(average_precision_score(labels[:, had], scores[self.is_test][:, had]))
 
     def require_whole_fit(self) -> None:
         if len(self.corpus.sentences) > MOST_SENTENCES:

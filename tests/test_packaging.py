@@ -8,6 +8,8 @@ from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 
 from seedtopics.folders import web_folder
+from seedtopics.pretrained.adapters import WEIGHTS
+from seedtopics.pretrained.defaults import ENGLISH_READER, MULTILINGUAL_READER
 
 USE_THE_WHEEL = """
 from streamlit.testing.v1 import AppTest
@@ -27,6 +29,8 @@ def test_the_wheel_carries_the_whole_app(tmp_path):
     assert (web / ".streamlit" / "config.toml").is_file()
     assert (web / "docs" / "glossary.md").is_file()
     assert (web.parent / "tagging" / "heads" / "similarity.json").is_file()
+    for reader in (ENGLISH_READER, MULTILINGUAL_READER):
+        assert 10**6 < (web.parent / "pretrained" / "adapters" / reader / WEIGHTS).stat().st_size <= 15 * 10**6
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "SEEDTOPICS_HOME": str(tmp_path / "home")}
     done = subprocess.run(
         [sys.executable, "-c", USE_THE_WHEEL], cwd=tmp_path, env=environment, capture_output=True, text=True

@@ -6,7 +6,6 @@ from seedtopics import Codebook, Topic
 from seedtopics.codebook.matching import as_written, is_bare, match_terms, without_exclusions
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.tagging.advice import advise
-from seedtopics.tagging.settings import Settings
 from seedtopics.text.corpus import Sentences
 from seedtopics.text.sentences import MAX_SENTENCE_WORDS, split_sentences
 from seedtopics.text.words import split_words
@@ -52,17 +51,10 @@ def test_an_exclusion_hides_only_its_own_words():
 
 def test_unmatched_seeds_are_listed_with_what_happens_instead():
     codebook = Codebook({"Food": "sushi, ramen", "Service": "waiter, butler", "Price": "bill"})
-    assert advise(codebook, SeedIndex(["The waiter lost the bill."], "en"), Settings()) == [
+    assert advise(codebook, SeedIndex(["The waiter lost the bill."], "en")) == [
         "Food: no text has its name or “sushi”, “ramen”, so it falls back on closeness of meaning alone.",
         "Service: no text has “butler”.",
     ]
-
-
-def test_an_english_encoder_on_other_texts_is_warned_of(reviews):
-    german = [f"Die Größe von Zimmer {n} war für uns völlig in Ordnung." for n in range(30)]
-    assert "English only" in advise(Codebook({}), SeedIndex(german, "en"), Settings())[0]
-    assert advise(Codebook({}), SeedIndex(german, "de"), Settings(language="de")) == []
-    assert advise(Codebook({}), SeedIndex(reviews, "en"), Settings()) == []
 
 
 def test_sentence_ends_in_messy_reviews():

@@ -15,7 +15,7 @@ from seedtopics.naming.phrases import noun_phrases
 from seedtopics.naming.rankers import fit_weights, supervised_features, trigram_cosines
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.naming.weak_labels import ngrams
-from seedtopics.pretrained.defaults import ENGLISH_ENCODER, SMALL_ENTAILMENT_MODEL
+from seedtopics.pretrained.defaults import ENGLISH_ENCODER, ENGLISH_READER
 from seedtopics.progress import ignore_progress
 from seedtopics.readers import open_reader
 from seedtopics.text.sample import TextSample
@@ -23,7 +23,7 @@ from seedtopics.text.sample import TextSample
 
 @pytest.fixture(scope="module")
 def judge():
-    return Judge(ENGLISH_ENCODER, open_reader(SMALL_ENTAILMENT_MODEL), Cache(None), ignore_progress)
+    return Judge(ENGLISH_ENCODER, open_reader(ENGLISH_READER), Cache(None), ignore_progress)
 
 
 def test_noun_phrases_stop_at_opinions_verbs_and_punctuation():

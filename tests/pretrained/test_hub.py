@@ -122,7 +122,7 @@ def test_without_a_connection_the_message_names_the_model_and_the_way_round(hub,
     disconnect(hub)
     message, _ = fetch(hub.server_port, tmp_path)
     assert "“maker/model”" in message
-    assert "--local-dir FOLDER" in message
+    assert "--cache-dir FOLDER" in message
 
 
 @pytest.fixture
@@ -150,7 +150,7 @@ def test_a_download_can_be_cancelled_and_a_refusal_gets_our_advice(hub, here, tm
         model_folder("maker/model", cancel)
     assert not list(tmp_path.rglob("model.safetensors"))
     hub.refuses = "model.safetensors"
-    with pytest.raises(SeedtopicsError, match="--local-dir FOLDER"):
+    with pytest.raises(SeedtopicsError, match="--cache-dir FOLDER"):
         model_folder("maker/model", ignore_progress)
     hub.refuses = "nothing"
     assert (model_folder("maker/model", ignore_progress) / "model.safetensors").stat().st_size == 25_000_000

@@ -1,7 +1,7 @@
 import numpy as np
 
 from seedtopics.cache import Cache
-from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
+from seedtopics.pretrained.defaults import ENGLISH_READER
 from seedtopics.progress import ignore_progress
 from seedtopics.readers import open_reader
 from seedtopics.readers.protocol import Claim
@@ -10,7 +10,7 @@ RUDE, COSTLY = "The staff were rude.", "It was expensive."
 
 
 def verdicts(pairs, cache, on_progress=ignore_progress):
-    return open_reader(SMALL_ENTAILMENT_MODEL).verdicts(pairs, cache, "Reading", on_progress)
+    return open_reader(ENGLISH_READER).verdicts(pairs, cache, "Reading", on_progress)
 
 
 def test_a_claims_verdict_is_the_mean_over_its_wordings():

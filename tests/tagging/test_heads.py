@@ -1,39 +1,38 @@
 import json
 import shutil
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import fit_weights
 import pytest
 
 from seedtopics import Topic
-from seedtopics.pretrained.defaults import LARGE_ENTAILMENT_MODEL
 from seedtopics.tagging import heads
 from seedtopics.tagging.backends import shortlist
 from seedtopics.tagging.settings import Settings
 
 
 @pytest.mark.parametrize(
-    ("preset", "description", "statements"),
+    ("settings", "topic", "statement"),
     [
-        ("balanced", "It cost $name.", ("It cost $name.", "This text is about Price.")),
-        ("balanced", "", ("This text is about Price.",)),
-        ("thorough", "It is dear.", ("It is dear.",)),
-        ("thorough", "", ("This text is about Price.",)),
-        ("paper", "It is dear.", ("This example is about Price.",)),
+        (Settings(), Topic("Price", "dear", description="It cost $name."), "Price: It cost $name."),
+        (Settings(), Topic("Price", "dear, cost*, fee, bill"), "Price (dear, cost, fee)"),
+        (Settings("thorough"), Topic("Price"), "Price"),
+        (Settings(entailment_model="a/new"), Topic("Price", description="It is dear."), "It is dear."),
+        (Settings(entailment_model="a/new"), Topic("Price", "dear"), "This text is about Price."),
+        (Settings("paper"), Topic("Price", description="It is dear."), "This example is about Price."),
     ],
 )
-def test_a_head_words_the_statements(preset, description, statements):
-    assert Settings(preset).head.claim(Topic("Price", description=description)).statements == statements
+def test_a_head_words_one_statement(settings, topic, statement):
+    assert settings.head.claim(topic).statements == (statement,)
 
 
-def test_a_reader_gets_its_own_head_if_it_has_one_and_else_the_presets(monkeypatch, tmp_path):
-    usual, close = Settings().head, Settings("thorough").head
-    assert [Settings(entailment_model=name).head for name in ("a/new", LARGE_ENTAILMENT_MODEL)] == [usual] * 2
-    record = json.loads(heads.head_path(LARGE_ENTAILMENT_MODEL).read_bytes())
-    (tmp_path / "measured.json").write_text(json.dumps(record | {"backend": "reading"}))
+def test_a_reader_gets_its_own_head_an_adapter_ours_and_any_other_a_plain_one(monkeypatch, tmp_path):
+    usual, close, plain = Settings().head, Settings("thorough").head, heads.shipped_head("plain")
+    assert (Settings(language="de").head, Settings(entailment_model="a/new").head) == (usual, plain)
+    (tmp_path / "measured.reading.json").write_text(json.dumps(asdict(close)))
     for module in (heads, shortlist):
-        monkeypatch.setattr(module, "head_path", lambda name: tmp_path / f"{name.partition('/')[2]}.json")
-    assert Settings(entailment_model="a/measured").head == replace(close, backend="reading")
+        monkeypatch.setattr(module, "head_path", lambda name: tmp_path / f"{name}.json")
+    assert Settings(entailment_model="a/measured").head == close != usual
 
 
 def test_the_script_writes_a_head_with_weights_that_it_has_fitted(sample, sample_folder, tmp_path):

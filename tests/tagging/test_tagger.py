@@ -225,10 +225,3 @@ def test_scikit_learn_can_clone_it(tagger):
 def test_bad_input_is_explained(settings, texts, cause):
     with pytest.raises(SeedtopicsError, match=cause):
         Tagger({"Food": "cake"}, **settings).fit(texts)
-
-
-def test_other_languages_get_a_multilingual_encoder_and_no_english_entailment():
-    settings = Settings.checked(language="DE-at")
-    assert "multilingual" in settings.encoder_used
-    assert settings.entailment_model_used is None
-    assert "English only" in settings.notes()[0]

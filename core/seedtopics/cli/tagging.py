@@ -30,7 +30,7 @@ from seedtopics.tables.excel import check_fits_excel
 from seedtopics.tables.export import write_tables
 from seedtopics.tables.formats.spss import check_fits_spss
 from seedtopics.tables.reader import Table, TableReader
-from seedtopics.tagging.advice import advise, reading_note, sampling_note
+from seedtopics.tagging.advice import advise, language_note, reading_note, sampling_note
 from seedtopics.tagging.bulk.cluster import tag_on_cluster
 from seedtopics.tagging.bulk.parts import BulkTagging, sample_texts
 from seedtopics.tagging.saving import DESCRIPTION, WEIGHTS, ModelFiles
@@ -149,7 +149,9 @@ def _write(results: Callable[[], Iterable[tuple[Table, Tags]]], options: Namespa
 
 def _advice(codebook: Codebook, texts: Iterable[str], settings: Settings) -> list[str]:
     index = SeedIndex(texts, settings.language)
-    advice = sampling_note(index) + advise(codebook, index, settings) + doubt_seeds(index, codebook)
+    advice = (
+        language_note(index, settings) + sampling_note(index) + advise(codebook, index) + doubt_seeds(index, codebook)
+    )
     return advice + reading_note(codebook, index, settings)
 
 

@@ -1,6 +1,6 @@
 """A project's texts by their words, which shows what seeds match before any model runs."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
@@ -44,11 +44,6 @@ class SeedIndex:
     def stem_matches(self, stem: int, examples_among: np.ndarray) -> SeedMatches:
         found = self.stems[:, stem].toarray()[:, 0] > 0
         return SeedMatches(self.stem_words[stem], self._count_texts(found), self._texts(found & examples_among, 1))
-
-    def count_words(self, words: Collection[str]) -> int:
-        """How many of the distinct sentences' words are among these."""
-        ids = [id for id, word in enumerate(self.sentences.vocabulary) if word in words]
-        return int(np.isin(self.sentences.word_ids, ids).sum())
 
     def texts_of(self, by_sentence: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """From (sentences, columns) to whether any sentence of each of these texts has the column."""

@@ -4,7 +4,10 @@ from functools import partial
 from typing import Any
 
 from torch import nn
-from transformers.models.deberta_v2.modeling_deberta_v2 import DebertaV2ForSequenceClassification, DisentangledSelfAttention
+from transformers.models.deberta_v2.modeling_deberta_v2 import (
+    DebertaV2ForSequenceClassification,
+    DisentangledSelfAttention,
+)
 
 
 def skip_unused_distances(model: nn.Module) -> None:

@@ -4,10 +4,12 @@ import re
 
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# Our adapters, and the models that they were trained on.
+ENGLISH_READER, MULTILINGUAL_READER = "seedtopics-reader-1", "seedtopics-multilingual-reader-1"
+ENGLISH_BASE, MULTILINGUAL_BASE = "cross-encoder/nli-deberta-v3-base", "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+# Models that were saved by 0.2 read with these.
 SMALL_ENTAILMENT_MODEL = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"
 LARGE_ENTAILMENT_MODEL = "MoritzLaurer/deberta-v3-large-zeroshot-v2.0"
-BASE_ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-base"
-MULTILINGUAL_ENTAILMENT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 PAPER_ENCODER = "distilbert/distilbert-base-uncased"
 MULTILINGUAL_PAPER_ENCODER = "FacebookAI/xlm-roberta-base"
 PAPER_ENTAILMENT_MODEL = "FacebookAI/roberta-large-mnli"
@@ -19,8 +21,8 @@ REVISIONS = {
     MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     SMALL_ENTAILMENT_MODEL: "262ae02f29173eec1c250f90804dc7edc677dcff",
     LARGE_ENTAILMENT_MODEL: "cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2",
-    BASE_ENTAILMENT_MODEL: "6c749ce3425cd33b46d187e45b92bbf96ee12ec7",
-    MULTILINGUAL_ENTAILMENT_MODEL: "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
+    ENGLISH_BASE: "6c749ce3425cd33b46d187e45b92bbf96ee12ec7",
+    MULTILINGUAL_BASE: "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
     PAPER_ENCODER: "12040accade4e8a0f71eabdb258fecc2e7e948be",
     MULTILINGUAL_PAPER_ENCODER: "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
     PAPER_ENTAILMENT_MODEL: "2a8f12d27941090092df78e4ba6f0928eb5eac98",

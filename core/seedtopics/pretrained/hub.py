@@ -75,11 +75,11 @@ def _snapshot(name: str, revision: str | None, on_progress: OnProgress, weights:
         except Exception as error:
             if stops:
                 raise
-            command = f"hf download {name} --local-dir FOLDER" + (f" --revision {revision}" if revision else "")
+            command = f"hf download {name} --cache-dir FOLDER" + (f" --revision {revision}" if revision else "")
             raise SeedtopicsError(
                 f"Could not download the model “{name}”; check its name, the connection, any proxy and the free space, "
-                f"or fetch it elsewhere with “{command}” and give that folder in its place "
-                "(--encoder, --entailment-model or --model, or under Advanced in the app)."
+                f"or fetch it elsewhere with “{command}” and copy that folder's contents into "
+                f"“{constants.HF_HUB_CACHE}”."
             ) from error
         finally:
             logger.setLevel(level)

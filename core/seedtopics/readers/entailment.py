@@ -10,9 +10,10 @@ import numpy as np
 
 from seedtopics.cache import Cache, content_key
 from seedtopics.hashing import fingerprint
+from seedtopics.pretrained.adapters import adapter_folder
 from seedtopics.pretrained.defaults import LARGE_ENTAILMENT_MODEL, PAPER_ENTAILMENT_MODEL, SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import OnProgress, Progress, ignore_progress
-from seedtopics.readers.protocol import Claim, Reader
+from seedtopics.readers.protocol import Claim, Reader, Sides
 
 if TYPE_CHECKING:
     from seedtopics.pretrained.entailment import EntailmentModel
@@ -22,15 +23,21 @@ if TYPE_CHECKING:
 _CHUNK_PAIRS, _FEWEST_CHUNKS, _LOGS = 1024, 3, 256
 # Weights outside the embedding table. DeBERTa's are raised, for its costlier attention. Others count as base-sized.
 _WEIGHTS = {SMALL_ENTAILMENT_MODEL: 28e6, LARGE_ENTAILMENT_MODEL: 340e6, PAPER_ENTAILMENT_MODEL: 303e6}
-_BASE_WEIGHTS, _STATEMENT_TOKENS = 100e6, 9
+_BASE_WEIGHTS, _STATEMENT_TOKENS = 100e6, 13
+# Worded as the topics that an adapter is trained on. Its verdicts span half as much as a general model's.
+_ADAPTERS_SIDES = Sides("Good experience: The customer liked it.", "Bad experience: The customer did not like it.", 1)
 
 
 @dataclass(frozen=True)
 class EntailmentReader(Reader):
-    """A Hugging Face NLI model, by name or folder."""
+    """A Hugging Face NLI model or an adapter of one, by name or folder."""
 
     name: str
     revision: str | None = None
+
+    @property
+    def sides(self) -> Sides:
+        return _ADAPTERS_SIDES if adapter_folder(self.name) else super().sides
 
     @property
     def identity(self) -> str:

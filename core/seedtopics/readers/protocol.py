@@ -20,7 +20,12 @@ class Claim(NamedTuple):
     topic: Topic | None = None
 
 
-_PRAISE, _COMPLAINT = Claim(("This review is positive.",)), Claim(("This review is negative.",))
+class Sides(NamedTuple):
+    """The statements that tell praise from a complaint, and what turns the gap between their verdicts into log-odds."""
+
+    praise: str
+    complaint: str
+    scale: float
 
 
 class Reader(Protocol):
@@ -28,6 +33,10 @@ class Reader(Protocol):
 
     # Whether it is given each text in one piece, and not sentence by sentence.
     reads_whole_texts: bool = False
+
+    @property
+    def sides(self) -> Sides:
+        return Sides("This review is positive.", "This review is negative.", 0.5)
 
     @property
     def identity(self) -> str:
@@ -50,6 +59,7 @@ class Reader(Protocol):
 
     def polarities(self, texts: Sequence[str], cache: Cache, step: str, on_progress: OnProgress) -> np.ndarray:
         """Return the log-odds that each text is praise, against a complaint."""
-        pairs = [(text, claim) for claim in (_PRAISE, _COMPLAINT) for text in texts]
+        sides = self.sides
+        pairs = [(text, Claim((side,))) for side in (sides.praise, sides.complaint) for text in texts]
         praise, complaint = self.verdicts(pairs, cache, step, on_progress).reshape(2, -1)
-        return (praise - complaint) / 2
+        return sides.scale * (praise - complaint)

@@ -6,24 +6,22 @@ from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
 from seedtopics.tagging.presets import MOST_SENTENCES, PRESETS
 from seedtopics.tagging.settings import Settings
+from seedtopics.text.words import LANGUAGES
 
-# English prose is about a quarter these words; no other language comes near.
-_COMMON_ENGLISH = "the and to of it was for with but not very this that were great good my we you they".split()  # noqa: SIM905
-_LEAST_ENGLISH_SHARE = 0.04
-_FEWEST_WORDS_TO_JUDGE = 200
-# About half an hour of the small model on a laptop.
-_MANY_PAIRS = 300_000
+# Fewer sentences than this share in other languages are quotations, names and misjudgements.
+_LEAST_NOTED_SHARE = 0.005
+_NAMED_LANGUAGES = 3
+# About half an hour of reading on a laptop.
+_MANY_PAIRS = 120_000
 HUGE_FILE_ADVICE = "To finish sooner, use Fast, or work out the codebook on a few thousand texts first."
 
 
-def advise(codebook: Codebook, index: SeedIndex, settings: Settings, marked: Collection[str] = ()) -> list[str]:
-    """Warn about seeds that match nothing, and about texts that the encoder cannot read.
+def advise(codebook: Codebook, index: SeedIndex, marked: Collection[str] = ()) -> list[str]:
+    """Warn about seeds that match nothing.
 
     The topics named in `marked` show such seeds elsewhere, and get a warning only if nothing of theirs matches.
     """
     advice = []
-    if settings.encoder_used in [preset.english_encoder for preset in PRESETS.values()] and _looks_foreign(index):
-        advice.append("These texts don't look English, and the encoder reads English only. Set their language.")
     for topic in codebook:
         terms = index.unmatched(topic, codebook)
         unmatched = ", ".join(f"“{term}”" for term in terms if term in topic.seeds)
@@ -35,9 +33,20 @@ def advise(codebook: Codebook, index: SeedIndex, settings: Settings, marked: Col
     return advice
 
 
-def _looks_foreign(index: SeedIndex) -> bool:
-    common, (_, total) = index.count_words(_COMMON_ENGLISH), index.size
-    return total >= _FEWEST_WORDS_TO_JUDGE and common < _LEAST_ENGLISH_SHARE * total
+def language_note(index: SeedIndex, settings: Settings) -> list[str]:
+    """Say which other languages there are among texts that are taken to be English, and what will read them."""
+    shares = index.corpus.language_shares if settings.language == "en" else {}
+    others = {LANGUAGES[code]: share for code, share in shares.items() if code != "en"}
+    if (share := sum(others.values())) < _LEAST_NOTED_SHARE:
+        return []
+    names = ", ".join(list(others)[:_NAMED_LANGUAGES]) + (" and others" if len(others) > _NAMED_LANGUAGES else "")
+    found, preset = f"About {share:.0%} of the sentences are not English ({names})", PRESETS[settings.preset]
+    if settings.for_texts(shares).encoder_used == preset.english_encoder:
+        return [f"{found}, and will get few tags. To have them read, name the encoder {preset.multilingual_encoder}."]
+    note = f"{found}." if settings.encoder else f"{found}, so the multilingual models are used."
+    if (commonest := next(iter(shares))) != "en":
+        note += f" Set the language to {LANGUAGES[commonest]} ({commonest}), so that seeds find its word forms."
+    return [note]
 
 
 def sampling_note(index: SeedIndex) -> list[str]:

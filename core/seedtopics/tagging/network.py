@@ -14,6 +14,7 @@ from seedtopics.tagging.presets import Stages
 from seedtopics.tagging.settings import Settings
 from seedtopics.tagging.similarity.lexicon import SentenceInputs
 from seedtopics.tagging.similarity.views import Similarity
+from seedtopics.tagging.upgrades import RETIRED_BACKENDS
 from seedtopics.tagging.vae.paper import PaperEncoder
 from seedtopics.tagging.vae.quick import QuickEncoder
 
@@ -101,7 +102,8 @@ class Network(nn.Module):
         stages = settings.stages_used
         with random_seed(0, CPU):
             calibration = CALIBRATIONS[stages.calibration](layers, width)
-        backend, vae = stages.zero_shot_backend, blank_vae(stages, head.scales, topics, width)
+        backend = RETIRED_BACKENDS.get(head.backend, stages.zero_shot_backend)
+        vae = blank_vae(stages, head.scales, topics, width)
         saved = {name: torch.zeros(shape) for name, shape in backend.saves(topics, width).items()}
         zero_shot = ZeroShot(Similarity(topics, width), backend, head, saved)
         return cls(calibration, zero_shot, vae, settings.omega_used).requires_grad_(False)

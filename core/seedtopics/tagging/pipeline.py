@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from importlib.metadata import version
 
 import torch
 
@@ -65,7 +66,7 @@ def prepare(sample: list[str], codebook: Codebook, settings: Settings, cache: Ca
     centred, backend = similarity.centred(inputs.vectors, inputs.word_counts), stages.zero_shot_backend
     inquiry = Inquiry(reader, head, sample, topics, cache, on_progress)
     views = similarity.views(inputs, centred, head.scales)
-    saved = backend.fit(head, Sample(centred, views, similarity.closeness(), inquiry))
+    saved = backend.fit(head, Sample(topics, views, inquiry))
     vae = blank_vae(stages, head.scales, len(topics), shape[1])
     network = Network(calibration, ZeroShot(similarity, backend, head, saved), vae, settings.omega_used)
     used = {settings.encoder_used: revision_of(encoder.folder), settings.entailment_model_used: reader_revision}
@@ -149,7 +150,8 @@ def train(model: Model, weak: WeakLabels, point: Point, cache: Cache, on_progres
                 trained = train_paper_vae(data, gamma, stages, hardware, on_progress)
         return {name: tensor.numpy() for name, tensor in trained.state_dict().items()}
 
-    key = content_key(weak.identity, [*map(float, point)], settings.seed, vars(stages), asdict(scales), str(hardware))
+    method = version("seedtopics"), vars(stages), asdict(scales), str(hardware)
+    key = content_key(weak.identity, [*map(float, point)], settings.seed, method)
     vae = blank_vae(stages, scales, len(model.codebook), weak.features.calibrated.shape[1])
     vae.load_state_dict({name: torch.tensor(array) for name, array in cache.remember("vae", key, weights).items()})
     settings, checked = replace(settings, gamma=gamma, omega=omega), CheckedTexts.none(len(model.codebook))

@@ -6,12 +6,12 @@ from typing import Any, ClassVar, Literal
 from seedtopics.errors import SeedtopicsError
 from seedtopics.pretrained.defaults import (
     ENGLISH_ENCODER,
-    LARGE_ENTAILMENT_MODEL,
+    ENGLISH_READER,
     MULTILINGUAL_ENCODER,
     MULTILINGUAL_PAPER_ENCODER,
+    MULTILINGUAL_READER,
     PAPER_ENCODER,
     PAPER_ENTAILMENT_MODEL,
-    SMALL_ENTAILMENT_MODEL,
 )
 from seedtopics.tagging.backends import SEEDED, ZERO_SHOT
 from seedtopics.tagging.backends.protocol import ZeroShotBackend
@@ -54,7 +54,8 @@ class Preset:
     omega: float
     english_encoder: str = ENGLISH_ENCODER
     multilingual_encoder: str = MULTILINGUAL_ENCODER
-    english_entailment_model: str = SMALL_ENTAILMENT_MODEL
+    english_reader: str = ENGLISH_READER
+    multilingual_reader: str | None = MULTILINGUAL_READER
     # For time estimates: weights outside the embedding table.
     encoder_weights: float = 11e6
 
@@ -62,7 +63,7 @@ class Preset:
 PRESETS = {
     "fast": Preset(Stages(), omega=0.8),
     "balanced": Preset(Stages(zero_shot="reading"), omega=0.8),
-    "thorough": Preset(Stages(zero_shot="close_reading"), omega=0.8, english_entailment_model=LARGE_ENTAILMENT_MODEL),
+    "thorough": Preset(Stages(zero_shot="close_reading"), omega=0.8),
     "paper": Preset(
         Stages(
             split_run_ons=False,
@@ -78,7 +79,8 @@ PRESETS = {
         omega=0.5,
         english_encoder=PAPER_ENCODER,
         multilingual_encoder=MULTILINGUAL_PAPER_ENCODER,
-        english_entailment_model=PAPER_ENTAILMENT_MODEL,
+        english_reader=PAPER_ENTAILMENT_MODEL,
+        multilingual_reader=None,
         encoder_weights=43e6,
     ),
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.pretrained.defaults import MULTILINGUAL_ENTAILMENT_MODEL
+from seedtopics.pretrained.defaults import MULTILINGUAL_BASE
 from seedtopics.readers import open_reader
 from seedtopics.readers.protocol import Reader
 from seedtopics.tagging.heads import Head
@@ -20,6 +20,8 @@ from seedtopics.text.forms import matching_note
 from seedtopics.text.words import check_language
 
 Checked = TypeVar("Checked")
+# Below this share, the multilingual models would lose more tags in the English texts than they gain in the others.
+_LEAST_OTHER_LANGUAGES = 0.03
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,19 @@ class Settings:
 
     @property
     def entailment_model_used(self) -> str | None:
-        if not self.stages_used.zero_shot_backend.stand_in:
-            return None
-        return self.entailment_model or PRESETS[self.preset].english_entailment_model
+        return self._reader_on_offer if self.stages_used.zero_shot_backend.stand_in else None
+
+    @property
+    def _reader_on_offer(self) -> str | None:
+        preset = PRESETS[self.preset]
+        if self.language != "en":
+            return self.entailment_model or preset.multilingual_reader
+        multilingual = preset.multilingual_reader if self._is_multilingual else None
+        return self.entailment_model or multilingual or preset.english_reader
+
+    @property
+    def _is_multilingual(self) -> bool:
+        return self.encoder_used == PRESETS[self.preset].multilingual_encoder
 
     @property
     def stages_used(self) -> Stages:
@@ -76,7 +88,7 @@ class Settings:
         stages = self._stages_chosen
         if self.language == "en":
             return stages
-        if (stand_in := stages.zero_shot_backend.stand_in) and not self.entailment_model:
+        if (stand_in := stages.zero_shot_backend.stand_in) and not self._reader_on_offer:
             stages = replace(stages, zero_shot=stand_in)
         return replace(stages, seeded_words="content")
 
@@ -96,6 +108,13 @@ class Settings:
     def tuned(self, tuning: Tuning) -> Self:
         return replace(self, **asdict(tuning))
 
+    def for_texts(self, languages: Mapping[str, float]) -> Self:
+        """Return these with the multilingual models, if texts with these shares of languages need them."""
+        preset = PRESETS[self.preset]
+        is_left_open = self.language == "en" and not self.encoder and preset.multilingual_reader
+        is_needed = sum(share for language, share in languages.items() if language != "en") >= _LEAST_OTHER_LANGUAGES
+        return replace(self, encoder=preset.multilingual_encoder) if is_left_open and is_needed else self
+
     def reader(self, revisions: Mapping[str, str] = {}) -> Reader | None:
         """Return the reader that these settings need, if any, at its revision among these."""
         return open_reader(name, revisions.get(name)) if (name := self.entailment_model_used) else None
@@ -105,7 +124,7 @@ class Settings:
         return Corpus.from_texts(texts, self.language, self.stages_used.split_run_ons, whole)
 
     def sentences(self, texts: Sequence[str]) -> Sentences:
-        return Sentences.index(texts, self.language)
+        return replace(Sentences.index(texts, self.language), may_be_mixed=self._is_multilingual)
 
     def resolved(self) -> Self:
         """Return these with the defaults written out, so that a result keeps its meaning when those change."""
@@ -124,7 +143,7 @@ class Settings:
             instead = used.zero_shot_backend.title.lower()
             notes.append(
                 f"The entailment model reads English only, so here the zero-shot backend is {instead}. "
-                f"To have these texts read, name a multilingual one, such as {MULTILINGUAL_ENTAILMENT_MODEL}."
+                f"To have these texts read, name a multilingual one, such as {MULTILINGUAL_BASE}."
             )
         if used.seeded_words != chosen.seeded_words:
             notes.append("Nouns and adjectives are recognised in English only, so all but stop words are used.")

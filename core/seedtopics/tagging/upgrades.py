@@ -1,4 +1,4 @@
-"""What models of earlier format versions need: a step up to each next version, and the scoring of a retired backend.
+"""What models of earlier format versions need: a step up to each next version, and the scoring of retired backends.
 
 A step changes a model's description, which has its arrays under "tensors". The numbers here are those that the
 earlier releases had in their code, so none may ever change.
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from seedtopics.tagging.backends.protocol import Ask, Tensors, ZeroShotBackend
+from seedtopics.tagging.backends.shortlist import attend, shortlist_of
 from seedtopics.tagging.heads import Head
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ _SCALES = {
 }  # fmt: skip
 _SHORTLIST = {
     "plain_bar": -3.5, "sided_bar": -4, "fade": 0.5, "most_topics": 6, "breadth": 0.8, "slight_polarity": 1.5,
-    "full_polarity": 3.5, "typical_hit": 2, "doubt": -3, "verdict_unit": 4, "prior_unit": 3, "likeness_bias": 3,
+    "full_polarity": 3.5, "verdict_unit": 4, "prior_unit": 3,
 }  # fmt: skip
 _PRIOR_VIEWS = (
     "constant", "hit", "name hit", "hit in a small file", "miss", "miss among few topics", "usage", "probe",
@@ -48,7 +49,48 @@ class _SampledEntailment(ZeroShotBackend):
         return {"entailment": entailment, "entailment lead": lead_over_rivals(entailment)}
 
 
-RETIRED_BACKENDS: dict[str, ZeroShotBackend] = {"sampled_entailment": _SampledEntailment()}
+class _GeneralReading(ZeroShotBackend):
+    """Scores with the further views that readers needed before we trained our own. None is fitted any more."""
+
+    title = "Reading by a general model"
+    stand_in = "similarity"
+    reads_new_texts = True
+
+    def saves(self, topics: int, width: int) -> dict[str, tuple[int, ...]]:
+        return {"bars": (topics,), "praise": (topics,), "rivalry": (topics, topics), "likeness": (topics, width + 1)}
+
+    def views(self, head: Head, saved: Tensors, views: Tensors, centred: "Tensor", ask: Ask) -> dict[str, "Tensor"]:
+        from torch.nn.functional import pad
+
+        from seedtopics.tagging.similarity.views import margin
+
+        prior, attention = attend(shortlist_of(head), saved["bars"], views)
+        verdict, praise = ask(attention).clamp(-8, 4) / 4, saved["praise"].expand_as(prior)
+        likeness, unnamed = (
+            pad(centred, (0, 1), value=3) @ saved["likeness"].T,
+            1 - views["name hit"] * (1 - praise.abs()),
+        )
+        surest, rivals = verdict.topk(min(6, verdict.shape[1]), dim=1)
+        leads = saved["rivalry"][rivals] * (surest[:, :, None] - verdict[:, None, :]).clamp(0, 2)
+        return {
+            "prior": (prior / 3).tanh(),
+            "word lead of a miss": (1 - views["hit"]) * views["word lead"],
+            "verdict": verdict,
+            "side": praise.abs(),
+            "praise": praise,
+            "verdict on a side": praise.abs() * verdict,
+            "rival's lead": unnamed * leads.amax(dim=1),
+            "likeness": likeness.tanh(),
+            "denied hit": unnamed * views["hit"] * (4 * verdict / -3 - 1).clamp(0, 1),
+            "likeness on a side": praise.abs() * likeness.tanh(),
+            "likeness margin": unnamed * margin(likeness),
+        }
+
+
+RETIRED_BACKENDS: dict[str, ZeroShotBackend] = {
+    "sampled_entailment": _SampledEntailment(),
+    "general_reading": _GeneralReading(),
+}
 
 
 def _name_the_views(stored: dict[str, Any]) -> None:
@@ -84,4 +126,12 @@ def _carry_the_head(stored: dict[str, Any]) -> None:
     stored.setdefault("revisions", {})
 
 
-UPGRADES = [_name_the_views, _carry_the_head]
+def _retire_general_reading(stored: dict[str, Any]) -> None:
+    """Name the backend that has a general reader's views. A miss counted the same in every language."""
+    tensors = stored["tensors"]
+    tensors["zero_shot.similarity.foreign_coverage"] = tensors["zero_shot.similarity.coverage"]
+    if stored["head"].get("shortlist"):
+        stored["head"]["backend"] = "general_reading"
+
+
+UPGRADES = [_name_the_views, _carry_the_head, _retire_general_reading]

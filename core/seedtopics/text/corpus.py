@@ -13,6 +13,7 @@ from seedtopics.hashing import fingerprint
 from seedtopics.tables.limits import check_text
 from seedtopics.text.clauses import split_run_on
 from seedtopics.text.forms import Forms
+from seedtopics.text.languages import language_of, language_shares
 from seedtopics.text.sentences import split_sentences
 from seedtopics.text.words import normalise_word, stem_words, word_spans
 
@@ -34,6 +35,7 @@ class Sentences:
     word_sentences: np.ndarray
     before_hyphen: np.ndarray
     whole_words: bool
+    may_be_mixed: bool = False
 
     @classmethod
     def index(cls, texts: Sequence[str], language: str, whole_words: bool = False) -> Self:
@@ -55,6 +57,12 @@ class Sentences:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    @cached_property
+    def are_foreign(self) -> np.ndarray:
+        """Whether each is clearly in another language than the given one. None is, unless they `may_be_mixed`."""
+        told = map(language_of, self.texts) if self.may_be_mixed else [None] * len(self)
+        return np.array([language not in (None, self.language) for language in told], dtype=bool)
 
     def presence(self, word_columns: np.ndarray, columns: int) -> "sparse.csr_matrix":
         """Return (sentences, columns), with 1 where the sentence has a word of that column."""
@@ -103,6 +111,10 @@ class Corpus:
     sentences: list[str]
     mention_texts: np.ndarray
     mention_sentences: np.ndarray
+
+    @cached_property
+    def language_shares(self) -> dict[str, float]:
+        return language_shares(self.sentences)
 
     @classmethod
     def from_texts(cls, texts: Iterable[str], language: str, splits_run_ons: bool = False, whole: bool = False) -> Self:

@@ -38,27 +38,29 @@ class Search:
     def sample(self) -> TextSample:
         return TextSample(self.texts, self.settings.language, MOST_CHARACTERS if self.method == DRAFT else np.inf)
 
+    @cached_property
+    def _models(self) -> Settings:
+        return self.settings.for_texts(self.sample.corpus.language_shares)
+
     def run(self, count: int | None, seed: int, known: Codebook) -> tuple[Found, list[TopicName]]:
         if self.method == DRAFT:
             return Drafter(self._embed, self.namer, self._tag, self.on_progress).draft(self.sample, count, seed, known)
-        found = discover(
-            self.sample, count, seed, self.method, self.settings.encoder_used, self.cache, self.on_progress
-        )
+        found = discover(self.sample, count, seed, self.method, self._models.encoder_used, self.cache, self.on_progress)
         return found, self.namer(found.topics).retrieved({topic.id for topic in found.aside})
 
     def namer(self, topics: Sequence[TopicTerms], only: Mapping[str, Sequence[str]] | None = None) -> Namer:
-        settings = self.settings
+        settings = self._models
         judge = Judge(settings.encoder_used, settings.reader(), self.cache, self.on_progress)
         return Namer(topics, judge, settings.language, self.sample, self.titles, self.ranker_weights, only)
 
     def _embed(self, texts: Sequence[str]) -> np.ndarray:
-        encoder = load_encoder(self.settings.encoder_used, self.on_progress)
+        encoder = load_encoder(self._models.encoder_used, self.on_progress)
         return encoder.embed(texts, self.cache, "Reading the remarks", self.on_progress).numpy()
 
     def _tag(self, texts: Sequence[str], codebook: Codebook) -> np.ndarray:
         def report(progress: Progress) -> None:
             self.on_progress(Progress("Trying the draft", progress.done, progress.total))
 
-        quick = Settings("fast", language=self.settings.language, encoder=self.settings.encoder)
+        quick = Settings("fast", language=self.settings.language, encoder=self._models.encoder)
         fit = Fit.of(quick.corpus(texts), codebook, quick, self.cache, report)
         return fit.tag(fit.base, report).tagged

@@ -58,6 +58,50 @@ def test_a_text_gets_its_own_side_only(reader, text, has, lacks):
     assert topics_of(reader, text) & {has, lacks} == {has}
 
 
+def test_fine_opposites_and_denials_are_told_apart(reviews):
+    topics = [Topic("Runs small", "small, tight", description="The garment runs small.")]
+    topics += [Topic("Runs large", "large, big", description="The garment runs large.")]
+    expected = {
+        "I had to size up, it was so tight.": "Runs small",
+        "I ordered a small and was swimming in it.": "Runs large",
+        "It does not run small at all.": "",
+    }
+    tags = Tagger(Codebook(topics)).fit_tag([*expected, *reviews[:30]])
+    assert list(tags.to_frame()["topics"][:3]) == list(expected.values())
+
+
+def test_thorough_finds_mentions_that_balanced_leaves_unread(sided_codebook, sided_sample, reviews, pairs_read):
+    labels = np.array([[name in cell.split("|") for name in sided_codebook.names] for cell in sided_sample["labels"]])
+    balanced, thorough = (Tagger(sided_codebook, preset).fit_tag(reviews[:80]) for preset in ("balanced", "thorough"))
+    assert thorough.tagged[labels[:80]].sum() > balanced.tagged[labels[:80]].sum()
+    assert len(set(pairs_read)) == len(pairs_read)
+
+
+@pytest.mark.parametrize(
+    ("topic", "said", "is_spared"),
+    [
+        (Topic("Parking", "car park"), "The car park had {} spaces.", True),
+        (Topic("Parking", "park"), "We saw {} swans on the lake in the park.", False),
+        (
+            Topic("Easy parking", "car park", description="It was easy to park."),
+            "The car park had {} free bays.",
+            False,
+        ),
+    ],
+)
+def test_sure_pairs_go_unread_only_for_a_plain_subject_whose_trial_agrees(
+    topic, said, is_spared, reviews, pairs_read, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(shortlist, "_TRIAL_PAIRS", 8)
+    texts = [said.format(number) for number in range(20, 50)]
+    tagger = Tagger(Codebook([topic]), cache=tmp_path)
+    tags = tagger.fit_tag([*texts, *reviews[:20]])
+    assert (len(set(texts) - {premise for premise, _ in pairs_read}) >= 20) == is_spared
+    if is_spared:
+        assert tags.tagged[:30].all()
+        assert explain(tagger.model_, texts[0], topic.id).converged
+
+
 def test_a_sided_name_is_read_as_a_statement(reviews):
     tagger = Tagger({"Too expensive": "price, ticket"}).fit(reviews)
     texts = ["The ticket price is outrageous.", "The ticket price is very reasonable."]
@@ -79,7 +123,7 @@ def test_an_edit_reads_no_pair_twice_and_little_but_its_topic(reader, sided_code
     wording = "The writer has children with them."
     Tagger(edited(sided_codebook, "Children", description=wording)).fit_tag(reviews)
     assert len(set(pairs_read)) == len(pairs_read)
-    assert np.mean([hypothesis == wording for _, hypothesis in pairs_read]) > 0.7
+    assert np.mean([hypothesis.endswith(wording) for _, hypothesis in pairs_read]) > 0.7
 
 
 def test_a_saved_model_keeps_its_scores_when_every_number_in_the_code_and_the_heads_changes(

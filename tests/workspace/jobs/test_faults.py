@@ -21,6 +21,7 @@ from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import ignore_progress
 from seedtopics.tables.export import write_tables
 from seedtopics.tables.reader import table_of
+from seedtopics.tagging.settings import Settings
 from seedtopics.workspace import discoveries, queue
 from seedtopics.workspace.checks import add_check, list_checks
 from seedtopics.workspace.codebooks import current_codebook
@@ -67,7 +68,7 @@ def submit(workspace, kind, bart=None):
         "explanation": lambda: model_requests.explanation_request(workspace, run, "Rude staff.", None).job(again=True),
         "map": lambda: model_requests.map_request(workspace, run, np.arange(5), 2).job(again=True),
         "sentiment": lambda: model_requests.sentiment_request(workspace, run, 2).job(again=True),
-        "wording": lambda: wording_request(workspace, project, Topic("Staff"), ["Rude staff"]).job(again=True),
+        "wording": lambda: wording_request(workspace, project.id, Settings(), Topic("Staff"), ["Rude"]).job(again=True),
         "discovery": lambda: start_discovery(workspace, project.id, 2),
         "labeller": lambda: start_training(workspace, discovery, "baseline", bart),
     }[kind]()

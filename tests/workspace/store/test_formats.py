@@ -84,6 +84,13 @@ def test_a_model_of_version_1_gives_the_same_scores_also_when_saved_again(releas
         np.testing.assert_allclose(scores, released[preset], atol=2e-4 if best_hardware() == CPU else 0.02)
 
 
+def test_a_model_of_version_4_keeps_its_reader_and_scores(release):
+    folder = release.with_name("6") / "reading_model"
+    released, tagger = json.loads((folder / "scores.json").read_bytes()), Tagger.load(folder)
+    assert tagger.model_.settings.entailment_model == "seedtopics-reader-1"
+    np.testing.assert_allclose(tagger.predict_proba(list(released)), list(released.values()), atol=0.03)
+
+
 def test_a_stored_archive_opens_whole_beside_another_project(workspace, project, release, run):
     assert "Added “Spring survey”" in run("import-project", release / "project.zip", "--home", workspace.home)[1]
     assert_whole(workspace, next(other for other in list_projects(workspace) if other.id != project.id))

@@ -1,6 +1,5 @@
 """The backends whose guesses guide the VAE, by their names in the settings. A new one is a file, and a line here."""
 
-from seedtopics.pretrained.defaults import LARGE_ENTAILMENT_MODEL, SMALL_ENTAILMENT_MODEL
 from seedtopics.tagging.backends.corex import AnchoredCorex
 from seedtopics.tagging.backends.entailment import FullEntailment
 from seedtopics.tagging.backends.guided_lda import GuidedLda
@@ -10,8 +9,8 @@ from seedtopics.tagging.backends.shortlist import ShortlistReading
 
 ZERO_SHOT: dict[str, ZeroShotBackend] = {
     "similarity": ZeroShotBackend(),
-    "reading": ShortlistReading("Reading the likely pairs", SMALL_ENTAILMENT_MODEL),
-    "close_reading": ShortlistReading("Close reading of the likely pairs", LARGE_ENTAILMENT_MODEL),
+    "reading": ShortlistReading("reading", "Reading the likely pairs"),
+    "close_reading": ShortlistReading("close_reading", "Reading unlikely pairs too"),
     "entailment": FullEntailment(),
     "none": NoZeroShot(),
 }

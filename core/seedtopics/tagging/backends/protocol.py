@@ -23,11 +23,10 @@ Ask = Callable[["Tensor"], "Tensor"]
 
 @dataclass(frozen=True)
 class Sample:
-    """The sentences that a zero-shot backend is fitted on. `closeness` is the cosine of every two topics."""
+    """The sentences that a zero-shot backend is fitted on, in a random order."""
 
-    centred: Tensor
+    codebook: Codebook
     views: Tensors
-    closeness: Tensor
     inquiry: Inquiry
 
 

@@ -1,7 +1,7 @@
 """Heads: the weights and scales that turn a sentence's views into a score.
 
-The files beside this one are named after the readers that they were fitted for, by benchmarks/fit_weights.py. A saved
-model carries a copy of its head, so changing a file changes only the models that are fitted afterwards.
+The files beside this one are named after the reader and backend that benchmarks/fit_weights.py has fitted them for. A
+saved model carries a copy of its head, so changing a file changes only the models that are fitted afterwards.
 """
 
 import json
@@ -59,15 +59,13 @@ class Shortlist:
     # The polarity at which a statement starts to take a side, and at which it wholly does.
     slight_polarity: float
     full_polarity: float
-    # The verdict that a hit is taken to get while a topic has few.
-    typical_hit: float
-    # A verdict below this starts to deny a hit, and does so wholly at twice this.
-    doubt: float
     # One unit of the views. A surer yes than one unit says little more.
     verdict_unit: float
     prior_unit: float
-    # The constant input of the regression that gives likeness.
-    likeness_bias: float
+    # Between these sizes, a codebook comes to count as one of many topics.
+    many_topics: tuple[int, int] = (8, 12)
+    # Above this prior, a plain subject's pairs may go unread. Without it, all are read.
+    sure_bar: float | None = None
 
 
 @dataclass(frozen=True)
@@ -102,10 +100,14 @@ def checked_head(record: Any) -> Head:
     return TypeAdapter(Head).validate_python(record)
 
 
-def head_path(reader: str) -> Path:
-    return Path(__file__).with_name(f"{Path(reader).name}.json")
+def head_name(reader: str, backend: str) -> str:
+    return f"{Path(reader).name}.{backend}"
+
+
+def head_path(name: str) -> Path:
+    return Path(__file__).with_name(f"{name}.json")
 
 
 @cache
-def shipped_head(reader: str) -> Head:
-    return checked_head(json.loads(head_path(reader).read_bytes()))
+def shipped_head(name: str) -> Head:
+    return checked_head(json.loads(head_path(name).read_bytes()))

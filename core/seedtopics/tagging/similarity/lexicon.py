@@ -26,12 +26,13 @@ class SentenceInputs:
     lead: torch.Tensor
     has_new_word: torch.Tensor
     word_counts: torch.Tensor
+    is_foreign: torch.Tensor
 
     @classmethod
     def blank(cls, topics: int, dimensions: int) -> "SentenceInputs":
         """Of one sentence, which says nothing."""
-        zeros = torch.zeros(1, topics)
-        return cls(torch.zeros(1, dimensions), zeros, zeros, zeros, zeros, torch.tensor([False]), torch.ones(1))
+        zeros, no = torch.zeros(1, topics), torch.tensor([False])
+        return cls(torch.zeros(1, dimensions), zeros, zeros, zeros, zeros, no, torch.ones(1), no)
 
     def first(self, rows: int) -> "SentenceInputs":
         return SentenceInputs(**{name: tensor[:rows] for name, tensor in vars(self).items()})
@@ -102,6 +103,5 @@ class Lexicon:
             for by_word in (usage, lead_over_rivals(usage))
         )
         has_new_word = torch.bincount(owners[is_new], minlength=len(sentences)) > 0
-        return SentenceInputs(
-            vectors, *seed_hits(sentences, codebook), best, lead, has_new_word, word_counts(sentences)
-        )
+        hits, is_foreign = seed_hits(sentences, codebook), torch.from_numpy(sentences.are_foreign)
+        return SentenceInputs(vectors, *hits, best, lead, has_new_word, word_counts(sentences), is_foreign)

@@ -27,6 +27,7 @@ class Similarity(nn.Module):
     floors: torch.Tensor
     spans: torch.Tensor
     coverage: torch.Tensor
+    foreign_coverage: torch.Tensor
     hit_bonus: torch.Tensor
 
     def __init__(self, topics: int, dimensions: int) -> None:
@@ -37,7 +38,7 @@ class Similarity(nn.Module):
             self.register_buffer(name, torch.zeros(topics, dimensions))
         self.register_buffer("floors", torch.zeros(topics, 2))
         self.register_buffer("spans", torch.ones(topics, 2))
-        for name in ("coverage", "hit_bonus"):
+        for name in ("coverage", "foreign_coverage", "hit_bonus"):
             self.register_buffer(name, torch.zeros(1))
 
     def place_topics(
@@ -70,17 +71,16 @@ class Similarity(nn.Module):
         self.spans = (typical_hit - self.floors).clamp(min=_SMALLEST_SPAN)
         has_seeds = (hits - inputs.name_hits)[sentences:].any(dim=0)
         self.floors[:, 1] += _DOUBT_OF_ABSENT_SEEDS * self.spans[:, 1] * (has_seeds & ~hits[:sentences].any(dim=0))
-        self.coverage = hits[:sentences].amax(dim=1).mean()[None]
+        has_hit, is_foreign = hits[:sentences].amax(dim=1), inputs.is_foreign[:sentences]
+        self.coverage, self.foreign_coverage = (
+            has_hit[part].mean().nan_to_num()[None] for part in (~is_foreign, is_foreign)
+        )
         self.hit_bonus = torch.tensor([_HIT_BONUS / sentences])
 
     def centred(self, vectors: torch.Tensor, word_counts: torch.Tensor) -> torch.Tensor:
         """Centre the vectors. Lone words lie apart from sentences, so a short sentence is centred more as a word."""
         centre = torch.lerp(self.centre, self.word_centre, 1 / word_counts[:, None] ** 2)
         return normalize(self._last_layer(vectors) - centre)
-
-    def closeness(self) -> torch.Tensor:
-        """Return the cosine of every two topics, by their names and by their terms."""
-        return (self.names @ self.names.T + self.prototypes @ self.prototypes.T) / 2
 
     def cosines(self, vectors: torch.Tensor, word_counts: torch.Tensor) -> torch.Tensor:
         return self.centred(vectors, word_counts) @ self.prototypes.T
@@ -98,8 +98,8 @@ class Similarity(nn.Module):
             "hit": hits,
             "name hit": inputs.name_hits,
             "hit in a small file": self.hit_bonus * hits,
-            # The more sentences the seeds reach, the more it says that they missed this one.
-            "miss": (1 - hits) * self.coverage,
+            # The more sentences in its language the seeds reach, the more it says that they missed this one.
+            "miss": (1 - hits) * self.coverage.where(~inputs.is_foreign, self.foreign_coverage)[:, None],
             # With hardly any rivals, no other topic claims the sentences that are only vaguely near.
             "miss among few topics": (1 - hits) * min(1, max(0, (scales.enough_topics - hits.shape[1]) / 2)),
             "usage": usage,

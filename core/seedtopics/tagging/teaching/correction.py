@@ -12,11 +12,11 @@ from seedtopics.tagging.pooling import pool
 
 # What a correction starts from. The weak labels' mixture flattens both ends of μ, so part of the zero-shot log-odds is
 # added back. And a tag needs a probability of well under a half, so μ overstates the log-odds.
-_SLOPE_MEAN, _BIAS_MEAN = 0.12, -0.25
+_SLOPE_MEAN, _BIAS_MEAN = 0.2, -0.7
 # Standard deviations of the weights' normal priors, in log-odds. A view's is for one standard deviation of the view.
-_SLOPE_PRIOR, _BIAS_PRIOR, _VIEW_PRIOR, _EMBEDDING_PRIOR = 0.16, 1.2, 0.17, 3.5
+_SLOPE_PRIOR, _BIAS_PRIOR, _VIEW_PRIOR, _EMBEDDING_PRIOR = 0.2, 1.4, 0.1, 3.1
 # The share of answers that are taken to be slips, so that one which nothing else supports moves little.
-_SLIPS = 0.04
+_SLIPS = 0.1
 # A topic that no text seems to have would otherwise get a cut-off so low that chance passes it.
 _LOWEST_CUT_OFF = 0.1
 _MOST_UNCONFIRMED_GROWTH = 2

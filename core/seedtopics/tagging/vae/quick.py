@@ -1,6 +1,5 @@
 """The quick presets' VAE: it sees the weak log-odds beside the embedding, and learns what to add to them."""
 
-import math
 from functools import partial
 
 import torch
@@ -18,6 +17,9 @@ _EPOCHS = 10
 _STEPS_AN_EPOCH = 7
 _BATCH = 128
 _LEARNING_RATE = 2.5e-2
+# The output's weights learn this much slower, and the weak labels count this much more than in the paper. Otherwise
+# what the VAE adds for the sake of reconstruction shuffles the sentences that the weak labels rank well.
+_OUTPUT_RATE_SHARE, _GUIDANCE = 0.03, 10
 # Times α and the number of topics, so that the pull of μ towards 0 is the same with any codebook.
 # A stronger pull shrinks clear mentions too, and long texts lose their tags.
 _DIVERGENCE_SHARE = 0.005
@@ -49,12 +51,12 @@ def positive_weight(gamma: float) -> float:
 
     In the paper a low γ tags more through the noise of a weakly guided μ. This gives γ that effect on any file.
     """
-    return 1 + 2 / (3 * math.sqrt(gamma))
+    return 5 / 3 / gamma ** (2 / 3)
 
 
 def quick_weights(gamma: float, topics: int, sentences: int) -> LossWeights:
     paper = LossWeights.of_paper(gamma, topics)
-    scale = max(1, _ENOUGH_TOPICS / topics) * max(1, _ENOUGH_SENTENCES / sentences)
+    scale = _GUIDANCE * max(1, _ENOUGH_TOPICS / topics) * max(1, _ENOUGH_SENTENCES / sentences)
     return LossWeights(scale * paper.alpha * _DIVERGENCE_SHARE * topics, scale * paper.eta, positive_weight(gamma))
 
 
@@ -66,7 +68,9 @@ def train_quick_vae(
     encoder = QuickEncoder(topics, dimensions, width)
     decoder = nn.Sequential(nn.Linear(topics, _DECODER_HIDDEN), nn.PReLU(), nn.Linear(_DECODER_HIDDEN, dimensions))
     both = hardware.place(nn.ModuleList([encoder, decoder]))
-    trainer = Trainer(decay_groups(both.parameters(), _LEARNING_RATE), hardware, _BATCH)
+    slow = encoder.output.weight
+    groups = decay_groups((each for each in both.parameters() if each is not slow), _LEARNING_RATE)
+    trainer = Trainer([*groups, {"params": [slow], "lr": _OUTPUT_RATE_SHARE * _LEARNING_RATE}], hardware, _BATCH)
     decay = torch.optim.lr_scheduler.LinearLR(trainer.optimiser, 1.0, 0.0, _EPOCHS * _STEPS_AN_EPOCH)
     weights = quick_weights(gamma, topics, count)
 

@@ -67,11 +67,9 @@ def choose_findings(result: RunResult, filters: Filters) -> Findings:
             )
     request, answer = sentiment_request(workspace(), run, most), None
     with st.container():
-        if most and request:
+        if most:
             answer = in_background(request, "Read the sentiment", "Sentiment will join the report when it is read.")
             origin = origin.with_sentiment(request.arguments["model"], bool(answer))
-        elif most:
-            st.caption("Sentiment needs a model that reads this language. Name one under Advanced on the Topics page.")
     sentiments = Sentiments(**answer, weights=result.base.weights) if answer else None
     return replace(findings, origin=origin, compare_by=compare_by, period=period, all_sentiments=sentiments)
 

@@ -83,9 +83,7 @@ def _say_what_is_untagged(project: Project) -> None:
 
 def _with_sentiment(question: CodedQuestion, rows: int) -> CodedQuestion | None:
     """Return the question with its sentiments, or None while they are being read."""
-    if (request := sentiment_request(workspace(), question.run, rows)) is None:
-        st.caption("Sentiment needs a model that reads this language. Name one under Advanced.")
-        return question
+    request = sentiment_request(workspace(), question.run, rows)
     answer = in_background(
         request, literal(f"Read the sentiment {question.prefix}"), "The file waits for the sentiment."
     )

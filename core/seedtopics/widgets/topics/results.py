@@ -28,6 +28,7 @@ from seedtopics.widgets.topics.history import describe_differences, run_history
 from seedtopics.widgets.topics.seed_help import seed_help
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.runs.inputs import has_new_reader
 from seedtopics.workspace.runs.results import RunResult
 from seedtopics.workspace.runs.rounds import Review
 from seedtopics.workspace.runs.stored import list_models
@@ -138,6 +139,11 @@ def _changes(previous: RunResult, result: RunResult, changes: list[TopicChange])
     st.subheader("What the last edit changed", anchor=False)
     edits = describe_differences(previous.run, result.run)
     st.caption(literal(f"Since the run before: {'; '.join(edits) or 'no edit'}."))
+    if has_new_reader(previous.run, result.run):
+        st.info(
+            "This run has another reader than the one before, so tags have changed in topics that you did not edit. "
+            "A new version of seedtopics, or texts in other languages, can bring one. The earlier run keeps its own."
+        )
     moved = [(c.topic.name, len(c.gained), len(c.lost)) for c in changes if len(c.gained) or len(c.lost)]
     if not moved:
         st.write("Every text has the same tags as before.")

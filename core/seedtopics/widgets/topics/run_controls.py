@@ -4,7 +4,7 @@ import streamlit as st
 
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
-from seedtopics.tagging.advice import HUGE_FILE_ADVICE, sampling_note
+from seedtopics.tagging.advice import HUGE_FILE_ADVICE, language_note, sampling_note
 from seedtopics.tagging.duration import first_run_seconds
 from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.settings import Settings
@@ -57,7 +57,13 @@ def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None
         with st.popover("Settings", icon=":material/tune:"):
             common_settings(project)
     if codebook:
-        notes = [*settings.notes(), *sampling_note(index), _estimate(settings, codebook, index)]
+        used = settings.for_texts(index.corpus.language_shares)
+        notes = [
+            *language_note(index, settings),
+            *used.notes(),
+            *sampling_note(index),
+            _estimate(used, codebook, index),
+        ]
         if settings.preset == "fast" and any(topic.description for topic in codebook):
             notes.insert(0, "Fast goes by subject, so it often gives a text both sides. Balanced tells them apart.")
         st.caption(" ".join([*_what_a_refit_changes(project), *notes]))

@@ -51,7 +51,7 @@ def seed_matches(project: Project, codebook: Codebook, index: SeedIndex, expande
 
 def seed_warnings(project: Project, codebook: Codebook, index: SeedIndex) -> None:
     marked = marked_topics(project.codebook_owner_id)
-    if advice := advise(codebook, index, project.settings, marked) + doubt_seeds(index, codebook):
+    if advice := advise(codebook, index, marked) + doubt_seeds(index, codebook):
         st.warning("  \n".join(map(literal, advice[:_MOST_UNFOLDED])), icon=":material/search_off:")
     if folded := advice[_MOST_UNFOLDED:]:
         st.expander(f"{len(folded)} more about the seeds", type="compact").markdown("  \n".join(map(literal, folded)))

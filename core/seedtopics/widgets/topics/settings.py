@@ -60,7 +60,7 @@ def advanced_settings(project: Project) -> None:
             on_change=_save_stages,
             args=[project.id],
         )
-    defaults = {"encoder": settings.encoder_used, "entailment_model": preset.english_entailment_model}
+    defaults = {"encoder": settings.encoder_used, "entailment_model": settings.entailment_model_used}
     for box, (name, default) in zip(st.columns(2), defaults.items(), strict=True):
         box.text_input(
             name.replace("_", " ").capitalize(),

@@ -8,7 +8,8 @@ from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, percent, translucent
 from seedtopics.tagging.explaining.explanation import to_score
-from seedtopics.widgets.common.layout import literal, showing_errors
+from seedtopics.tagging.settings import Settings
+from seedtopics.widgets.common.layout import showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import wait_for
 from seedtopics.workspace.jobs.model_requests import reading_settings, wording_request
@@ -25,7 +26,7 @@ whether each likely sentence says so.
 | The garment runs small. | Code here if the size is wrong |
 | The writer mentions parking. | Parking was or was not available |
 
-Without one, the name serves.
+Without one, the name and the first three seeds serve.
 """
 
 
@@ -40,7 +41,8 @@ def try_wording(project: Project, codebook: Codebook, index: SeedIndex) -> None:
         chosen, typed = st.columns([1, 2])
         topic = topics[chosen.selectbox("Topic to try", list(topics), format_func=lambda id: topics[id].name)]
         text = typed.text_input("A text of your own", max_chars=_MOST_CHARACTERS)
-        _verdicts(project, topic, [*_sentences(project, text), *_examples(topic, index)])
+        settings = reading_settings(project.settings).for_texts(index.corpus.language_shares)
+        _verdicts(project, settings, topic, [*_sentences(project, text), *_examples(topic, index)])
 
 
 def _sentences(project: Project, text: str) -> list[str]:
@@ -54,14 +56,12 @@ def _examples(topic: Topic, index: SeedIndex) -> list[str]:
     return list(dict.fromkeys(example for _, example in sorted(found, key=lambda each: each[0])))[:_EXAMPLES]
 
 
-def _verdicts(project: Project, topic: Topic, sentences: list[str]) -> None:
-    if (request := wording_request(workspace(), project, topic, sentences)) is None:
-        st.info(literal(" ".join(reading_settings(project.settings).notes())))
-        return
+def _verdicts(project: Project, settings: Settings, topic: Topic, sentences: list[str]) -> None:
     if not sentences:
         st.caption("No text has this topic's seeds. Type one to try.")
         return
-    columns = ["By the name", "With the description"] if topic.description else ["By the name"]
+    request, plain = wording_request(workspace(), project.id, settings, topic, sentences), "By the name and seeds"
+    columns = [plain, "With the description"] if topic.description else [plain]
     rows = "".join(
         f'<tr><td dir="auto">{html.escape(sentence)}</td>{"".join(map(_cell, verdicts[: len(columns)]))}</tr>'
         for sentence, verdicts in zip(sentences, wait_for(request)["verdicts"], strict=True)
@@ -69,8 +69,8 @@ def _verdicts(project: Project, topic: Topic, sentences: list[str]) -> None:
     head = "".join(f"<th>{column}</th>" for column in ["Your text, then some with its seeds", *columns])
     st.html(f'<table class="topics verdicts"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>')
     st.caption(
-        f"How far {reading_settings(project.settings).preset.capitalize()}'s reader agrees. Edit the description in "
-        "the table, and these follow. A tag also weighs the seeds, so it may need less than 50%."
+        "How far the reader agrees. Edit the description in the table, and these follow. A tag also weighs the "
+        "seeds, so it may need less than 50%."
     )
 
 

@@ -9,7 +9,6 @@ from seedtopics.analysis.findings.sentiment import mentions_to_read
 from seedtopics.analysis.projections import project
 from seedtopics.cache import Arrays
 from seedtopics.codebook.topics import Codebook, Topic
-from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.readers import open_reader
 from seedtopics.readers.protocol import Claim
@@ -21,7 +20,7 @@ from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs.results import RunResult, load_result
 from seedtopics.workspace.runs.stored import load_tags, run_model
 from seedtopics.workspace.store.database import Workspace
-from seedtopics.workspace.store.schema import Project, Run
+from seedtopics.workspace.store.schema import Run
 
 EXPLANATION_JOB, MAP_JOB, SENTIMENT_JOB, WORDING_JOB = "explanation", "map", "sentiment", "wording"
 MOST_MAPPED = 2000
@@ -70,11 +69,11 @@ def draw_map(request: Request, on_progress: OnProgress) -> Arrays:
     return {"places": project(vectors).astype(np.float32)}
 
 
-def sentiment_request(workspace: Workspace, run: Run, most: int) -> Request | None:
-    """Ask for the sentiment of at most this many texts a topic. None if no reader is known to read their language."""
+def sentiment_request(workspace: Workspace, run: Run, most: int) -> Request:
+    """Ask for the sentiment of at most this many texts a topic."""
     chosen = get_project(workspace, run.project_id).settings.entailment_model
-    name = chosen or (SMALL_ENTAILMENT_MODEL if run.settings.language == "en" else None)
-    return Request.about(workspace, run, SENTIMENT_JOB, {"most": most, "model": name}) if name else None
+    usual = Settings(language=run.settings.language, encoder=run.settings.encoder, entailment_model=chosen)
+    return Request.about(workspace, run, SENTIMENT_JOB, {"most": most, "model": usual.entailment_model_used})
 
 
 def read_sentiment(request: Request, on_progress: OnProgress) -> Arrays:
@@ -97,14 +96,13 @@ def reading_settings(settings: Settings) -> Settings:
     return settings if reads else replace(settings, preset=Settings().preset, stages=None)
 
 
-def wording_request(workspace: Workspace, project: Project, topic: Topic, sentences: list[str]) -> Request | None:
-    """Ask for `verdicts` as (sentences, 2): by the name alone, and as the topic stands. None if there is no reader."""
-    settings = reading_settings(project.settings)
-    if (reader := settings.entailment_model_used) is None:
-        return None
-    topics = replace(topic, description=""), topic
+def wording_request(
+    workspace: Workspace, project_id: str, settings: Settings, topic: Topic, sentences: list[str]
+) -> Request:
+    """Ask these settings' reader for `verdicts` as (sentences, 2): without a description, and as the topic stands."""
+    reader, topics = settings.entailment_model_used, (replace(topic, description=""), topic)
     claims = [[list(settings.head.claim(each).statements), Codebook([each]).to_records()] for each in topics]
-    return Request(workspace, project.id, WORDING_JOB, {"reader": reader, "claims": claims, "sentences": sentences})
+    return Request(workspace, project_id, WORDING_JOB, {"reader": reader, "claims": claims, "sentences": sentences})
 
 
 def read_wording(request: Request, on_progress: OnProgress) -> Arrays:

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from seedtopics.errors import SeedtopicsError
+from seedtopics.pretrained.defaults import LARGE_ENTAILMENT_MODEL, SMALL_ENTAILMENT_MODEL
 from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.saving import ModelFiles, reading_model
 from seedtopics.tagging.settings import Settings
@@ -44,11 +45,10 @@ def _as_chosen(resolved: Settings) -> Settings:
     """Return them with only what differs from their preset, and can be used for a new fit."""
     plain, stages = Settings(resolved.preset, language=resolved.language), asdict(PRESETS[resolved.preset].stages)
     given = {stage: choice for stage, choice in (resolved.stages or {}).items() if choice not in RETIRED_BACKENDS}
+    usual_readers = plain.entailment_model_used, SMALL_ENTAILMENT_MODEL, LARGE_ENTAILMENT_MODEL
     return replace(
         resolved,
         encoder=None if resolved.encoder == plain.encoder_used else resolved.encoder,
-        entailment_model=None
-        if resolved.entailment_model == plain.entailment_model_used
-        else resolved.entailment_model,
+        entailment_model=None if resolved.entailment_model in usual_readers else resolved.entailment_model,
         stages={stage: choice for stage, choice in given.items() if choice != stages[stage]},
     )

@@ -83,5 +83,11 @@ def is_outdated(workspace: Workspace, run: Run, but_for_new_files: bool = False)
     return has_new_files or (now.fit_key, now.tuning) != (was.fit_key, was.tuning)
 
 
+def has_new_reader(before: Run, after: Run) -> bool:
+    """Return whether the later run has another reader, although the analyst chose the same for both."""
+    is_chosen_alike = _untuned(before.choices) == _untuned(after.choices)
+    return is_chosen_alike and before.settings.entailment_model_used != after.settings.entailment_model_used
+
+
 def _untuned(settings: Settings) -> dict[str, Any]:
     return asdict(replace(settings, gamma=1.0, omega=None, thresholds=None))
