@@ -25,7 +25,7 @@ from seedtopics.tagging.vae.quick import positive_weight
 _STEPS = 80
 _PENALTY = 0.003
 _SOFTNESS_OF_F1 = 0.3
-# F1 alone would push every score to 0 or 1, which leaves γ and the thresholds nothing to move.
+# With a reader, F1 alone would push every score to 0 or 1, which leaves γ and the thresholds nothing to move.
 _LOG_LOSS_COST = 8
 # Falling short of the rival plus this many points costs extra, so that no set is traded away for the mean.
 _WANTED_LEAD = 1
@@ -70,13 +70,13 @@ class Trial:
     def f1(self, weights: torch.Tensor) -> float:
         return _f1(self.labels, (self.log_odds(weights[None]) >= 0).float()).item()
 
-    def loss(self, weights: torch.Tensor, rival: float) -> torch.Tensor:
+    def loss(self, weights: torch.Tensor, rival: float, log_loss_cost: float) -> torch.Tensor:
         """Return each fold's loss, from a soft F1 and the log-loss for each label."""
         log_odds = self.log_odds(weights)
         lead = _f1(self.labels, (log_odds / _SOFTNESS_OF_F1).sigmoid()) - rival
         plain = (log_odds - math.log(positive_weight(_DEFAULTS.gamma))).clamp(min=_LEAST_LOG_ODDS)
         log_loss = softplus(plain * (1 - 2 * self.labels)).sum(dim=(1, 2)) / self.labels.sum()
-        return _SHORTFALL_COST * softplus(_WANTED_LEAD - lead) - lead + _LOG_LOSS_COST * log_loss
+        return _SHORTFALL_COST * softplus(_WANTED_LEAD - lead) - lead + log_loss_cost * log_loss
 
 
 def _f1(labels: torch.Tensor, tagged: torch.Tensor) -> torch.Tensor:
@@ -93,13 +93,14 @@ def fit_weights(trials: list[Trial], rivals: list[float], shares: torch.Tensor, 
     # Not the present weights, which have seen the sets that are to be left out.
     plain = {"prior": 3.0, "verdict": 2.0} if "prior" in view_names else {"constant": -4.0, "usage": 3.0, "probe": 3.0}
     start = torch.tensor([(plain | _NOT_FITTED).get(name, 0.0) for name in view_names])
+    cost = _LOG_LOSS_COST if "verdict" in view_names else 0
     step = torch.zeros(shares.shape[1], len(moments), requires_grad=True)
     optimiser = torch.optim.Adam([step], lr=0.1)
     decay = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, _STEPS)
     for _ in range(_STEPS):
         optimiser.zero_grad()
         weights = start + step @ whitening
-        losses = torch.stack([trial.loss(weights, rival) for trial, rival in zip(trials, rivals, strict=True)])
+        losses = torch.stack([trial.loss(weights, rival, cost) for trial, rival in zip(trials, rivals, strict=True)])
         ((losses * shares / shares.sum(dim=0)).sum() + _PENALTY * (weights[:, 1:] ** 2).sum()).backward()
         optimiser.step()
         decay.step()

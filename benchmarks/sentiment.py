@@ -10,7 +10,7 @@ from seedtopics import Tagger
 from seedtopics.analysis.findings.sentiment import NEUTRAL, Sentiments
 from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
-from seedtopics.pretrained.defaults import ENGLISH_READER
+from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import ignore_progress
 from seedtopics.readers import open_reader
 from seedtopics.tagging.explaining.sentiment import polarities, topic_clauses
@@ -30,7 +30,7 @@ def main() -> None:
     model, cache = Tagger(CODEBOOK, "fast").fit(reviews["text"]).model_, Cache(home_folder() / "cache")
     # The method was chosen on some of the even rows.
     reviews = reviews[1::2]
-    texts, reader = list(reviews["text"]), open_reader(ENGLISH_READER)
+    texts, reader = list(reviews["text"]), open_reader(SMALL_ENTAILMENT_MODEL)
     labels = reviews[model.codebook.names].map(lambda cell: {"Positive": 1, "Negative": -1}.get(cell, 0)).to_numpy()
     rows, columns = np.nonzero(labels)
     clauses = topic_clauses(model, texts, cache, ignore_progress)

@@ -47,7 +47,7 @@ class Domain:
 
     @classmethod
     def read(cls, path: Path) -> "Domain":
-        topics, sentences, places = [], [], dict[str, int]()
+        topics, sentences, places = list[Topic](), list[Sentence](), dict[str, int]()
         for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
             heading, *cells = map(str.strip, line.split("|"))
             kind, *numbers = heading.split()

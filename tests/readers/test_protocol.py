@@ -8,6 +8,7 @@ from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.pretrained.defaults import ENGLISH_ENCODER
 from seedtopics.progress import ignore_progress
 from seedtopics.readers.protocol import Reader
+from seedtopics.tagging.backends import shortlist
 from seedtopics.tagging.duration import first_run_seconds
 from seedtopics.tagging.explaining.attributions import explain
 from seedtopics.tagging.explaining.sentiment import polarities
@@ -43,6 +44,8 @@ class Literal(Reader):
 @pytest.fixture(autouse=True)
 def literal(monkeypatch):
     monkeypatch.setattr(readers, "EntailmentReader", Literal)
+    # It gets our own reader's head, which lets a verdict overrule a seed.
+    monkeypatch.setattr(shortlist, "adapter_folder", bool)
 
 
 def test_a_reader_of_whole_texts_without_gradients_tags_is_taught_saved_and_explained(reviews, tmp_path):

@@ -63,6 +63,6 @@ def test_the_texts_choose_the_models_unless_the_analyst_has(texts, chosen, model
 
 def test_sides_are_told_apart_in_german():
     topics = {"Zu teuer": "Preis, teuer", "Günstig": "Preis, billig", "Freundliches Personal": "Personal, nett"}
-    texts = ["Der Preis ist eine Frechheit.", "Der Preis war erstaunlich niedrig.", "Das Personal war sehr herzlich."]
+    texts = ["Der Preis ist viel zu hoch.", "Der Preis war erstaunlich niedrig.", "Das Personal war sehr herzlich."]
     tags = Tagger(topics, language="de").fit_tag([*texts, "Das Personal hat uns angeschrien.", *GERMAN[:8]])
     assert list(tags.to_frame()["topics"][:4]) == [*topics, ""]

@@ -58,7 +58,7 @@ def test_entailment_helps_topics_that_have_only_a_name(sample, codebook, reviews
 
 
 def test_gamma_and_omega_move_the_tags_gradually_in_the_papers_directions(tag_with):
-    by_gamma = [tag_with(gamma, 0.8).sum() for gamma in (0.1, 0.3, 1, 10)]
+    by_gamma = [tag_with(gamma, 0.8).sum() for gamma in (0.1, 0.3, 1, 2, 5, 10)]
     by_omega = [tag_with(1, omega).sum() for omega in (0.1, 0.5, 0.7, 0.9)]
     assert all(0.7 < ratio < 1 for ratio in np.divide(by_gamma[1:], by_gamma[:-1]))
     assert all(1 < ratio < 1.7 for ratio in np.divide(by_omega[1:], by_omega[:-1]))

@@ -66,7 +66,7 @@ def prepare(sample: list[str], codebook: Codebook, settings: Settings, cache: Ca
     centred, backend = similarity.centred(inputs.vectors, inputs.word_counts), stages.zero_shot_backend
     inquiry = Inquiry(reader, head, sample, topics, cache, on_progress)
     views = similarity.views(inputs, centred, head.scales)
-    saved = backend.fit(head, Sample(topics, views, inquiry))
+    saved = backend.fit(head, Sample(topics, centred, views, inquiry))
     vae = blank_vae(stages, head.scales, len(topics), shape[1])
     network = Network(calibration, ZeroShot(similarity, backend, head, saved), vae, settings.omega_used)
     used = {settings.encoder_used: revision_of(encoder.folder), settings.entailment_model_used: reader_revision}

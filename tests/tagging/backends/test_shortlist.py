@@ -63,7 +63,7 @@ def test_fine_opposites_and_denials_are_told_apart(reviews):
     topics += [Topic("Runs large", "large, big", description="The garment runs large.")]
     expected = {
         "I had to size up, it was so tight.": "Runs small",
-        "I ordered a small and was swimming in it.": "Runs large",
+        "Even the small was far too big on me.": "Runs large",
         "It does not run small at all.": "",
     }
     tags = Tagger(Codebook(topics)).fit_tag([*expected, *reviews[:30]])

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments, mentions_to_read
 from seedtopics.cache import Cache
-from seedtopics.pretrained.defaults import ENGLISH_READER
+from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import ignore_progress
 from seedtopics.readers import open_reader
 from seedtopics.tagging.explaining.sentiment import polarities, topic_clauses
@@ -23,7 +23,7 @@ from seedtopics.text.words import split_words
     ],
 )
 def test_each_topic_gets_its_own_verdict(tagger, text, food, staff):
-    model, reader = tagger.model_, open_reader(ENGLISH_READER)
+    model, reader = tagger.model_, open_reader(SMALL_ENTAILMENT_MODEL)
     (clauses,) = topic_clauses(model, [text], Cache(None), ignore_progress)
     passages = [clauses[model.codebook.names.index(name)] for name in ("Food and drink", "Staff")]
     read = Sentiments(np.zeros(2, int), np.arange(2), polarities(reader, passages, Cache(None), ignore_progress))

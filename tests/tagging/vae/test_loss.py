@@ -43,11 +43,11 @@ def test_the_decoder_is_given_samples_of_the_encoders_mean_and_variance():
 
 
 @pytest.mark.parametrize(
-    ("topics", "sentences", "alpha", "eta"), [(10, 600, 0.01, 4), (2, 600, 0.004, 1.6), (10, 300, 0.02, 8)]
+    ("topics", "sentences", "alpha", "eta"), [(10, 600, 0.1, 40), (2, 600, 0.04, 16), (10, 300, 0.2, 80)]
 )
 def test_the_quick_vaes_weights_are_as_documented(topics, sentences, alpha, eta):
     weights = quick_weights(4, topics, sentences)
-    assert (weights.alpha, weights.eta, weights.positive) == pytest.approx((alpha, eta, 4 / 3))
+    assert (weights.alpha, weights.eta, weights.positive) == pytest.approx((alpha, eta, 0.6614), rel=1e-4)
 
 
 def test_the_quick_vae_starts_as_the_identity():

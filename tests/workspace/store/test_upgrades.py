@@ -14,6 +14,7 @@ from working import finish, latest
 
 from seedtopics import Tagger
 from seedtopics.checks.answers import TEACHING, UNCHECKED, Check
+from seedtopics.pretrained.defaults import LARGE_ENTAILMENT_MODEL, SMALL_ENTAILMENT_MODEL
 from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.settings import Settings
 from seedtopics.workspace import queue
@@ -24,7 +25,7 @@ from seedtopics.workspace.projects import change_settings, get_project, list_pro
 from seedtopics.workspace.questions import list_questions
 from seedtopics.workspace.runs import fitting
 from seedtopics.workspace.runs.bringing_in import bring_in_model
-from seedtopics.workspace.runs.inputs import is_outdated
+from seedtopics.workspace.runs.inputs import has_new_reader, is_outdated
 from seedtopics.workspace.runs.rounds import start_round
 from seedtopics.workspace.runs.starting import start_run, start_teaching
 from seedtopics.workspace.runs.stored import list_runs, model_files, run_folder
@@ -84,6 +85,15 @@ def test_a_stored_run_is_current_and_teaching_one_topic_changes_no_other(release
     assert is_outdated(workspace, after.run)
 
 
+def test_only_the_first_new_fit_after_an_upgrade_is_said_to_have_a_new_reader(release, tmp_path):
+    workspace, question = opened(release.with_name("2") / "project.zip", tmp_path)
+    runs = [latest(workspace, question).run]
+    for _ in range(2):
+        start_run(workspace, question.id)
+        runs.append(finish(workspace, question).run)
+    assert (has_new_reader(*runs[:2]), has_new_reader(*runs[1:])) == (True, False)
+
+
 def test_tagging_without_the_checks_fits_anew_where_the_vae_was_taught(release, tmp_path):
     workspace, question = opened(release / "home", tmp_path)
     start_teaching(workspace, question.id, teaches=False)
@@ -114,6 +124,13 @@ def test_a_model_with_a_retired_backend_is_brought_in_and_taught(workspace, proj
     assert not is_outdated(workspace, taught.run)
 
 
+@pytest.fixture
+def earlier_readers(monkeypatch):
+    readers = dict.fromkeys(["fast", "balanced"], SMALL_ENTAILMENT_MODEL) | {"thorough": LARGE_ENTAILMENT_MODEL}
+    for name, reader in readers.items():
+        monkeypatch.setitem(PRESETS, name, replace(PRESETS[name], english_reader=reader, multilingual_reader=None))
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize(
     "chosen",
@@ -124,7 +141,7 @@ def test_a_model_with_a_retired_backend_is_brought_in_and_taught(workspace, proj
         {"omega": 0.8, "encoder": "some/encoder", "stages": {"pooling": "mean", "zero_shot": "entailment"}},
     ],
 )
-def test_an_earlier_runs_choices_are_told_from_the_defaults(preset, chosen):
+def test_an_earlier_runs_choices_are_told_from_the_defaults(earlier_readers, preset, chosen):
     settings = Settings(preset, **chosen)
     used = asdict(settings.resolved())
     run = {"id": "a", "settings_json": used | {"stages": used["stages"] | {"text_rules": 2}}}
@@ -132,7 +149,7 @@ def test_an_earlier_runs_choices_are_told_from_the_defaults(preset, chosen):
     assert (upgraded["choices_json"], upgraded["settings_json"]) == (asdict(settings), used)
 
 
-def test_a_choice_that_was_taken_back_after_the_run_still_counts_as_its_own():
+def test_a_choice_that_was_taken_back_after_the_run_still_counts_as_its_own(earlier_readers):
     used = asdict(Settings(stages={"calibration": "flow", "zero_shot": "sampled_entailment"}).resolved())
     upgraded = run_with_choices({"id": "a", "settings_json": used}, {"settings_json": asdict(Settings())})
     assert upgraded["choices_json"] == asdict(Settings(stages={"calibration": "flow"}))

@@ -26,6 +26,7 @@ class Sample:
     """The sentences that a zero-shot backend is fitted on, in a random order."""
 
     codebook: Codebook
+    centred: Tensor
     views: Tensors
     inquiry: Inquiry
 

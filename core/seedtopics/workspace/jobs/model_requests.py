@@ -9,6 +9,7 @@ from seedtopics.analysis.findings.sentiment import mentions_to_read
 from seedtopics.analysis.projections import project
 from seedtopics.cache import Arrays
 from seedtopics.codebook.topics import Codebook, Topic
+from seedtopics.pretrained.defaults import MULTILINGUAL_BASE, MULTILINGUAL_ENCODER, SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.readers import open_reader
 from seedtopics.readers.protocol import Claim
@@ -72,8 +73,10 @@ def draw_map(request: Request, on_progress: OnProgress) -> Arrays:
 def sentiment_request(workspace: Workspace, run: Run, most: int) -> Request:
     """Ask for the sentiment of at most this many texts a topic."""
     chosen = get_project(workspace, run.project_id).settings.entailment_model
-    usual = Settings(language=run.settings.language, encoder=run.settings.encoder, entailment_model=chosen)
-    return Request.about(workspace, run, SENTIMENT_JOB, {"most": most, "model": usual.entailment_model_used})
+    # Our adapters have learnt specific claims, and take terse praise such as "Quick delivery" for neutral.
+    is_english = run.settings.language == "en" and run.settings.encoder != MULTILINGUAL_ENCODER
+    name = chosen or (SMALL_ENTAILMENT_MODEL if is_english else MULTILINGUAL_BASE)
+    return Request.about(workspace, run, SENTIMENT_JOB, {"most": most, "model": name})
 
 
 def read_sentiment(request: Request, on_progress: OnProgress) -> Arrays:
