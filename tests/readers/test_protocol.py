@@ -66,4 +66,5 @@ def test_sentiment_naming_and_the_estimate_go_through_it():
     judge = Judge(ENGLISH_ENCODER, settings.reader(), Cache(None), ignore_progress)
     (features,) = judge.features([TopicTerms("1", ["garden", "pond"])], [["garden", "volcano"]])
     assert features["entailment"].tolist() == [4, -8]
-    assert first_run_seconds(settings, 100, 1000, TOPICS, 1e11) > 10**5
+    pairs = settings.stages_used.zero_shot_backend.pairs(settings.head, 100, TOPICS)
+    assert first_run_seconds(settings, 100, 1000, TOPICS, 1e11) == pytest.approx(1000 * pairs, rel=0.01)
