@@ -30,10 +30,10 @@ _LOG_LOSS_COST = 8
 # Falling short of the rival plus this many points costs extra, so that no set is traded away for the mean.
 _WANTED_LEAD = 1
 _SHORTFALL_COST = 6
-_POOR_CODEBOOK_SHARE = {"names": 0.3, "careless": 0.3, "undescribed": 0.5, "partial": 0}
+_POOR_CODEBOOK_SHARE = {"names": 0.3, "careless": 0.3, "undescribed": 0.5, "pair": 0.2, "partial": 0}
 # Pairs that are further than this from a tag under the present weights are left out, which is most of them.
 _LEAST_SCORE, _LEAST_LOG_ODDS = 0.002, -6
-# The sets are too large to say anything about the first, and have too many topics for the second.
+# For `fast`. The sets are too large to say anything about the first, and have too many topics for the second.
 _NOT_FITTED = {name: Settings("fast").head.weights[name] for name in ("hit in a small file", "miss among few topics")}
 _DEFAULTS = Settings()
 
@@ -89,10 +89,11 @@ def fit_weights(trials: list[Trial], rivals: list[float], shares: torch.Tensor, 
     # Views are strongly correlated, so the steps are taken on whitened ones.
     moments = torch.stack([trial.views.T @ trial.views / len(trial.views) for trial in trials]).mean(dim=0)
     whitening = torch.linalg.cholesky(moments + 1e-3 * torch.eye(len(moments))).inverse()
-    whitening = whitening * torch.tensor([name not in _NOT_FITTED for name in view_names])
+    pinned = {} if "verdict" in view_names else _NOT_FITTED
+    whitening = whitening * torch.tensor([name not in pinned for name in view_names])
     # Not the present weights, which have seen the sets that are to be left out.
     plain = {"prior": 3.0, "verdict": 2.0} if "prior" in view_names else {"constant": -4.0, "usage": 3.0, "probe": 3.0}
-    start = torch.tensor([(plain | _NOT_FITTED).get(name, 0.0) for name in view_names])
+    start = torch.tensor([(plain | pinned).get(name, 0.0) for name in view_names])
     cost = _LOG_LOSS_COST if "verdict" in view_names else 0
     step = torch.zeros(shares.shape[1], len(moments), requires_grad=True)
     optimiser = torch.optim.Adam([step], lr=0.1)
@@ -165,8 +166,14 @@ def main(argv: list[str] | None = None) -> None:
     fitted = {name: round(weight, 1) for name, weight in zip(view_names, weights["all"].tolist(), strict=True)}
     reader, backend = fit.base.settings.entailment_model_used, fit.base.settings.stages_used.zero_shot
     path = arguments.out or head_path(head_name(reader, backend) if reader else backend)
-    path.write_text(json.dumps(asdict(replace(fit.base.head, weights=fitted)), indent=1) + "\n", encoding="utf-8")
-    print(f"Wrote {path}: {fitted}")
+    heads = {path: fit.base.head}
+    # `thorough` reads more pairs with the same reader, and weighs them alike.
+    if arguments.preset == "balanced" and not (arguments.out or arguments.entailment_model):
+        closer = Settings("thorough").head
+        heads[head_path(head_name(reader, closer.backend))] = closer
+    for path, head in heads.items():
+        path.write_text(json.dumps(asdict(replace(head, weights=fitted)), indent=1) + "\n", encoding="utf-8")
+        print(f"Wrote {path}: {fitted}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Sentiment from a topic's clauses, beside giving every topic the whole review's."""
+"""Sentiment from a topic's clauses, beside reading the whole review, and the stars."""
 
 import argparse
 from pathlib import Path
@@ -10,7 +10,7 @@ from seedtopics import Tagger
 from seedtopics.analysis.findings.sentiment import NEUTRAL, Sentiments
 from seedtopics.cache import Cache
 from seedtopics.folders import home_folder
-from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
+from seedtopics.pretrained.defaults import ENGLISH_READER
 from seedtopics.progress import ignore_progress
 from seedtopics.readers import open_reader
 from seedtopics.tagging.explaining.sentiment import polarities, topic_clauses
@@ -30,14 +30,15 @@ def main() -> None:
     model, cache = Tagger(CODEBOOK, "fast").fit(reviews["text"]).model_, Cache(home_folder() / "cache")
     # The method was chosen on some of the even rows.
     reviews = reviews[1::2]
-    texts, reader = list(reviews["text"]), open_reader(SMALL_ENTAILMENT_MODEL)
+    texts, reader = list(reviews["text"]), open_reader(ENGLISH_READER)
     labels = reviews[model.codebook.names].map(lambda cell: {"Positive": 1, "Negative": -1}.get(cell, 0)).to_numpy()
     rows, columns = np.nonzero(labels)
     clauses = topic_clauses(model, texts, cache, ignore_progress)
     passages = [clauses[row][column] for row, column in zip(rows, columns, strict=True)]
+    names = [model.codebook.names[column] for column in columns]
     read = {
-        "The topic's clauses": polarities(reader, passages, cache, ignore_progress),
-        "The whole review": polarities(reader, [[texts[row]] for row in rows], cache, ignore_progress),
+        "The topic's clauses": polarities(reader, passages, names, cache, ignore_progress),
+        "The whole review": polarities(reader, [[texts[row]] for row in rows], names, cache, ignore_progress),
         "Four stars or more": (pd.to_numeric(reviews["stars"], errors="coerce").to_numpy()[rows] >= 4) * 2 - 1,
     }
     disagree = ((labels.max(axis=1) > 0) & (labels.min(axis=1) < 0))[rows]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+import torch
 from transformers import pipeline
 
 from seedtopics import Codebook, Tagger
@@ -36,7 +37,10 @@ def main() -> None:
     parser.add_argument("set", type=Path, help="a folder with data.csv and codebook.csv")
     parser.add_argument("--peer-sample", type=int, default=48)
     parser.add_argument("--presets", nargs="*", default=["fast", "balanced", "thorough"], metavar="PRESET[=TEXTS]")
+    parser.add_argument("--no-bfloat16", action="store_true", help="work as on a CPU without those instructions")
     arguments = parser.parse_args()
+    if arguments.no_bfloat16:
+        torch.cpu._is_avx512_bf16_supported = lambda: False
     column = pd.read_csv(arguments.set / "data.csv", dtype=str, keep_default_na=False)["text"].sample(
         frac=1, random_state=0
     )

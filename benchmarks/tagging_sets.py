@@ -19,6 +19,8 @@ from seedtopics.text.corpus import Corpus, Sentences
 
 MORE_CODEBOOKS = Path(__file__).parent / "codebooks"
 _FEWEST_OF_A_RARE_TOPIC = 20
+# Two topics are read for nearly as many pairs as all, so they get a sample.
+_TEXTS_OF_A_PAIR = 800
 
 
 @dataclass(frozen=True)
@@ -100,10 +102,15 @@ def cases(arguments: argparse.Namespace) -> Iterator[Case]:
             counts = rows["labels"][rows["split"] != "test"].str.split("|").explode().value_counts()
             rarest = counts[counts.index.isin(short.names) & (counts >= _FEWEST_OF_A_RARE_TOPIC)].index[-2:]
             codebooks["partial"] = Codebook(topic for topic in short if topic.name in rarest)
+        codebooks["pair"] = Codebook(short.topics[-2:])
         codebooks |= {path.stem.split(".")[1]: Codebook.read(path) for path in MORE_CODEBOOKS.glob(f"{name}.*.csv")}
         for kind, given in codebooks.items():
             if arguments.codebooks and kind not in arguments.codebooks:
                 continue
-            codebook = canonical_order(given)
-            labels = np.array([[topic in cell.split("|") for topic in codebook.names] for cell in rows["labels"]])
-            yield Case(name, kind, list(rows["text"]), corpus, codebook, labels, (rows["split"] == "test").to_numpy())
+            codebook, used, sentences = canonical_order(given), rows, corpus
+            if kind == "pair":
+                used = rows.sample(min(len(rows), _TEXTS_OF_A_PAIR), random_state=0)
+                sentences = settings.corpus(used["text"])
+            labels = np.array([[topic in cell.split("|") for topic in codebook.names] for cell in used["labels"]])
+            is_test = (used["split"] == "test").to_numpy()
+            yield Case(name, kind, list(used["text"]), sentences, codebook, labels, is_test)

@@ -62,7 +62,7 @@ def test_a_reader_of_whole_texts_without_gradients_tags_is_taught_saved_and_expl
 def test_sentiment_naming_and_the_estimate_go_through_it():
     settings = Settings(entailment_model="literal")
     passages = [["A positive day"], ["A negative day"]]
-    assert polarities(settings.reader(), passages, Cache(None), ignore_progress).tolist() == [6, -6]
+    assert polarities(settings.reader(), passages, ["Day", "Day"], Cache(None), ignore_progress).tolist() == [6, -6]
     judge = Judge(ENGLISH_ENCODER, settings.reader(), Cache(None), ignore_progress)
     (features,) = judge.features([TopicTerms("1", ["garden", "pond"])], [["garden", "volcano"]])
     assert features["entailment"].tolist() == [4, -8]

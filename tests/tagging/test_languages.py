@@ -56,7 +56,7 @@ def test_every_language_of_a_mixed_file_is_tagged(run, preset):
 def test_the_texts_choose_the_models_unless_the_analyst_has(texts, chosen, models, said):
     settings = Settings.checked(**chosen)
     index = SeedIndex(texts, settings.language)
-    used, note = settings.for_texts(index.corpus.language_shares), "".join(language_note(index, settings))
+    used, note = settings.for_texts(index.corpus), "".join(language_note(index, settings))
     assert (used.encoder_used, used.entailment_model_used) == models
     assert (said in note, bool(note)) == (True, bool(said))
 

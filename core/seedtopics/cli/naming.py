@@ -170,5 +170,6 @@ def _namer(
     from seedtopics.naming.judge import Judge
     from seedtopics.naming.namer import Namer
 
+    settings = settings.for_texts(sample.corpus) if sample else settings
     judge = Judge(settings.encoder_used, settings.reader(), _cache(), bars)
     return Namer(topics, judge, settings.language, sample, titles, weights)

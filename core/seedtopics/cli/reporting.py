@@ -15,11 +15,11 @@ from seedtopics.cli.terminal import note
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
+from seedtopics.listing import quoted
 from seedtopics.report.document import Report
 from seedtopics.report.findings import Findings
 from seedtopics.report.formats import FORMATS, report_bytes
 from seedtopics.report.origin import Origin
-from seedtopics.report.section import quoted
 from seedtopics.report.sections.crosstabs import too_many_values
 from seedtopics.rows.filters import Filters
 from seedtopics.rows.from_file import described_topics, reported_rows, written_sentiments

@@ -30,7 +30,7 @@ from seedtopics.tables.excel import check_fits_excel
 from seedtopics.tables.export import write_tables
 from seedtopics.tables.formats.spss import check_fits_spss
 from seedtopics.tables.reader import Table, TableReader
-from seedtopics.tagging.advice import advise, language_note, reading_note, sampling_note
+from seedtopics.tagging.advice import advise, language_note, reading_note, sampling_note, unread_languages_note
 from seedtopics.tagging.bulk.cluster import tag_on_cluster
 from seedtopics.tagging.bulk.parts import BulkTagging, sample_texts
 from seedtopics.tagging.saving import DESCRIPTION, WEIGHTS, ModelFiles
@@ -116,7 +116,8 @@ def _save_model(save: Callable[[Path], None], folder: Path) -> bool:
 def apply(options: Namespace) -> None:
     check_output(options.out, options.file)
     files, given = ModelFiles.read(options.model, options.encoder, options.entailment_model), _Input(options)
-    note(*given.reader.notes)
+    fitted_with = Settings(**files.description["settings"])
+    note(*given.reader.notes, *unread_languages_note(next(given.texts()), fitted_with))
     _apply(files, given, options, options.cluster)
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.cache import Cache
-from seedtopics.naming.rankers import SHOWN_TERMS, trigram_cosines
-from seedtopics.naming.topic_terms import TopicTerms
+from seedtopics.naming.rankers import trigram_cosines
+from seedtopics.naming.topic_terms import SHOWN_TERMS, TopicTerms
 from seedtopics.pretrained.encoder import load_encoder
 from seedtopics.progress import OnProgress
 from seedtopics.readers.protocol import Claim, Reader
@@ -19,7 +19,7 @@ _ABOUT = "This text is about {}."
 
 
 class Judge:
-    """Works out labels' features. Without a reader, as in other languages than English, its verdict is left out."""
+    """Works out labels' features. Without a reader, its verdict is left out."""
 
     def __init__(self, encoder: str, reader: Reader | None, cache: Cache, on_progress: OnProgress) -> None:
         self._reader = reader

@@ -10,11 +10,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from seedtopics.naming.topic_terms import TopicTerms
+from seedtopics.naming.topic_terms import SHOWN_TERMS, TopicTerms
 from seedtopics.text.words import split_words
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-SHOWN_TERMS = 10
 _PENALTY = 10.0
 
 

@@ -11,6 +11,8 @@ from seedtopics.text.words import normalise_word
 if TYPE_CHECKING:
     from seedtopics.text.sample import TextSample
 
+# So many of a topic's terms stand for it, before a ranker and before a rater.
+SHOWN_TERMS = 10
 # A text's topics are shares of its words plus this many, so that three telling words don't outrank a paragraph.
 _PADDING = 6
 _PASSAGE_CHARACTERS = 300

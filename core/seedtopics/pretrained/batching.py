@@ -8,6 +8,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from seedtopics.errors import MEMORY_ADVICE, SeedtopicsError, is_out_of_memory
 from seedtopics.pretrained.hardware import Hardware
+from seedtopics.pretrained.memory import keep_memory_level
 
 Tokens = Mapping[str, Sequence[Sequence[int]]]
 Result = TypeVar("Result")
@@ -69,6 +70,7 @@ def run_batches(
     on_batch: Callable[[float], None],
 ) -> torch.Tensor:
     """`forward`'s output for every sequence, in the given order. `on_batch` gets the share of tokens done."""
+    keep_memory_level()
     lengths = [len(ids) for ids in tokens["input_ids"]]
     done, total = 0, sum(lengths)
     shrinking = ShrinkingBatches(len(lengths))

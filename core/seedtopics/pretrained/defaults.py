@@ -7,7 +7,7 @@ MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12
 # Our adapters, and the models that they were trained on.
 ENGLISH_READER, MULTILINGUAL_READER = "seedtopics-reader-1", "seedtopics-multilingual-reader-1"
 ENGLISH_BASE, MULTILINGUAL_BASE = "cross-encoder/nli-deberta-v3-base", "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
-# Models that were saved by 0.2 read with these. The small one also reads English sentiment.
+# Models that were saved by 0.2 read with these.
 SMALL_ENTAILMENT_MODEL = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"
 LARGE_ENTAILMENT_MODEL = "MoritzLaurer/deberta-v3-large-zeroshot-v2.0"
 PAPER_ENCODER = "distilbert/distilbert-base-uncased"

@@ -15,6 +15,7 @@ from seedtopics.pretrained.batching import run_batches
 from seedtopics.pretrained.deberta import finish_first_token_only, skip_unused_distances
 from seedtopics.pretrained.hardware import Hardware, best_hardware
 from seedtopics.pretrained.hub import folder_identity, model_folder
+from seedtopics.pretrained.linear_layers import use_onednn
 from seedtopics.pretrained.loading import load_config, load_model, load_tokenizer
 from seedtopics.progress import OnProgress, Progress, ignore_progress
 
@@ -38,6 +39,7 @@ class EntailmentModel:
         hardware.place(self.model).eval().requires_grad_(False)
         skip_unused_distances(self.model)
         finish_first_token_only(self.model)
+        use_onednn(self.model, hardware)
         self.folder, self.hardware = adapter or folder, hardware
         self.identity = content_key(folder_identity(folder), adapter and adapter_identity(adapter), str(hardware))
 

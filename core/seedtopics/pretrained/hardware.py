@@ -12,6 +12,7 @@ from typing import TypeVar
 import torch
 
 from seedtopics.errors import OUT_OF_MEMORY, SeedtopicsError, is_out_of_memory
+from seedtopics.pretrained.memory import keep_memory_level
 
 Module = TypeVar("Module", bound=torch.nn.Module)
 
@@ -87,6 +88,8 @@ def needing_memory() -> Iterator[None]:
 @cache
 def best_hardware() -> Hardware:
     """The device that the user forces, else CUDA or MPS if it works, else the CPU."""
+    # Before torch makes its first kernel.
+    keep_memory_level()
     forced = os.environ.get(_SETTING, "").strip().lower()
     if forced not in ("", "auto", *_DEVICES):
         raise SeedtopicsError(f"{_SETTING} is “{forced}”; set it to one of auto, {', '.join(_DEVICES)}.")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,8 +24,6 @@ _CHUNK_PAIRS, _FEWEST_CHUNKS, _LOGS = 1024, 3, 256
 # Weights outside the embedding table. DeBERTa's are raised, for its costlier attention. Others count as base-sized.
 _WEIGHTS = {SMALL_ENTAILMENT_MODEL: 28e6, LARGE_ENTAILMENT_MODEL: 340e6, PAPER_ENTAILMENT_MODEL: 303e6}
 _BASE_WEIGHTS, _STATEMENT_TOKENS = 100e6, 13
-# Worded as the topics that an adapter is trained on. Its verdicts span half as much as a general model's.
-_ADAPTERS_SIDES = Sides("Good experience: The customer liked it.", "Bad experience: The customer did not like it.", 1)
 
 
 @dataclass(frozen=True)
@@ -35,9 +33,16 @@ class EntailmentReader(Reader):
     name: str
     revision: str | None = None
 
-    @property
-    def sides(self) -> Sides:
-        return _ADAPTERS_SIDES if adapter_folder(self.name) else super().sides
+    def sides(self, subject: str) -> Sides:
+        if not self._is_adapter:
+            return super().sides(subject)
+        # Worded as the topics that an adapter is trained on. Its verdicts span half as much as a general model's.
+        subject = subject.lower()
+        return Sides(f"Good {subject}: The customer liked it.", f"Bad {subject}: The customer did not like it.", 1)
+
+    @cached_property
+    def _is_adapter(self) -> bool:
+        return adapter_folder(self.name) is not None
 
     @property
     def identity(self) -> str:
@@ -74,12 +79,12 @@ class EntailmentReader(Reader):
 
     def _log_odds(self, pairs: list[tuple[str, str]], cache: Cache, step: str, on_progress: OnProgress) -> np.ndarray:
         """Return the log-odds of distinct pairs of premise and hypothesis, reading those that the cache lacks."""
-        identity, found = self.identity, np.empty(len(pairs), np.float32)
+        model, found = self._model(), np.empty(len(pairs), np.float32)
         ids = np.array([fingerprint(f"{hypothesis}\0{premise}") for premise, hypothesis in pairs], np.int64)
         logs = np.array([fingerprint(hypothesis) % _LOGS for _, hypothesis in pairs])
 
         def by_log(places: np.ndarray) -> dict[str, np.ndarray]:
-            return {content_key(identity, log): places[logs[places] == log] for log in set(logs[places].tolist())}
+            return {content_key(model.identity, log): places[logs[places] == log] for log in set(logs[places].tolist())}
 
         for key, places in by_log(np.arange(len(pairs))).items():
             found[places] = cache.look_up("verdicts", key, ids[places])
@@ -96,7 +101,7 @@ class EntailmentReader(Reader):
             chunk = new[start : start + size]
             premises, hypotheses = zip(*(pairs[place] for place in chunk), strict=True)
             span = done[[start, start + len(chunk)]]
-            found[chunk] = self._model().log_odds(premises, hypotheses, partial(report, span))
+            found[chunk] = model.log_odds(premises, hypotheses, partial(report, span))
             for key, places in by_log(chunk).items():
                 cache.append("verdicts", key, ids[places], found[places])
         return found

@@ -34,8 +34,8 @@ class Reader(Protocol):
     # Whether it is given each text in one piece, and not sentence by sentence.
     reads_whole_texts: bool = False
 
-    @property
-    def sides(self) -> Sides:
+    def sides(self, subject: str) -> Sides:
+        """Return the statements that ask what a text says of a subject. A general model does best without it."""
         return Sides("This review is positive.", "This review is negative.", 0.5)
 
     @property
@@ -57,9 +57,11 @@ class Reader(Protocol):
         """Return differentiable paths from a text's words, whose mean is its verdict. Without gradients, none."""
         return []
 
-    def polarities(self, texts: Sequence[str], cache: Cache, step: str, on_progress: OnProgress) -> np.ndarray:
-        """Return the log-odds that each text is praise, against a complaint."""
-        sides = self.sides
-        pairs = [(text, Claim((side,))) for side in (sides.praise, sides.complaint) for text in texts]
-        praise, complaint = self.verdicts(pairs, cache, step, on_progress).reshape(2, -1)
-        return sides.scale * (praise - complaint)
+    def polarities(
+        self, remarks: Sequence[tuple[str, str]], cache: Cache, step: str, on_progress: OnProgress
+    ) -> np.ndarray:
+        """Return the log-odds that each text praises the subject that comes with it, against complaining of it."""
+        sides = [(text, self.sides(subject)) for text, subject in remarks]
+        pairs = [(text, Claim((side,))) for text, both in sides for side in (both.praise, both.complaint)]
+        praise, complaint = self.verdicts(pairs, cache, step, on_progress).reshape(-1, 2).T
+        return np.array([both.scale for _, both in sides]) * (praise - complaint)

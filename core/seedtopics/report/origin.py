@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from seedtopics.report.section import listed
+from seedtopics.listing import listed
 from seedtopics.rows.tagged import TaggedRows
 
 SYNTHETIC_NOTE = (

@@ -87,12 +87,3 @@ def interval_columns(name: str, interval: Interval) -> dict[str, object]:
     """For a sheet. An interval with no value has no ends."""
     value, low, high = (part.ravel() for part in interval)
     return {name: value, f"{name}, low": low + 0 * value, f"{name}, high": high + 0 * value}
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def quoted(names: Sequence[str]) -> str:
-    """Topics' names are often clauses with an "and" of their own."""
-    return listed([f"“{name}”" for name in names])

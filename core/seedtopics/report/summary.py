@@ -11,9 +11,10 @@ import numpy as np
 from seedtopics.analysis.findings.ratings import mean_rating, net_promoter_score
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS
 from seedtopics.analysis.variables import NET_PROMOTER, is_out_of_ten
+from seedtopics.listing import listed, quoted
 from seedtopics.report.findings import Findings
 from seedtopics.report.origin import file_names
-from seedtopics.report.section import MARK_SIGNS, MARK_WORDS, Cell, Section, listed, quoted
+from seedtopics.report.section import MARK_SIGNS, MARK_WORDS, Cell, Section
 from seedtopics.report.sections.method import overall_accuracy
 
 _MOST_NAMED = 6

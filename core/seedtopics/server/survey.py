@@ -12,8 +12,9 @@ from starlette.routing import Route
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder
+from seedtopics.naming.topic_terms import SHOWN_TERMS
 from seedtopics.server.responses import notice, page, set_cookie
-from seedtopics.study.design import SCALE, SHOWN_TERMS
+from seedtopics.study.design import SCALE
 from seedtopics.workspace.label_studies.surveys import ClosedError, Survey, UnknownLinkError, visiting
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Link

@@ -9,7 +9,6 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.naming.names import TopicName
 from seedtopics.naming.topic_terms import TopicTerms
 
-SHOWN_TERMS = 10
 PASSAGES = 2
 RATINGS_NEEDED = 2
 SCALE = {

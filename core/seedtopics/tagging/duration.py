@@ -19,8 +19,7 @@ def first_run_seconds(
     """Estimate a run with nothing cached, and downloads aside. Any encoder is taken to be the preset's size."""
     stages, rate = settings.stages_used, _EFFICIENCY * operations_a_second
     tokens, fitted = _TOKENS_A_WORD * words / max(sentences, 1) + 3, min(sentences, MOST_SENTENCES)
-    preset = PRESETS[settings.preset]
-    encoder = preset.encoder_weights * (2 if settings.encoder_used == preset.multilingual_encoder else 1)
+    encoder = PRESETS[settings.preset].encoder_weights * (2 if settings.is_multilingual else 1)
     operations = encoder * tokens * (_READING * sentences + _TRAINING * stages.fine_tuning_epochs * fitted)
     if stages.calibration == "flow":
         operations += _FLOW_OPERATIONS_A_SENTENCE * fitted

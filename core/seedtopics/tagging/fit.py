@@ -46,7 +46,7 @@ class Fit:
     @classmethod
     def of(cls, corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache, on_progress: OnProgress) -> Self:
         """Fit every stage to a corpus."""
-        settings = settings.for_texts(corpus.language_shares)
+        settings = settings.for_texts(corpus)
         fit = cls(prepare(_sample_of(corpus), codebook, settings, cache, on_progress), codebook, corpus, cache)
         fit.base = train(fit.base, fit.weak_labels(on_progress), settings.tuning.point, cache, on_progress)
         return fit

@@ -20,7 +20,7 @@ from seedtopics.text.forms import matching_note
 from seedtopics.text.words import check_language
 
 Checked = TypeVar("Checked")
-# Below this share, the multilingual models would lose more tags in the English texts than they gain in the others.
+# The multilingual models read English a little worse, so a few stray sentences do not bring them in.
 _LEAST_OTHER_LANGUAGES = 0.03
 
 
@@ -75,11 +75,11 @@ class Settings:
         preset = PRESETS[self.preset]
         if self.language != "en":
             return self.entailment_model or preset.multilingual_reader
-        multilingual = preset.multilingual_reader if self._is_multilingual else None
+        multilingual = preset.multilingual_reader if self.is_multilingual else None
         return self.entailment_model or multilingual or preset.english_reader
 
     @property
-    def _is_multilingual(self) -> bool:
+    def is_multilingual(self) -> bool:
         return self.encoder_used == PRESETS[self.preset].multilingual_encoder
 
     @property
@@ -108,12 +108,12 @@ class Settings:
     def tuned(self, tuning: Tuning) -> Self:
         return replace(self, **asdict(tuning))
 
-    def for_texts(self, languages: Mapping[str, float]) -> Self:
-        """Return these with the multilingual models, if texts with these shares of languages need them."""
+    def for_texts(self, corpus: Corpus) -> Self:
+        """Return these with the multilingual models, if the choice is open and the texts need them."""
         preset = PRESETS[self.preset]
         is_left_open = self.language == "en" and not self.encoder and preset.multilingual_reader
-        is_needed = sum(share for language, share in languages.items() if language != "en") >= _LEAST_OTHER_LANGUAGES
-        return replace(self, encoder=preset.multilingual_encoder) if is_left_open and is_needed else self
+        is_needed = is_left_open and corpus.foreign_share >= _LEAST_OTHER_LANGUAGES
+        return replace(self, encoder=preset.multilingual_encoder) if is_needed else self
 
     def reader(self, revisions: Mapping[str, str] = {}) -> Reader | None:
         """Return the reader that these settings need, if any, at its revision among these."""
@@ -124,7 +124,7 @@ class Settings:
         return Corpus.from_texts(texts, self.language, self.stages_used.split_run_ons, whole)
 
     def sentences(self, texts: Sequence[str]) -> Sentences:
-        return replace(Sentences.index(texts, self.language), may_be_mixed=self._is_multilingual)
+        return replace(Sentences.index(texts, self.language), may_be_mixed=self.is_multilingual)
 
     def resolved(self) -> Self:
         """Return these with the defaults written out, so that a result keeps its meaning when those change."""

@@ -116,6 +116,11 @@ class Corpus:
     def language_shares(self) -> dict[str, float]:
         return language_shares(self.sentences)
 
+    @property
+    def foreign_share(self) -> float:
+        """The share of the sentences that are in another language than the given one."""
+        return sum(share for language, share in self.language_shares.items() if language != self.language)
+
     @classmethod
     def from_texts(cls, texts: Iterable[str], language: str, splits_run_ons: bool = False, whole: bool = False) -> Self:
         """Split texts into sentences.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from seedtopics.text.words import LANGUAGES
@@ -12,6 +12,7 @@ _MOST_JUDGED = 1000
 _FEWEST_BYTES, _LEAST_CONFIDENCE = 16, 0.7
 
 
+@lru_cache(maxsize=2**16)
 def language_of(sentence: str) -> str | None:
     """Return the code of a sentence's language, unless that cannot be told."""
     if len(sentence.encode(errors="ignore")) < _FEWEST_BYTES:

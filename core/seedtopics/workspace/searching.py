@@ -40,7 +40,7 @@ class Search:
 
     @cached_property
     def _models(self) -> Settings:
-        return self.settings.for_texts(self.sample.corpus.language_shares)
+        return self.settings.for_texts(self.sample.corpus)
 
     def run(self, count: int | None, seed: int, known: Codebook) -> tuple[Found, list[TopicName]]:
         if self.method == DRAFT:

@@ -58,15 +58,12 @@ def test_a_text_gets_its_own_side_only(reader, text, has, lacks):
     assert topics_of(reader, text) & {has, lacks} == {has}
 
 
-SEED_OUTWEIGHS_THE_READER = pytest.mark.xfail(reason="with few topics, a seed outweighs a mild no", strict=True)
-
-
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
         ("I had to size up, it was so tight.", "Runs small"),
         ("It does not run small at all.", ""),
-        pytest.param("Even the small was far too big on me.", "Runs large", marks=SEED_OUTWEIGHS_THE_READER),
+        ("Even the small was far too big on me.", "Runs large"),
     ],
 )
 def test_fine_opposites_and_denials_are_told_apart(reviews, text, expected):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments, mentions_to_read
 from seedtopics.cache import Cache
-from seedtopics.pretrained.defaults import SMALL_ENTAILMENT_MODEL
+from seedtopics.pretrained.defaults import ENGLISH_READER
 from seedtopics.progress import ignore_progress
 from seedtopics.readers import open_reader
 from seedtopics.tagging.explaining.sentiment import polarities, topic_clauses
@@ -18,16 +18,18 @@ from seedtopics.text.words import split_words
     [
         ("The cake in the cafe was delicious but the staff were rude.", POSITIVE, NEGATIVE),
         ("Awful coffee, wonderful staff", NEGATIVE, POSITIVE),
+        ("Fresh sandwiches, friendly guides", POSITIVE, POSITIVE),
         ("The food and staff were dreadful.", NEGATIVE, NEGATIVE),
         ("We had lunch at noon. The staff were so kind.", NEUTRAL, POSITIVE),
     ],
 )
 def test_each_topic_gets_its_own_verdict(tagger, text, food, staff):
-    model, reader = tagger.model_, open_reader(SMALL_ENTAILMENT_MODEL)
+    model, reader = tagger.model_, open_reader(ENGLISH_READER)
     (clauses,) = topic_clauses(model, [text], Cache(None), ignore_progress)
-    passages = [clauses[model.codebook.names.index(name)] for name in ("Food and drink", "Staff")]
-    read = Sentiments(np.zeros(2, int), np.arange(2), polarities(reader, passages, Cache(None), ignore_progress))
-    assert read.sentiments.tolist() == [food, staff]
+    names = ["Food and drink", "Staff"]
+    passages = [clauses[model.codebook.names.index(name)] for name in names]
+    read = polarities(reader, passages, names, Cache(None), ignore_progress)
+    assert Sentiments(np.zeros(2, int), np.arange(2), read).sentiments.tolist() == [food, staff]
 
 
 @given(st.lists(st.sampled_from(["food", "the", "but", "and", "with", ", ", "; ", " - ", "…", "?", " "])).map(" ".join))

@@ -11,6 +11,7 @@ from seedtopics.analysis.findings.drivers import FEWEST_RATED, Driver, Effects, 
 from seedtopics.analysis.findings.ratings import rating_gaps
 from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE
 from seedtopics.analysis.intervals import Interval
+from seedtopics.listing import quoted
 from seedtopics.plots.charts import Bar, Bars, Chart, Dot, Dots
 from seedtopics.plots.style import percent, signed
 from seedtopics.report.findings import Findings
@@ -22,7 +23,6 @@ from seedtopics.report.section import (
     Sheets,
     interval_columns,
     points_cell,
-    quoted,
     share_cell,
 )
 from seedtopics.report.tidy import Figure, figures_of

@@ -12,11 +12,12 @@ from seedtopics.analysis.findings.differences import audit_denies
 from seedtopics.analysis.findings.periods import are_thin, by_period, periods_for, stray_dates
 from seedtopics.analysis.findings.trends import Trends, trends
 from seedtopics.analysis.intervals import Interval
+from seedtopics.listing import listed, quoted
 from seedtopics.plots.charts import Line, Lines
 from seedtopics.plots.style import percent
 from seedtopics.report.breakdowns import breakdown_figures, breakdown_sheet
 from seedtopics.report.findings import Findings
-from seedtopics.report.section import Cell, ReportTable, Section, Sheets, interval_columns, listed, quoted
+from seedtopics.report.section import Cell, ReportTable, Section, Sheets, interval_columns
 from seedtopics.report.tidy import Figure, figures_of
 
 _NAMED, _DRAWN, _THIN_NAMED = 3, 6, 4

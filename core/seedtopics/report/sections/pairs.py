@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.analysis.findings.associations import Pairs, pairs, seem_confused
+from seedtopics.listing import listed
 from seedtopics.report.findings import Findings
-from seedtopics.report.section import Cell, ReportTable, Section, Sheets, listed
+from seedtopics.report.section import Cell, ReportTable, Section, Sheets
 
 _NAMED, _LISTED = 3, 30
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from seedtopics.analysis.accuracy.caveats import suggestion_caveats, weighting_caveat
 from seedtopics.analysis.findings.sentiment import NEGATIVE, POSITIVE
+from seedtopics.listing import listed
 from seedtopics.plots.charts import Bar, Bars
 from seedtopics.plots.style import percent
 from seedtopics.report.findings import Findings
@@ -18,7 +19,6 @@ from seedtopics.report.section import (
     Section,
     Sheets,
     interval_columns,
-    listed,
     share_cell,
 )
 from seedtopics.report.tidy import figures_of

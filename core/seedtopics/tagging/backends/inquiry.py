@@ -50,5 +50,5 @@ class Inquiry:
         """Return the log-odds that each topic's first statement is praise, against a complaint."""
         if self._reader is None:
             return torch.zeros(len(self._claims))
-        firsts = [claim.statements[0] for claim in self._claims]
+        firsts = [(claim.statements[0], "experience") for claim in self._claims]
         return torch.from_numpy(self._reader.polarities(firsts, self._cache, READING_STEP, ignore_progress)).float()

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 # These act only in a fit, whose result a model keeps. So many of a plain subject's sure pairs are read as a trial.
 # If the reader agrees with this share of them, the others are not read.
 _TRIAL_PAIRS, _LEAST_AGREEMENT = 48, 0.85
+# For time estimates, as measured on the benchmarks' sets.
+_MORE_PAIRS_OF_A_SIDE = 0.55
 
 
 class ShortlistReading(ZeroShotBackend):
@@ -42,7 +44,9 @@ class ShortlistReading(ZeroShotBackend):
     def pairs(self, head: Head, sentences: int, codebook: Codebook) -> int:
         shortlist = shortlist_of(head)
         wordings = sum(len(head.claim(topic).statements) for topic in codebook) / max(1, len(codebook))
-        return round(sentences * wordings * min(shortlist.most_topics, shortlist.breadth * math.sqrt(len(codebook))))
+        sided = sum(map(states_a_side, codebook)) / max(1, len(codebook))
+        breadth = shortlist.breadth * (1 + _MORE_PAIRS_OF_A_SIDE * sided)
+        return round(sentences * wordings * min(shortlist.most_topics, breadth * math.sqrt(len(codebook))))
 
     def saves(self, topics: int, width: int) -> Mapping[str, tuple[int, ...]]:
         return {"bars": (topics,), "sure_verdicts": (topics,)}
@@ -53,14 +57,14 @@ class ShortlistReading(ZeroShotBackend):
 
         shortlist, polarities = shortlist_of(head), sample.inquiry.polarities()
         span = shortlist.full_polarity - shortlist.slight_polarity
-        sides = ((polarities.abs() - shortlist.slight_polarity) / span).clamp(0, 1)
+        # The reader hears a side in "Rude staff", and only the description shows that "Runs small" takes one.
+        stated = torch.tensor([float(states_a_side(topic)) for topic in sample.codebook])
+        sides = ((polarities.abs() - shortlist.slight_polarity) / span).clamp(0, 1).maximum(stated)
         bars = shortlist.plain_bar + sides * (shortlist.sided_bar - shortlist.plain_bar)
         is_sure = _sureness(shortlist, attend(shortlist, bars, sample.views)[0]) == 1
         # Only reading tells a claim from its opposite, however seldom a file has that.
-        is_plain = (sides == 0) & ~torch.tensor([states_a_side(topic) for topic in sample.codebook])
-        on_trial = (
-            is_sure & (is_sure.cumsum(dim=0) <= _TRIAL_PAIRS) & is_plain & (is_sure.sum(dim=0) > 2 * _TRIAL_PAIRS)
-        )
+        may_be_spared = (sides == 0) & (is_sure.sum(dim=0) > 2 * _TRIAL_PAIRS)
+        on_trial = is_sure & (is_sure.cumsum(dim=0) <= _TRIAL_PAIRS) & may_be_spared
         verdicts = sample.inquiry.verdicts(on_trial).clamp(head.scales.unread, shortlist.verdict_unit)
         has_passed = (verdicts > 0).sum(dim=0) >= _LEAST_AGREEMENT * _TRIAL_PAIRS
         return {"bars": bars, "sure_verdicts": (has_passed * verdicts.sum(dim=0) / _TRIAL_PAIRS).clamp(min=0)}
@@ -70,12 +74,14 @@ class ShortlistReading(ZeroShotBackend):
         prior, attention = attend(shortlist, saved["bars"], views)
         spared = _sureness(shortlist, prior) * (saved["sure_verdicts"] > 0)
         verdicts = ask(attention * (1 - spared)) + spared * (saved["sure_verdicts"] - head.scales.unread)
+        many = prior.new_full(prior.shape, np.interp(prior.shape[1], shortlist.many_topics, [0, 1]))
         return {
-            # Bounded, so that the reader can overrule any seed.
+            # Bounded, so that no likeness to the seeds outweighs the reader.
             "prior": (prior / shortlist.prior_unit).tanh(),
             "verdict": verdicts.clamp(head.scales.unread, shortlist.verdict_unit) / shortlist.verdict_unit,
-            # The topics of a large codebook are finer and rarer, so a tag needs more.
-            "many topics": prior.new_full(prior.shape, np.interp(prior.shape[1], shortlist.many_topics, [0, 1])),
+            # The topics of a large codebook are finer and rarer, so a tag needs more, and their seeds say more.
+            "many topics": many,
+            "hit among many topics": many * views["hit"],
         }
 
 

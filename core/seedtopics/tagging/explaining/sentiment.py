@@ -48,9 +48,11 @@ def _about(clauses: list[Clause], column: int) -> list[str]:
     return [text for text, means in clauses if means[column] >= bar]
 
 
-def polarities(reader: Reader, passages: Sequence[Sequence[str]], cache: Cache, on_progress: OnProgress) -> np.ndarray:
-    """Return each list of clauses' mean log-odds of being positive against being negative. No clauses give 0."""
-    premises = list(dict.fromkeys(clause for passage in passages for clause in passage))
-    read = reader.polarities(premises, cache, "Reading sentiment", on_progress)
-    by_clause = dict(zip(premises, read, strict=True))
-    return np.array([sum(by_clause[clause] for clause in passage) / max(1, len(passage)) for passage in passages])
+def polarities(
+    reader: Reader, passages: Sequence[Sequence[str]], topics: Sequence[str], cache: Cache, on_progress: OnProgress
+) -> np.ndarray:
+    """Return each list of clauses' mean log-odds of praising its topic, by name, against blaming it. None give 0."""
+    remarks = [(clause, topic) for passage, topic in zip(passages, topics, strict=True) for clause in passage]
+    sizes = np.array([len(passage) for passage in passages], dtype=int)
+    read = reader.polarities(remarks, cache, "Reading sentiment", on_progress)
+    return np.bincount(np.repeat(np.arange(len(sizes)), sizes), read, len(sizes)) / sizes.clip(min=1)

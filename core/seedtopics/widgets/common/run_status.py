@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from seedtopics.listing import quoted
 from seedtopics.widgets.common.layout import literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import job_progress
@@ -32,9 +33,7 @@ def runs_to_extend(question_ids: Sequence[str]) -> dict[Run, list[DataFile]]:
 def offer_same_model(question_ids: Sequence[str]) -> bool:
     """Offer to tag later files with the last run's model, and return whether the offer was taken."""
     if waiting := runs_to_extend(question_ids):
-        names = [f"“{name}”" for name in dict.fromkeys(file.name for files in waiting.values() for file in files)]
-        more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-        shown = ", ".join(names[:_MOST_NAMED]) + more
+        shown = quoted(list(dict.fromkeys(file.name for files in waiting.values() for file in files)), _MOST_NAMED)
         st.info(literal(f"Not tagged yet: {shown}. With the last run's model, earlier texts keep their tags."))
         if st.button("Tag with the same model", type="primary", icon=":material/play_arrow:"):
             with showing_errors():

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from seedtopics.checks.answers import Check, merge_checks
-from seedtopics.report.section import listed
+from seedtopics.listing import listed
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.run_status import run_status
 from seedtopics.widgets.common.state import taught_checks, workspace

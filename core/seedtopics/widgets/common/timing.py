@@ -19,11 +19,9 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import web_folder
 from seedtopics.widgets.common.state import keep_worker_running, workspace
 from seedtopics.workspace import queue
-from seedtopics.workspace.jobs.model_requests import EXPLANATION_JOB, WORDING_JOB
+from seedtopics.workspace.jobs.model_requests import AWAITED_JOBS
 
 _IS_POLLING, _DESTINATION, _STAMP_PATH = "is polling", "destination", "/work-stamp"
-# A page waits for these as it draws, and asks again for one that failed, so a rerun at their end could loop.
-_AWAITED = [EXPLANATION_JOB, WORDING_JOB]
 
 
 def watch_the_browser() -> None:
@@ -39,7 +37,7 @@ def watch_the_work(project_id: str, followed: Sequence[str]) -> None:
 
     Call it before the page reads anything. Whatever the page then misses has changed the stamp that is taken here.
     """
-    _watcher(project_id, followed, queue.work_stamp(workspace(), project_id, _AWAITED, followed))
+    _watcher(project_id, followed, queue.work_stamp(workspace(), project_id, AWAITED_JOBS, followed))
 
 
 @st.fragment
@@ -49,7 +47,7 @@ def _watcher(project_id: str, followed: Sequence[str], stamp: str) -> None:
     with st.container(key="when-free work"):
         is_pressed = _trigger()(key="watcher", data=data, on_pressed_change=lambda: None).pressed
     # The rerun that it waited for may have caught up, and opened a dialog.
-    if is_pressed and stamp != queue.work_stamp(workspace(), project_id, _AWAITED, followed):
+    if is_pressed and stamp != queue.work_stamp(workspace(), project_id, AWAITED_JOBS, followed):
         st.rerun()
 
 
@@ -71,7 +69,7 @@ def stamp_route() -> Route:
             # Only a worker's replacement ends the jobs that it left behind.
             if queue.is_any_waiting(workspace(), or_running=True):
                 keep_worker_running()
-            return PlainTextResponse(queue.work_stamp(workspace(), project_id, _AWAITED, followed))
+            return PlainTextResponse(queue.work_stamp(workspace(), project_id, AWAITED_JOBS, followed))
         except (SeedtopicsError, OSError):
             return Response(status_code=503)
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from seedtopics.listing import listed
 from seedtopics.report.origin import SYNTHETIC_NOTE
-from seedtopics.report.section import listed
 from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import Table, TableReader
 from seedtopics.widgets.common.layout import counted, literal, showing_errors

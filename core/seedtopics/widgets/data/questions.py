@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from seedtopics.report.section import listed
+from seedtopics.listing import listed
 from seedtopics.text.non_answers import commonest_short_answers
 from seedtopics.widgets.common.layout import counted, editable_line, showing_errors
 from seedtopics.widgets.common.projects import let_go_of

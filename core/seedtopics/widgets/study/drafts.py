@@ -5,8 +5,9 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
+from seedtopics.naming.topic_terms import SHOWN_TERMS
 from seedtopics.study.assignment import Dealer
-from seedtopics.study.design import PASSAGES, SHOWN_TERMS, Design, StudyTopic, rated_as
+from seedtopics.study.design import PASSAGES, Design, StudyTopic, rated_as
 from seedtopics.study.files import parse_names, parse_study_topics
 from seedtopics.widgets.common.discoveries import choose_discovery
 from seedtopics.widgets.common.layout import DISCOVER_PAGE, counted, literal, showing_errors

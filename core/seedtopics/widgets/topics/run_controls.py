@@ -57,7 +57,7 @@ def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None
         with st.popover("Settings", icon=":material/tune:"):
             common_settings(project)
     if codebook:
-        used = settings.for_texts(index.corpus.language_shares)
+        used = settings.for_texts(index.corpus)
         notes = [
             *language_note(index, settings),
             *used.notes(),

@@ -41,7 +41,7 @@ def try_wording(project: Project, codebook: Codebook, index: SeedIndex) -> None:
         chosen, typed = st.columns([1, 2])
         topic = topics[chosen.selectbox("Topic to try", list(topics), format_func=lambda id: topics[id].name)]
         text = typed.text_input("A text of your own", max_chars=_MOST_CHARACTERS)
-        settings = reading_settings(project.settings).for_texts(index.corpus.language_shares)
+        settings = reading_settings(project.settings).for_texts(index.corpus)
         _verdicts(project, settings, topic, [*_sentences(project, text), *_examples(topic, index)])
 
 

@@ -9,7 +9,6 @@ from seedtopics.analysis.findings.sentiment import mentions_to_read
 from seedtopics.analysis.projections import project
 from seedtopics.cache import Arrays
 from seedtopics.codebook.topics import Codebook, Topic
-from seedtopics.pretrained.defaults import MULTILINGUAL_BASE, MULTILINGUAL_ENCODER, SMALL_ENTAILMENT_MODEL
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.readers import open_reader
 from seedtopics.readers.protocol import Claim
@@ -24,6 +23,8 @@ from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Run
 
 EXPLANATION_JOB, MAP_JOB, SENTIMENT_JOB, WORDING_JOB = "explanation", "map", "sentiment", "wording"
+# A page waits for these as it draws, and asks again for one that failed, so a rerun at their end could loop.
+AWAITED_JOBS = [EXPLANATION_JOB, WORDING_JOB]
 MOST_MAPPED = 2000
 MOST_EXPLAINED_CHARACTERS = 50_000
 
@@ -73,9 +74,7 @@ def draw_map(request: Request, on_progress: OnProgress) -> Arrays:
 def sentiment_request(workspace: Workspace, run: Run, most: int) -> Request:
     """Ask for the sentiment of at most this many texts a topic."""
     chosen = get_project(workspace, run.project_id).settings.entailment_model
-    # Our adapters have learnt specific claims, and take terse praise such as "Quick delivery" for neutral.
-    is_english = run.settings.language == "en" and run.settings.encoder != MULTILINGUAL_ENCODER
-    name = chosen or (SMALL_ENTAILMENT_MODEL if is_english else MULTILINGUAL_BASE)
+    name = reading_settings(replace(run.settings, entailment_model=chosen)).entailment_model_used
     return Request.about(workspace, run, SENTIMENT_JOB, {"most": most, "model": name})
 
 
@@ -90,7 +89,9 @@ def read_sentiment(request: Request, on_progress: OnProgress) -> Arrays:
     clauses = topic_clauses(model, [result.texts[row] for row in distinct], request.cache, on_progress)
     in_model = [model.codebook.ids.index(id) for id in result.tags.codebook.ids]
     passages = [clauses[place][in_model[column]] for place, column in zip(places, columns, strict=True)]
-    return {"rows": rows, "columns": columns, "polarities": polarities(reader, passages, request.cache, on_progress)}
+    names = np.array(result.tags.codebook.names)[columns].tolist()
+    read = polarities(reader, passages, names, request.cache, on_progress)
+    return {"rows": rows, "columns": columns, "polarities": read}
 
 
 def reading_settings(settings: Settings) -> Settings:

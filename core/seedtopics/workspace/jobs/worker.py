@@ -21,6 +21,7 @@ from seedtopics.workspace import queue
 from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, carry_out_discovery, carry_out_training
 from seedtopics.workspace.jobs.machine import measure_machine
 from seedtopics.workspace.jobs.model_requests import (
+    AWAITED_JOBS,
     EXPLANATION_JOB,
     REQUEST_HANDLERS,
     SENTIMENT_JOB,
@@ -45,7 +46,6 @@ HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {
 }
 # Somebody is waiting for an explanation, so any job pauses for one. The two slowest pause for all quicker kinds.
 _QUICK = [kind for kind in HANDLERS if kind not in (SENTIMENT_JOB, TRAINING_JOB)]
-_AWAITED = [EXPLANATION_JOB, WORDING_JOB]
 _PAUSES_FOR = {EXPLANATION_JOB: [], WORDING_JOB: [], SENTIMENT_JOB: _QUICK, TRAINING_JOB: [*_QUICK, SENTIMENT_JOB]}
 _MODULE = "seedtopics.workspace.jobs.worker"
 _READY = "Ready for jobs."
@@ -103,7 +103,7 @@ def run_job(workspace: Workspace, job: Job) -> None:
     """Carry out a job, and record how it ended."""
 
     def meanwhile() -> None:
-        while urgent := queue.take_next(workspace, _PAUSES_FOR.get(job.kind, _AWAITED)):
+        while urgent := queue.take_next(workspace, _PAUSES_FOR.get(job.kind, AWAITED_JOBS)):
             _run_aside(workspace, urgent)
 
     state, error = "failed", None

@@ -5,7 +5,8 @@ from dataclasses import asdict, replace
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.discovery.draft import capitalised
 from seedtopics.naming.names import name_stems
-from seedtopics.study.design import SHOWN_TERMS, Design, StudyTopic
+from seedtopics.naming.topic_terms import SHOWN_TERMS
+from seedtopics.study.design import Design, StudyTopic
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.discoveries import unshared
 from seedtopics.workspace.label_studies.studies import SEEDS, require_study

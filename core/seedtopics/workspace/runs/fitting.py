@@ -33,10 +33,12 @@ def _fit(workspace: Workspace, project_id: str, inputs: RunInputs, run: Run | No
 
     codebook, cache = get_codebook(workspace, inputs.codebook_id), Cache(workspace.cache_folder(project_id))
     on_progress(Progress("Splitting the texts into sentences", 0, 1))
-    base, first = model_files(workspace, run).untaught().load() if run else None, len(inputs.fitted_sources)
+    base, first = None, len(inputs.fitted_sources)
     if inputs.kept_model:
         base = ModelFiles.read(kept_model_folder(workspace, project_id, inputs.kept_model)).load()
         first = len(inputs.sources)
+    elif run:
+        base = model_files(workspace, run).untaught().load()
     settings = base.settings if base else inputs.choices.tuned(inputs.tuning)
     parts = inputs.sources[:first], inputs.sources[first:]
     fitted, later = (settings.corpus(load_texts(workspace, project_id, sources)) for sources in parts)

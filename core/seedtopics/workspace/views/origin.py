@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from seedtopics.analysis.accuracy.caveats import tuning_caveat
 from seedtopics.checks.answers import merge_checks
+from seedtopics.listing import listed
 from seedtopics.report.origin import SYNTHETIC_NOTE, Origin, file_names, model_name
-from seedtopics.report.section import listed
 from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.tags import threshold_vector
 from seedtopics.text.words import LANGUAGES
