@@ -12,9 +12,10 @@ import pandas as pd
 from scale import enlarge
 
 from seedtopics.codebook.topics import Codebook
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.export import write_table_bytes
+from seedtopics.tables.joining import with_results
 from seedtopics.tables.reader import Table
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.tagging.tags import Tags
 from seedtopics.text.corpus import text_keys
 from seedtopics.workspace.codebooks import save_codebook
@@ -61,7 +62,7 @@ def main() -> None:
         store_run(workspace, add_question(workspace, project.id, Question(non_answers=["n/a"]), ["second"]), codebook)
         questions = coded_questions(workspace, project.id)
         tables: dict[str, Callable[[], Table]] = {
-            "tagged table": lambda: tags.beside(table),
+            "tagged table": lambda: with_results(table, tags.to_frame()),
             "coded file": lambda: coded_table(workspace, project.id, questions),
             "with scores": lambda: coded_table(workspace, project.id, questions, scores=True),
         }

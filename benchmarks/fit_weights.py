@@ -168,7 +168,7 @@ def main(argv: list[str] | None = None) -> None:
     path = arguments.out or head_path(head_name(reader, backend) if reader else backend)
     heads = {path: fit.base.head}
     # `thorough` reads more pairs with the same reader, and weighs them alike.
-    if arguments.preset == "balanced" and not (arguments.out or arguments.entailment_model):
+    if reader and arguments.preset == "balanced" and not (arguments.out or arguments.entailment_model):
         closer = Settings("thorough").head
         heads[head_path(head_name(reader, closer.backend))] = closer
     for path, head in heads.items():

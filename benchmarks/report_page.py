@@ -16,8 +16,8 @@ from playwright.sync_api import Page, expect
 from running_app import running_app
 
 from seedtopics import Codebook, Topic
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import open_table
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.text.words import split_words
 from seedtopics.workspace import queue
 from seedtopics.workspace.codebooks import save_codebook
@@ -104,7 +104,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the projects here, or use those that are there")
     given, tables = parser.parse_args(), {}
     file, codebook = given.folder / "data.csv", Codebook.read(given.folder / "codebook.csv")
-    roles = ColumnRoles("text", "date", "rating", given.by, day_first=True)
+    roles = ColumnRoles("text", "date", "rating", given.by)
     with tempfile.TemporaryDirectory() as scratch:
         for topics in (codebook, enlarged(codebook, open_table(file).read().frame["text"])):
             if not (home := (given.keep or Path(scratch)) / str(len(topics))).exists():

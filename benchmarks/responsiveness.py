@@ -13,8 +13,8 @@ from playwright.sync_api import Page
 from running_app import running_app
 
 from seedtopics import Codebook
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import open_table
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.files import add_file, change_file
 from seedtopics.workspace.projects import change_settings, create_project

@@ -18,7 +18,7 @@ result, _ = latest_result("There are no tagged texts to explore yet.")
 filters = filter_bar(result, result.run.project_id, result.run.id)
 selection = Selection(result, list_checks(workspace(), result.run.project_id), filters)
 with st.container():
-    for note in result.notes:
+    for note in (*result.doubts, *result.notes):
         st.caption(literal(note))
     last_bulk_step(result.run.project_id)
 

@@ -7,14 +7,14 @@ from seedtopics.widgets.common.filter_bar import filter_bar
 from seedtopics.widgets.common.layout import title_with_glossary
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.run_status import later_files
-from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.common.state import checked_result, workspace
 from seedtopics.widgets.report.reporting import choose_findings, downloads, show_report
 from seedtopics.workspace.questions import full_name
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     title_with_glossary("Report")
     buttons = st.container(width="content")
-result, _ = latest_result("There is nothing to report yet.")
+result = checked_result(latest_result("There is nothing to report yet.")[0].run)
 with st.container():
     later_files([result.run.project_id])
 findings = choose_findings(result, filter_bar(result, result.run.project_id, result.run.id))

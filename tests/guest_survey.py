@@ -8,8 +8,8 @@ import pytest
 from working import finish
 
 from seedtopics import Codebook, Topic
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import TableReader
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.files import add_file, list_files
 from seedtopics.workspace.projects import change_settings, create_project, list_projects
@@ -38,10 +38,14 @@ def frame_of(text):
     return pd.read_csv(io.StringIO(text), dtype=str, keep_default_na=False)
 
 
+def table_of_csv(text):
+    return TableReader(text.encode(), "wave.csv").read()
+
+
 def add_wave(workspace, project, name, text):
     """With the choices that it inherits."""
-    table = TableReader(text.encode(), name).read()
-    roles, asked, _ = choices_for(table.frame, list_files(workspace, project.id))
+    table = table_of_csv(text)
+    roles, asked = choices_for(table, list_files(workspace, project.id))
     return add_file(workspace, project.id, name, table, roles, questions_json=asked)
 
 
@@ -50,7 +54,7 @@ def january_home(tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("january"))
     project, roles = (
         create_project(workspace, "Guests"),
-        ColumnRoles("liked", rating="nps", group="country", weight="weight"),
+        ColumnRoles("liked", rating="nps", group="country", weight="weight", id="id"),
     )
     add_file(workspace, project.id, "january.csv", TableReader(JANUARY.encode(), "j.csv").read(), roles)
     save_codebook(workspace, project.id, TOPICS)

@@ -7,19 +7,23 @@ import pytest
 from seedtopics import Codebook, Topic
 from seedtopics.rows.source_file import SourceFile
 from seedtopics.rows.tagged import TaggedRows
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import Table
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.tagging.tags import Tags
 from seedtopics.text.corpus import text_keys
 
 
 @pytest.fixture
 def made_up_run():
-    def tagged_rows(scores, *tables, **roles):
+    def tagged_rows(scores, *tables, **corrections):
         """Return tagged rows. `scores` are by topic name, which is its id too. Columns are named as roles."""
         frames = [pd.DataFrame(table).astype("str") for table in tables]
         files = [
-            SourceFile(f"file{number}.csv", Table(frame, list(frame)), ColumnRoles(**{c: c for c in frame}, **roles))
+            SourceFile(
+                f"file{number}.csv",
+                Table(frame, list(frame)),
+                ColumnRoles(**{c: c for c in frame}, corrections=corrections),
+            )
             for number, frame in enumerate(frames)
         ]
         texts, matrix = [text for file in files for text in file.texts], np.c_[*scores.values()]

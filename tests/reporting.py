@@ -22,7 +22,7 @@ def section(report, key):
 
 def figures(report, figure, by=""):
     """Return a kind of figure by topic, or with `by`, by topic and value."""
-    rows = (row for each in report.all_sections for row in each.figures() if (row.figure, row.by) == (figure, by))
+    rows = (row for row in report.figures() if (row.figure, row.by) == (figure, by))
     return {(row.topic, row.value) if by else row.topic: row for row in rows}
 
 

@@ -14,7 +14,7 @@ from seedtopics.codebook.matching import match_terms
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.discovery.vocabulary import subject_words
 from seedtopics.naming.phrases import noun_phrases
-from seedtopics.tables.numbers import read_stars
+from seedtopics.tables.numbers import first_numbers
 from seedtopics.tables.reader import open_table
 from seedtopics.text.sample import TextSample
 
@@ -133,4 +133,4 @@ def test_a_repeated_label_column_is_named_when_measuring(run):
 
 def test_an_error_cell_is_no_rating():
     cells = [*open_table(MISREAD / "rating_error_cell.csv").read().frame["rating"], "#ДЕЛ/0!", "Err:502", "#1"]
-    np.testing.assert_array_equal(read_stars(pd.Series(cells)), [np.nan, 4, 5, np.nan, np.nan, 1])
+    np.testing.assert_array_equal(first_numbers(pd.Series(cells)), [np.nan, 4, 5, np.nan, np.nan, 1])

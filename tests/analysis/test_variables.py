@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from seedtopics import SeedtopicsError
 from seedtopics.analysis.variables import NET_PROMOTER, Grouping, is_out_of_ten, parse_cuts
-from seedtopics.tables.numbers import read_stars
+from seedtopics.tables.dictionary.column import Column
 from seedtopics.text.non_answers import commonest_short_answers, without_non_answers
 
 
 def regrouped(grouping, cells):
     cells = pd.Series(cells, dtype="str")
-    return list(grouping.apply(cells, read_stars(cells)))
+    return list(grouping.apply(cells, Column("", cells, use="rating").numbers))
 
 
 def test_values_merge_whatever_their_case_and_a_blank_stays_one():
@@ -21,11 +21,11 @@ def test_values_merge_whatever_their_case_and_a_blank_stays_one():
     assert regrouped(Grouping(merged, "Other"), cells) == ["UK", "UK", "Other", ""]
 
 
-@given(st.sets(st.integers(-5, 50), min_size=1, max_size=4), st.lists(st.integers(-9, 60), min_size=1, max_size=9))
+@given(st.sets(st.integers(-5, 50), min_size=1, max_size=4), st.lists(st.integers(0, 60), min_size=1, max_size=9))
 def test_bands_are_those_of_pandas(cuts, numbers):
     grouping = Grouping(cuts=parse_cuts(", ".join(map(str, cuts))))
     expected = pd.cut(numbers, [-np.inf, *sorted(cuts), np.inf], right=False, labels=grouping.names)
-    assert regrouped(grouping, [*map(str, numbers), "Rather not say"]) == [*expected, ""]
+    assert regrouped(grouping, [*map(str, numbers), "Rather not say", "-99"]) == [*expected, "", ""]
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from seedtopics import Codebook, Topic
 from seedtopics.checks.answers import TEACHING, Check, named_check
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import table_of
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.tagging.tuning import Tuning
 from seedtopics.workspace.checks import add_check, list_checks, take_back
 from seedtopics.workspace.codebooks import save_codebook

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,7 +8,7 @@ from seedtopics import Codebook, SeedtopicsError, Topic
 from seedtopics.checks.answers import AUDIT, TEACHING, Check, merge_checks, standing
 from seedtopics.checks.file import checks_csv, parse_checks
 
-CODEBOOK = Codebook([Topic("Price", id="p"), Topic("Food, drink", id="f")])
+CODEBOOK = Codebook([Topic("Price", id="p", code="101"), Topic("Food, drink", id="f", code="102")])
 
 
 def read(text, encoding="utf-8"):
@@ -38,14 +40,57 @@ def test_a_topic_outside_checked_topics_is_unchecked_not_absent():
 
 
 def test_what_was_not_understood_is_said():
-    notes = read("text,labels\nToo dear.,Price|Weather\nToo  dear.,\n,Price\n").notes
-    assert [note.split(": ")[-1] for note in notes] == ["1.", "1.", "Weather."]
+    notes = read("text,labels\nToo dear.,Price\nToo  dear.,\n,Price\n").notes
+    assert [note.split(": ")[-1] for note in notes] == ["1.", "1."]
+
+
+def test_an_unknown_label_is_never_a_no():
+    rows = "".join(f"Text {n},Price,audit\n" for n in range(30))
+    found = read(f"text,labels,queue\nA,Price|Meals,audit\nB,Price|Meals,teaching\nC,None,audit\n{rows}")
+    assert found.checks[:2] == [Check("B", {"p": True}, TEACHING), Check("C", {"p": False, "f": False})]
+    assert found.notes[-1].endswith("an unknown label: “Meals”.")
+    with pytest.raises(SeedtopicsError, match="name no topic: “Meals”"):
+        read("text,labels\nA,Price\nB,Meals\n")
+
+
+CHOICE = {"result": [{"type": "choices", "value": {"choices": ["Price", "Food, drink"]}}]}
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("codes.csv", "id,Verbatim,Code 1,Code 2,Code 3\n1,Dear cake.,101,102.0,\n2,It rained.,,,"),
+        ("marks.csv", 'Response,Price,"Food, drink"\nDear cake.,1,x\nIt rained.,0,'),
+        ("pandas.csv", "text,tags\nDear cake.,\"['Price', 'Food, drink']\"\nIt rained.,[]"),
+        ("doccano.csv", 'id,text,label,Comments\n1,Dear cake.,"Food, drink#Price",[]\n2,It rained.,,[]'),
+        (
+            "doccano.jsonl",
+            '{"text": "Dear cake.", "label": ["Price", "Food, drink"]}\n{"text": "It rained.", "label": []}',
+        ),
+        ("min.json", [{"text": "Dear cake.", "about": CHOICE["result"][0]["value"]}, {"text": "It rained."}]),
+        (
+            "studio.json",
+            [
+                {"id": 1, "data": {"text": "Dear cake."}, "annotations": [CHOICE], "predictions": []},
+                {"id": 2, "data": {"text": "It rained."}, "annotations": [{"result": []}], "predictions": [CHOICE]},
+            ],
+        ),
+    ],
+)
+def test_answers_that_were_coded_elsewhere_are_checks(name, data):
+    checks = parse_checks((data if isinstance(data, str) else json.dumps(data)).encode(), name, CODEBOOK).checks
+    assert checks == [Check("Dear cake.", {"p": True, "f": True}), Check("It rained.", {"p": False, "f": False})]
+
+
+def test_a_tagged_files_own_guesses_are_no_checks():
+    with pytest.raises(SeedtopicsError, match="no column “labels”"):
+        read("text,topics,score:Price\nToo dear.,Price,0.9\n")
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("text,tags\nToo dear.,Price\n", "no column “labels”"),
+        ("text,stars\nToo dear.,2\n", "no column “labels”"),
         ("text,labels\nToo dear.,Cost\n", "No label in “checks.csv” is the name of a topic"),
         ("text,labels,queue\nToo dear.,Price,random\n", "“random” in “checks.csv” is not a queue"),
     ],

@@ -124,8 +124,11 @@ def test_without_evidence_a_quote_is_the_text_without_its_markup(report):
         (["--where", "site"], "write --where COLUMN=VALUE"),
         (["--where", "site=Park"], "its values include Fort, Zoo"),
         (["--date-column", "unclear"], "give --day-first or --month-first"),
-        (["--date-column", "Site"], "No cell in “Site” is a date"),
-        (["--rating-column", "Site"], "No cell in “Site” is a number"),
+        (["--date-column", "Site"], "In “Site”, no cell is a date"),
+        (
+            ["--rating-column", "Site"],
+            "where “Zoo” and “Fort” would be on the scale; give its values from worst to best as --rating-scale",
+        ),
         (["--weight-column", "Site"], "“Site”"),
         (["--leave-out", "Fast"], "which is no topic"),
     ],

@@ -48,4 +48,4 @@ def test_shares_take_weights_and_name_bad_ones(run):
     # 175² ÷ 462.5, and 150 ÷ 175.
     assert "effective sample size of 66" in run(*shares, "W")[2]
     assert pd.read_csv("shares.csv")["share"][0] == 0.8571
-    assert "no usable weight in data rows 1 (“text 0”)" in run(*shares, "text")[2]
+    assert "a weight is a number of 0 or more, unlike “text 0”" in run(*shares, "text")[2]

@@ -25,7 +25,8 @@ def test_codebooks_as_people_type_them(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("label,words\nFood,sushi\n", "no column “topic”"),
+        ("subject,seeds\nFood,sushi\n", "no column “topic”"),
+        ("label,words\nFood,sushi\n", "no column “seed_words”"),
         ("topic,seed_words\nFood,sushi\nfood,ramen\n", "Two topics are called “food”"),
         ("topic,seed_words\n,sushi\n", "“sushi” has no name"),
         ("topic,seed_words\nFood|Drink,sushi\n", "rename it"),

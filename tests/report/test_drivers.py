@@ -9,6 +9,7 @@ from seedtopics.analysis.findings.drivers import rating_effects
 from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.analysis.findings.sentiment import Sentiments
 from seedtopics.checks.answers import Check
+from seedtopics.tables.dictionary.description import Correction
 
 ROWS = 4000
 TEXTS = [f"Review {row} of the shop." for row in range(ROWS)]
@@ -81,7 +82,7 @@ def test_a_plain_subject_is_split_by_its_sentiment(made_up_run):
 
 def test_a_scale_that_runs_from_best_to_worst_has_the_same_costliest(made_up_run):
     has, ratings, _ = planted()
-    drivers = section(report_on(run_of(made_up_run, has, 4 - ratings, low_rating_is_best=True)), "drivers")
+    drivers = section(report_on(run_of(made_up_run, has, 4 - ratings, rating=Correction(low_is_best=True))), "drivers")
     assert drivers.claim == "“Rude” and “Leak” cost the rating most"
 
 
@@ -110,10 +111,3 @@ def test_topics_that_cannot_be_told_apart_get_no_effect():
     has, ratings, _ = planted()
     found = rating_effects(ratings, np.c_[has["Rude"], has["Rude"], has["Leak"], np.arange(ROWS) < 3], np.ones(ROWS))
     assert np.isnan(found.effect.value).tolist() == [True, True, False, True]
-
-
-@pytest.mark.parametrize(("scale", "shown"), [(range(11), ["-45"]), (range(1, 6), [])])
-def test_a_rating_from_0_to_10_has_a_net_promoter_score(made_up_run, scale, shown):
-    ratings = list(scale) * 20
-    tagged = made_up_run({"Any": np.zeros(len(ratings))}, {"text": TEXTS[: len(ratings)], "rating": ratings})
-    assert [cell.text for cell in report_on(tagged).summary.key_figures if "NPS" in cell.strong] == shown

@@ -5,6 +5,7 @@ import pytest
 from seedtopics.checks.answers import TEACHING, Check
 from seedtopics.rows.filters import NO_TOPIC, Filters
 from seedtopics.rows.selection import Selection
+from seedtopics.tables.dictionary.description import Correction
 from seedtopics.tables.export import write_table_bytes
 
 SCORES = {"Food": [0.9, 0.6, 0.4, 0.0, 0.1], "Staff": [0.2, 0.8, 0.1, 0.0, 0.7]}
@@ -70,7 +71,7 @@ def test_a_correction_counts_at_once_and_is_in_the_download(made_up_run):
 
 
 def test_dates_that_cannot_be_read_are_named(made_up_run):
-    assert made_up_run(SCORES, TABLE).notes == ["Cells left out as no date, such as “soon”: 1."]
+    assert made_up_run(SCORES, TABLE).notes == ["Left out as no date: 1 soon."]
     unclear = TABLE | {"date": ["01/02/2025"] * 5}
-    assert "if the day comes first" in made_up_run(SCORES, unclear).notes[0]
-    assert made_up_run(SCORES, unclear, day_first=False).dates[0] == date(2025, 1, 2)
+    assert "could have the day or the month first" in made_up_run(SCORES, unclear).doubts[0]
+    assert made_up_run(SCORES, unclear, date=Correction(day_first=False)).dates[0] == date(2025, 1, 2)

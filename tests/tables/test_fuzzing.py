@@ -16,9 +16,8 @@ from seedtopics import Codebook, SeedtopicsError
 from seedtopics.checks.file import parse_checks
 from seedtopics.naming.files import parse_candidates, parse_titles, parse_topics
 from seedtopics.study.files import parse_names, parse_ratings, parse_study_topics
-from seedtopics.tables.dates import day_comes_first, read_dates
+from seedtopics.tables.dictionary.column import Column
 from seedtopics.tables.export import write_table_bytes
-from seedtopics.tables.numbers import read_stars
 from seedtopics.tables.overrides import Overrides
 from seedtopics.tables.reader import TableReader, table_of
 
@@ -90,10 +89,12 @@ def test_any_cells_are_read_or_refused_with_advice(header, rows):
     assert "; " in refusal
 
 
-@given(st.lists(st.text("0129/.-:, TMay★+²", max_size=12), min_size=1, max_size=5))
+@given(st.lists(st.text("0129/.-:, TMay★+²;", max_size=12), min_size=1, max_size=5))
 def test_any_cells_give_dates_and_ratings_or_gaps(cells):
     cells = pd.Series(cells, dtype="str")
-    assert len(read_dates(cells, bool(day_comes_first(cells)))) == len(read_stars(cells)) == len(cells)
+    date, rating, weight, group = (Column("q", cells, use=use) for use in ("date", "rating", "weight", "group"))
+    assert len(date.dates) == len(rating.numbers) == len(weight.numbers) == group.answers.index.nunique() == len(cells)
+    assert Column("q", cells).description.line("It")
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from seedtopics import SeedtopicsError
-from seedtopics.tables.columns import guess_roles, guess_text_column
 from seedtopics.tables.reader import TableReader
+from seedtopics.tables.roles import guess_roles, guess_text_column
 
 A, B, C = TEXTS = ["The app is slow", "Far too dear for me", "Nice and calm music"]
 REPLY = "Thank you for writing to us, we are sorry to hear this and will look into it as soon as we can"
@@ -112,5 +112,5 @@ def test_rows_between_stray_quotation_marks_are_told_from_a_text_of_several_line
 @pytest.mark.parametrize("shared", ["Average_Score", "Hotel_Score"])
 def test_the_rating_varies_by_row_and_the_date_may_be_excels(shared):
     rows = "".join(f"Hotel {n % 2},{8.1 + n % 2},{45000 + n},{n % 5},{A} {n}\n" for n in range(8))
-    roles = guess_roles(read(f"Hotel,{shared},StartDate,Reviewer_Score,Review\n{rows}").frame)
+    roles = guess_roles(read(f"Hotel,{shared},StartDate,Reviewer_Score,Review\n{rows}"))
     assert (roles.rating, roles.date) == ("Reviewer_Score", "StartDate")

@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedtopics import SeedtopicsError
-from seedtopics.tables.columns import ColumnRoles, guess_roles, guess_text_column, require_column
-from seedtopics.tables.reader import TableReader, open_table
+from seedtopics.tables.columns import require_column
+from seedtopics.tables.reader import Table, TableReader, open_table
+from seedtopics.tables.roles import ColumnRoles, guess_roles, guess_text_column
 
 EXPORTS = Path(__file__).parent / "exports"
 EXPECTED = json.loads((EXPORTS / "expected.json").read_text(encoding="utf-8"))
@@ -150,7 +151,7 @@ def test_columns_are_found_whatever_their_case_and_spacing():
 
 
 def test_roles_are_guessed_but_labels_are_not(sample):
-    assert guess_roles(sample) == ColumnRoles("review", date="date", rating="rating", group="site")
+    assert guess_roles(Table.of(sample)) == ColumnRoles("review", date="date", rating="rating", group="site")
 
 
 @given(

@@ -1,4 +1,3 @@
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -6,9 +5,8 @@ from pspp import read_with_pspp, run_pspp
 
 from seedtopics import SeedtopicsError
 from seedtopics.tables.export import write_table_bytes, write_tables
-from seedtopics.tables.numbers import read_stars
 from seedtopics.tables.reader import TableReader, open_table, table_of
-from seedtopics.tables.weights import read_weights
+from seedtopics.tables.roles import ColumnRoles
 
 SURVEY = """
 DATA LIST LIST /id (A4) q1 (A400) nps (F2) region (A1) wt (F8.3) day (ADATE10).
@@ -36,13 +34,13 @@ def test_a_file_is_read_with_its_labels(survey, suffix):
     table = open_table(survey.with_suffix(suffix)).read()
     assert table.frame.to_numpy().tolist() == [
         ["007", "Très bon café", "Extremely", "North", "1.25", "2025-01-31"],
-        ["008", "", "", "South", "0.5", "2025-02-01"],
+        ["008", "", "Don't know", "South", "0.5", "2025-02-01"],
         ["009", "=1+1", "7", "X", "2", ""],
     ]
-    assert table.notes == ["Values that are declared missing are read as blank, in “nps”."]
     assert table.column("what did you like?") == table.column("Q1") == "q1"
-    assert read_stars(table.frame["nps"], table.codes("nps"))[[0, 2]].tolist() == [10, 7]
-    assert read_weights(table.frame["wt"], pd.Series([True] * 3).to_numpy(), "It").sum() == 3.75
+    line = ColumnRoles("q1").column(table, "nps", "rating").description.line("Rating")
+    assert line.startswith("Rating: 0 Not at all to 10 Extremely; a likelihood to recommend")
+    assert line.endswith("; 1 Don't know left out")
 
 
 def test_it_is_written_again_with_its_names_codes_and_labels(survey, tmp_path):
@@ -51,7 +49,31 @@ def test_it_is_written_again_with_its_names_codes_and_labels(survey, tmp_path):
     assert list(values.iloc[0]) == ["007", "Très bon café", "10", "N", "1.25", "01/31/2025"]
     assert (list(values), labels["q1"]) == (["id", "q1", "nps", "region", "wt", "day"], "What did you like?")
     named = read_with_pspp(out, "LABELS")[0]
-    assert (list(named["nps"]), list(named["region"])) == (["Extremely", "", "7"], ["North", "South", "X"])
+    assert (list(named["nps"]), list(named["region"])) == (["Extremely", "Don't know", "7"], ["North", "South", "X"])
+
+
+AWKWARD = """
+DATA LIST LIST /filter_$ (F1) Q2#1 (DOLLAR8.2) Q1_ (F2) Q1 (F3.1) spent (TIME8) at (DATETIME20) note (A20) q (QYR8).
+BEGIN DATA
+1 12.50 1 -9 01:02:03 "31-JAN-2025 10:20:30" "Fine" "1 Q 2025"
+0 3 2 1.5 30:00:00 . "NA" .
+1 . 3 98 . "01-FEB-2025 00:00:00" "" "3 Q 2025"
+END DATA.
+VARIABLE LABELS Q1_ 'How did you come?' Q1 'Q1_'.
+VALUE LABELS Q1_ 1 'Other' 2 'Other' 4 '3' /Q1 98 'Refused' /note 'NA' 'Not asked'.
+MISSING VALUES Q1 (LO THRU -1, 98) /note ('NA').
+VARIABLE LEVEL Q1_ (ORDINAL) /Q1 Q2#1 spent at q (SCALE) /filter_$ (NOMINAL).
+VARIABLE WIDTH note (33).
+SAVE OUTFILE='in.sav'.
+"""
+
+
+def test_variables_come_back_exactly_as_they_came(tmp_path):
+    run_pspp(tmp_path, AWKWARD)
+    write_tables([open_table(tmp_path / "in.sav").read()], tmp_path / "out.sav")
+    before, after = (run_pspp(tmp_path, f"GET FILE='{n}.sav'.\nDISPLAY DICTIONARY.\nLIST.") for n in ("in", "out"))
+    assert after == before
+    assert open_table(tmp_path / "out.sav").read().headers == open_table(tmp_path / "in.sav").read().headers
 
 
 HEADERS = ["has:Rude staff", "has:Rude-staff", "2nd", "ALL", "é" * 100, "é" * 99, "😀", "评论", "½ price", "x²", "a."]

@@ -5,8 +5,8 @@ from streamlit.testing.v1 import AppTest
 from working import finish
 
 from seedtopics.folders import web_folder
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import table_of
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.widgets.common.layout import literal
 from seedtopics.widgets.common.state import forget_texts, run_result, untagged_rows
 from seedtopics.workspace import queue

@@ -6,8 +6,8 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from seedtopics.progress import Progress
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import table_of
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.widgets.common.timing import stamp_route
 from seedtopics.workspace import queue
 from seedtopics.workspace.files import add_file

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from seedtopics import Codebook
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import TableReader
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.files import add_file
 from seedtopics.workspace.projects import change_settings, create_project

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from guest_survey import FEBRUARY, JANUARY, TOPICS, add_wave, frame_of
+from guest_survey import FEBRUARY, JANUARY, TOPICS, add_wave, frame_of, table_of_csv
 from working import finish, latest
 
 from seedtopics import SeedtopicsError
@@ -15,12 +15,14 @@ from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import list_files
 from seedtopics.workspace.jobs.upkeep import recover
 from seedtopics.workspace.projects import change_settings, create_project
+from seedtopics.workspace.questions import change_question
 from seedtopics.workspace.removal import remove_file
 from seedtopics.workspace.runs.bringing_in import bring_in_model
 from seedtopics.workspace.runs.inputs import is_outdated
 from seedtopics.workspace.runs.starting import start_extending, start_run, start_teaching
 from seedtopics.workspace.runs.stored import delete_run, list_models, list_runs, model_archive
-from seedtopics.workspace.waves import choices_for, share_choices
+from seedtopics.workspace.store.schema import Question
+from seedtopics.workspace.waves import choices_for, missing_columns, share_choices
 
 SUNNY = Check("It was sunny all day.", {TOPICS.ids[0]: True}, "teaching")
 
@@ -33,13 +35,31 @@ def extend(workspace, question):
 def test_a_later_file_inherits_the_choices_and_a_missing_column_is_named(guests):
     workspace, liked, disliked = guests
     (january,) = list_files(workspace, liked.id)
-    assert choices_for(frame_of(FEBRUARY), [january]) == (january.roles, {disliked.id: ["disliked"]}, [])
+    assert choices_for(table_of_csv(FEBRUARY), [january]) == (january.roles, {disliked.id: ["disliked"]})
 
     other = FEBRUARY.replace("disliked,country", "why,nation").replace("weight", "WEIGHT")
     expected = replace(january.roles, group=None, weight="WEIGHT")
-    assert choices_for(frame_of(other), [january]) == (expected, {}, ["country", "disliked"])
-    march = choices_for(frame_of(FEBRUARY), [january, add_wave(workspace, liked, "february.csv", other)])
-    assert march == (january.roles, {disliked.id: ["disliked"]}, [])
+    assert choices_for(table_of_csv(other), [january]) == (expected, {})
+    assert missing_columns(table_of_csv(other), [january], ["age"]) == ["country", "disliked", "age"]
+    march = choices_for(table_of_csv(FEBRUARY), [january, add_wave(workspace, liked, "february.csv", other)])
+    assert march == (january.roles, {disliked.id: ["disliked"]})
+
+
+def test_a_renamed_question_does_not_get_another_questions_column(guests):
+    workspace, liked, _ = guests
+    roles, _ = choices_for(table_of_csv(FEBRUARY.replace("id,liked", "id,Q1")), list_files(workspace, liked.id))
+    assert roles.text == "Q1"
+
+
+def test_a_non_answer_that_is_listed_between_two_waves_counts_in_both(guests):
+    workspace, liked, _ = guests
+    marks = latest(workspace, liked).file_marks
+    change_question(workspace, liked.id, Question(non_answers=["It was sunny all day", "A good price"]), None)
+    add_wave(workspace, liked, "february.csv", FEBRUARY)
+    after = extend(workspace, liked)
+    assert (np.flatnonzero(after.non_answers).tolist(), after.base.size) == ([4, 7], 5)
+    # An audit is tied to these.
+    assert after.file_marks[:1] == marks
 
 
 def test_one_files_choices_go_to_those_that_have_the_columns(guests):

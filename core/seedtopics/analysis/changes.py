@@ -40,6 +40,8 @@ def describe_edits(before: Codebook, after: Codebook) -> list[str]:
             continue
         if old.name != topic.name:
             edits.append(f"renamed {old.name} to {topic.name}")
+        if old.code != topic.code:
+            edits.append(f"{topic.name} code: {topic.code or 'none'}")
         if old.group != topic.group:
             edits.append(f"moved {topic.name} to {topic.group or 'no group'}")
         if old.description != topic.description:

@@ -9,13 +9,15 @@ import pandas as pd
 from seedtopics.analysis.accuracy.metrics import overall_scores, score_tags
 from seedtopics.analysis.queues import question_rows
 from seedtopics.checks.answers import Check, answers_by_key
+from seedtopics.checks.file import strangers
 from seedtopics.checks.label_column import label_matrix, label_values, match_labels
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tables.columns import find_column, joined_texts, require_column
+from seedtopics.tables.columns import find_column, require_column
 from seedtopics.tables.numbers import read_numbers
-from seedtopics.tables.tagged import EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN, TOPICS_COLUMN
+from seedtopics.tables.tagged import CODES_COLUMN, EVIDENCE_PREFIX, SCORE_PREFIX, TAUGHT_COLUMN, TOPICS_COLUMN
 from seedtopics.text.corpus import text_keys
+from seedtopics.text.non_answers import texts_of
 from seedtopics.text.words import split_words
 
 NOT_TAGGED = (
@@ -28,8 +30,17 @@ def tagged_topics(frame: pd.DataFrame) -> Codebook:
     if not (columns := _score_columns(frame)):
         raise SeedtopicsError(NOT_TAGGED)
     names = [column[len(SCORE_PREFIX) :] for column in columns]
+    codes: dict[str, str] = {}
+    if (named := find_column(frame, [TOPICS_COLUMN])) and (coded := find_column(frame, [CODES_COLUMN])):
+        for topics, numbers in frame[[named, coded]].drop_duplicates().to_numpy():
+            codes |= dict(zip(topics.split("|"), numbers.split("|"), strict=False)) | codes
     # A topic needs a word to go by, and a name need not be one.
-    return Codebook(Topic(name, [] if split_words(name) else ["topic"]) for name in names)
+    return Codebook(Topic(name, [] if split_words(name) else ["topic"], code=codes.get(name)) for name in names)
+
+
+def unscored_rows(frame: pd.DataFrame) -> np.ndarray:
+    """Return whether each row has no score at all, as in the app's coded file where a question was not tagged."""
+    return np.asarray((frame[_score_columns(frame)] == "").all(axis=1))
 
 
 def tagged_scores(frame: pd.DataFrame) -> np.ndarray:
@@ -39,7 +50,7 @@ def tagged_scores(frame: pd.DataFrame) -> np.ndarray:
 
 def input_columns(frame: pd.DataFrame) -> list[str]:
     """Return the columns that tagging did not add."""
-    ours = find_column(frame, [TOPICS_COLUMN]), find_column(frame, [TAUGHT_COLUMN])
+    ours = [find_column(frame, [name]) for name in (TOPICS_COLUMN, TAUGHT_COLUMN, CODES_COLUMN)]
     columns = [c for c in frame.columns if c not in ours and not c.lower().startswith((SCORE_PREFIX, EVIDENCE_PREFIX))]
     if not columns:
         raise SeedtopicsError("This file has tags but no texts; give the whole output of “tag” or “apply”.")
@@ -112,12 +123,12 @@ def choose_questions(
     ]
 
 
-def checked_columns(frame: pd.DataFrame, checked: list[int], named: list[str]) -> list[str]:
-    """Return the text columns: those that are `named`, or else the one that has most of the texts with these keys."""
+def checked_columns(frame: pd.DataFrame, checks: Sequence[Check], named: list[str]) -> list[str]:
+    """Return the text columns: those that are `named`, or else the one that has most of the checked texts."""
     candidates = [named] if named else [[column] for column in input_columns(frame)]
-    found_in = ((each, text_keys(joined_texts([frame[column] for column in each]))) for each in candidates)
-    columns, keys = max(found_in, key=lambda pair: np.isin(checked, pair[1]).sum())
-    if not np.isin(checked, keys).any():
+    found = [len(checks) - len(strangers(checks, texts_of(frame, each))) for each in candidates]
+    columns = candidates[found.index(max(found))]
+    if not max(found):
         where = f"the column “{'” and “'.join(named)}”" if named else "the tagged file"
         raise SeedtopicsError(f"No audited text is in {where}; give checks of a random sample of its own texts.")
     return columns

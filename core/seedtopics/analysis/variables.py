@@ -1,7 +1,6 @@
 """Regrouping a background variable: merging its values, or cutting a number into bands."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.errors import SeedtopicsError
+from seedtopics.tables.cells import value_key
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,10 @@ class Grouping:
         return [f"Under {spelled(self.cuts[0])}", *between, f"{spelled(self.cuts[-1])} and over"]
 
     def apply(self, cells: pd.Series, numbers: np.ndarray) -> pd.Series:
-        """`numbers` are the cells', or NaN. A blank stays one, and so becomes a cell that no band can hold."""
+        """Return the answers' groups. `numbers` are by row. A blank stays one, as does a row with no number to band."""
         if self.cuts:
             bands = np.array(self.names, dtype=object)[np.searchsorted(self.cuts, numbers, side="right")]
-            return pd.Series(np.where(np.isnan(numbers), "", bands), cells.index, dtype="str")
+            return pd.Series(np.where(np.isnan(numbers), "", bands), dtype="str")
         groups = {value_key(value): name for name, values in self.merged.items() for value in values}
         return cells.map(
             {cell: cell.strip() and groups.get(value_key(cell), self.others or cell) for cell in cells.unique()}
@@ -47,10 +47,6 @@ class Grouping:
 def spelled(number: float) -> str:
     """A year has no comma."""
     return f"{number:,.12g}" if abs(number) >= 10_000 else f"{number:.12g}"
-
-
-def value_key(value: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", value).casefold().split())
 
 
 NET_PROMOTER = Grouping(cuts=[7, 9], band_names=["Detractors", "Passives", "Promoters"])

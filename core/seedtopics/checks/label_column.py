@@ -10,15 +10,21 @@ from seedtopics.tables.cells import name_key
 
 
 def split_labels(cell: str, names: Iterable[str]) -> list[str]:
-    """A cell's labels. Commas and semicolons separate them too, except inside one of the topics' `names`."""
+    """Return a cell's labels. Commas, semicolons and doccano's # part them too, except inside one of the `names`."""
     keys = {name_key(name) for name in names}
-    labels = []
+    labels: list[str] = []
     for part in cell.split("|"):
-        pieces = [piece for piece in re.split(r"(?<=[,;\n])", part) if piece.strip(",; \n")]
+        pieces = [piece for piece in re.split(r"(?<=[,;\n])|(?<=[^\s,;])(?=#)", part) if piece.strip(",; \n")]
         while pieces:
             joined = ["".join(pieces[:count]).strip(",; \n") for count in range(1, len(pieces) + 1)]
-            count = max((n for n, label in enumerate(joined, start=1) if name_key(label) in keys), default=1)
-            labels.append(joined[count - 1])
+            known = (
+                n
+                for n, label in enumerate(joined, start=1)
+                if {name_key(label), name_key(label.removeprefix("#"))} & keys
+            )
+            count = max(known, default=1)
+            label = joined[count - 1]
+            labels += filter(None, [label if name_key(label) in keys else label.removeprefix("#")])
             pieces = pieces[count:]
     return labels
 
@@ -30,8 +36,12 @@ def label_values(cells: Iterable[str], codebook: Codebook) -> list[str]:
 
 
 def match_labels(values: Iterable[str], codebook: Codebook, chosen: Mapping[str, str | None]) -> dict[str, str | None]:
-    """Each label's topic id: the analyst's choice where it stands, else the topic of the same name."""
-    by_name = {name_key(topic.name): topic.id for topic in codebook}
+    """Each label's topic id: the analyst's choice where it stands, else the topic of that name or code."""
+    coded = [topic for topic in codebook if topic.code]
+    by_name = {
+        name_key(topic.code + end): topic.id for topic in coded for end in ("", ".0", topic.name, f".{topic.name}")
+    }
+    by_name |= {name_key(topic.name): topic.id for topic in codebook}
     standing = {name_key(value): id for value, id in chosen.items() if id is None or id in codebook.ids}
     return {value: (by_name | standing).get(name_key(value)) for value in values}
 

@@ -1,6 +1,7 @@
 """The commands' options and help."""
 
 import argparse
+import re
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
@@ -14,6 +15,11 @@ _KINDS = "CSV, TSV, Excel, SPSS, JSON Lines, one text a line, or Parquet: a file
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        # Otherwise "--rating-scale -2,-1,0,1,2" is taken for two options.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{message[0].upper()}{message[1:]}; see “{self.prog} --help”.\n")
 
@@ -77,6 +83,11 @@ def _text_option(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument("--text-column", action="append", default=[], metavar="NAME", help=words)
 
 
+def _non_answer_option(parser: argparse.ArgumentParser) -> None:
+    words = "an answer that says nothing, such as n/a: it gets no topic, and is in no share (can be repeated)"
+    parser.add_argument("--non-answer", action="append", default=[], metavar="TEXT", help=words)
+
+
 def _tagged_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("tagged", type=Path, metavar="TAGGED", help="the output of tag or apply")
     parser.add_argument("--prefix", metavar="TEXT", help="which results to read, if it has several")
@@ -100,6 +111,7 @@ def _file_options(parser: argparse.ArgumentParser) -> None:
     _out_option(parser)
     _reading_options(parser)
     _text_option(parser, "reads most like text")
+    _non_answer_option(parser)
     parser.add_argument("--indicators", action="store_true", help="add 0/1 columns for topics and groups")
     parser.add_argument("--prefix", default="", metavar="TEXT", help="start each added column's name with this")
     parser.add_argument("--evidence", action="store_true", help="add the sentence that earned each tag")
@@ -153,6 +165,7 @@ def _shares_options(parser: argparse.ArgumentParser) -> None:
     )
     _out_option(parser)
     _text_option(parser, "has the checked texts")
+    _non_answer_option(parser)
     parser.add_argument("--weight-column", metavar="NAME", help="the survey's weights")
     _reading_options(parser)
 
@@ -175,14 +188,21 @@ def _report_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--codebook", type=Path, metavar="FILE", help="for the topics' groups and seed words")
     parser.add_argument("--checks", type=Path, metavar="FILE", help="a random audit, to correct and measure with")
     _text_option(parser, "reads most like text")
+    _non_answer_option(parser)
+    parser.add_argument("--id-column", metavar="NAME", help="who wrote each row; of rows with one id, the last counts")
     parser.add_argument("--date-column", metavar="NAME", help="for trends")
     for flag, day_first in (("--day-first", True), ("--month-first", False)):
         words = f"03/04/2025 is in {'April' if day_first else 'March'}, where the column does not tell"
         parser.add_argument(flag, dest="day_first", action="store_const", const=day_first, help=words)
     parser.add_argument("--rating-column", metavar="NAME", help="for what costs most")
     parser.add_argument("--low-rating-is-best", action="store_true", help="the rating runs from best to worst")
+    parser.add_argument(
+        "--rating-scale", metavar="WORST,...,BEST", help="the ratings as written, if their order is unclear"
+    )
+    parser.add_argument("--nps", action="store_true", help="the rating is a 0 to 10 likelihood to recommend")
     parser.add_argument("--weight-column", metavar="NAME", help="the survey's weights")
     for flag, metavar, words in (
+        ("--no-rating", "VALUE", "a value that is not on the scale, such as 99"),
         ("--by", "COLUMN", "a crosstab by this column"),
         ("--leave-out", "TOPIC", "an outcome, such as “Returned it”, and so no driver"),
     ):

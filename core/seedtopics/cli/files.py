@@ -12,15 +12,14 @@ from tempfile import TemporaryFile
 import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.findings.breakdowns import BLANK_VALUE, by_value
-from seedtopics.analysis.tagged_file import input_columns
-from seedtopics.analysis.variables import value_key
+from seedtopics.analysis.findings.breakdowns import BLANK_VALUE, Parts, by_value
+from seedtopics.analysis.tagged_file import input_columns, tagged_scores
 from seedtopics.cli.terminal import note
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder
-from seedtopics.tables.cells import name_key
-from seedtopics.tables.columns import guess_text_column, joined_texts
+from seedtopics.tables.cells import name_key, value_key
+from seedtopics.tables.dictionary.column import Column
 from seedtopics.tables.export import write_tables
 from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES
 from seedtopics.tables.joining import without_prefix
@@ -33,6 +32,8 @@ from seedtopics.tables.reader import (
     applicable_overrides,
     open_table,
 )
+from seedtopics.tables.roles import guess_text_column
+from seedtopics.text.non_answers import texts_of
 
 
 def open_texts(path: Path, options: Namespace, column: str | None = None) -> TableReader:
@@ -74,13 +75,24 @@ def read_tagged(options: Namespace, column: str | None = None) -> tuple[Table, p
     return table, without_prefix(table.frame, options.prefix)
 
 
-def tagged_text_columns(table: Table, results: pd.DataFrame, names: Sequence[str]) -> list[str]:
-    given = results[input_columns(results)]
-    return text_columns(table if names else Table.of(given), names)
+def tagged_text_columns(table: Table, results: pd.DataFrame, options: Namespace) -> list[str]:
+    """Return the columns that were tagged: those named, or else the likeliest with a text wherever there is a score."""
+    if options.text_column:
+        return text_columns(table, options.text_column)
+    given, is_scored = results[input_columns(results)], tagged_scores(results).any(axis=1)
+    fitting = [name for name, cells in given.items() if (cells[is_scored].str.strip() != "").all()]
+    fitting = [name for name in fitting if name_key(name) == name_key(options.prefix or "")] or fitting
+    # With one question, a text that was emptied since is no reason to look elsewhere.
+    return text_columns(Table.of(given[fitting] if fitting and options.prefix else given), [])
 
 
-def texts_in(table: Table, columns: Sequence[str]) -> list[str]:
-    return joined_texts([table.frame[column] for column in columns])
+def declared_missing(table: Table, columns: Sequence[str]) -> list[str]:
+    """Return the texts that SPSS declares missing in these columns."""
+    return [text for column in columns for text in table.info(column).missing_texts]
+
+
+def texts_in(table: Table, columns: Sequence[str], non_answers: Sequence[str] = ()) -> list[str]:
+    return texts_of(table.frame, columns, [*non_answers, *declared_missing(table, columns)])
 
 
 def wanted_values(table: Table, conditions: Sequence[str]) -> dict[str, list[str]]:
@@ -91,7 +103,7 @@ def wanted_values(table: Table, conditions: Sequence[str]) -> dict[str, list[str
         if not equals:
             raise SeedtopicsError(f"“{condition}” has no value; write --where COLUMN=VALUE.")
         column = table.column(name)
-        known = {value_key(each): each for each in by_value(table.frame[column]).names}
+        known = {value_key(each): each for each in _parts(table, column).names}
         if (key := value_key(value) or BLANK_VALUE) not in known:
             others = ", ".join(list(known.values())[:20])
             raise SeedtopicsError(f"No row has “{value}” in the column “{column}”; its values include {others}.")
@@ -103,11 +115,15 @@ def wanted_rows(table: Table, conditions: Sequence[str]) -> np.ndarray:
     """Return whether each row passes every --where."""
     passed = np.ones(len(table.frame), dtype=bool)
     for column, values in wanted_values(table, conditions).items():
-        parts = by_value(table.frame[column])
-        passed &= np.isin(parts.names, values)[parts.codes]
+        parts = _parts(table, column)
+        passed &= parts.any_of(map(parts.names.index, values))
     if conditions and not passed.any():
         raise SeedtopicsError("No row passes every --where; leave one out.")
     return passed
+
+
+def _parts(table: Table, name: str) -> Parts:
+    return by_value(Column(name, table.frame[name], table.info(name), use="group").answers)
 
 
 def check_output(out: Path, *inputs: Path | None) -> None:

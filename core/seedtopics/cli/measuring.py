@@ -4,9 +4,9 @@ import math
 from argparse import Namespace
 from dataclasses import replace
 
-from seedtopics.analysis.tagged_file import checked_columns, choose_questions, evaluate_table, tagged_topics
+from seedtopics.analysis.tagged_file import choose_questions, evaluate_table, tagged_topics
 from seedtopics.checks.answers import AUDIT, in_queue
-from seedtopics.checks.file import ChecksFile, describe_strangers, questions_table, read_checks
+from seedtopics.checks.file import ChecksFile, as_in_texts, describe_strangers, questions_table, read_checks
 from seedtopics.cli.files import (
     check_output,
     deliver_table,
@@ -16,12 +16,12 @@ from seedtopics.cli.files import (
     texts_in,
     wanted_rows,
 )
+from seedtopics.cli.tagged_input import read_source
 from seedtopics.cli.terminal import note
 from seedtopics.errors import SeedtopicsError
 from seedtopics.rows.from_file import scored_rows
 from seedtopics.rows.shares import share_table
-from seedtopics.rows.source_file import SourceFile
-from seedtopics.tables.columns import ColumnRoles, find_column, require_column
+from seedtopics.tables.columns import find_column, require_column
 from seedtopics.tables.reader import Table
 from seedtopics.text.corpus import text_keys
 
@@ -42,14 +42,11 @@ def evaluate(options: Namespace) -> None:
 def shares(options: Namespace) -> None:
     check_output(options.out, options.tagged, options.checks)
     table, frame = read_tagged(options)
-    codebook, weight = tagged_topics(frame), options.weight_column and table.column(options.weight_column)
-    read = read_checks(options.checks, codebook)
-    if not (audited := [check.key for check in in_queue(read.checks, AUDIT)]):
+    file, checks = read_source(table, frame, codebook := tagged_topics(frame), options)
+    if not in_queue(checks, AUDIT):
         raise SeedtopicsError("Every check is for teaching, and only a random audit can correct shares; add one.")
-    text, *more = checked_columns(frame, audited, list(map(table.column, options.text_column)))
-    file = SourceFile(options.tagged.name, table, ColumnRoles(text, more_text=more))
-    result, notes = share_table(scored_rows(file, frame, codebook), read.checks, weight)
-    note(*table.notes, *read.notes, *notes)
+    result, notes = share_table(scored_rows(file, frame, codebook), checks)
+    note(*notes)
     deliver_table(options.out, Table.of(result))
     print(result.to_string(index=False, float_format="{:.1%}".format))
 
@@ -59,10 +56,11 @@ def questions(options: Namespace) -> None:
         raise SeedtopicsError("--per-topic must be 1 or more; ten make a good round.")
     check_output(options.out, options.tagged, options.checks)
     table, frame = read_tagged(options)
-    codebook, texts = tagged_topics(frame), texts_in(table, tagged_text_columns(table, frame, options.text_column))
+    codebook, texts = tagged_topics(frame), texts_in(table, tagged_text_columns(table, frame, options))
     read = read_checks(options.checks, codebook) if options.checks else ChecksFile([], [])
-    note(*table.notes, *read.notes, *describe_strangers(read.checks, text_keys(texts)))
-    chosen = choose_questions(frame, texts, codebook, read.checks, options.per_topic)
+    checks = as_in_texts(read.checks, texts)
+    note(*table.notes, *read.notes, *describe_strangers(checks, text_keys(texts)))
+    chosen = choose_questions(frame, texts, codebook, checks, options.per_topic)
     deliver_table(options.out, questions_table(chosen))
     print(
         f"Wrote {len(chosen):,} questions to {options.out}. Under labels, write yes where the text has the topic in "

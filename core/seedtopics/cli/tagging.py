@@ -10,7 +10,7 @@ from pathlib import Path
 
 from seedtopics.analysis.seeds import doubt_seeds
 from seedtopics.checks.answers import Check
-from seedtopics.checks.file import describe_strangers, read_checks
+from seedtopics.checks.file import as_in_texts, describe_strangers, read_checks
 from seedtopics.cli.files import (
     check_output,
     check_writable,
@@ -26,10 +26,14 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError, describe
 from seedtopics.folders import home_folder, unfinished_folder
 from seedtopics.hashing import content_hash
+from seedtopics.rows.source_file import SourceFile
 from seedtopics.tables.excel import check_fits_excel
 from seedtopics.tables.export import write_tables
 from seedtopics.tables.formats.spss import check_fits_spss
+from seedtopics.tables.joining import with_results
 from seedtopics.tables.reader import Table, TableReader
+from seedtopics.tables.roles import ColumnRoles
+from seedtopics.tables.tagged import NON_ANSWER_COLUMN
 from seedtopics.tagging.advice import advise, language_note, reading_note, sampling_note, unread_languages_note
 from seedtopics.tagging.bulk.cluster import tag_on_cluster
 from seedtopics.tagging.bulk.parts import BulkTagging, sample_texts
@@ -37,6 +41,7 @@ from seedtopics.tagging.saving import DESCRIPTION, WEIGHTS, ModelFiles
 from seedtopics.tagging.settings import Settings, read_settings_file
 from seedtopics.tagging.tags import Tags
 from seedtopics.text.corpus import BLANK_KEY, text_keys
+from seedtopics.text.non_answers import is_unanswered_code
 
 # A larger file is never held whole: a model is fitted on a sample of its texts, and applied to all.
 MOST_HELD_ROWS, _MOST_HELD_BYTES = 200_000, 500 * 10**6
@@ -48,7 +53,8 @@ class _Input:
 
     def __init__(self, options: Namespace) -> None:
         self.reader: TableReader = open_texts(options.file, options)
-        self.rows = self.bytes = 0
+        self.rows = self.bytes = codes = 0
+        self._non_answers: list[str] = options.non_answer
         for chunk in self.reader.chunks():
             if not self.rows:
                 self.columns = text_columns(chunk, options.text_column)
@@ -57,9 +63,24 @@ class _Input:
             if options.out.suffix.lower() == ".sav":
                 check_fits_spss(chunk.frame, self.rows)
             self.rows, self.bytes = self.rows + len(chunk.frame), self.bytes + chunk.frame.memory_usage().sum()
+            codes += sum(map(is_unanswered_code, chunk.frame[self.columns[0]].tolist()))
+        self.notes = [*self.reader.notes]
+        if codes:
+            self.notes.append(f"Cells read as blank, since they hold a code for no answer, such as -99: {codes:,}.")
 
     def texts(self) -> Iterator[list[str]]:
-        return (texts_in(chunk, self.columns) for chunk in self.reader.chunks())
+        return map(self.texts_of, self.reader.chunks())
+
+    def texts_of(self, table: Table) -> list[str]:
+        return texts_in(table, self.columns, self._non_answers)
+
+    def results(self, table: Table, tags: Tags, options: Namespace) -> Table:
+        """Return the input's columns, then the tags. An input column that could be taken for ours is renamed."""
+        frame = tags.to_frame(options.evidence, options.indicators)
+        if self._non_answers:
+            file = SourceFile("", table, ColumnRoles(self.columns[0], more_text=self.columns[1:]), self._non_answers)
+            frame[NON_ANSWER_COLUMN] = file.non_answer_marks
+        return with_results(table, frame, options.prefix)
 
 
 def tag(options: Namespace) -> None:
@@ -71,11 +92,11 @@ def tag(options: Namespace) -> None:
         _check_model_folder(options.save_model, options.out)
     codebook, given = Codebook.read(options.codebook), _Input(options)
     table = given.reader.read() if given.rows <= MOST_HELD_ROWS and given.bytes <= _MOST_HELD_BYTES else None
-    texts = texts_in(table, given.columns) if table else sample_texts(given.texts(), SAMPLED_TEXTS)
-    read = [*codebook_notes(codebook), *given.reader.notes]
+    texts = given.texts_of(table) if table else sample_texts(given.texts(), SAMPLED_TEXTS)
+    read = [*codebook_notes(codebook), *given.notes]
     sampled = [] if table else [f"Fitting on a sample of {len(texts):,} of the {given.rows:,} texts, then tagging all."]
     note(*read, *settings.notes(), *sampled, *_advice(codebook, texts, settings))
-    checks = _checks(options.checks, codebook, chain.from_iterable(given.texts())) if options.checks else None
+    checks = _checks(options.checks, codebook, given) if options.checks else None
 
     from seedtopics.tagging.tagger import Tagger
 
@@ -87,7 +108,7 @@ def tag(options: Namespace) -> None:
             tagger.fit(texts, checks=checks)
     is_saved = not options.save_model or _save_model(tagger.save, options.save_model)
     if table:
-        _write(lambda: [(table, tags)], options)
+        _write(lambda: [(table, tags)], given, options)
     else:
         _apply(ModelFiles.of(tagger.model_, codebook), given, options)
     if not is_saved:
@@ -117,23 +138,23 @@ def apply(options: Namespace) -> None:
     check_output(options.out, options.file)
     files, given = ModelFiles.read(options.model, options.encoder, options.entailment_model), _Input(options)
     fitted_with = Settings(**files.description["settings"])
-    note(*given.reader.notes, *unread_languages_note(next(given.texts()), fitted_with))
+    note(*given.notes, *unread_languages_note(next(given.texts()), fitted_with))
     _apply(files, given, options, options.cluster)
 
 
 def _apply(files: ModelFiles, given: _Input, options: Namespace, cluster: str | None = None) -> None:
     folder = unfinished_folder(home_folder(), content_hash(str(options.out.resolve())))
-    bulk = BulkTagging(files, given.reader, given.columns, options.evidence, folder)
+    bulk = BulkTagging(files, given.reader, given.texts_of, options.evidence, folder)
     tag_parts = partial(tag_on_cluster, cluster, files, options.evidence) if cluster else bulk.here
     with progress_bars() as on_progress:
         bulk.tag(tag_parts, given.rows, on_progress)
     if bulk.resumed_rows:
         note(f"Resumed: {bulk.resumed_rows:,} rows were already tagged.")
-    _write(bulk.results, options)
+    _write(bulk.results, given, options)
     bulk.forget()
 
 
-def _write(results: Callable[[], Iterable[tuple[Table, Tags]]], options: Namespace) -> None:
+def _write(results: Callable[[], Iterable[tuple[Table, Tags]]], given: _Input, options: Namespace) -> None:
     counts: Counter[str] = Counter()
 
     def tables() -> Iterator[Table]:
@@ -141,7 +162,7 @@ def _write(results: Callable[[], Iterable[tuple[Table, Tags]]], options: Namespa
         for table, tags in results():
             blank, tagged = int((tags.keys == BLANK_KEY).sum()), int(tags.tagged.any(axis=1).sum())
             counts.update({"with a topic": tagged, "with none": len(tags.keys) - blank - tagged, "blank": blank})
-            yield tags.beside(table, options.evidence, options.indicators, options.prefix)
+            yield given.results(table, tags, options)
 
     deliver(options.out, lambda path: write_tables(tables(), path))
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
@@ -156,7 +177,8 @@ def _advice(codebook: Codebook, texts: Iterable[str], settings: Settings) -> lis
     return advice + reading_note(codebook, index, settings)
 
 
-def _checks(path: Path, codebook: Codebook, texts: Iterable[str]) -> list[Check]:
+def _checks(path: Path, codebook: Codebook, given: _Input) -> list[Check]:
     read = read_checks(path, codebook)
-    note(*read.notes, *describe_strangers(read.checks, text_keys(texts)))
-    return read.checks
+    checks = as_in_texts(read.checks, chain.from_iterable(given.texts()))
+    note(*read.notes, *describe_strangers(checks, text_keys(chain.from_iterable(given.texts()))))
+    return checks

@@ -104,7 +104,9 @@ def match_terms(sentences: Sentences, topic: Topic, others: Iterable[Topic] = ()
 
 def is_bare(sentences: Sentences, topics: Iterable[Topic]) -> np.ndarray:
     """Return whether each sentence has no word but the topics' terms, numbers and emoji."""
-    known = covered_words(sentences, (term for topic in topics for term in topic.terms))
+    terms = {term for topic in topics for term in topic.terms}
+    # Nor can an encoder tell "F" from "F#", or "Disney" from "Disney+".
+    known = covered_words(sentences, terms | {term.rstrip("+#") for term in terms})
     # To an encoder, a thumb down is much like a thumb up.
     signs = [word.isdigit() or EMOJI.match(word) for word in sentences.vocabulary]
     known |= np.array(list(map(bool, signs)), dtype=bool)[sentences.word_ids]

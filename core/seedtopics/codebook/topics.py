@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tables.cells import name_key
+from seedtopics.tables.cells import name_key, tidy_id
 from seedtopics.tables.limits import MOST_TOPICS
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
 from seedtopics.text.words import split_words
@@ -42,7 +42,7 @@ class Topic:
     """A name, seed words or phrases, and phrases that are no evidence. The id outlives renaming.
 
     `description` is a statement that is true of a text with the topic. `always` are phrases that earn the tag
-    whatever the model thinks.
+    whatever the model thinks. `code` is its number in a code frame.
 
     These fields are what the database, saved models and archives hold. A new one needs a default, for older records.
     """
@@ -56,6 +56,7 @@ class Topic:
     group: str = ""
     description: str = ""
     always: tuple[str, ...] = ()
+    code: str = ""
 
     def __init__(
         self,
@@ -67,8 +68,14 @@ class Topic:
         group: str | None = None,
         description: str | None = None,
         always: str | Iterable[str] = (),
+        code: str | None = None,
     ) -> None:
-        for part, text in (("name", name), ("group", group), ("description", description)):
+        for part, text in (
+            ("name", name),
+            ("group", group),
+            ("description", description),
+            ("code", tidy_id(code or "")),
+        ):
             object.__setattr__(self, part, " ".join((text or "").split()))
         for part, phrases in (("seeds", seeds), ("exclude", exclude), ("always", always)):
             object.__setattr__(self, part, split_phrases(phrases))
@@ -77,6 +84,8 @@ class Topic:
             raise SeedtopicsError(f"The topic with the seed words “{', '.join(self.seeds)}” has no name; give it one.")
         if "|" in self.name:
             raise SeedtopicsError(f"The topic “{self.name}” has a “|”, which separates topics in files; rename it.")
+        if "|" in self.code:
+            raise SeedtopicsError(f"The code of “{self.name}” has a “|”, which separates codes in files; change it.")
         if not self.terms:
             raise SeedtopicsError(f"The topic “{self.name}” has no word to go by; give it a seed word.")
 

@@ -28,7 +28,7 @@ _AS_GENSIM_PRINTS = re.compile(r'(\d*\.\d+)\*"([^"]+)"')
 
 def parse_topics(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> list[TopicTerms]:
     topics: dict[str, TopicTerms] = {}
-    table = read_columns(source, name, [ID_HEADERS, TERM_HEADERS], [_WEIGHT_HEADERS], overrides, lists=["terms"])
+    table = read_columns(source, name, [ID_HEADERS, TERM_HEADERS], [_WEIGHT_HEADERS], overrides, lists=[TERM_HEADERS])
     for id, listed, weights in table.frame.to_numpy():
         if printed := _AS_GENSIM_PRINTS.findall(listed):
             weights, listed = (", ".join(parts) for parts in zip(*printed, strict=True))

@@ -16,6 +16,7 @@ from seedtopics.report.sections.quotes import quotes_section
 from seedtopics.report.sections.sentiment import sentiment_section
 from seedtopics.report.sections.shares import shares_section
 from seedtopics.report.summary import Summary
+from seedtopics.report.tidy import Figure
 
 
 @dataclass(frozen=True)
@@ -50,3 +51,6 @@ class Report:
     @property
     def all_sections(self) -> list[Section]:
         return [*self.sections[:-1], *self.left_out, self.sections[-1]]
+
+    def figures(self) -> list[Figure]:
+        return [*self.summary.figures, *(figure for section in self.all_sections for figure in section.figures())]

@@ -119,7 +119,7 @@ class Findings:
     @property
     def better(self) -> int:
         """The sign of a change for the better in the rating."""
-        return -1 if self.rows.low_rating_is_best else 1
+        return -1 if self.rows.scale and self.rows.scale.low_is_best else 1
 
     @cached_property
     def plain_effects(self) -> Effects:

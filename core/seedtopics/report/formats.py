@@ -32,8 +32,7 @@ def report_bytes(report: Report, suffix: str) -> bytes:
 
         return report_slides(report)
     if suffix == ".csv":
-        figures = (figure for section in report.all_sections for figure in section.figures())
-        return write_table_bytes(Table.of(pd.DataFrame(figures, columns=Figure._fields).round(6)), suffix)
+        return write_table_bytes(Table.of(pd.DataFrame(report.figures(), columns=Figure._fields).round(6)), suffix)
     return report_html(report) if suffix == ".html" else report_workbook(report)
 
 

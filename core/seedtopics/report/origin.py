@@ -30,7 +30,9 @@ class Origin:
     def of_file(cls, rows: TaggedRows) -> Self:
         method = [f"The tags were read from “{rows.files[0].name}”, which does not record the model's settings."]
         if taught := int(rows.tags.taught.sum()):
-            method.append(f"{taught:,} checked texts taught the model, and each was scored without its own answers.")
+            method.append(
+                f"{taught:,} texts have a person's answers in place of tags, and scores that are free of those."
+            )
         return cls(
             method, tuned=["The file does not record whether its settings were chosen with these texts in view."]
         )

@@ -1,6 +1,5 @@
 """The first page, which stands alone: the base, the rating, each section's headlines, and how far to trust them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,12 +9,12 @@ import numpy as np
 
 from seedtopics.analysis.findings.ratings import mean_rating, net_promoter_score
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS
-from seedtopics.analysis.variables import NET_PROMOTER, is_out_of_ten
 from seedtopics.listing import listed, quoted
 from seedtopics.report.findings import Findings
 from seedtopics.report.origin import file_names
 from seedtopics.report.section import MARK_SIGNS, MARK_WORDS, Cell, Section
 from seedtopics.report.sections.method import overall_accuracy
+from seedtopics.report.tidy import Figure, figures_of
 
 _MOST_NAMED = 6
 
@@ -35,6 +34,7 @@ class Summary:
     trust: Sequence[str]
     caveats: Sequence[str]
     in_brief: str
+    figures: Sequence[Figure]
 
     @classmethod
     def of(cls, findings: Findings, sections: Sequence[Section], warnings: Sequence[str]) -> Self:
@@ -50,30 +50,31 @@ class Summary:
             [*findings.origin.caveats, *_uncorrected(findings), *warnings],
             f"Base: {findings.base.size:,} texts{weighted}, tagged by a "
             f"program; overall shares are {'' if findings.shares.is_corrected.any() else 'not '}corrected by an audit.",
+            list(_rating_figures(findings)),
         )
+
+
+def _rating_figures(findings: Findings) -> Iterator[Figure]:
+    rows, members = findings.rows, findings.base.members
+    stars, weights = rows.stars[members], findings.base.weights[members]
+    for name, measure in (("rating", mean_rating), ("nps", net_promoter_score))[
+        : 1 + bool(rows.scale and rows.scale.is_nps)
+    ]:
+        yield from figures_of(name, [""], (~np.isnan(stars)).sum(), measure(stars, weights).at(None))
 
 
 def _key_figures(findings: Findings) -> Iterator[Cell]:
     base, rows = findings.base, findings.rows
     yield Cell(f"{base.size:,}", f"effectively {base.effective_size:,.0f}" if rows.weight_column else "", "Texts")
     stars, weights = rows.stars[base.members], base.weights[base.members]
-    if not np.isnan((mean := mean_rating(stars, weights)).value):
-        best = np.nanmin(rows.stars) if rows.low_rating_is_best else np.nanmax(rows.stars)
+    if rows.scale and not np.isnan((mean := mean_rating(stars, weights)).value):
+        best = rows.scale.best
         yield Cell(f"{mean.value:.2f}", f"({mean.low:.2f} to {mean.high:.2f})", f"Mean rating, where {best:g} is best")
-        if _is_net_promoter(findings):
+        if rows.scale.is_nps:
             score = net_promoter_score(stars, weights)
             yield Cell(f"{score.value:+z.0f}", f"({score.low:+z.0f} to {score.high:+z.0f})", "Net Promoter Score (NPS)")
     good, topics = findings.marks.count("good"), len(findings.marks)
     yield Cell(f"{good} of {topics}", "", "Topics measured and good")
-
-
-def _is_net_promoter(findings: Findings) -> bool:
-    """Return whether the rating is a likelihood to recommend: whole numbers to ten, with a 0 or a telling name."""
-    rows, stars = findings.rows, findings.rows.stars[~np.isnan(findings.rows.stars)]
-    names = [file.roles.rating for file in rows.files if file.roles.rating]
-    is_called = any(re.search("nps|recommend|promot", name, re.IGNORECASE) for name in names)
-    is_called |= NET_PROMOTER in map(rows.groupings.get, names)
-    return is_out_of_ten(stars) and not (stars % 1).any() and (is_called or 0 in stars) and findings.better > 0
 
 
 def _base(findings: Findings) -> Iterator[str]:
@@ -88,8 +89,9 @@ def _base(findings: Findings) -> Iterator[str]:
     if non_answers := int((rows.non_answers & passed).sum()):
         place = "are in the base, with no topic" if rows.counts_non_answers else "are in no share"
         yield f"Non-answers, which {place}: {non_answers:,}."
-    if blank := int((rows.blank & ~rows.non_answers & passed).sum()):
+    if blank := int((rows.left_empty & passed).sum()):
         yield f"Blank texts, which are in no figure: {blank:,}."
+    yield from rows.notes
 
 
 def _trust(findings: Findings) -> Iterator[str]:
@@ -116,8 +118,7 @@ def _trust(findings: Findings) -> Iterator[str]:
 
 def _uncorrected(findings: Findings) -> Iterator[str]:
     rows, shares = findings.rows, findings.shares
-    if rows.weights_problem:
-        yield f"Nothing here is weighted. {rows.weights_problem}"
+    yield from rows.doubts
     if not shares.is_corrected.any():
         so_far = f"; it has {shares.audit.size} so far" if shares.audit.size else ""
         yield (

@@ -17,7 +17,8 @@ def audit_frames(rows: TaggedRows, checks: Sequence[Check]) -> np.ndarray:
     def frame(check: Check) -> tuple[bool, ...]:
         if check.drawn_from is None:
             return tuple(check.given_at is None or file.added_at <= check.given_at for file in rows.files)
-        return tuple(mark in check.drawn_from for mark in rows.file_marks)
+        marks = zip(rows.file_marks, rows.earlier_marks or rows.file_marks, strict=True)
+        return tuple(mark in check.drawn_from or earlier in check.drawn_from for mark, earlier in marks)
 
     frames = {frame(check) for check in checks if check.queue == AUDIT}
     return np.array(sorted(frames), dtype=bool).reshape(len(frames), len(rows.files))
@@ -25,7 +26,7 @@ def audit_frames(rows: TaggedRows, checks: Sequence[Check]) -> np.ndarray:
 
 def likely_frame(rows: TaggedRows, checks: Sequence[Check]) -> list[str]:
     """Return the marks of the files from the first that has a text of an imported audit to the last that has one."""
-    sizes, keys = np.array([len(file.table.frame) for file in rows.files]), rows.tags.keys
+    sizes, keys = np.array([len(file) for file in rows.files]), rows.tags.keys
     distinct, firsts = np.unique(keys, return_index=True)
     drawn = firsts[np.isin(distinct, [check.key for check in checks if check.queue == AUDIT])]
     if not len(drawn):

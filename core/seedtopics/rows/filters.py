@@ -10,9 +10,9 @@ from typing import Any, Self
 import numpy as np
 
 from seedtopics.analysis.findings.stubs import Stubs
-from seedtopics.analysis.variables import value_key
 from seedtopics.codebook.topics import Codebook
 from seedtopics.rows.tagged import TaggedRows
+from seedtopics.tables.cells import value_key
 from seedtopics.tables.tagged import GROUP_PREFIX
 
 NO_TOPIC = "(none)"
@@ -77,9 +77,10 @@ class Filters:
         passed, codebook = np.ones(len(tagged), dtype=bool), rows.tags.codebook
         if self.topics:
             passed &= Stubs(codebook).of(tagged)[:, list(map(stub_keys(codebook).index, self.topics))].all(axis=1)
+            passed &= ~rows.blank
         for variable, values in self.values.items():
             parts, wanted = rows.parts(variable), set(map(value_key, values))
-            passed &= np.array([value_key(name) in wanted for name in parts.names])[parts.codes]
+            passed &= parts.any_of(part for part, name in enumerate(parts.names) if value_key(name) in wanted)
         for column, (low, high) in ((rows.stars, self.stars), (rows.dates, self.dates)):
             for end, compare in ((low, np.greater_equal), (high, np.less_equal)):
                 passed &= True if end is None else compare(column, np.array(end, dtype=column.dtype))

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.analysis.findings.breakdowns import group_names
-from seedtopics.checks.answers import UNCHECKED, Check, answer_matrix, locate, merge_checks
+from seedtopics.checks.answers import UNCHECKED, Check
 from seedtopics.rows.filters import Filters
 from seedtopics.rows.tagged import TaggedRows
+from seedtopics.rows.waves import answers_of
+from seedtopics.tables.dictionary.answers import in_one_cell
 from seedtopics.tables.reader import Table
 from seedtopics.tagging.tags import with_answers
 
@@ -33,9 +35,9 @@ class Selection:
     @cached_property
     def answers(self) -> np.ndarray:
         """What the checks say, as (rows, topics) of 1, 0 or UNCHECKED."""
-        tags, merged = self.rows.tags, merge_checks(self.checks)
-        places = locate(tags.keys, np.array([check.key for check in merged], dtype=np.int64))
-        return np.pad(answer_matrix(merged, tags.codebook.ids), ((0, 1), (0, 0)), constant_values=UNCHECKED)[places]
+        unanswered = replace(self.rows, tags=replace(self.rows.tags, answers=None))
+        answers = unanswered.with_checks(self.checks).tags.answers
+        return np.full(self.rows.tags.scores.shape, UNCHECKED, np.int8) if answers is None else answers
 
     @cached_property
     def tagged(self) -> np.ndarray:
@@ -100,6 +102,7 @@ class Selection:
         columns |= {"Date": self.rows.dates[rows]} if any(role.date for role in roles) else {}
         columns |= {"Rating": self.rows.stars[rows]} if any(role.rating for role in roles) else {}
         if group := next((role.group for role in roles if role.group), None):
-            columns["Group"] = group_names(self.rows.column(group)).iloc[rows].to_numpy()
+            answers = group_names(answers_of(self.rows.files, group, self.rows.groupings.get(group))[0])
+            columns["Group"] = in_one_cell(answers).iloc[rows].to_numpy()
         frame = pd.DataFrame(columns | ({"Filter": self.described} if self.described else {}))
         return Table.of(frame.astype("str").fillna(""))

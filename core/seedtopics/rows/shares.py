@@ -15,7 +15,6 @@ from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import AUDIT, Check, in_queue
 from seedtopics.rows.audit_frames import audit_frames
 from seedtopics.rows.tagged import TaggedRows
-from seedtopics.tables.weights import read_weights
 
 
 @dataclass(frozen=True)
@@ -29,8 +28,8 @@ class Shares:
 
     @cached_property
     def has(self) -> np.ndarray:
-        """The tags, as (rows, stubs)."""
-        return Stubs(self.rows.tags.codebook).of(self.rows.tags.tagged)
+        """The tags, as (rows, stubs). A non-answer is counted apart, and not as a text with no topic."""
+        return Stubs(self.rows.tags.codebook).of(self.rows.tags.tagged) & ~self.rows.blank[:, None]
 
     @cached_property
     def audit(self) -> Audit:
@@ -77,29 +76,31 @@ class Shares:
         return Stubs(rows.tags.codebook).audit(audit), covered
 
 
-def share_table(rows: TaggedRows, checks: Sequence[Check], weight: str | None) -> tuple[pd.DataFrame, list[str]]:
-    """Return one file's shares, corrected by however few checks, and notes on them. `weight` names a column."""
-    base, names = rows.base, rows.tags.codebook.names
-    if weight:
-        base = replace(base, weights=read_weights(rows.files[0].cells(weight), base.members, f"The column “{weight}”"))
-    shares = Shares(rows, checks, base, fewest_checks=1)
+def share_table(rows: TaggedRows, checks: Sequence[Check]) -> tuple[pd.DataFrame, list[str]]:
+    """Return one file's shares, corrected by however few checks, and notes on them."""
+    shares, names = Shares(rows, checks, rows.base, fewest_checks=1), rows.tags.codebook.names
     share, low, high = shares.corrected.at(slice(len(names)))
     table = pd.DataFrame({"topic": names, "share": share, "low": low, "high": high})
     table = table.fillna({"share": pd.Series(shares.counted.value), "low": 0, "high": 1})
-    return table.round(4), list(_notes(shares, weight))
+    return table.round(4), list(_notes(shares))
 
 
-def _notes(shares: Shares, weight: str | None) -> Iterator[str]:
+def _notes(shares: Shares) -> Iterator[str]:
     rows, checked = shares.rows, [check.key for check in in_queue(shares.checks, AUDIT)]
     found, truth = int(np.isin(checked, rows.tags.keys).sum()), rows.audit_truth(shares.checks)
     column = "” and “".join(rows.files[0].roles.text_columns)
     yield f"Shares of the {rows.base.size:,} texts in “{column}”, corrected by {found:,} audit checks."
-    if weight:
+    if weight := rows.weight_column:
         yield f"Weighted by “{weight}”, for an effective sample size of {shares.base.effective_size:,.0f}."
     # Only the app's own export says whether there were suggestions.
     yield from [*suggestion_caveats(replace(truth, unrecorded=0)), *weighting_caveat(truth)]
-    if blank := int(rows.blank.sum()):
-        yield f"Blank texts left out: {blank:,}."
+    for kind, count in (
+        ("Blank texts", rows.left_empty.sum()),
+        ("Non-answers", (rows.non_answers & ~rows.base.members).sum()),
+    ):
+        if count:
+            yield f"{kind} left out: {count:,}."
+    yield from rows.notes
     if strangers := len(checked) - found:
         yield f"Audit checks left out because their text is not in the file: {strangers:,}."
     if unchecked := [name for column, name in enumerate(rows.tags.codebook.names) if not shares.is_corrected[column]]:

@@ -1,9 +1,10 @@
 """Tagged rows, and what their files' other columns say about each: date, rating, weight, labels and background."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -15,23 +16,27 @@ from seedtopics.analysis.accuracy.truth import Truth, audit_truth
 from seedtopics.analysis.findings.breakdowns import Parts, by_value
 from seedtopics.analysis.findings.shares import Base
 from seedtopics.analysis.queues import audit_order, doubtful_rows
-from seedtopics.analysis.variables import Grouping
-from seedtopics.checks.answers import UNCHECKED, Check
+from seedtopics.analysis.variables import NET_PROMOTER, Grouping, is_out_of_ten
+from seedtopics.checks.answers import UNCHECKED, Check, answer_matrix, locate, merge_checks
 from seedtopics.checks.label_column import label_matrix, label_values, match_labels
 from seedtopics.codebook.matching import find_phrase
-from seedtopics.errors import SeedtopicsError
 from seedtopics.hashing import content_hash
-from seedtopics.rows.source_file import SourceFile, texts_of
-from seedtopics.tables.columns import find_column
-from seedtopics.tables.weights import read_weights
+from seedtopics.rows.source_file import SourceFile
+from seedtopics.rows.waves import Aligned, aligned_dates, aligned_ratings, aligned_weights, answers_of
+from seedtopics.tables.dictionary.column import Column
+from seedtopics.tables.dictionary.description import Description
 from seedtopics.tagging.tags import Tags
-from seedtopics.text.corpus import BLANK_KEY, Sentences, is_blank
+from seedtopics.text.corpus import BLANK_KEY, Sentences, is_blank, text_keys
 from seedtopics.text.markup import readable
+from seedtopics.text.non_answers import joined_texts
 from seedtopics.text.words import split_words
 
 FILE_VARIABLE = "uploaded file"
 _SAMPLE_ROWS = 5000
-_LONGEST_GROUP_NAME = 80
+
+
+def file_mark(keys: np.ndarray) -> str:
+    return content_hash(np.sort(keys))[:12]
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class TaggedRows:
 
     `groupings` regroup columns, by name, and `counts_non_answers` puts non-answers in the base of shares.
     A row whose file lacks a column, or whose cell can't be read, has NaT, NaN or a blank.
+    `earlier_marks` are the files' marks as version 0.2 made them, from the texts as they were tagged.
     """
 
     tags: Tags
@@ -47,15 +53,30 @@ class TaggedRows:
     language: str = "en"
     groupings: Mapping[str, Grouping] = field(default_factory=dict)
     counts_non_answers: bool = False
+    earlier_marks: Sequence[str] = ()
+
+    def with_checks(self, checks: Sequence[Check]) -> Self:
+        """Return these rows with every answer in place of its tag, whether or not it has taught the tagger yet."""
+        tags, merged = self.tags, merge_checks(checks)
+        places = locate(tags.keys, np.array([check.key for check in merged], dtype=np.int64))
+        if (places < 0).all():
+            return self
+        answers = np.pad(answer_matrix(merged, tags.codebook.ids), ((0, 1), (0, 0)), constant_values=UNCHECKED)[places]
+        answers = answers if tags.answers is None else np.where(answers == UNCHECKED, tags.answers, answers)
+        return replace(self, tags=replace(tags, answers=answers))
 
     @cached_property
     def file_numbers(self) -> np.ndarray:
-        return np.repeat(np.arange(len(self.files)), [len(file.table.frame) for file in self.files])
+        return np.repeat(np.arange(len(self.files)), [len(file) for file in self.files])
 
     @cached_property
     def file_marks(self) -> list[str]:
-        """A hash of each file's texts, which outlives uploading it again."""
-        return [content_hash(np.sort(self.tags.keys[rows]))[:12] for _, rows in self._file_rows]
+        """A hash of each file's texts as they were written, which outlives uploading it again and new non-answers."""
+        marks = []
+        for file, rows in self._file_rows:
+            written = joined_texts([file.cells(column).tolist() for column in file.roles.text_columns])
+            marks.append(file_mark(self.tags.keys[rows] if written == file.texts else text_keys(written)))
+        return marks
 
     @cached_property
     def texts(self) -> list[str]:
@@ -69,12 +90,12 @@ class TaggedRows:
     @cached_property
     def non_answers(self) -> np.ndarray:
         """Whether each row is blank only because it gave a non-answer."""
-        found = np.zeros(len(self.blank), dtype=bool)
-        for file, rows in self._file_rows:
-            if file.non_answers:
-                written = texts_of(file.table.frame[self.blank[rows]], file.roles.text_columns)
-                found[rows][self.blank[rows]] = [not is_blank(text) for text in written]
-        return found
+        return np.concatenate([file.is_non_answer for file in self.files])
+
+    @cached_property
+    def left_empty(self) -> np.ndarray:
+        """Whether each row is a respondent's who wrote nothing."""
+        return self.blank & ~self.non_answers & ~np.concatenate([file.is_left_out for file in self.files])
 
     @cached_property
     def without_topic(self) -> np.ndarray:
@@ -100,62 +121,70 @@ class TaggedRows:
         columns = dict.fromkeys([roles.date, roles.rating, roles.group])
         return " · ".join(f"{column}: {cells[column]}" for column in columns if column and cells[column])
 
-    @cached_property
+    @property
     def dates(self) -> np.ndarray:
-        return np.concatenate([file.dates for file in self.files])
-
-    @cached_property
-    def stars(self) -> np.ndarray:
-        return np.concatenate([file.numbers(file.roles.rating) for file in self.files])
+        return self._dates.values
 
     @property
-    def low_rating_is_best(self) -> bool:
-        return any(file.roles.low_rating_is_best for file in self.files if file.roles.rating)
+    def stars(self) -> np.ndarray:
+        return self._ratings.values
 
     @cached_property
+    def scale(self) -> Description | None:
+        """What the ratings mean, if there are any. Regrouping them into promoters and others says that too."""
+        scale, names = self._ratings.description, [file.roles.rating for file in self.files if file.roles.rating]
+        if scale and NET_PROMOTER in map(self.groupings.get, names) and is_out_of_ten(self.stars):
+            return replace(scale, is_nps=not scale.low_is_best)
+        return scale
+
+    @property
+    def doubts(self) -> list[str]:
+        """Why dates, ratings or weights are not used."""
+        unused = {
+            "Dates are left out.": self._dates,
+            "No rating is used.": self._ratings,
+            "Nothing is weighted.": self._weights,
+        }
+        return [f"{outcome} {doubt}" for outcome, read in unused.items() for doubt in read.doubts]
+
+    @property
     def notes(self) -> list[str]:
-        """Notes on the dates and ratings that are left out."""
-        notes = [
-            f"The dates of “{file.name}” are left out until the Data page knows if the day comes first."
-            for file in self.files
-            if file.day_first is None
-        ]
-        if len({file.roles.low_rating_is_best for file in self.files if file.roles.rating}) > 1:
-            notes.append("The files' ratings run in opposite directions, so figures that mix them mean little.")
-        is_read = np.array([file.day_first is not None for file in self.files])[self.file_numbers]
-        for role, missing in (("date", np.isnat(self.dates) & is_read), ("rating", np.isnan(self.stars))):
-            cells = self._cells(getattr(file.roles, role) for file in self.files)[missing]
-            if len(unread := cells[cells.str.strip() != ""]):
-                notes.append(f"Cells left out as no {role}, such as “{unread.iloc[0][:40]}”: {len(unread):,}.")
-        return notes
+        """What was left out of the dates and ratings, and what was done to read all files alike."""
+        notes = []
+        for role, read in (("date", self._dates), ("rating", self._ratings)):
+            if read.description and read.description.left_out:
+                notes.append(f"Left out as no {role}: {read.description.left_out}.")
+        if unweighted := int((self._members & np.isnan(self._weights.values)).sum()):
+            notes.append(f"Texts left out of every figure for having no weight: {unweighted:,}.")
+        return [*notes, *self._ratings.notes, *self._weights.notes]
 
     @cached_property
     def base(self) -> Base:
         """The base of all shares, with equal weights if there are none or they are unusable."""
-        weights = np.ones(len(self._members)) if self._weights[0] is None else self._weights[0]
-        return Base(self._members, ~self.blank, weights)
+        weights = self._weights.values
+        return Base(self._members, ~self.blank, np.nan_to_num(weights)).within(~np.isnan(weights))
 
     @property
     def weight_column(self) -> str | None:
         """The weight column's name, if its weights are used."""
-        return None if self._weights[0] is None else self.files[0].roles.weight
+        return self.files[0].roles.weight if self._weights.description else None
 
     @property
     def weights_problem(self) -> str | None:
-        return self._weights[1]
+        return next(iter(self._weights.doubts), None)
 
     @cached_property
     def variables(self) -> list[str]:
-        """What to filter and compare by: the group column, those that are regrouped or short and repeat, the rest."""
+        """What to filter and compare by: the group column, those that are regrouped or closed questions, the rest."""
         likely = [file.roles.group for file in self.files if file.roles.group][:1]
         others: list[str] = []
         for file in self.files:
             roles = file.roles
             for name, cells in file.table.frame.head(_SAMPLE_ROWS).items():
-                repeats = 1 < cells.nunique() <= len(cells) / 3 and cells.str.len().max() <= _LONGEST_GROUP_NAME
-                is_likely = name in self.groupings or (repeats and name not in (roles.date, roles.labels, roles.weight))
                 if name not in (*roles.text_columns, roles.group):
-                    (likely if is_likely else others).append(name)
+                    column = Column(name, cells, file.table.info(name))
+                    is_closed = column.kind in ("one answer", "scale") and len(column.counts) > 1
+                    (likely if name in self.groupings or (is_closed and name != roles.labels) else others).append(name)
         if len(self.files) > 1:
             others.append(FILE_VARIABLE)
         return list(dict.fromkeys(likely + others))
@@ -166,18 +195,10 @@ class TaggedRows:
 
         def divided(name: str) -> Parts:
             if name == FILE_VARIABLE and len(self.files) > 1:
-                return Parts([f"{n}. {file.name}" for n, file in enumerate(self.files, start=1)], self.file_numbers)
-            return by_value(self.column(name), self.groupings[name].names if name in self.groupings else ())
+                return Parts.of([f"{n}. {file.name}" for n, file in enumerate(self.files, start=1)], self.file_numbers)
+            return by_value(*answers_of(self.files, name, self.groupings.get(name)))
 
         return lru_cache(maxsize=16)(divided)
-
-    def column(self, name: str) -> pd.Series:
-        """Return each file's column of this name, regrouped. Group columns count as one, whatever their names."""
-        is_group = name in (file.roles.group for file in self.files)
-        columns = [(is_group and file.roles.group) or find_column(file.table.frame, [name]) for file in self.files]
-        if not (grouping := self.groupings.get(name)):
-            return self._cells(columns)
-        return grouping.apply(self._cells(columns), np.concatenate(list(map(SourceFile.numbers, self.files, columns))))
 
     def against_labels(self) -> tuple[pd.DataFrame, int] | None:
         """Return the scores on the labelled texts and how many those are, or None if no label names a topic."""
@@ -237,26 +258,18 @@ class TaggedRows:
         return ~self.blank | (self.non_answers & self.counts_non_answers)
 
     @cached_property
-    def _weights(self) -> tuple[np.ndarray | None, str | None]:
-        """The weights if there are usable ones, and what is wrong with them if not."""
-        if not any(file.roles.weight for file in self.files):
-            return None, None
-        if lacking := [file.name for file in self.files if not file.roles.weight]:
-            return None, f"“{lacking[0]}” has no weight column, and other files have; choose it on the Data page."
-        parts = []
-        for file, rows in self._file_rows:
-            where = f"The column “{file.roles.weight}” of “{file.name}”"
-            try:
-                parts.append(read_weights(file.cells(file.roles.weight), self._members[rows], where))
-            except SeedtopicsError as error:
-                return None, str(error)
-        return np.concatenate(parts), None
+    def _dates(self) -> Aligned:
+        return aligned_dates(self.files)
+
+    @cached_property
+    def _ratings(self) -> Aligned:
+        return aligned_ratings(self.files)
+
+    @cached_property
+    def _weights(self) -> Aligned:
+        return aligned_weights(self.files)
 
     @cached_property
     def _file_rows(self) -> list[tuple[SourceFile, slice]]:
-        ends = accumulate((len(file.table.frame) for file in self.files), initial=0)
+        ends = accumulate((len(file) for file in self.files), initial=0)
         return [(file, slice(*span)) for file, span in zip(self.files, pairwise(ends), strict=True)]
-
-    def _cells(self, columns: Iterable[str | None]) -> pd.Series:
-        """Return the cells of one column from each file, end to end."""
-        return pd.concat(map(SourceFile.cells, self.files, columns), ignore_index=True)

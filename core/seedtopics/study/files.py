@@ -26,7 +26,7 @@ _FLAGS = dict.fromkeys(("0", "0.0", "0,0", "false", "no"), False) | dict.fromkey
 def parse_study_topics(source: Source, name: str, overrides: Overrides = NO_OVERRIDES) -> list[StudyTopic]:
     """Read a topics file, which may also have `subject`, `passage1` and `passage2`."""
     optional = [[column] for column in ("subject", *_PASSAGE_COLUMNS)]
-    extras = read_columns(source, name, [ID_HEADERS, TERM_HEADERS], optional, overrides, lists=["terms"]).frame
+    extras = read_columns(source, name, [ID_HEADERS, TERM_HEADERS], optional, overrides, lists=[TERM_HEADERS]).frame
     return [
         StudyTopic(
             **asdict(topic),

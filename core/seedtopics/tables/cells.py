@@ -24,6 +24,11 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_\-]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def value_key(value: str) -> str:
+    """Make values equal that differ only in case, spacing, Unicode form or the curl of an apostrophe."""
+    return " ".join(unicodedata.normalize("NFKC", value).replace("’", "'").casefold().split())
+
+
 def is_date(cell: str) -> bool:
     return bool(_DATE.fullmatch(cell.strip()))
 

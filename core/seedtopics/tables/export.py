@@ -19,6 +19,7 @@ from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES
 from seedtopics.tables.formats.spss import write_spss
 from seedtopics.tables.kinds import own_values
 from seedtopics.tables.reader import Table, unique_names
+from seedtopics.tables.recoding import with_codes, with_decimal_weights, without_codes
 
 
 def write_tables(chunks: Iterable[Table], path: Path) -> None:
@@ -35,15 +36,21 @@ def write_table_bytes(table: Table, suffix: str, more_sheets: Mapping[str, Table
 
 
 def _write(chunks: Iterable[Table], file: BinaryIO, suffix: str, more_sheets: Mapping[str, Table]) -> None:
-    if suffix in PARQUET_SUFFIXES:
-        _write_parquet(map(_typed, chunks), file)
-    elif suffix == ".xlsx":
-        write_excel({"Data" if more_sheets else "Sheet1": _whole(chunks), **more_sheets}, file)
-    elif suffix == ".sav":
-        table = _whole(chunks)
+    if suffix == ".sav":
+        table = with_codes(_whole(chunks))
         write_spss(table.frame, unique_names(table.headers), table.all_infos, file)
+        return
+    parts = iter(chunks)
+    parts = chain([first := next(parts)], parts)
+    # An SPSS file is held whole anyway.
+    if any(info.format for info in first.infos):
+        parts = iter([without_codes(_whole(parts))])
+    if suffix in PARQUET_SUFFIXES:
+        _write_parquet(map(_typed, parts), file)
+    elif suffix == ".xlsx":
+        write_excel({"Data" if more_sheets else "Sheet1": with_decimal_weights(_whole(parts)), **more_sheets}, file)
     else:
-        _write_csv(chunks, file)
+        _write_csv(parts, file)
 
 
 def _whole(chunks: Iterable[Table]) -> Table:

@@ -9,13 +9,15 @@ import pandas as pd
 from seedtopics.errors import SeedtopicsError
 from seedtopics.tables.cells import name_key
 from seedtopics.tables.columns import find_column
-from seedtopics.tables.kinds import ColumnInfo, common_kind
+from seedtopics.tables.kinds import RESULT_TEXT, ColumnInfo, common_kind
 from seedtopics.tables.reader import Table
 from seedtopics.tables.tagged import (
+    CODES_COLUMN,
     EVIDENCE_PREFIX,
     GROUP_PREFIX,
     HAS_PREFIX,
     INDICATOR_CODES,
+    NON_ANSWER_COLUMN,
     SCORE_PREFIX,
     SENTIMENT_PREFIX,
     TAUGHT_COLUMN,
@@ -48,7 +50,14 @@ def _common_info(infos: Sequence[ColumnInfo]) -> ColumnInfo:
     pairs = {pair for info in infos for pair in (info.codes or {}).items()}
     codes = dict(pairs) if len(pairs) == len(dict(pairs)) == len(set(dict(pairs).values())) else None
     kind = common_kind(info.kind for info in infos)
-    return replace(infos[0], kind=kind, codes=codes or None) if infos else ColumnInfo()
+    if not infos:
+        return ColumnInfo()
+    # One file's definition of a variable would misdescribe the others' cells.
+    if codes is None or not all(info.format and info.format[:1] == infos[0].format[:1] for info in infos):
+        return ColumnInfo(kind, infos[0].name, infos[0].label, codes or None)
+    labels = {code: label for info in infos for code, label in info.value_labels}
+    widest = max((info.format for info in infos), key=lambda form: (len(form), form))
+    return replace(infos[-1], kind=kind, codes=codes or None, value_labels=list(labels.items()), format=widest)
 
 
 def with_results(table: Table, results: pd.DataFrame, prefix: str = "") -> Table:
@@ -78,7 +87,7 @@ def with_results(table: Table, results: pd.DataFrame, prefix: str = "") -> Table
 def _info(name: str, cells: pd.Series) -> ColumnInfo:
     if name.startswith((HAS_PREFIX, GROUP_PREFIX)):
         return ColumnInfo(codes=INDICATOR_CODES)
-    return ColumnInfo("text" if cells.dtype.kind == "O" else None)
+    return RESULT_TEXT if cells.dtype.kind == "O" else ColumnInfo()
 
 
 def without_prefix(frame: pd.DataFrame, prefix: str | None) -> pd.DataFrame:
@@ -96,7 +105,8 @@ def without_prefix(frame: pd.DataFrame, prefix: str | None) -> pd.DataFrame:
             f"This file has results under {', '.join(f'“{start.strip()}”' for start in starts)}; give one as --prefix."
         )
     wanted = next(iter(starts), "") if wanted is None else wanted
-    ours = f"{TOPICS_COLUMN}$|{TAUGHT_COLUMN}$|{SCORE_PREFIX}|{EVIDENCE_PREFIX}|{SENTIMENT_PREFIX}"
+    whole = (f"{name}$" for name in (TOPICS_COLUMN, TAUGHT_COLUMN, CODES_COLUMN, NON_ANSWER_COLUMN))
+    ours = "|".join([*whole, SCORE_PREFIX, EVIDENCE_PREFIX, SENTIMENT_PREFIX, HAS_PREFIX])
 
     def is_result(column: str, start: str) -> bool:
         return re.match(f"{re.escape(start)}(?:{ours})", column, re.IGNORECASE) is not None

@@ -1,6 +1,6 @@
 """What kind of values a column holds, so that a spreadsheet or SPSS gets numbers as numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +10,7 @@ from seedtopics.tables.cells import NO_VALUE
 from seedtopics.tables.numbers import may_mark_thousands, read_numbers, without_thousands_marks
 
 Kind = Literal["text", "integer", "number", "date", "boolean"]
+Code = float | str
 
 _NUMBER = r"-?(?:0|[1-9][0-9]{0,10})?(?:[.,][0-9]+)?(?:[eE][-+][0-9]{1,2})?"
 # As a number, a code would lose a leading zero, its last digits or a plus sign. A version is no number either.
@@ -24,13 +25,37 @@ _MOST_EXACT_DIGITS = 15
 class ColumnInfo:
     """What a file said of a column. With no `kind`, its cells decide.
 
-    The rest is SPSS's: the variable's name and label, and the code that each value label stands for.
+    The rest is SPSS's definition of a variable. `codes` has the code that each labelled cell stands for, and `missing`
+    the ranges that are declared missing. `format` is empty for a column that did not come from SPSS.
     """
 
     kind: Kind | None = None
     name: str = ""
     label: str = ""
-    codes: dict[str, float | str] | None = None
+    codes: dict[str, Code] | None = None
+    value_labels: Sequence[tuple[Code, str]] = ()
+    missing: Sequence[tuple[Code, Code]] = ()
+    format: str = ""
+    measure: str = ""
+    width: int = 0
+
+    @property
+    def missing_texts(self) -> list[str]:
+        return [low for low, _ in self.missing if isinstance(low, str)]
+
+    def is_missing(self, cell: str) -> bool:
+        """Return whether the file declares this cell's value missing."""
+        if not self.missing:
+            return False
+        code = (self.codes or {}).get(cell, cell)
+        if isinstance(self.missing[0][0], str):
+            return any(code == low for low, _ in self.missing)
+        number = pd.to_numeric(code, errors="coerce")
+        return any(low <= number <= high for low, high in self.missing)
+
+
+# Of a column that tagging adds, which holds text whatever it looks like.
+RESULT_TEXT = ColumnInfo("text", measure="nominal")
 
 
 def named_kind(header: str) -> Kind | None:

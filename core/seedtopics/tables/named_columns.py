@@ -1,7 +1,7 @@
 """Files whose columns are known by name: codebooks, checks, topics, their names and ratings."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 
 import pandas as pd
@@ -23,19 +23,33 @@ def read_columns(
     needed: Sequence[Spellings],
     optional: Sequence[Spellings] = (),
     overrides: Overrides = NO_OVERRIDES,
-    lists: Collection[str] = (),
+    lists: Collection[Spellings] = (),
+) -> Table:
+    return pick_columns(read_named(source, name, [*needed, *optional], overrides, lists), name, needed, optional)
+
+
+def read_named(
+    source: Source, name: str, columns: Iterable[Spellings], overrides: Overrides, lists: Collection[Spellings] = ()
+) -> Table:
+    """Read a file that should have these columns. Those in `lists` hold commas, which people leave unquoted."""
+    return TableReader(source, name, [*chain(*columns)], [*chain(*lists)], overrides).read()
+
+
+def pick_columns(
+    table: Table,
+    name: str,
+    needed: Sequence[Spellings],
+    optional: Sequence[Spellings] = (),
     spreads: str | None = None,
     repeated: Collection[str] = (),
     names_unused: bool = False,
 ) -> Table:
-    """Each column comes back under its first spelling, and a missing optional one is blank.
+    """Return each column under its first spelling. A missing optional one is blank.
 
-    Those in `lists` hold commas, which people leave unquoted. The one that `spreads` may run on into later
-    columns that have no header, and those that are `repeated` into others of their name.
+    The one that `spreads` may run on into later columns that have no header, and those that are `repeated` into others
+    of their name.
     """
     columns = {spellings[0]: spellings for spellings in (*needed, *optional)}
-    expected, listing = ([spelling for column in kind for spelling in columns[column]] for kind in (columns, lists))
-    table = TableReader(source, name, expected, listing, overrides).read()
     frame, notes = table.frame, list(table.notes)
     found = {}
     for column, spellings in columns.items():

@@ -1,6 +1,4 @@
-"""Numbers as spreadsheets save them, and ratings as review sites and survey tools spell them."""
-
-from collections.abc import Mapping
+"""Numbers as spreadsheets and review sites write them."""
 
 import numpy as np
 import pandas as pd
@@ -35,14 +33,9 @@ def may_mark_thousands(cells: pd.Series, mark: str) -> bool:
     return bool(len(marked) and marked.str.fullmatch(rf"-?[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}").all())
 
 
-def read_stars(cells: pd.Series, labelled: Mapping[str, float | str] | None = None) -> np.ndarray:
-    """The first number in each cell ("4,5", "4 stars", "4.0 out of 5", "£25,000") or its count of stars, else NaN.
-
-    `labelled` has the codes of SPSS's value labels, which come first.
-    """
-    codes, distinct = pd.factorize(cells)
-    written = pd.Series([str((labelled or {}).get(cell, cell)) for cell in distinct], dtype="str")
-    written = written.str.translate(str.maketrans("−０１２３４５６７８９．", "-0123456789."))  # noqa: RUF001
+def first_numbers(cells: pd.Series) -> np.ndarray:
+    """Return the first number in each cell ("4,5", "4 stars", "£25,000"), or its count of stars, or else NaN."""
+    written = cells.str.translate(str.maketrans("−０１２３４５６７８９．", "-0123456789."))  # noqa: RUF001
     # A spreadsheet's error, such as #DIV/0!, in any language.
     written = written.mask(written.str.match(r"\s*(?:#[^0-9 ]|Err:)"), "")
     found = without_thousands_marks(written.str.extract(_FIRST_NUMBER)[0].str.replace(_SPACE, "", regex=True))
@@ -50,4 +43,4 @@ def read_stars(cells: pd.Series, labelled: Mapping[str, float | str] | None = No
     if numbers.max() > _HIGHEST_RATING and may_mark_thousands(found, ","):
         numbers = read_numbers(found.str.replace(",", ""))
     stars = written.str.count("[★⭐*]")
-    return np.asarray(numbers.fillna(stars.where(stars > 0)), dtype=float)[codes]
+    return np.array(numbers.fillna(stars.where(stars > 0)), dtype=float)

@@ -1,9 +1,9 @@
 """Read users' files as tables of text, and say what was skipped."""
 
 import io
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Self, TypeVar
@@ -61,9 +61,18 @@ class Table:
     def all_infos(self) -> list[ColumnInfo]:
         return [*self.infos, *(ColumnInfo(named_kind(header)) for header in self.headers[len(self.infos) :])]
 
-    def codes(self, column: object) -> dict[str, float | str] | None:
-        """Return the codes of a column's value labels."""
-        return next((info.codes for name, info in zip(self.frame, self.infos, strict=False) if name == column), None)
+    def find(self, name: str) -> str | None:
+        return find_column(self.frame, [name])
+
+    def info(self, column: str) -> ColumnInfo:
+        place = self.frame.columns.get_loc(column)
+        return self.infos[place] if place < len(self.infos) else ColumnInfo()
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """Return it with some columns under other names, and a note of that."""
+        headers = [names.get(column, header) for column, header in zip(self.frame, self.headers, strict=True)]
+        notes = [*self.notes, *(f"Its column “{own}” is read as “{name}”." for own, name in names.items())]
+        return replace(self, frame=self.frame.rename(columns=names), headers=headers, notes=notes)
 
     def column(self, name: str) -> str:
         """Return the frame's column of this name, which for SPSS may be the variable's name or its label."""
@@ -73,7 +82,7 @@ class Table:
             for alias in (info.label, info.name)
             if alias
         }
-        return find_column(self.frame, [name]) or aliases.get(name_key(name)) or require_column(self.frame, name)
+        return self.find(name) or aliases.get(name_key(name)) or require_column(self.frame, name)
 
 
 def table_of(rows: Sequence[Sequence[object]], headers: list[str]) -> Table:
@@ -160,7 +169,7 @@ class TableReader:
             self.infos = [ColumnInfo(kind_of(column)) for column in self._parquet.schema.types]
             return self._parquet.schema.names, lambda: iter([])
         if suffix in SPSS_SUFFIXES:
-            headers, self.infos, cases, self.notes = read_spss(source)
+            headers, self.infos, cases = read_spss(source)
             return headers, lambda: iter(cases)
         if suffix in WORKBOOK_SUFFIXES:
             headers, rows = self._split_header(read_workbook(source, overrides.sheet, expected), names)

@@ -4,7 +4,7 @@ TOPICS_COLUMN = "topics"
 SCORE_PREFIX = "score:"
 EVIDENCE_PREFIX = "evidence:"
 SENTIMENT_PREFIX = "sentiment:"
-TAUGHT_COLUMN = "taught"
+TAUGHT_COLUMN, NON_ANSWER_COLUMN, CODES_COLUMN = "taught", "non-answer", "topic codes"
 HAS_PREFIX, GROUP_PREFIX = "has:", "group:"
 INDICATOR_CODES: dict[str, float | str] = {"Not mentioned": 0, "Mentioned": 1}
 # The score that a tag needs. A topic with a threshold of its own has its scores shifted.

@@ -15,6 +15,7 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
 from seedtopics.tables.cells import name_key
 from seedtopics.tables.tagged import (
+    CODES_COLUMN,
     EVIDENCE_PREFIX,
     GROUP_PREFIX,
     HAS_PREFIX,
@@ -27,8 +28,6 @@ from seedtopics.text.corpus import BLANK_KEY
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from seedtopics.tables.reader import Table
 
 
 @dataclass(frozen=True)
@@ -89,6 +88,16 @@ class Tags:
         matrices["best_sentences"] = np.where(best < 0, -1, np.searchsorted(used, best)).astype(best.dtype)
         return replace(self, keys=self.keys[rows], sentences=[self.sentences[place] for place in used], **matrices)
 
+    def blanked(self, rows: np.ndarray) -> Self:
+        """Return these tags as if the rows for which `rows` is true had no text."""
+        if not (rows := rows & (self.keys != BLANK_KEY)).any():
+            return self
+        nothing = {"scores": 0, "best_sentences": -1, "answers": UNCHECKED}
+        matrices: dict[str, Any] = {
+            name: np.where(rows[:, None], nothing[name], each) for name, each in self._matrices.items()
+        }
+        return replace(self, keys=np.where(rows, BLANK_KEY, self.keys), **matrices)
+
     def followed_by(self, later: Self) -> Self:
         """Return these rows, then others that the same model tagged."""
         if not len(self.keys):
@@ -128,8 +137,13 @@ class Tags:
         # Many rows have the same topics, which are spelled out once.
         packed = np.ascontiguousarray(np.packbits(self.tagged, axis=1))
         _, firsts, places = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], return_index=True, return_inverse=True)
-        spelled = pd.array(["|".join(names[row]) for row in self.tagged[firsts]], dtype="str")
-        columns: dict[str, object] = {TOPICS_COLUMN: spelled[places]}
+        listings = {TOPICS_COLUMN: names}
+        if any(topic.code for topic in self.codebook):
+            listings[CODES_COLUMN] = np.array([topic.code or topic.name for topic in self.codebook], dtype=object)
+        columns: dict[str, object] = {
+            header: pd.array(["|".join(words[row]) for row in self.tagged[firsts]], dtype="str")[places]
+            for header, words in listings.items()
+        }
         columns |= {SCORE_PREFIX + name: self.scores[:, topic] for topic, name in enumerate(names)}
         if self.answers is not None:
             columns[TAUGHT_COLUMN] = self.taught.astype(int)
@@ -141,12 +155,6 @@ class Tags:
             blank = self.keys == BLANK_KEY
             columns |= {name: pd.arrays.IntegerArray(has.astype(np.int8), blank) for name, has in marks.items()}
         return pd.DataFrame(columns)
-
-    def beside(self, table: "Table", evidence: bool = False, indicators: bool = False, prefix: str = "") -> "Table":
-        """Return the input's columns, then the tags. An input column that could be taken for ours is renamed."""
-        from seedtopics.tables.joining import with_results
-
-        return with_results(table, self.to_frame(evidence, indicators), prefix)
 
     def is_whole(self, rows: int) -> bool:
         """Check that tags which came from elsewhere have this many rows, and fit together."""

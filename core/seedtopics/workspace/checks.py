@@ -49,11 +49,14 @@ def import_checks(workspace: Workspace, project_id: str, checks: Sequence[Check]
 
 def list_checks(workspace: Workspace, project_id: str) -> list[Check]:
     """Return a project's checks, the oldest first. A text may have several."""
+    return list(_stored_checks(workspace, project_id, checks_version(workspace, project_id)))
+
+
+def checks_version(workspace: Workspace, project_id: str) -> object:
+    """Return what changes whenever the checks do. Entries never change, and no id is used twice."""
     with workspace.transaction() as session:
-        # Entries never change, and no id is used twice.
         query = select(func.count(), func.max(CheckEntry.id)).where(CheckEntry.project_id == project_id)
-        version = tuple(session.execute(query).one())
-    return list(_stored_checks(workspace, project_id, version))
+        return tuple(session.execute(query).one())
 
 
 @lru_cache(maxsize=1)

@@ -1,7 +1,9 @@
 """A project's uploaded tables."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +12,10 @@ from sqlalchemy import select, update
 
 from seedtopics.errors import reading
 from seedtopics.folders import UNFINISHED, writing
-from seedtopics.rows.source_file import texts_of
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.kinds import ColumnInfo
-from seedtopics.tables.reader import Table
+from seedtopics.tables.reader import Table, unique_names
+from seedtopics.tables.roles import ColumnRoles
+from seedtopics.text.non_answers import texts_of
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.doomed import unmark
@@ -53,6 +55,22 @@ def add_file(
     return file
 
 
+def rewrite_file(workspace: Workspace, file: DataFile, table: Table, **more: Any) -> None:
+    """Store a file's table anew, with the same rows and texts."""
+    with writing(table_path(workspace, file.project_id, file.id)) as scratch:
+        table.frame.to_parquet(scratch, index=False)
+    infos = list(map(asdict, table.infos))
+    change_file(workspace, file.id, headers=table.headers, infos_json=infos, revision=file.revision + 1, **more)
+
+
+def replaced_rows(files: Sequence[DataFile]) -> dict[str, list[int]]:
+    """Return the rows that these files replace, by the id of the earlier file that has them."""
+    replaced: dict[str, list[int]] = {}
+    for id, rows in (pair for file in files for pair in (file.replaced_json or {}).items()):
+        replaced.setdefault(id, []).extend(rows)
+    return replaced
+
+
 def remove_table(workspace: Workspace, project_id: str, file_id: str) -> None:
     """Remove a table whose row is gone, and all that is cached of its texts."""
     path = table_path(workspace, project_id, file_id)
@@ -76,10 +94,12 @@ def list_files(workspace: Workspace, project_id: str) -> list[DataFile]:
         query = select(DataFile).filter_by(project_id=project.root_id).order_by(DataFile.created_at)
         files = list(session.scalars(query))
     for file in files:
-        file.non_answers = project.question.non_answers
         if project.parent_id:
             text, *more = (file.questions_json or {}).get(project_id, [""])
             file.roles_json = file.roles_json | {"text": text, "more_text": more, "labels": None}
+        infos = dict(zip(unique_names(file.headers), file.infos_json or [], strict=False))
+        declared = (ColumnInfo(**infos.get(column, {})).missing_texts for column in file.roles.text_columns)
+        file.non_answers = [*project.question.non_answers, *chain(*declared)]
     return files
 
 

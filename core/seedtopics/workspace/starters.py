@@ -9,8 +9,8 @@ from seedtopics.checks.answers import named_check
 from seedtopics.checks.label_column import match_labels
 from seedtopics.codebook.topics import Codebook
 from seedtopics.folders import web_folder
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import open_table
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.text.corpus import text_keys
 from seedtopics.workspace.checks import import_checks
 from seedtopics.workspace.codebooks import save_codebook

@@ -12,12 +12,16 @@ from seedtopics.analysis.findings.shares import Audit, Base
 from seedtopics.analysis.projections import project
 
 
+def members(parts):
+    return [(name, rows.tolist()) for name, rows in zip(parts.names, parts.rows, strict=True)]
+
+
 def days(*written):
     return np.array(written, dtype="datetime64[D]")
 
 
 def test_only_a_part_with_enough_checks_of_its_own_is_corrected():
-    parts, everyone = Parts(["big", "small"], np.arange(400) // 300), np.ones(400, dtype=bool)
+    parts, everyone = Parts.of(["big", "small"], np.arange(400) // 300), np.ones(400, dtype=bool)
     rows, base = np.r_[:40, 300:310], Base(everyone, everyone, np.ones(400))
     audit = Audit(rows, (rows % 2)[:, None], np.ones(50), np.ones(50))
     tagged = (np.arange(400) % 10 == 0)[:, None]
@@ -31,12 +35,12 @@ def test_only_a_part_with_enough_checks_of_its_own_is_corrected():
 def test_groups_ignore_case_and_keep_every_text():
     cells = pd.Series(["North", "ｎorth ", "North", "10", "9", "", "left out"], dtype="str")
     parts = by_value(cells).within(np.arange(7) < 6)
-    assert (parts.names, parts.codes.tolist()) == (["9", "10", "North", "(blank)"], [2, 2, 2, 1, 0, 3, -1])
+    assert members(parts) == [("9", [4]), ("10", [3]), ("North", [0, 1, 2]), ("(blank)", [5])]
 
 
 def test_periods_keep_gaps_and_fit_the_dates():
     parts = by_period(days("2025-01-31", "NaT", "2025-03-01"), "month")
-    assert (parts.names, parts.codes.tolist()) == (["Jan 2025", "Feb 2025", "Mar 2025"], [0, -1, 2])
+    assert members(parts) == [("Jan 2025", [0]), ("Feb 2025", []), ("Mar 2025", [2])]
     year = days("2025-01-01") + np.arange(365)
     assert [periods_for(np.repeat(year, copies))[0] for copies in (1, 5)] == ["quarter", "month"]
     assert periods_for(days("2025-01-01", "2025-02-01").repeat(500)) == ["month"]

@@ -1,17 +1,10 @@
 import numpy as np
-import pandas as pd
 import pytest
 from statsmodels.api import WLS
 from statsmodels.stats.proportion import proportion_confint
 
-from seedtopics import SeedtopicsError
 from seedtopics.analysis.findings.shares import Audit, Base
 from seedtopics.analysis.intervals import effective_size, weighted_shares
-from seedtopics.tables.weights import read_weights
-
-
-def weights_of(cells, needed=None):
-    return read_weights(pd.Series(cells, dtype="str"), np.array(needed or [True] * len(cells)), "The column “w”")
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -51,25 +44,3 @@ def test_non_answers_in_the_base_scale_every_share():
         Audit(np.arange(2), 1 * has[:2], *np.ones((2, 2))),
     )
     assert base.counted(has).value == base.corrected(1.0 * has, audit).value == 3 / 8
-
-
-@pytest.mark.parametrize(
-    ("cells", "weights"),
-    [(["0,875", " 1,250", "2"], [0.875, 1.25, 2]), (["950.5", "1,250.5", "1e-3"], [950.5, 1250.5, 0.001])],
-)
-def test_weights_are_read_as_spreadsheets_save_them(cells, weights):
-    assert weights_of([*cells, "blank text"], [True] * 3 + [False]).tolist() == [*weights, 0]
-
-
-@pytest.mark.parametrize(
-    ("cells", "cause"),
-    [
-        (["1", "", "-2", "#N/A", "inf"], r"rows 2 \(blank\), 3 \(“-2”\), 4 \(“#N/A”\), 5 \(“inf”\);"),
-        ([""] * 20, r"8 \(blank\) and 12 more"),
-        (["0", "0"], "Every weight in the column “w” is 0"),
-        (["950", "1,250"], "“1,250” in data row 2, which could be either"),
-    ],
-)
-def test_bad_weights_are_named_by_row(cells, cause):
-    with pytest.raises(SeedtopicsError, match=cause):
-        weights_of(cells)

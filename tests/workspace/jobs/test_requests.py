@@ -3,8 +3,8 @@ import pytest
 
 from seedtopics.analysis.findings.sentiment import NEGATIVE, POSITIVE, Sentiments
 from seedtopics.pretrained.defaults import MULTILINGUAL_BASE
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import TableReader
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.tagging.explaining.explanation import Explanation
 from seedtopics.workspace import queue
 from seedtopics.workspace.files import add_file, list_files

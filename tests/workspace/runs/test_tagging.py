@@ -5,8 +5,8 @@ from waiting import wait_until
 
 from seedtopics import Codebook, SeedtopicsError, Tagger
 from seedtopics.progress import Progress
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import TableReader
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.workspace import queue
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.files import add_file, change_file, list_files

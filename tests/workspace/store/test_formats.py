@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from seedtopics import SeedtopicsError, Tagger, cache
 from seedtopics.analysis.accuracy.caveats import tuning_caveat
 from seedtopics.pretrained.hardware import CPU, best_hardware
+from seedtopics.tables.joining import with_results
 from seedtopics.workspace import discoveries
 from seedtopics.workspace.checks import frozen_checks, list_checks
 from seedtopics.workspace.codebooks import codebook_history
@@ -44,7 +45,7 @@ def assert_whole(workspace, project):
     assert frozen_checks(workspace, run.check_set_id) == checks
 
     result = load_result(workspace, run)
-    frame = result.tags.beside(result.files[0].table).frame
+    frame = with_results(result.files[0].table, result.tags.to_frame()).frame
     assert list(frame[0][:2]) == ["000", "001"]
     assert list(frame[3][:5]) == ["Staff", "Price", "", "Staff|Price", "Staff"]
     model = Tagger.load(run_folder(workspace, run) / "model")
@@ -136,7 +137,11 @@ def test_version_4_keeps_questions_weights_kinds_a_reports_edits_and_a_kept_mode
         project = read_archive(workspace, file, "p.zip")
     liked, disliked = list_questions(workspace, project.id)
     (file,), (run,) = list_files(workspace, disliked.id), list_runs(workspace, disliked.id)
-    assert (file.roles.text, file.roles.weight, file.roles.low_rating_is_best) == ("disliked", "weight", True)
+    assert (file.roles.text, file.roles.weight, load_result(workspace, run).scale.low_is_best) == (
+        "disliked",
+        "weight",
+        True,
+    )
     assert disliked.question == Question("Disliked", ["No Negative"], True, True)
     assert (liked.report_edits.comments, disliked.report_edits.outcomes) == (
         {"shares": "Staff lead."},
@@ -162,6 +167,19 @@ def test_version_5_keeps_who_is_excluded(release, tmp_path, stored_as):
     assert coverage(workspace, study).lacking == 2
     set_excluded(workspace, shop.id, False)
     assert (coverage(workspace, study).lacking, len(studies.load_ratings(workspace, study.id))) == (0, 6)
+
+
+@pytest.mark.parametrize("stored_as", ["home", "project.zip"])
+def test_version_7_keeps_corrections_codes_and_updated_respondents(release, tmp_path, stored_as):
+    workspace = Workspace(shutil.copytree(release.with_name("7") / "home", tmp_path / "home"))
+    (project,) = list_projects(workspace)
+    if stored_as != "home":
+        project = read_archive(workspace, io.BytesIO((release.with_name("7") / stored_as).read_bytes()), stored_as)
+    first, second = list_files(workspace, project.id)
+    assert (first.roles.id, first.roles.corrections["mood"].order) == ("id", ["Grim", "Meh", "Jolly"])
+    assert (first.revision, second.replaced_json) == (1, {first.id: [1]})
+    assert codebook_history(workspace, project.id)[0].codebook.topics[0].code == "101"
+    assert list(coded_table(workspace, project.id, []).frame[0]) == ["1", "3", "2", "4"]
 
 
 def test_what_an_earlier_release_did_not_record_is_not_taken_for_blind_or_untuned(stored):

@@ -1,16 +1,20 @@
 import io
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from guest_survey import FEBRUARY, JANUARY, add_wave, frame_of
+from guest_survey import FEBRUARY, JANUARY, TOPICS, add_wave, frame_of
+from reporting import figures, report_on
 from working import finish, latest
 
 from seedtopics.analysis.findings.sentiment import Sentiments
 from seedtopics.analysis.variables import NET_PROMOTER, Grouping
+from seedtopics.checks.answers import Check
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.tables.reader import TableReader
+from seedtopics.workspace.checks import add_checks
 from seedtopics.workspace.files import change_file
 from seedtopics.workspace.questions import change_question, set_grouping
 from seedtopics.workspace.runs.starting import start_extending
@@ -67,3 +71,26 @@ def test_regrouped_variables_sentiment_and_the_codebook_come_too(guests):
     assert [cell.lower() for cell in coded["disliked sentiment:Staff"]] == ["", "", "", "negative", "", ""]
     assert list(codebook["column"]) == [column for column in coded if " has:" in column]
     assert list(read_back(table, ".sav")["nps, grouped"]) == list(coded["nps, grouped"])
+
+
+@pytest.mark.parametrize("counts_non_answers", [False, True])
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".sav", ".parquet"])
+def test_the_command_reports_the_apps_own_figures_from_the_coded_file(guests, run, suffix, counts_non_answers):
+    workspace, liked, disliked = guests
+    change_question(workspace, disliked.id, replace(disliked.question, counts_non_answers=counts_non_answers), None)
+    heavier = FEBRUARY.replace(",1.5", ",750").replace(",0.5", ",250").replace(",9,", ",Don't know,")
+    add_wave(workspace, liked, "february.csv", heavier)
+    start_extending(workspace, latest(workspace, disliked).run)
+    result = finish(workspace, disliked)
+    add_wave(workspace, liked, "untagged.csv", FEBRUARY.replace("00", "01"))
+    add_checks(workspace, disliked.id, checks := [Check("It rained all day.", {TOPICS.ids[1]: True}, "teaching")])
+    coded = coded_table(workspace, liked.id, coded_questions(workspace, liked.id), scores=True)
+    Path(f"coded{suffix}").write_bytes(write_table_bytes(coded, suffix))
+    options = ["--prefix", "disliked", "--weight-column", "weight", "--rating-column", "nps", "--out", "figures.csv"]
+    assert run("report", f"coded{suffix}", *options)[0] == 0
+    written = pd.read_csv("figures.csv", keep_default_na=False).set_index(["figure", "topic"])
+    report = report_on(result.with_checks(checks))
+    for kind, topic in [("share", "Price"), ("share", "Staff"), ("share", "(no topic)"), ("rating", ""), ("nps", "")]:
+        assert written.loc[kind, topic].tolist()[2:4] == pytest.approx(figures(report, kind)[topic][4:6], abs=1e-4)
+    # Topics counts this, and leaves the non-answers out of it.
+    assert figures(report, "share")["(no topic)"].estimate == 0

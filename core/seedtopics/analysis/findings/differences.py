@@ -77,7 +77,8 @@ class Differences:
         """(parts, parts, stubs): whether the first has clearly the higher share. Only for parts that have letters."""
         shares, sizes, parts = self.breakdown.counted.value, self._sizes, np.arange(len(self.letters))
         tests = shares.shape[1] * max(1, (tested := (~self.is_low).sum()) * (tested - 1) // 2)
-        clear = p_values(shares[:, None], sizes[:, None], shares, sizes) < FALSE_ALARMS / tests
+        gain = self._gain_from_overlap[:, :, None]
+        clear = p_values(shares[:, None], gain * sizes[:, None], shares, gain * sizes) < FALSE_ALARMS / tests
         clear &= (shares[:, None] > shares) & ~(self.is_low[:, None] | self.is_low)[:, :, None]
         return clear & is_upheld(self.breakdown, parts[:, None], parts[None, :])
 
@@ -85,23 +86,26 @@ class Differences:
         return "".join(self.letters[other] for other in among if self.letters[other] and self.beats[part, other, stub])
 
     @cached_property
-    def rest(self) -> np.ndarray:
-        """(parts, stubs): the share in all the other parts."""
-        weight = self.breakdown.weight[:, None]
-        have = weight * np.nan_to_num(self.breakdown.counted.value)
-        return ((have.sum(axis=0) - have) / np.maximum(weight.sum() - weight, 1e-300)).clip(0, 1)
-
-    @cached_property
     def stands_out(self) -> np.ndarray:
         """(parts, stubs): +1 or -1 where a part's count is clearly above or below the rest's."""
-        weight, shares = self.breakdown.weight, self.breakdown.counted.value
-        squares = weight**2 / np.maximum(self.breakdown.effective, 1)
-        rest_sizes = (weight.sum() - weight) ** 2 / np.maximum(squares.sum() - squares, 1e-300)
+        shares, rest, rest_sizes = self.breakdown.counted.value, self.breakdown.rest, self.breakdown.rest_effective
         tested = ~self.is_low & (rest_sizes.round() >= LOW_BASE)
         # Of two parts, each against the rest is one test.
-        tests = shares.shape[1] * (max(1, tested.sum()) if len(weight) > 2 else 1)
-        clear = p_values(shares, self._sizes, self.rest, rest_sizes[:, None]) < FALSE_ALARMS / tests
-        return np.where(clear & tested[:, None], np.sign(shares - self.rest), 0).astype(int)
+        tests = shares.shape[1] * (max(1, tested.sum()) if len(shares) > 2 or self.breakdown.parts.overlap else 1)
+        clear = p_values(shares, self._sizes, rest, rest_sizes[:, None]) < FALSE_ALARMS / tests
+        return np.where(clear & tested[:, None], np.sign(shares - rest), 0).astype(int)
+
+    @property
+    def _gain_from_overlap(self) -> np.ndarray:
+        """(parts, parts): by how much the texts that two parts share make the gap between them vary less."""
+        parts, count = self.breakdown.parts, len(self.breakdown.names)
+        if not parts.overlap:
+            return np.ones((count, count))
+        members = np.array([parts.any_of([part]) for part in range(count)], dtype=float)
+        both = members @ members.T
+        either = both.diagonal()[:, None] + both.diagonal()
+        # Parts that differ by a few texts tell too little to be tested.
+        return np.where(either - 2 * both >= LOW_BASE, either / np.maximum(either - 2 * both, 1), 1)
 
     @property
     def _sizes(self) -> np.ndarray:

@@ -61,4 +61,4 @@ def by_period(dates: np.ndarray, period: str) -> Parts:
     periods = pd.period_range(text_periods.min(), text_periods.max())
     if len(periods) > _MOST_PERIODS:
         periods = text_periods.dropna().unique().sort_values()
-    return Parts(list(periods.strftime(pattern)), periods.get_indexer(text_periods))
+    return Parts.of(list(periods.strftime(pattern)), periods.get_indexer(text_periods))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.findings.breakdowns import Breakdown, Parts
+from seedtopics.analysis.findings.breakdowns import Breakdown
 from seedtopics.analysis.findings.differences import LOW_BASE, Differences, is_upheld
 from seedtopics.analysis.findings.ratings import mean_rating
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS
@@ -65,7 +65,7 @@ class Crosstab:
     @cached_property
     def contrasts(self) -> list[Contrast]:
         """The contrasts, the clearest first, with a topic at most once."""
-        counted, rest, found = self.breakdown.counted, self.tests.rest, dict[int, Contrast]()
+        counted, rest, found = self.breakdown.counted, self.breakdown.rest, dict[int, Contrast]()
         clearness = np.maximum(counted.low - rest, rest - counted.high) * abs(self.stands_out)
         clearness[:, len(self.findings.order) :] = 0
         # Where a topic is commoner says more than where it is rarer.
@@ -83,13 +83,13 @@ class Crosstab:
     @cached_property
     def shown(self) -> list[int]:
         """The parts that fit across a page: those that stand out most, and then the largest."""
-        gaps = (abs(self.breakdown.counted.value - self.tests.rest) * abs(self.stands_out)).max(axis=1)
+        gaps = (abs(self.breakdown.counted.value - self.breakdown.rest) * abs(self.stands_out)).max(axis=1)
         return sorted(np.lexsort([-self.breakdown.texts, -np.nan_to_num(gaps)])[:_MOST_COLUMNS].tolist())
 
     @cached_property
     def mean_ratings(self) -> list[float]:
         stars, weights = self.findings.rows.stars, self.findings.base.weights
-        return [float(mean_rating(stars[rows], weights[rows]).value) for rows in self.breakdown.parts.rows()]
+        return [float(mean_rating(stars[rows], weights[rows]).value) for rows in self.breakdown.parts.rows]
 
     def heading(self, part: int) -> str:
         name, letter = self.breakdown.names[part], self.tests.letters[part]
@@ -102,12 +102,9 @@ class Crosstab:
     @cached_property
     def _against_rest(self) -> dict[int, Breakdown]:
         """A breakdown into itself and all other texts, for each part that has audit checks and seems to stand out."""
-        codes = self.breakdown.parts.codes
         doubted = self.tests.stands_out.any(axis=1) & self.breakdown.checks.any(axis=1)
-        halves = {
-            part: Parts(["it", "the rest"], np.where(codes < 0, -1, codes != part)) for part in np.flatnonzero(doubted)
-        }
-        return {int(part): self.findings.shares.break_down(parts) for part, parts in halves.items()}
+        halves = {part: self.breakdown.parts.against_rest(part) for part in np.flatnonzero(doubted).tolist()}
+        return {part: self.findings.shares.break_down(parts) for part, parts in halves.items()}
 
 
 def too_many_values(rows: TaggedRows, variable: str) -> str | None:
@@ -234,6 +231,8 @@ def _notes(crosstabs: list[Crosstab], drivers: Drivers) -> Iterator[str]:
     if drivers.headed(-1):
         yield "What costs most in a column goes by its own shares and the overall effects."
     for tab in crosstabs:
+        if tab.breakdown.parts.overlap:
+            yield f"A text can have several values of {tab.variable}, and counts under each. The tests allow for that."
         if (count := len(tab.breakdown.names)) > len(tab.shown):
             yield (
                 f"All {count:,} values of {tab.variable} were tested, and {tab.stands_out.any(axis=1).sum():,} stand "

@@ -171,7 +171,7 @@ def _notes(drivers: Drivers) -> Iterator[str]:
         "variation in ratings. These are associations: mending a topic may move the rating more, or less. "
         "The tagger's mistakes tend to make effects look smaller."
     )
-    if findings.rows.low_rating_is_best:
+    if findings.better < 0:
         yield f"On this scale the lowest rating is the best, so a cost is a rise, such as {signed(0.1)}."
     if outcomes := [topic.name for topic in findings.tags.codebook if topic.id in findings.edits.outcomes]:
         yield f"Left out, as results of a bad or good experience and not reasons for it: {quoted(outcomes)}."

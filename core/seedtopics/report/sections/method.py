@@ -40,7 +40,6 @@ def method_section(findings: Findings) -> Section:
             *(findings.origin.tuned if measured else []),
             *(caveats(findings.audit_truth, {}) if is_audit_used else []),
         ],
-        notes=findings.rows.notes,
         details=[
             ReportTable("The codebook, and how well each topic is tagged", ["Topic", "Seed words", *measured], rows)
         ],

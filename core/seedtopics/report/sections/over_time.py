@@ -70,7 +70,7 @@ class Timeline:
         shares = self.findings.shares
         for column in np.flatnonzero(self.trends.direction * shares.is_corrected[: len(self.findings.order)]):
             later = self.dates >= (middle if np.isnat(step := self.trends.step[column]) else step)
-            halves = shares.break_down(Parts(["earlier", "later"], np.where(self.dated, later, -1)))
+            halves = shares.break_down(Parts.of(["earlier", "later"], np.where(self.dated, later, -1)))
             gap = np.diff(halves.counted.value[:, column])[0]
             if audit_denies(gap, halves.audited.at(1, column), halves.audited.at(0, column)):
                 found.append(int(column))
@@ -86,11 +86,11 @@ class Timeline:
     def line(self, column: int) -> Line:
         shares = Interval(*np.where(are_thin(self.breakdown.texts), np.nan, self.breakdown.counted.at(..., column)))
         start, end, step = self.trends.start[column], self.trends.end[column], self.trends.step[column]
-        last, codes = len(self.breakdown.names) - 1, self.breakdown.parts.codes
+        last, rows = len(self.breakdown.names) - 1, self.breakdown.parts.rows
         corners = [(-0.5, start), (last + 0.5, end)] if self.trends.direction[column] else []
         if not np.isnat(step):
-            period = codes[self.dates == step][0]
-            place = period - 0.5 + (self.dates[codes == period] < step).mean()
+            period = next(part for part, each in enumerate(rows) if step in self.dates[each])
+            place = period - 0.5 + (self.dates[rows[period]] < step).mean()
             corners[1:1] = [(place, start), (place, end)]
         return Line(self.findings.label(column), self.findings.sides[column], shares, np.reshape(corners, (-1, 2)))
 

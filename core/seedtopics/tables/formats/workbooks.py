@@ -6,15 +6,16 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from seedtopics.errors import SeedtopicsError
-from seedtopics.tables.cells import name_key, spell_value
+from seedtopics.tables.cells import count_words, name_key, spell_value
 from seedtopics.tables.formats.text_files import Source, open_binary, size_of
 from seedtopics.tables.headers import SEARCHED_ROWS, RawRows, Row
 from seedtopics.tables.kinds import Kind, common_kind
 from seedtopics.tables.limits import MOST_CELLS, check_bytes, check_table, check_unpacked
 
+_LONGEST_CATEGORY = 6
 _KINDS: dict[type, Kind] = {
     int: "number",
     float: "number",
@@ -107,5 +108,17 @@ def _rows(workbook: CalamineWorkbook, name: str) -> list[Row]:
     if not sheet.height:
         return []
     rows = [list(map(_spell, row)) if row.count("") < len(row) else [] for row in sheet.iter_rows()]
+    _fill_merged_cells(rows, sheet)
     used = [column for column, cells in enumerate(zip(*filter(None, rows), strict=True)) if any(cells)]
     return [row[used[0] : used[-1] + 1] for row in rows] if used else []
+
+
+def _fill_merged_cells(rows: list[Row], sheet: CalamineSheet) -> None:
+    """Repeat a cell in each row that it spans. Not a text, which would then count several times."""
+    first_column = (sheet.start or (0, 0))[1]
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        column = left - first_column
+        cell = rows[top][column] if top < len(rows) and 0 <= column < len(rows[top]) else ""
+        for row in rows[top + 1 : bottom + 1] if count_words(cell) <= _LONGEST_CATEGORY else ():
+            if row:
+                row[column] = cell

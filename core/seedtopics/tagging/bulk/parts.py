@@ -37,9 +37,14 @@ class BulkTagging:
     """A part is known by its texts and the model, so a stopped run goes on even if the file has grown since."""
 
     def __init__(
-        self, files: ModelFiles, reader: "TableReader", columns: list[str], evidence: bool, folder: Path
+        self,
+        files: ModelFiles,
+        reader: "TableReader",
+        texts_of: "Callable[[Table], list[str]]",
+        evidence: bool,
+        folder: Path,
     ) -> None:
-        self._files, self._reader, self._columns = files, reader, columns
+        self._files, self._reader, self._texts_of = files, reader, texts_of
         self._evidence, self._folder = evidence, folder
         self._identity, self._finished = files.identity, Cache(folder, most_bytes=math.inf)
         self.resumed_rows = 0
@@ -84,10 +89,8 @@ class BulkTagging:
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _parts(self) -> Iterator[tuple["Table", Part]]:
-        from seedtopics.tables.columns import joined_texts
-
         for chunk in self._reader.chunks():
-            texts = joined_texts([chunk.frame[column] for column in self._columns])
+            texts = self._texts_of(chunk)
             yield chunk, Part(content_key(self._identity, self._evidence, texts), texts)
 
 

@@ -11,7 +11,7 @@ import streamlit as st
 from seedtopics.analysis.accuracy.estimates import MEASURES, Estimates
 from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES, Truth
 from seedtopics.checks.answers import AUDIT, TEACHING, Check, in_queue, skipped
-from seedtopics.checks.file import checks_csv, describe_strangers, parse_checks
+from seedtopics.checks.file import as_in_texts, checks_csv, describe_strangers, parse_checks
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.rows.audit_frames import likely_frame
 from seedtopics.text.markup import readable_line
@@ -123,6 +123,7 @@ def _import(result: RunResult, codebook: Codebook) -> None:
         return
     with showing_errors():
         read = parse_checks(upload.data, upload.name, codebook, upload.overrides)
+        read = replace(read, checks=as_in_texts(read.checks, result.texts))
         for note in [*read.notes, *describe_strangers(read.checks, result.tags.keys)]:
             st.warning(literal(note))
         audit, teaching = (len(in_queue(read.checks, queue)) for queue in _QUEUES)

@@ -6,9 +6,9 @@ from datetime import date
 import numpy as np
 import streamlit as st
 
-from seedtopics.analysis.variables import value_key
 from seedtopics.rows.filters import Filters, is_filter_parameter, stub_labels
 from seedtopics.rows.tagged import TaggedRows
+from seedtopics.tables.cells import value_key
 from seedtopics.widgets.common.layout import literal
 
 _MOST_OFFERED = 2000

@@ -11,7 +11,7 @@ from seedtopics.folders import home_folder
 from seedtopics.plots.style import codebook_colours
 from seedtopics.rows.tagged import TaggedRows
 from seedtopics.tables.reader import Table
-from seedtopics.workspace.checks import frozen_checks
+from seedtopics.workspace.checks import checks_version, frozen_checks, list_checks
 from seedtopics.workspace.codebooks import current_codebook, palette_places
 from seedtopics.workspace.files import load_table, load_texts, text_sources
 from seedtopics.workspace.jobs.worker import WorkerProcess
@@ -48,7 +48,7 @@ def topic_colours(project_id: str) -> dict[str, str]:
     return codebook_colours(codebook, palette_places(workspace(), project_id))
 
 
-@st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={DataFile: lambda file: file.id})
+@st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={DataFile: lambda file: (file.id, file.revision)})
 def stored_table(file: DataFile) -> Table:
     return load_table(workspace(), file)
 
@@ -56,6 +56,16 @@ def stored_table(file: DataFile) -> Table:
 @st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={Run: lambda run: rows_version(workspace(), run)})
 def run_result(run: Run) -> RunResult:
     return load_result(workspace(), run)
+
+
+def checked_result(run: Run) -> RunResult:
+    """Return a run's rows with the analyst's answers in place of their tags, as every page counts them."""
+    return _checked_result(run, checks_version(workspace(), run.project_id))
+
+
+@st.cache_resource(max_entries=2, show_spinner=False, hash_funcs={Run: lambda run: rows_version(workspace(), run)})
+def _checked_result(run: Run, version: object) -> RunResult:
+    return run_result(run).with_checks(list_checks(workspace(), run.project_id))
 
 
 @st.cache_resource(max_entries=1, show_spinner=False, hash_funcs={Project: lambda p: rows_version(workspace(), p)})
@@ -79,5 +89,5 @@ def _seed_index(project_id: str, sources: list[list[Any]], language: str) -> See
 
 def forget_texts() -> None:
     """Let go of the texts' copies in memory, after a deletion."""
-    for cached in (stored_table, run_result, untagged_rows, taught_checks, _seed_index):
+    for cached in (stored_table, run_result, _checked_result, untagged_rows, taught_checks, _seed_index):
         cached.clear()

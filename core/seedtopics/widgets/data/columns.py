@@ -7,23 +7,25 @@ import streamlit as st
 
 from seedtopics.checks.label_column import label_values, match_labels
 from seedtopics.codebook.topics import Codebook
-from seedtopics.tables.columns import ColumnRoles, joined_texts
-from seedtopics.tables.dates import day_comes_first, doubtful_date
 from seedtopics.tables.reader import Table
-from seedtopics.tables.weights import read_weights
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.text.corpus import is_blank
-from seedtopics.widgets.common.layout import counted, literal, showing_errors
-from seedtopics.widgets.common.state import kept_until, workspace
+from seedtopics.text.non_answers import texts_of
+from seedtopics.widgets.common.layout import counted, literal
+from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.data.descriptions import describe_columns
+from seedtopics.widgets.data.keys import following, starting_at
 from seedtopics.workspace.files import change_file
-from seedtopics.workspace.store.schema import DataFile, Project, new_id
+from seedtopics.workspace.store.schema import DataFile, Project
 
 _PREVIEW_ROWS = 50
 _MOST_LABELS = 60
-_OPTIONAL = {"date": "Date", "rating": "Rating", "group": "Group", "weight": "Weight", "labels": "Labels"}
+_OPTIONAL = {"date": "Date", "rating": "Rating", "group": "Group", "weight": "Weight", "id": "Id", "labels": "Labels"}
 _HELP = {
     "text": "The first question's answers. Once the file is in, **Add a question** takes any other.",
     "group": "What you will want to compare: a site, a product, a region.",
     "weight": "The survey's weights, which then apply to every share, comparison and interval.",
+    "id": "Who wrote each row. It tells who is new in a later export, and who has changed an answer.",
     "labels": "Topics that somebody has already given the texts. They measure the tagger, which never reads them.",
 }
 
@@ -31,7 +33,7 @@ _HELP = {
 def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRoles:
     """Show the table under a choice of columns, and return the choice."""
     columns = list(table.frame.columns)
-    text_box, *boxes = st.columns([3, 2, 2, 2, 2, 2])
+    text_box, *boxes = st.columns([3, *[2] * len(_OPTIONAL)])
     titled = column_titles(table).__getitem__
     text = text_box.selectbox(
         "Text column",
@@ -39,7 +41,7 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
         columns.index(roles.text),
         titled,
         help=_HELP["text"],
-        key=_following(f"text {key}", roles.text),
+        key=following(f"text {key}", roles.text),
     )
     optional = {
         role: box.selectbox(
@@ -49,7 +51,7 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
             titled,
             placeholder="Optional",
             help=_HELP.get(role),
-            key=_starting_at(f"{role} {key}", getattr(roles, role)),
+            key=starting_at(f"{role} {key}", getattr(roles, role)),
         )
         for box, (role, label) in zip(boxes, _OPTIONAL.items(), strict=True)
     }
@@ -60,26 +62,16 @@ def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRole
         height=min(283, 38 + 35 * len(shown)),
         column_config={text: st.column_config.TextColumn(width=None if len(columns) == 1 else 560)},
     )
-    rows, blank = len(table.frame), sum(map(is_blank, joined_texts([table.frame[c] for c in (text, *roles.more_text)])))
+    rows, blank = len(table.frame), sum(map(is_blank, texts_of(table.frame, [text, *roles.more_text])))
     summary = f"{counted(rows, 'row')}: {rows - blank:,} with a text, {blank:,} blank."
     if others := [column for column in roles.more_text if column != text]:
         summary += f" {' and '.join(f'“{column}”' for column in [text, *others])} are read as one text."
     if blank:
         summary += " Blank rows stay in your download, and are left out of every share."
     st.caption(literal(" ".join([summary, *table.notes])))
-    day_first = _day_first(table.frame[date], roles.day_first, f"{date} {key}") if (date := optional["date"]) else None
-    is_reversed = bool(optional["rating"]) and st.checkbox(
-        "The rating runs from best to worst, so its lowest number is the best",
-        roles.low_rating_is_best,
-        key=_following(f"low {key}", roles.low_rating_is_best),
-    )
-    if weight := optional["weight"]:
-        with showing_errors():
-            read_weights(
-                table.frame[weight], (table.frame[text].str.strip() != "").to_numpy(), f"The column “{weight}”"
-            )
     more_text = [column for column in roles.more_text if column != text]
-    return ColumnRoles(text, **optional, day_first=day_first, more_text=more_text, low_rating_is_best=is_reversed)
+    chosen = ColumnRoles(text, **optional, more_text=more_text, corrections=roles.corrections)
+    return describe_columns(table, chosen, column_titles(table), key)
 
 
 def column_titles(table: Table) -> dict[str, str]:
@@ -100,23 +92,12 @@ def later_questions(
                 asked.get(question.id, []),
                 column_titles(table).__getitem__,
                 placeholder="Not asked in this file",
-                key=_following(f"asked {question.id} {key}", asked.get(question.id)),
+                key=following(f"asked {question.id} {key}", asked.get(question.id)),
                 width=300,
             )
             for question in questions
         }
     return {id: columns for id, columns in chosen.items() if columns}
-
-
-def _day_first(cells: pd.Series, answer: bool | None, key: str) -> bool | None:
-    """Ask whether the day comes first, only where the dates themselves don't tell."""
-    if day_comes_first(cells) is not None:
-        return None
-    orders = {True: "Day first", False: "Month first"}
-    question = literal(f"In dates like “{doubtful_date(cells)}”, does the day or the month come first?")
-    place = None if answer is None else list(orders).index(answer)
-    key = _following(f"day first {key}", answer)
-    return st.radio(question, list(orders), place, orders.__getitem__, horizontal=True, key=key)
 
 
 def label_matching(file: DataFile, cells: pd.Series, codebook: Codebook) -> None:
@@ -128,7 +109,7 @@ def label_matching(file: DataFile, cells: pd.Series, codebook: Codebook) -> None
         index=int(file.blank_label_is_no_topic),
         format_func=meanings.__getitem__,
         horizontal=True,
-        key=_following(f"blank {file.id}", file.blank_label_is_no_topic),
+        key=following(f"blank {file.id}", file.blank_label_is_no_topic),
     )
     if blank_is_no_topic != file.blank_label_is_no_topic:
         change_file(workspace(), file.id, blank_label_is_no_topic=blank_is_no_topic)
@@ -153,21 +134,8 @@ def label_matching(file: DataFile, cells: pd.Series, codebook: Codebook) -> None
                 None,
                 format_func=names.__getitem__,
                 placeholder="Ignored",
-                key=_starting_at(f"label {file.id} {value}", topic),
+                key=starting_at(f"label {file.id} {value}", topic),
             )
             if chosen != topic:
                 change_file(workspace(), file.id, label_topics=file.label_topics | {value: chosen})
                 st.rerun()
-
-
-def _following(name: str, stored: object) -> str:
-    """Return a key that is new whenever the stored choice is, so a box cannot write back what another tab changed."""
-    return kept_until(f"key of {name}", repr(stored), f"{name} {new_id()}")
-
-
-def _starting_at(name: str, value: str | None) -> str:
-    """Return a key that holds a select box's first value, since a box that has a default cannot be cleared."""
-    key = _following(name, value)
-    # Assigned every time: only that reaches a box that has been away and is drawn anew.
-    st.session_state[key] = st.session_state.get(key, value)
-    return key

@@ -1,25 +1,25 @@
 """Adding texts to a project, and looking after the files that it has."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from functools import cache, partial
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from seedtopics.listing import listed
 from seedtopics.report.origin import SYNTHETIC_NOTE
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.reader import Table, TableReader
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
-from seedtopics.widgets.common.state import forget_texts, stored_table, workspace
+from seedtopics.widgets.common.state import forget_texts, kept_until, stored_table, workspace
 from seedtopics.widgets.common.uploads import Upload, upload_table, with_overrides
 from seedtopics.widgets.data.columns import label_matching, later_questions, preview_with_roles
+from seedtopics.widgets.data.waves import leaves_out_repeats, under_earlier_names
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import add_file, change_file
+from seedtopics.workspace.overlaps import Overlap, add_without_repeats, find_overlaps, new_respondents
 from seedtopics.workspace.questions import list_questions
 from seedtopics.workspace.removal import remove_file
 from seedtopics.workspace.store.schema import DataFile, Project
-from seedtopics.workspace.waves import Repeats, choices_for, find_repeats, share_choices
+from seedtopics.workspace.waves import choices_for, share_choices
 
 _JUST_ADDED = "just added a file"
 
@@ -34,7 +34,7 @@ def show_top_after_adding() -> None:
 
 def add_texts(project: Project, files: list[DataFile]) -> None:
     # Keyed by the files that are there, so that the inputs empty themselves once one is added.
-    key = f"{project.id} {[file.id for file in files]}"
+    key = f"{project.id} {[(file.id, file.revision) for file in files]}"
     upload_tab, paste_tab = st.tabs(["Upload a file", "Paste"])
     with upload_tab:
         if upload := upload_table("CSV, TSV, Excel, SPSS, JSON Lines, Parquet, or one text a line", key):
@@ -50,40 +50,28 @@ def add_texts(project: Project, files: list[DataFile]) -> None:
 def _confirm(project: Project, files: list[DataFile], upload: Upload) -> None:
     key, earlier = str(hash((project.id, upload))), files[-1] if files else None
     with showing_errors():
-        table = _read(key, upload)
-        roles, asked, missing = choices_for(table.frame, files)
-        if missing:
-            lacked = listed([f"“{column}”" for column in missing])
-            st.warning(
-                literal(
-                    f"This file lacks {lacked}, which you chose in an earlier one. Is it under another name? "
-                    "Choose the right columns below, or leave a choice empty."
-                )
-            )
+        if (table := under_earlier_names(_read(key, upload), project, files, key)) is None:
+            return
+        key += f" {table.headers}"
+        roles, asked = kept_until("choices of an upload", key, cache(partial(choices_for, table, files)))()
         roles = preview_with_roles(table, roles, key)
         asked = later_questions(table, list_questions(workspace(), project.id)[1:], asked, key)
-        if repeated := _repeated(f"{key} {roles.text_columns}", table.frame, roles, files):
-            table = _without_repeats(table, *repeated, key)
-        if st.button("Use these texts", type="primary", key=f"use {key}", disabled=table.frame.empty):
+        overlaps = _overlaps(
+            repr((key, roles, asked, [(f.id, f.revision, f.roles) for f in files])), files, table, roles, asked
+        )
+        is_update = bool(overlaps) and leaves_out_repeats(table, overlaps, key)
+        adds_nothing = is_update and not new_respondents(table, overlaps) and not any(each.changed for each in overlaps)
+        if st.button("Use these texts", type="primary", key=f"use {key}", disabled=adds_nothing):
             labels = ("label_topics", "blank_label_is_no_topic") if earlier and roles.labels else ()
-            same_labels = {name: getattr(earlier, name) for name in labels}
-            add_file(workspace(), project.id, upload.name, table, roles, questions_json=asked, **same_labels)
+            more = {name: getattr(earlier, name) for name in labels} | {"questions_json": asked}
+            if is_update:
+                add_without_repeats(workspace(), upload.name, table, roles, overlaps, **more)
+            else:
+                add_file(workspace(), project.id, upload.name, table, roles, **more)
             _read.clear()
+            _overlaps.clear()
             st.session_state[_JUST_ADDED] = True
             st.rerun()
-
-
-def _without_repeats(table: Table, earlier: str, is_new: np.ndarray, key: str) -> Table:
-    old = int((~is_new).sum())
-    st.warning(literal(f"This file repeats much of “{earlier}”: the project has {old:,} of its rows already."))
-    choices = {
-        True: f"Add only the {counted(int(is_new.sum()), 'new row')}",
-        False: "Add all rows, and count those twice",
-    }
-    if not st.radio("Rows to add", list(choices), format_func=choices.__getitem__, key=f"only new {key}"):
-        return table
-    notes = [*table.notes, f"Left out {counted(old, 'row')} that the project had already."]
-    return replace(table, frame=table.frame[is_new].reset_index(drop=True), notes=notes, typed=None)
 
 
 @st.cache_resource(max_entries=2, ttl="1h", show_spinner="Reading…")
@@ -91,9 +79,11 @@ def _read(key: str, _upload: Upload) -> Table:
     return TableReader(_upload.data, _upload.name, overrides=_upload.overrides).read()
 
 
-@st.cache_data(max_entries=4, show_spinner=False, hash_funcs={DataFile: lambda file: (file.id, file.roles_json)})
-def _repeated(key: str, _frame: pd.DataFrame, _roles: ColumnRoles, files: list[DataFile]) -> Repeats | None:
-    return find_repeats(workspace(), files, _frame, _roles)
+@st.cache_resource(max_entries=2, ttl="1h", show_spinner="Looking for earlier respondents…")
+def _overlaps(
+    key: str, _files: list[DataFile], _table: Table, _roles: ColumnRoles, _asked: dict[str, list[str]]
+) -> list[Overlap]:
+    return find_overlaps(workspace(), _files, _table, _roles, _asked)
 
 
 def stored_files(project: Project, files: list[DataFile]) -> None:
@@ -105,7 +95,7 @@ def stored_files(project: Project, files: list[DataFile]) -> None:
                 _remove(file)
         if file.synthetic:
             st.info(SYNTHETIC_NOTE)
-        table, key = stored_table(file), file.id
+        table, key = stored_table(file), f"{file.id} {file.revision}"
         roles = preview_with_roles(table, file.roles, key)
         asked = later_questions(table, list_questions(workspace(), project.id)[1:], file.questions_json or {}, key)
         if (roles, asked) != (file.roles, file.questions_json or {}):

@@ -6,9 +6,9 @@ import streamlit as st
 
 from seedtopics.analysis.findings.breakdowns import group_names
 from seedtopics.analysis.variables import NET_PROMOTER, Grouping, is_out_of_ten, parse_cuts, spelled
-from seedtopics.tables.joining import stacked
-from seedtopics.tables.numbers import read_stars
-from seedtopics.tables.reader import Table
+from seedtopics.listing import quoted
+from seedtopics.rows.source_file import SourceFile
+from seedtopics.rows.waves import aligned_ratings, answers_of
 from seedtopics.widgets.common.layout import editable_line, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.data.columns import column_titles
@@ -32,14 +32,14 @@ def variables(project: Project, files: list[DataFile]) -> None:
 
 @st.dialog("Regroup a column", width="medium")
 def _regroup(project: Project, files: list[DataFile], column: str | None) -> None:
-    table = _all_rows(tuple(file.id for file in files), files)
-    titles = column_titles(table)
+    sources = _sources(repr([(file.id, file.revision, file.roles) for file in files]), files)
+    titles = {name: title for source in sources[::-1] for name, title in column_titles(source.table).items()}
     place = list(titles).index(column) if column in titles else None
     column = st.selectbox("Column", list(titles), place, titles.__getitem__) or column
     if column is None:
         return
-    before, cells = project.groupings.get(column), table.frame.get(column, pd.Series([], dtype="str"))
-    numbers = read_stars(cells, table.codes(column))
+    before, cells = project.groupings.get(column), answers_of(sources, column, None)[0]
+    numbers = aligned_ratings(sources, column).values
     ways = [_MERGE] if np.isnan(numbers).all() else [_MERGE, _BANDS]
     if is_out_of_ten(numbers):
         ways.append(_PROMOTERS)
@@ -55,6 +55,10 @@ def _regroup(project: Project, files: list[DataFile], column: str | None) -> Non
             grouping = Grouping(cuts=parse_cuts(st.text_input("A new band starts at", typed, placeholder="25, 45, 65")))
         else:
             grouping = NET_PROMOTER
+    if way != _MERGE and (unplaced := cells[np.isnan(numbers)[cells.index] & (cells != "")]).size:
+        st.caption(
+            literal(f"In no band: {quoted(list(unplaced.unique()), 5)}. Its line under the file can correct that.")
+        )
     if grouping and grouping.names:
         sizes = grouping.apply(cells, numbers).value_counts()
         st.caption(literal(" · ".join(f"{name}: {sizes.get(name, 0):,}" for name in grouping.names)))
@@ -88,5 +92,5 @@ def _merging(cells: pd.Series, before: Grouping, column: str) -> Grouping:
 
 
 @st.cache_resource(max_entries=1, ttl="10m", show_spinner=False)
-def _all_rows(file_ids: tuple[str, ...], _files: list[DataFile]) -> Table:
-    return stacked([load_table(workspace(), file) for file in _files])
+def _sources(key: str, _files: list[DataFile]) -> list[SourceFile]:
+    return [SourceFile(file.name, load_table(workspace(), file), file.roles) for file in _files]

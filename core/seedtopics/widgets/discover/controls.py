@@ -10,7 +10,7 @@ from seedtopics.rows.filters import NO_TOPIC, Filters
 from seedtopics.tables.reader import SUFFIXES
 from seedtopics.widgets.common.filter_bar import filter_bar, set_filters
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
-from seedtopics.widgets.common.state import run_result, untagged_rows, workspace
+from seedtopics.widgets.common.state import checked_result, untagged_rows, workspace
 from seedtopics.widgets.common.waiting import job_progress
 from seedtopics.workspace import discoveries, queue
 from seedtopics.workspace.files import text_sources
@@ -56,7 +56,7 @@ def discovery_controls(project: Project, files: list[DataFile]) -> None:
 
 def _subset(project: Project, files: list[DataFile], runs: list[Run]) -> Subset | None:
     sources = runs[0].sources if runs else text_sources(files)
-    rows = run_result(runs[0]) if runs else untagged_rows(project, sources)
+    rows = checked_result(runs[0]) if runs else untagged_rows(project, sources)
     if filters := filter_bar(rows, project.id, runs[0].id if runs else content_hash(project.id, sources)):
         passed = filters.passing(rows, rows.tags.tagged) & ~rows.blank
         st.markdown(f"**{counted(int(passed.sum()), 'text')}** of {(~rows.blank).sum():,}")

@@ -59,9 +59,6 @@ def text_list(result: RunResult, selection: Selection, rows: np.ndarray, name: s
     listed = content_hash(result.run.id, np.sort(rows))
     ticked = kept_until(f"{name} ticks", listed, set[int]())
     st.html(_counts_html(selection, rows, colours))
-    with st.container():
-        if (selection.tagged != result.tags.tagged).any():
-            st.caption("These counts follow your checks at once, so they differ from those on Topics.")
     bulk_controls(result, selection, rows, ticked, name)
     box = st.container(key=f"list-{name}", gap=None)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):

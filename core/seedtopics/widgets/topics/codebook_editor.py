@@ -24,6 +24,7 @@ from seedtopics.workspace.starters import starter_codebooks
 from seedtopics.workspace.store.schema import CodebookVersion, new_id
 
 _COLUMNS = {
+    "code": st.column_config.TextColumn("Code", width=50, help="Its number in your code frame, for the coded file."),
     "group": st.column_config.TextColumn(
         "Group", width=95, help="Optional. A group counts the texts with any of its topics."
     ),
@@ -73,7 +74,7 @@ def codebook_editor(project_id: str, index: SeedIndex) -> CodebookVersion | None
     """Draw the table of topics and save each edit. Return the codebook, or None while the table can't be saved."""
     above, choice = st.container(), f"edited group {project_id}"
     draft = _draft(project_id, st.session_state.get(choice))
-    order = list(_COLUMNS)
+    order = [column for column in _COLUMNS if column in draft.frame]
     order.insert(order.index("seed_words") + 1, _UNMATCHED)
     rows = st.data_editor(
         _with_unmatched_seeds(draft, index),

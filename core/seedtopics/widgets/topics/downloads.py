@@ -39,7 +39,7 @@ def downloads(run: Run) -> None:
         _say_what_is_untagged(project)
         rows = sum(file.rows for file in files)
         read = [_with_sentiment(question, rows) for question in questions] if sentiment else list(questions)
-        too_large = _too_large(tuple(file.id for file in files), files)
+        too_large = _too_large([(file.id, file.revision) for file in files], files)
     ready, stem = [question for question in read if question], "-".join(re.findall(r"\w+", project.name)) or "project"
 
     def coded(suffix: str) -> bytes:
@@ -91,7 +91,7 @@ def _with_sentiment(question: CodedQuestion, rows: int) -> CodedQuestion | None:
 
 
 @st.cache_data(max_entries=4, show_spinner=False)
-def _too_large(file_ids: tuple[str, ...], _files: list[DataFile]) -> dict[str, str]:
+def _too_large(versions: list[tuple[str, int]], _files: list[DataFile]) -> dict[str, str]:
     """Return why a format cannot hold the tables, by suffix."""
     reasons = {}
     for file in _files:

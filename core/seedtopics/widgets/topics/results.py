@@ -15,14 +15,14 @@ from seedtopics.codebook.no_topic import no_topic_label
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
-from seedtopics.plots.counts import GroupBar, topic_bars
+from seedtopics.plots.counts import GroupBar, Size, topic_bars
 from seedtopics.rows.filters import Filters, stub_keys
 from seedtopics.widgets.common.charts import show_chart
 from seedtopics.widgets.common.corrections import fix_tags
 from seedtopics.widgets.common.layout import REVIEW_PAGE, counted, literal, local_time
 from seedtopics.widgets.common.quotes import quote
 from seedtopics.widgets.common.settings import set_remembered
-from seedtopics.widgets.common.state import run_result, topic_colours, workspace
+from seedtopics.widgets.common.state import checked_result, run_result, topic_colours, workspace
 from seedtopics.widgets.topics.downloads import downloads
 from seedtopics.widgets.topics.history import describe_differences, run_history
 from seedtopics.widgets.topics.seed_help import seed_help
@@ -63,7 +63,7 @@ def run_results(runs: list[Run], codebook: Codebook | None, index: SeedIndex) ->
                 st.switch_page(REVIEW_PAGE)
     left, right = st.columns(2, gap="large")
     with left:
-        _counts(result, colours)
+        _counts(checked_result(result.run), colours)
     with right:
         _example_texts(result, changes, colours)
     with st.container():
@@ -84,27 +84,20 @@ def _counts(result: RunResult, colours: dict[str, str]) -> None:
     base = result.base
     codebook, settings, total = result.tags.codebook, result.run.settings, base.size
 
-    def count(has: np.ndarray) -> float:
-        return total * float(np.nan_to_num(base.counted(has).value))
+    def size(has: np.ndarray) -> Size:
+        return Size(int(has[base.members].sum()), float(np.nan_to_num(base.counted(has).value)))
 
-    counts = [count(result.tags.tagged[:, column]) for column in range(len(codebook))]
     opened = _open_groups(codebook, result.run.project_id)
     groups = [
-        GroupBar(group, count(result.tags.grouped[group]), columns, group in opened)
+        GroupBar(group, size(result.tags.grouped[group]), columns, group in opened)
         for group, columns in codebook.groups.items()
     ]
-    figure = topic_bars(
-        codebook.names,
-        counts,
-        [colours[id] for id in codebook.ids],
-        count(result.without_topic),
-        max(1, total),
-        groups,
-    )
+    sizes, shades = list(map(size, result.tags.tagged.T)), [colours[id] for id in codebook.ids]
+    figure = topic_bars(codebook.names, sizes, shades, size(result.without_topic), groups)
     if result.weights_problem:
         st.warning(literal(f"These shares are not weighted. {result.weights_problem}"))
     show_chart(figure, "counts", result.run.project_id, [Filters([key]).address() for key in stub_keys(codebook)])
-    blank, left_out = int((result.blank & ~result.non_answers).sum()), ""
+    blank, left_out = int(result.left_empty.sum()), ""
     if result.weight_column:
         left_out = f", weighted by {literal(result.weight_column)} (effective size {base.effective_size:,.0f})"
     if result.non_answers.any():
@@ -115,7 +108,8 @@ def _counts(result: RunResult, colours: dict[str, str]) -> None:
     once = ", and counts once in a group" if groups else ""
     st.caption(
         f"Shares of {counted(total, 'text')}{left_out}. A text can have several topics{once}. These count the model's "
-        f"tags, mistakes included. Click a bar for its texts.  \n{settings.preset.capitalize()}, γ {settings.gamma:g}, "
+        "tags, with your corrections, so mistakes are included. Click a bar for its texts.  \n"
+        f"{settings.preset.capitalize()}, γ {settings.gamma:g}, "
         f"ω {settings.omega_used:g} · "
         f"{local_time(result.run.created_at)} · took {result.run.seconds:.0f} s"
     )

@@ -8,11 +8,12 @@ import numpy as np
 
 from seedtopics.codebook.topics import Codebook
 from seedtopics.rows.source_file import SourceFile
-from seedtopics.rows.tagged import TaggedRows
+from seedtopics.rows.tagged import TaggedRows, file_mark
 from seedtopics.tables.reader import Table
 from seedtopics.tagging.tags import Tags
-from seedtopics.text.corpus import text_keys
-from seedtopics.workspace.files import list_files, load_table
+from seedtopics.text.corpus import is_blank, text_keys
+from seedtopics.text.non_answers import texts_of
+from seedtopics.workspace.files import list_files, load_table, replaced_rows
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs.stored import load_tags
 from seedtopics.workspace.store.database import Workspace
@@ -31,7 +32,10 @@ def load_result(workspace: Workspace, run: Run, tables: Mapping[str, Table] | No
     tags, question = load_tags(workspace, run), get_project(workspace, run.project_id)
     files = _source_files(workspace, question.id, run.sources, tables)
     groupings = get_project(workspace, question.root_id).groupings
-    return RunResult(tags, files, run.settings.language, groupings, question.question.counts_non_answers, run=run)
+    marks = list(map(file_mark, np.split(tags.keys, np.cumsum(list(map(len, files)))[:-1])))
+    tags = tags.blanked(np.concatenate([np.empty(0, bool), *(file.is_blank for file in files)]))
+    counts = question.question.counts_non_answers
+    return RunResult(tags, files, run.settings.language, groupings, counts, marks, run=run)
 
 
 def load_untagged(workspace: Workspace, question: Project, sources: list[Any]) -> TaggedRows:
@@ -47,18 +51,28 @@ def rows_version(workspace: Workspace, given: Run | Project) -> object:
     """Return a key for caching a run's or a question's rows, with the choices that can change without a new run."""
     question = get_project(workspace, given.project_id if isinstance(given, Run) else given.id)
     files, groupings = list_files(workspace, question.id), get_project(workspace, question.root_id).groupings_json
-    columns = [(file.id, file.roles_json, file.label_topics, file.blank_label_is_no_topic) for file in files]
-    return given.id, given.settings.language, columns, groupings, question.question.counts_non_answers
+    columns = [(f.id, f.revision, f.roles_json, f.label_topics, f.blank_label_is_no_topic) for f in files]
+    return given.id, given.settings.language, columns, groupings, question.question_json
 
 
 def _source_files(
     workspace: Workspace, question_id: str, sources: list[Any], tables: Mapping[str, Table] | None = None
 ) -> list[SourceFile]:
     files, found = {file.id: file for file in list_files(workspace, question_id)}, []
+    replaced = replaced_rows([files[stored[0]] for stored in sources])
     for source in (Source(*stored) for stored in sources):
         file = files[source.file_id]
         table = tables[file.id] if tables else load_table(workspace, file)
         roles = replace(file.roles, text=source.column, more_text=list(source.more_columns))
         labels = file.label_topics, file.blank_label_is_no_topic
-        found.append(SourceFile(file.name, table, roles, source.non_answers, *labels, file.synthetic, file.created_at))
+        # A non-answer that was listed after this file was tagged counts here too, so that all waves have one base.
+        now = (
+            texts_of(table.frame, source.columns, file.non_answers)
+            if set(file.non_answers) - set(source.non_answers)
+            else []
+        )
+        rows = [row for row, text in enumerate(now) if is_blank(text)], replaced.get(file.id, [])
+        found.append(
+            SourceFile(file.name, table, roles, source.non_answers, *labels, file.synthetic, file.created_at, *rows)
+        )
     return found

@@ -13,12 +13,17 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.discovery.topics import Found
 from seedtopics.naming.names import TopicName
 from seedtopics.study.design import Design
-from seedtopics.tables.columns import ColumnRoles
 from seedtopics.tables.kinds import ColumnInfo
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.tagging.settings import Settings
 from seedtopics.versions import Upgrade
 from seedtopics.workspace.store import schema
-from seedtopics.workspace.store.row_upgrades import discovery_with_rows, run_with_choices, without_retired_stages
+from seedtopics.workspace.store.row_upgrades import (
+    discovery_with_rows,
+    roles_with_corrections,
+    run_with_choices,
+    without_retired_stages,
+)
 from seedtopics.workspace.store.schema import Record
 
 
@@ -37,6 +42,11 @@ def _record_choices(index: dict[str, Any]) -> None:
         discovery["inputs"] = discovery_with_rows(discovery["inputs"], index["read"])
 
 
+def _record_corrections(index: dict[str, Any]) -> None:
+    for file in index["files"]:
+        file |= {"roles_json": roles_with_corrections(file["roles_json"]), "replaced_json": None, "revision": 0}
+
+
 # Each changes project.json into the next version's. A column that is added, or changes its meaning, needs one.
 # Under "read" is a function that gives another member of the archive. Version 2 has the rows of version 1.
 UPGRADES: list[Upgrade] = [
@@ -52,6 +62,7 @@ UPGRADES: list[Upgrade] = [
     ),
     _adding(raters={"excluded": False}),
     _record_choices,
+    _record_corrections,
 ]
 # A table comes after those that it refers to. Jobs and tallies stay behind.
 TABLES: tuple[type[Record], ...] = (
@@ -125,6 +136,7 @@ _SHAPES: dict[str, Any] = {
     "report_json": ReportEdits,
     "infos_json": list[ColumnInfo],
     "questions_json": dict[str, Annotated[list[str], Field(min_length=1)]],
+    "replaced_json": dict[str, list[Annotated[int, Field(ge=0)]]],
     "kept_model": Annotated[str, Field(pattern="^[0-9a-f]{32}$")],
     "drawn_from": list[str],
     "tuned_on": dict[Literal["audited", "labelled"], int],

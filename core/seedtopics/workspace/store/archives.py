@@ -28,7 +28,7 @@ from seedtopics.tagging.tags import Tags
 from seedtopics.versions import upgrade
 from seedtopics.workspace.store.archive_rows import TABLES, UPGRADES, dump_row, load_row
 from seedtopics.workspace.store.database import Workspace, require_project
-from seedtopics.workspace.store.schema import Answer, Link, Project, Rater, Record, Source, Study, new_id
+from seedtopics.workspace.store.schema import Answer, DataFile, Link, Project, Rater, Record, Source, Study, new_id
 
 _INDEX, _TITLES = "project.json", "titles.json"
 _RUN_FILES = ("tags.safetensors", f"model/{DESCRIPTION}", f"model/{WEIGHTS}")
@@ -115,6 +115,9 @@ def _check_whole(rows: Rows) -> None:
     root, *later = rows["projects"]
     _require(root["parent_id"] is None and all(question["parent_id"] == root["id"] for question in later))
     _require(all(file["project_id"] == root["id"] for file in rows["files"]))
+    sizes = {file["id"]: file["rows"] for file in rows["files"]}
+    replaced = (pair for file in rows["files"] for pair in (file["replaced_json"] or {}).items())
+    _require(all(max(numbers, default=0) < sizes[id] for id, numbers in replaced if id in sizes))
     for project in rows["projects"]:
         versions = [version["topics"] for version in rows["codebooks"] if version["project_id"] == project["id"]]
         _require(bool(versions) and {topic["id"] for topics in versions for topic in topics} <= set(project["colours"]))
@@ -177,8 +180,11 @@ def _changed(session: Session, table: type[Record], row: dict[str, Any], ids: di
 
     if table is Project:
         return {} if row["parent_id"] else {"name": unused_name(session, row["name"])}
-    if asked := row.get("questions_json"):
-        return {"questions_json": {ids[id]: columns for id, columns in asked.items()}}
+    if table is DataFile:
+        # A file whose rows this one replaced may have been removed since.
+        replaced = {ids[id]: rows for id, rows in (row["replaced_json"] or {}).items() if id in ids}
+        asked = {ids[id]: columns for id, columns in (row["questions_json"] or {}).items()}
+        return {"questions_json": asked or None, "replaced_json": replaced or None}
     if inputs := row.get("inputs"):
         return {"inputs": inputs | sources(inputs)}
     if row.get("state") == "open":

@@ -77,3 +77,13 @@ def discovery_with_rows(inputs: Row, read: Callable[[str], bytes]) -> Row:
             tagged = np.where(answers == -1, tags["scores"] >= 0.5, answers == 1)
             inputs["rows"] = np.packbits(~tagged.any(axis=1)).tobytes().hex()
     return inputs
+
+
+def roles_with_corrections(roles: Row) -> Row:
+    """Return a file's roles with the order of day and month, and a rating's best end, as corrections."""
+    roles, corrections = dict(roles), dict[str, Row]()
+    if (day_first := roles.pop("day_first", None)) is not None and roles.get("date"):
+        corrections[roles["date"]] = {"day_first": day_first}
+    if roles.pop("low_rating_is_best", False) and roles.get("rating"):
+        corrections[roles["rating"]] = {"low_is_best": True}
+    return roles | {"id": None, "corrections": corrections}

@@ -19,7 +19,7 @@ from seedtopics.discovery.draft import Draft, DraftTopic
 from seedtopics.discovery.topics import Found, FoundTopic
 from seedtopics.naming.names import TopicName
 from seedtopics.study.design import Design, StudyTopic
-from seedtopics.tables.columns import ColumnRoles
+from seedtopics.tables.roles import ColumnRoles
 from seedtopics.tagging.settings import Settings
 
 _NEVER_REUSED = {"sqlite_autoincrement": True}
@@ -146,9 +146,11 @@ class Project(WithSettings, Record):
 
 
 class DataFile(InProject, Record):
-    """An uploaded table. Its cells are in a Parquet file, and never change.
+    """An uploaded table. Its cells are in a Parquet file. Its rows and their texts never change.
 
     `roles_json` has the first question's columns, and `questions_json` those of each later one that was asked, by id.
+    `replaced_json` has, by file id, the earlier rows of the respondents who are here with new texts. `revision` rises
+    when a later export updates the other cells.
     """
 
     __tablename__ = "files"
@@ -164,13 +166,15 @@ class DataFile(InProject, Record):
     synthetic: Mapped[bool] = mapped_column(default=False)
     infos_json: Mapped[list[Any] | None]
     questions_json: Mapped[dict[str, Any] | None]
+    replaced_json: Mapped[dict[str, Any] | None]
+    revision: Mapped[int] = mapped_column(default=0, server_default="0")
     # Not stored: `list_files` sets it for the question that it lists them for.
     non_answers: Sequence[str] = ()
     __allow_unmapped__ = True
 
     @property
     def roles(self) -> ColumnRoles:
-        return ColumnRoles(**self.roles_json)
+        return ColumnRoles.from_record(self.roles_json)
 
 
 class CodebookVersion(Numbered, InProject, Record):

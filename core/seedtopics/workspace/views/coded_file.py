@@ -7,15 +7,26 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.analysis.findings.sentiment import SENTIMENT_NAMES, Sentiments
-from seedtopics.analysis.variables import Grouping
-from seedtopics.tables.columns import OPTIONAL_ROLES, find_column
+from seedtopics.rows.source_file import SourceFile
+from seedtopics.rows.waves import ALIGNING, Aligned, answers_of
+from seedtopics.tables.cells import spell_value
+from seedtopics.tables.columns import find_column
+from seedtopics.tables.dictionary.answers import in_one_cell
 from seedtopics.tables.joining import stacked, with_results
 from seedtopics.tables.kinds import ColumnInfo
-from seedtopics.tables.numbers import read_stars
 from seedtopics.tables.reader import Table
-from seedtopics.tables.tagged import GROUP_PREFIX, HAS_PREFIX, SCORE_PREFIX, SENTIMENT_PREFIX, TAUGHT_COLUMN
+from seedtopics.tables.roles import OPTIONAL_ROLES, ColumnRoles
+from seedtopics.tables.tagged import (
+    GROUP_PREFIX,
+    HAS_PREFIX,
+    NON_ANSWER_COLUMN,
+    SCORE_PREFIX,
+    SENTIMENT_PREFIX,
+    TAUGHT_COLUMN,
+)
+from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.codebooks import get_codebook
-from seedtopics.workspace.files import list_files, load_table
+from seedtopics.workspace.files import list_files, load_table, replaced_rows
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.questions import list_questions, question_name
 from seedtopics.workspace.runs.results import RunResult, load_result
@@ -53,19 +64,53 @@ def coded_table(
     """Return the coded file. A question's columns are blank where it was not asked, answered or tagged yet."""
     files = list_files(workspace, project_id)
     tables, sizes = {file.id: load_table(workspace, file) for file in files}, [file.rows for file in files]
-    coded = table = stacked(_under_first_names(files, tables))
+    sources = [SourceFile(file.name, tables[file.id], file.roles) for file in files]
+    coded = _read_alike(stacked(_under_first_names(files, tables)), sources)
     rows = dict(zip(tables, np.split(np.arange(sum(sizes)), np.cumsum(sizes)), strict=False))
     if len(files) > 1:
-        coded = with_results(table, pd.DataFrame({"source file": np.repeat([file.name for file in files], sizes)}))
+        coded = with_results(coded, pd.DataFrame({"source file": np.repeat([file.name for file in files], sizes)}))
     for name, grouping in get_project(workspace, project_id).groupings.items():
-        if column := find_column(table.frame, [name]):
-            coded = _with_groups(coded, table.frame[column], table.codes(column), grouping)
+        if column := next(filter(None, (table.find(name) for table in tables.values())), None):
+            coded = _with_groups(coded, column, *answers_of(sources, name, grouping))
     for question in questions:
-        results = _results(question, load_result(workspace, question.run, tables), scores, evidence)
+        result = load_result(workspace, question.run, tables).with_checks(
+            list_checks(workspace, question.run.project_id)
+        )
+        results = _results(question, result, scores, evidence)
         results.index = np.concatenate([rows[id] for id in question.run.file_ids])
         results = results.reindex(range(sum(sizes)))
         coded = with_results(coded, results.fillna(dict.fromkeys(results.select_dtypes("str"), "")), question.prefix)
-    return coded
+    replaced = [row for id, numbers in replaced_rows(files).items() if id in rows for row in rows[id][numbers]]
+    return replace(coded, frame=coded.frame.drop(replaced).reset_index(drop=True)) if replaced else coded
+
+
+def _read_alike(table: Table, files: Sequence[SourceFile]) -> Table:
+    """Return the stacked files with dates, ratings and weights on one scale, where as written they would not be.
+
+    Such a column keeps its place, and its cells as they were written follow the others.
+    """
+    originals = {}
+    for role, align in ALIGNING.items() if len(files) > 1 else ():
+        first = next((file.playing(role) for file in files if getattr(file.roles, role)), None)
+        if not first or not (name := table.find(first.name)) or not (ours := align(files)).description or ours.doubts:
+            continue
+        whole = SourceFile("", table, replace(ColumnRoles(""), **{role: name}).correcting(name, first.correction))  # type: ignore[arg-type]
+        if not np.array_equal(align([whole]).values, ours.values, equal_nan=True):
+            originals[f"original {name}"], infos = table.frame[name], table.all_infos
+            place = table.frame.columns.get_loc(name)
+            infos[place] = ColumnInfo(None, infos[place].name, infos[place].label)
+            table = replace(table, frame=table.frame.assign(**{name: _as_cells(ours)}), infos=infos)
+    return with_results(table, pd.DataFrame(originals)) if originals else table
+
+
+def _as_cells(read: Aligned) -> pd.Series:
+    """Return the values as cells that say what they mean: a date with its year first, and a rating with its label."""
+    values = pd.Series(read.values)
+    if values.dtype.kind == "M":
+        return values.dt.strftime("%Y-%m-%d").fillna("")
+    labels = read.description.labels if read.description else {}
+    cells = {n: " - ".join(filter(None, [spell_value(n), labels.get(n)])) for n in values.dropna().unique().tolist()}
+    return values.map(cells).astype("str").fillna("")
 
 
 def _under_first_names(files: list[DataFile], tables: dict[str, Table]) -> list[Table]:
@@ -84,12 +129,13 @@ def _under_first_names(files: list[DataFile], tables: dict[str, Table]) -> list[
     return renamed
 
 
-def _with_groups(table: Table, cells: pd.Series, codes: dict[str, float | str] | None, grouping: Grouping) -> Table:
+def _with_groups(table: Table, column: str, answers: pd.Series, order: list[str]) -> Table:
     """Add a column of the groups. SPSS gets them as codes with labels, so that its tables keep their order."""
-    groups = grouping.apply(cells, read_stars(cells, codes))
-    names = filter(None, dict.fromkeys([*grouping.names, *sorted(groups.unique())]))
-    info = ColumnInfo("text", codes={name: code for code, name in enumerate(names, start=1)})
-    table = with_results(table, groups.to_frame(f"{cells.name}, grouped"))
+    groups = in_one_cell(answers)
+    names = filter(None, dict.fromkeys([*order, *sorted(groups.unique())]))
+    codes = {name: float(code) for code, name in enumerate(names, start=1)}
+    info = ColumnInfo("text", codes=dict(codes) if answers.index.is_unique else None)
+    table = with_results(table, groups.to_frame(f"{column}, grouped"))
     return replace(table, infos=[*table.infos[:-1], info])
 
 
@@ -105,9 +151,8 @@ def _results(question: CodedQuestion, result: RunResult, scores: bool, evidence:
     if result.non_answers.any():
         if result.counts_non_answers:
             frame.loc[result.non_answers, [c for c in frame if c.startswith((HAS_PREFIX, GROUP_PREFIX))]] = 0
-        frame["non-answer"] = pd.arrays.IntegerArray(
-            result.non_answers.astype(np.int8), result.blank & ~result.non_answers
-        )
+        marks = (pd.Series(file.non_answer_marks) for file in result.files)
+        frame[NON_ANSWER_COLUMN] = pd.concat(marks, ignore_index=True)
     if (read := question.sentiments) is None:
         return frame
     words = np.full(tags.scores.shape, "", dtype=object)
