@@ -16,6 +16,7 @@ from playwright.sync_api import Page, expect
 from running_app import running_app
 
 from seedtopics import Codebook, Topic
+from seedtopics.tables.dictionary.description import Correction
 from seedtopics.tables.reader import open_table
 from seedtopics.tables.roles import ColumnRoles
 from seedtopics.text.words import split_words
@@ -50,7 +51,7 @@ def prepare(home: Path, file: Path, roles: ColumnRoles, codebook: Codebook) -> N
     change_settings(workspace, project.id, preset="fast")
     start_run(workspace, project.id)
     work(workspace)
-    if request := sentiment_request(workspace, list_runs(workspace, project.id)[0], 300):
+    if request := sentiment_request(workspace, list_runs(workspace, project.id)[0], 300, is_sample=True):
         request.job()
         work(workspace)
 
@@ -99,12 +100,13 @@ def measure(home: Path) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="with codebook.csv, and a data.csv that has text, date and rating")
+    parser.add_argument("folder", type=Path, help="the patients set, with codebook.csv and data.csv")
     parser.add_argument("--by", default="trust", metavar="COLUMN", help="default: %(default)s")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the projects here, or use those that are there")
     given, tables = parser.parse_args(), {}
     file, codebook = given.folder / "data.csv", Codebook.read(given.folder / "codebook.csv")
-    roles = ColumnRoles("text", "date", "rating", given.by)
+    read_as = {"date": Correction(day_first=True), "rating": Correction(low_is_best=True)}
+    roles = ColumnRoles("text", "date", "rating", given.by, corrections=read_as)
     with tempfile.TemporaryDirectory() as scratch:
         for topics in (codebook, enlarged(codebook, open_table(file).read().frame["text"])):
             if not (home := (given.keep or Path(scratch)) / str(len(topics))).exists():

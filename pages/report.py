@@ -2,14 +2,12 @@
 
 import streamlit as st
 
-from seedtopics.report.document import Report
 from seedtopics.widgets.common.filter_bar import filter_bar
 from seedtopics.widgets.common.layout import title_with_glossary
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.run_status import later_files
-from seedtopics.widgets.common.state import checked_result, workspace
-from seedtopics.widgets.report.reporting import choose_findings, downloads, show_report
-from seedtopics.workspace.questions import full_name
+from seedtopics.widgets.common.state import checked_result
+from seedtopics.widgets.report.reporting import choose_report, downloads, show_report
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     title_with_glossary("Report")
@@ -17,8 +15,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 result = checked_result(latest_result("There is nothing to report yet.")[0].run)
 with st.container():
     later_files([result.run.project_id])
-findings = choose_findings(result, filter_bar(result, result.run.project_id, result.run.id))
-report = Report.of(full_name(workspace(), result.run.project_id), findings)
+drawn = choose_report(result, filter_bar(result, result.run.project_id, result.run.id))
 with buttons:
-    downloads(report)
-show_report(report, findings, result.run.project_id)
+    downloads(drawn)
+show_report(drawn, result.run.project_id)

@@ -22,7 +22,7 @@ def made_up_run():
             SourceFile(
                 f"file{number}.csv",
                 Table(frame, list(frame)),
-                ColumnRoles(**{c: c for c in frame}, corrections=corrections),
+                ColumnRoles(**{c: c for c in frame if hasattr(ColumnRoles("text"), c)}, corrections=corrections),
             )
             for number, frame in enumerate(frames)
         ]

@@ -35,9 +35,10 @@ def slides_of(report):
 
 
 def words_in_files(report):
-    """Return the words of the HTML file, the slides and the workbook."""
+    """Return the words of the HTML file, the slides with their notes, and the workbook."""
     body = report_bytes(report, ".html").decode().partition("</head>")[2]
     page = html.unescape(re.sub(r"<script.*?</script>|<[^>]+>", " ", body, flags=re.DOTALL))
-    slides = (shape.text_frame.text for slide in slides_of(report) for shape in slide.shapes if shape.has_text_frame)
+    sheets = [each for slide in slides_of(report) for each in (slide, slide.notes_slide)]
+    slides = (shape.text_frame.text for each in sheets for shape in each.shapes if shape.has_text_frame)
     cells = (str(cell) for sheet in workbook_of(report) for row in sheet.values for cell in row)
     return [" ".join(words.split()) for words in (page, " ".join(slides), " ".join(cells))]

@@ -179,8 +179,9 @@ def test_explain_correct_lasso_report_and_add_a_month(tagged_sample, page, serve
     button(page, "Tag with the same model").click()
     expect(page.get_by_text("Not tagged yet")).to_have_count(0)
     go_to(page, "Report")
-    expect(page.locator("table[aria-label='By uploaded file']")).to_be_visible()
-    finding = page.locator(".summary li").first.inner_text()
+    expect(page.locator(".st-key-section-time")).to_contain_text("2026")
+    expect(page.get_by_text("corrected for the tagger's mistakes by a random audit").first).to_be_visible()
+    finding = page.locator(".answer").first.inner_text()
     contrast, words = page.get_by_test_id("stMain").evaluate(LOWEST_CONTRAST)
     assert contrast >= 4.5, words
     with save(page, "Tables (Excel)").open("rb") as file:
@@ -193,7 +194,7 @@ def test_explain_correct_lasso_report_and_add_a_month(tagged_sample, page, serve
     offline.on("request", lambda request: requests.append(request.url))
     offline.on("console", lambda message: message.type == "error" and requests.append(message.text))
     offline.goto(saved.as_uri())
-    expect(offline.locator(".summary li").first).to_have_text(finding)
+    expect(offline.locator(".answer").first).to_have_text(finding)
     expect(offline.locator(".js-plotly-plot .cartesianlayer")).to_have_count(page.locator(".js-plotly-plot").count())
     expect(offline.get_by_text("fitted without “april.csv”")).to_be_visible()
     assert requests == [saved.as_uri()]

@@ -42,7 +42,7 @@ def report(tmp_path, monkeypatch):
 def test_the_tidy_table_has_every_kind_of_figure(report, tmp_path):
     (tmp_path / "codebook.csv").write_text("topic,seed_words,group\nslow,wait,Service\nRude,rude,Service\nOther,x,\n")
     table = report("--rating-column", "stars", "--date-column", "when", "--by", "site", "--codebook", "codebook.csv")
-    assert list(table.columns) == ["base", "estimate", "low", "high"]
+    assert list(table.columns) == ["base", "estimate", "low", "high", "headline"]
     expected = {
         ("share", "Rude", "", ""): 0.3,
         ("share", "Rude", "Site", "Fort"): 0.5,
@@ -50,6 +50,8 @@ def test_the_tidy_table_has_every_kind_of_figure(report, tmp_path):
         ("effect", "Rude", "", ""): -2,
         ("cost", "Rude", "", ""): -0.6,
         ("trend", "Rude", "", ""): 0.4,
+        ("recent", "Slow", "", ""): 0,
+        ("rating", "", "", ""): 4.26,
     }
     assert {key: table["estimate"][key] for key in expected} == pytest.approx(expected, abs=0.02)
     assert ((table["low"] <= table["estimate"]) & (table["estimate"] <= table["high"])).all()
@@ -89,7 +91,7 @@ def test_checks_correct_the_shares_as_in_the_shares_command(report, weights, rud
         changed["topics"] = pd.Series(np.where(rude, "Rude|", "")) + np.where(SLOW, "Slow", "")
     reported, shares = report("--checks", "checks.csv", *weights, **changed), shares_command(*weights)
     for topic in ("Rude", "Slow"):
-        assert reported.loc["share", topic, "", ""].tolist()[1:] == pytest.approx(shares.loc[topic].tolist(), abs=1e-4)
+        assert reported.loc["share", topic, "", ""].tolist()[1:4] == pytest.approx(shares.loc[topic].tolist(), abs=1e-4)
     assert shares.loc["Rude", "share"] == pytest.approx(rude_share, abs=0.03)
 
 
@@ -106,7 +108,8 @@ def test_a_coded_files_sentiment_and_evidence_reach_the_slides(report):
     }
     slides = Presentation(report("--rating-column", "Stars", "--title", "March", out="out.PPTX", **coded)).slides
     words = " ".join(shape.text_frame.text for slide in slides for shape in slide.shapes if shape.has_text_frame)
-    assert (slides[0].shapes.title.text, "“Slow, negative”" in words, "“They snapped" in words) == ("March", True, True)
+    assert slides[0].shapes.title.text == "March: look first at “Rude”"
+    assert ("“Slow, negative”" in words, "“They snapped" in words) == (True, True)
 
 
 def test_without_evidence_a_quote_is_the_text_without_its_markup(report):

@@ -58,7 +58,10 @@ def test_a_difference_that_the_audit_contradicts_is_no_finding(made_up_run):
     assert "commoner where group is Fort" in section(report_on(tagged, compare_by=["group"]), "crosstabs").claim
     report = report_on(tagged, checks, compare_by=["group"])
     crosstabs = section(report, "crosstabs")
-    assert (crosstabs.claim, str(crosstabs.tables[0].rows[1][0])) == ("", "Exhibits ✓")
+    assert (crosstabs.claim, str(crosstabs.tables[0].rows[1][0])) == (
+        "No topic differs clearly by group",
+        "Exhibits ✓",
+    )
     assert not any(cell.small for row in crosstabs.tables[0].rows for cell in row)
     assert figures(report, "share", "group")["Exhibits", "Zoo"].estimate == pytest.approx(0.5)
 

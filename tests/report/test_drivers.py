@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -55,10 +56,11 @@ def test_intervals_of_effects_hold_under_unequal_weights():
 def test_an_outcome_takes_the_blame_until_it_is_left_out(made_up_run):
     has, ratings, _ = planted()
     tagged = run_of(made_up_run, has | {"Returned": ratings < 3.2}, ratings)
-    assert section(report_on(tagged), "drivers").claim.startswith("“Returned”")
+    assert section(report_on(tagged), "drivers").claim.startswith("“Returned")
     report = report_on(tagged, edits=ReportEdits(outcomes=["Returned"]))
     assert figures(report, "effect")["Rude"].estimate == pytest.approx(-1, abs=0.1)
     assert ("Returned" in figures(report, "effect"), "Returned" in figures(report, "share")) == (False, True)
+    assert "“Rude” (30% of texts tagged) and “Leak”" in report.summary.answer[0]
 
 
 def test_a_plain_subject_is_split_by_its_sentiment(made_up_run):
@@ -72,7 +74,10 @@ def test_a_plain_subject_is_split_by_its_sentiment(made_up_run):
         {"Staff, negative": -0.95, "Staff, positive": 0.55, "Leak": -2}, abs=0.15
     )
     assert figures(report, "share")["Staff, negative"].estimate == pytest.approx(0.24, abs=0.03)
-    assert "The commonest topics that are mostly complaints: “Leak”" in " ".join(section(report, "shares").headlines)
+    assert section(report, "shares").headlines == [
+        "The commonest complaints: “Staff, negative” (25% of texts tagged) and “Leak” (4%).",
+        "The commonest praise: “Staff, positive” (13% of texts tagged).",
+    ]
     for description, is_split in (("The staff were kind or rude.", True), ("The staff were rude.", False)):
         topics = [Topic("Staff", description=description), Topic("Leak")]
         described = replace(tagged, tags=replace(tagged.tags, codebook=Codebook(topics)))
@@ -92,7 +97,7 @@ def test_a_headline_that_a_poor_topic_would_lead_says_so(made_up_run):
     checks = [Check(TEXTS[row], {name: bool(truth[name][row]) for name in ("Rude", "Leak")}) for row in range(400)]
     report = report_on(run_of(made_up_run, has, ratings), checks)
     assert section(report, "drivers").claim == "“Leak” costs the rating most, poorly tagged ones aside"
-    assert "comes up most, poorly tagged ones aside" in section(report, "shares").claim
+    assert section(report, "shares").claim.endswith("worse ratings, poorly tagged ones aside")
     assert "worse ratings, poorly tagged ones aside: “Leak”" in " ".join(section(report, "shares").headlines)
 
 
@@ -101,13 +106,49 @@ def test_a_poor_topic_is_ranked_and_marked_but_heads_nothing(made_up_run):
     truth = has | {"Rude": has["Rude"] & (np.arange(ROWS) % 4 == 0)}
     checks = [Check(TEXTS[row], {name: bool(truth[name][row]) for name in ("Rude", "Leak")}) for row in range(400)]
     report = report_on(run_of(made_up_run, has, ratings), checks)
-    assert not any("Rude" in sentence for _, sentences in report.summary.findings for sentence in sentences)
-    assert section(report, "drivers").claim == "“Leak” costs the rating most"
-    labels = {bar.label for bar in section(report, "drivers").charts[0].bars}
-    assert labels == {"Rude ✗", "Leak ✓", "Kind ○", "Queue ○"}
+    assert not any("Rude" in sentence for sentence in report.summary.answer)
+    assert section(report, "drivers").claim.startswith("“Leak” costs the rating most")
+    assert "Rude ✗" in {str(row[0]) for row in section(report, "drivers").details[0].rows}
 
 
 def test_topics_that_cannot_be_told_apart_get_no_effect():
     has, ratings, _ = planted()
     found = rating_effects(ratings, np.c_[has["Rude"], has["Rude"], has["Leak"], np.arange(ROWS) < 3], np.ones(ROWS))
     assert np.isnan(found.effect.value).tolist() == [True, True, False, True]
+
+
+def test_the_specific_cause_is_ranked_and_not_its_umbrella(made_up_run):
+    random = np.random.default_rng(0)
+    bags, desk = (random.random(ROWS) < share for share in (0.12, 0.08))
+    found = {"Bag fees": bags & (random.random(ROWS) < 0.7), "Desk fee": desk & (random.random(ROWS) < 0.7)}
+    ratings = 4 - 1.5 * bags - 1.0 * desk + random.normal(0, 0.7, ROWS)
+    report = report_on(run_of(made_up_run, found | {"Extra charges": bags | desk}, ratings))
+    assert section(report, "drivers").problems[0].name.text == "Bag fees"
+    assert figures(report, "effect")["Bag fees"].estimate == pytest.approx(-1.5, abs=0.1)
+    assert "Bag fees (a kind of Extra charges)" in [bar.label for bar in report.summary.charts[0].bars]
+    assert not any(
+        "Extra charges" in line for each in report.sections if each.key == "pairs" for line in each.headlines
+    )
+
+
+def test_an_audit_undoes_the_taggers_mistakes_in_the_effects(made_up_run):
+    random = np.random.default_rng(0)
+    truth = {name: random.random(ROWS) < 0.25 for name in ("Missed", "Clear", "Idle")}
+    has = truth | {"Missed": random.random(ROWS) < np.where(truth["Missed"], 0.6, 0.12)}
+    has["Idle"] = truth["Idle"] | (truth["Missed"] & (random.random(ROWS) < 0.3))
+    tagged = run_of(made_up_run, has, 4 - 1.1 * truth["Missed"] - 0.8 * truth["Clear"] + random.normal(0, 0.7, ROWS))
+    assert re.fullmatch(
+        r"“Clear” costs the mean rating most: 0.\d\d points, going by its tags.", report_on(tagged).summary.answer[1]
+    )
+    checks = [Check(TEXTS[row], {name: bool(each[row]) for name, each in truth.items()}) for row in range(600)]
+    report = report_on(tagged, checks)
+    effects = figures(report, "effect")
+    assert [each.estimate for each in effects.values()] == pytest.approx([-1.1, -0.8, 0], abs=0.15)
+    assert section(report, "drivers").claim == "“Missed” and “Clear” cost the rating most"
+
+
+@pytest.mark.parametrize(("checks", "right", "mark"), [(5, 5, "unmeasured"), (5, 2, "unmeasured"), (40, 36, "good")])
+def test_a_few_checks_mark_no_topic(made_up_run, checks, right, mark):
+    tagged = run_of(made_up_run, {"Rude": np.arange(ROWS) % 2 == 0}, np.zeros(ROWS))
+    audit = [Check(TEXTS[row], {"Rude": row % 2 == 0 and row < 2 * right}) for row in range(2 * checks)]
+    assert section(report_on(tagged, audit), "shares").details[0].rows[0][0].mark == mark

@@ -45,9 +45,39 @@ def test_a_step_is_reported_as_one_and_at_its_size(made_up_run):
     report = report_of(
         made_up_run, dates, {"Lift": (dates >= np.datetime64("2025-09-01")) & (np.arange(2000) % 10 < 3)}
     )
-    (headline,) = section(report, "time").headlines
-    assert headline.startswith("“Lift” rose in a step around")
-    assert "Sep 2025, from 0% to 30% of texts: +30 points" in headline
+    assert section(report, "time").headlines[1] == (
+        "Over the whole time, “Lift” rose from 0% of texts tagged in Jan 2025 to 29% in Dec 2025, "
+        "mostly around Sep 2025."
+    )
+
+
+@pytest.mark.parametrize(
+    ("last_months", "said"),
+    [
+        ((1, 1, 4), "rose from 10% of texts tagged in Nov 2025 to 40% in Dec 2025, its highest yet."),
+        ((1, 4, 1), "fell from 40% of texts tagged in Nov 2025 to 10% in Dec 2025, so a spike has ended."),
+        (
+            (1, 0, 1),
+            "rose from 0% of texts tagged in Nov 2025 to 10% in Dec 2025, and is back where it was before a dip.",
+        ),
+    ],
+)
+def test_the_latest_change_leads_and_quotes_the_chart(made_up_run, last_months, said):
+    dates = np.repeat(np.arange("2025-01", "2026-01", dtype="datetime64[M]"), 280).astype("datetime64[D]")
+    rows = np.arange(len(dates))
+    report = report_of(made_up_run, dates + rows % 28, {"Lift": rows % 10 < np.repeat([1] * 9 + [*last_months], 280)})
+    over_time = section(report, "time")
+    assert over_time.headlines[0] == f"“Lift” {said}"
+    assert over_time.charts[0].lines[0].values.value[-2:] == pytest.approx(np.array(last_months[1:]) / 10)
+    recent = figures(report, "recent")["Lift"]
+    assert (recent.estimate, recent.headline) == (pytest.approx((last_months[2] - last_months[1]) / 10), 1)
+
+
+def test_a_new_wave_is_compared_with_the_last(made_up_run):
+    rows = np.arange(400)
+    waves = ({"text": [f"Visit {row}." for row in part]} for part in np.split(rows, 2))
+    report = report_on(made_up_run({"Lift": 0.9 * (rows % 10 < np.where(rows < 200, 1, 4))}, *waves))
+    assert section(report, "time").headlines == ["“Lift” rose from 10% of texts tagged in “file0” to 40% in “file1”."]
 
 
 def test_verdicts_agree_with_their_intervals_and_changes_are_possible(made_up_run):
@@ -55,5 +85,6 @@ def test_verdicts_agree_with_their_intervals_and_changes_are_possible(made_up_ru
     has = {f"t{n}": random.random(400) < n / 30 * time ** (n % 4 + 1) for n in range(1, 30)}
     sheet = section(report_of(made_up_run, dates_of(400), has), "time").sheets()["Trends"]
     low, high = sheet["Change in share, low"], sheet["Change in share, high"]
-    assert sheet["Direction"].tolist() == np.select([low > 0, high < 0], ["rising", "falling"], "unclear").tolist()
-    assert (set(sheet["Direction"]), high.max() <= 1) == ({"rising", "unclear"}, True)
+    expected = np.select([low > 0, high < 0], ["rising", "falling"], "no clear change")
+    assert sheet["Direction"].tolist() == expected.tolist()
+    assert (set(expected), high.max() <= 1) == ({"rising", "no clear change"}, True)

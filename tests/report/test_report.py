@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 from reporting import figures, report_on, section, slides_of, words_in_files, workbook_of
 
+from seedtopics import Codebook
 from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.checks.answers import TEACHING, Check
 from seedtopics.errors import SeedtopicsError
@@ -23,7 +24,7 @@ TAGGED = PRICE & (ROWS % 2 == 0)
 TABLE = {
     "text": [f"This is what visitor number {row} wrote." for row in ROWS],
     "date": np.datetime64("2025-01-01") + ROWS // 3,
-    "rating": np.where(PRICE, 1, 4) + ROWS % 2,
+    "rating": np.where(PRICE, 1, 4) + ROWS // 10 % 2,
     "group": np.where(ROWS < 500, "Zoo", "Fort"),
 }
 SCORES = {"Rain": 0.0 * ROWS, "Price": 0.9 * TAGGED}
@@ -40,13 +41,17 @@ def in_files(made_up_run, count):
 
 def test_the_first_page_has_the_corrected_share_the_cost_and_the_trend(made_up_run):
     report = report_on(made_up_run(SCORES, TABLE), audit(ROWS[ROWS % 50 < 10]), compare_by=["group"])
-    page = part_html("first_page", report.summary)
-    assert [cell.text for cell in report.summary.key_figures] == ["1,000", "3.60", "1 of 2"]
-    assert "“Price” (30%)" in page
-    assert "“Price” costs the mean rating 0.92 points" in page
-    assert "“Price” is commoner where group is Fort: by the audit, it is in 40% of those texts, against 20%" in page
-    assert "“Price” rose" in page
-    assert "50% of their mentions are found" in page
+    assert [cell.text for cell in report.summary.key_figures] == ["1,000", "3.60", "30%"]
+    assert report.summary.answer == [
+        "The commonest topic that goes with worse ratings: “Price” (30% of texts).",
+        "No topic changed clearly from Oct 2025 to Nov 2025.",
+        "“Price” costs the mean rating most: 0.90 points.",
+    ]
+    assert section(report, "crosstabs").headlines == [
+        "“Price” is commoner where group is Fort: 40% of texts, against 20% elsewhere."
+    ]
+    assert "“Price” rose from 22% of texts in Jan 2025 to 39%" in section(report, "time").headlines[1]
+    assert "50% of their mentions are found" in part_html("trust", report.summary)
 
 
 @pytest.mark.parametrize("checks", [[], audit(range(4)), [Check(c.text, c.answers, TEACHING) for c in audit(ROWS)]])
@@ -64,7 +69,8 @@ def test_a_later_file_is_not_passed_off_as_audited(made_up_run):
     assert figures(report, "share")["Price"][4:6] == (500, pytest.approx(0.2))
     assert all("does not cover “file1.csv”" in words for words in words_in_files(report))
     by_file = section(report, "crosstabs").sheets()["Groups"].query("Topic == 'Price'")
-    np.testing.assert_allclose(by_file[["Counted share", "Corrected share"]], [[0.1, 0.2], [0.2, np.nan]])
+    np.testing.assert_allclose(by_file[["Counted share", "Corrected share"]], [[0.1, 0.2], [0.2, 0.4]])
+    assert "any other as if the tagger erred alike" in " ".join(section(report, "crosstabs").notes)
 
 
 @pytest.mark.parametrize("known_by", ["its record", "its date", "its texts"])
@@ -93,7 +99,8 @@ def test_every_file_has_every_caveat_the_filter_and_the_comments(made_up_run):
         tagged, checks, origin=origin, filters=Filters(stars=(None, 4)), edits=edits, compare_by=["group"]
     )
     told = [*report.summary.caveats, *report.summary.trust, *edits.comments.values(), "of 1,000 texts: rated up to 4."]
-    told += [text for each in report.sections for text in (*each.warnings, *each.notes, *each.headlines)]
+    main = [each for each in report.sections if each.key in ("shares", "drivers", "time", "crosstabs", "method")]
+    told += [text for each in main for text in (*each.warnings, *each.notes, *each.headlines)]
     told += [*many, "Tuned on the audit.", "has not been read yet", "30 of the 100 audited", "up to 11.1 times"]
     for words in words_in_files(report):
         assert [text for text in told if text not in words] == []
@@ -115,27 +122,55 @@ def test_users_text_stays_text_in_every_file(made_up_run):
     charts = [shape.chart for slide in slides_of(report) for shape in slide.shapes if shape.has_chart]
     books = [workbook, *(openpyxl.load_workbook(io.BytesIO(c.part.chart_workbook.xlsx_part.blob)) for c in charts)]
     cells = [cell for book in books for sheet in book for row in sheet for cell in row]
-    assert (len(charts), [cell.value for cell in cells if cell.data_type == "f" or cell.hyperlink]) == (5, [])
+    assert (len(charts), [cell.value for cell in cells if cell.data_type == "f" or cell.hyperlink]) == (4, [])
 
 
-def test_slides_have_native_charts_of_the_reports_figures_in_the_chosen_order(made_up_run):
+def test_five_slides_state_the_findings_with_native_charts_and_the_analysts_action(made_up_run):
+    table = TABLE | {
+        "other": np.array(["Bus", "Car"])[ROWS // 10 % 2],
+        "third": np.array(["Wet", "Dry"])[ROWS // 20 % 2],
+    }
+    tagged = made_up_run(SCORES, table)
+    edits = ReportEdits(actions={"Price": "Bring in a family ticket."})
+    slides = slides_of(report_on(tagged, edits=edits, compare_by=["group", "other", "third"]))
+    assert [slide.shapes.title.text for slide in slides] == [
+        "Visitors: look first at “Price”",
+        "“Price” is the commonest topic that goes with worse ratings",
+        "“Price” costs the rating most",
+        "No clear change in Nov 2025, but “Price” rose over the whole time",
+        "“Price” is commoner where group is Fort",
+        "Appendix: how far to trust it",
+        *(f"Appendix: by {name}" for name in ("group", "other", "third")),
+    ]
+    plot = next(shape for shape in slides[1].shapes if shape.has_chart).chart.plots[0]
+    assert (list(plot.categories), plot.series[0].values) == (["Price"], (0.15,))
+    assert "Price 15% (13 to 17)" in slides[1].notes_slide.notes_text_frame.text
+    card = " ".join(shape.text_frame.text for shape in slides[2].shapes if shape.has_text_frame)
+    assert all(part in card for part in ("15%", "Cost:", "Direction:", "Fort", "visitor", "Action: Bring in a family"))
+
+
+def test_a_group_is_never_smaller_than_its_topic(made_up_run):
+    tagged = made_up_run(SCORES | {"Rain": 0.9 * (ROWS % 50 == 9)}, TABLE)
+    topics = Codebook(replace(topic, group="All") for topic in tagged.tags.codebook)
+    tagged, random = replace(tagged, tags=replace(tagged.tags, codebook=topics)), np.random.default_rng(0)
+    for _ in range(5):
+        shares = figures(report_on(tagged, audit(random.choice(ROWS, 40, replace=False))), "share")
+        assert shares["group:All"].estimate >= shares["Price"].estimate
+
+
+def test_a_filtered_part_is_compared_with_the_rest(made_up_run):
+    report = report_on(made_up_run(SCORES, TABLE), filters=Filters(values={"group": ["Fort"]}), compare_by=["group"])
+    assert section(report, "crosstabs").headlines == [
+        "“Price” is commoner where group is Fort: 20% of texts tagged, against 10% elsewhere."
+    ]
+
+
+def test_sections_can_be_left_out_and_moved(made_up_run):
     edits = ReportEdits().without_section("time").exchanging("drivers", "shares")
     report = report_on(made_up_run(SCORES, TABLE), edits=edits)
-    slides = slides_of(report)
-    assert [slide.shapes.title.text for slide in slides[:4]] == [
-        "Visitors",
-        "How far to trust it",
-        "“Price” comes up most, in 15% of texts",
-        "“Price” costs the rating most",
-    ]
-    plot = next(shape for shape in slides[2].shapes if shape.has_chart).chart.plots[0]
-    assert list(plot.categories) == ["Price ○", "Rain ○", "(no topic)"]
-    assert {series.name: series.values for series in plot.series} == {
-        "Complaint": (0.15, None, None),
-        "Neither, or both": (None, 0, 0.85),
-    }
+    assert slides_of(report)[1].shapes.title.text == "“Price” costs the rating most"
     assert [each.key for each in report.left_out] == ["time"]
-    assert ["“Price” rose" in words for words in words_in_files(report)] == [False, False, True]
+    assert ["Over the whole time, “Price” rose" in words for words in words_in_files(report)] == [False, False, True]
     assert report_on(made_up_run(SCORES, TABLE), edits=edits.with_section("time")).sections[-2].key == "time"
 
 

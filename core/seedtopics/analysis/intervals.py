@@ -37,16 +37,23 @@ def effective_size(weights: np.ndarray) -> float:
 
 
 def weighted_shares(has: np.ndarray, weights: np.ndarray) -> Interval:
-    """Of (texts, topics). The interval is Wilson's, for a plain sample that would be as precise.
+    """Return the shares of (texts, topics). The interval is Wilson's, for a plain sample that would be as precise."""
+    share, size = shares_and_sizes(has, weights)
+    return wilson(np.nan_to_num(share) * size, size)
+
+
+def shares_and_sizes(has: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each topic's share, and the size of a plain sample that would be as precise.
 
     That is Kish's size, or less for a topic whose texts have the heavier weights (Taylor linearisation).
     """
     with np.errstate(invalid="ignore", divide="ignore"):
-        share, squares = weights @ has / weights.sum(), weights**2
-        on_topic = squares @ has
-        variance = (on_topic * (1 - share) ** 2 + (squares.sum() - on_topic) * share**2) / weights.sum() ** 2
-        size = np.fmin(effective_size(weights), np.where(variance > 1e-15, share * (1 - share) / variance, np.nan))
-    return wilson(np.nan_to_num(share) * size, size)
+        (on_topic, squares), total = np.array([weights, weights**2]) @ has, weights.sum()
+        share = on_topic / total
+        variance = (squares * (1 - share) ** 2 + (weights @ weights - squares) * share**2) / total**2
+        return share, np.fmin(
+            effective_size(weights), np.where(variance > 1e-15, share * (1 - share) / variance, np.nan)
+        )
 
 
 def mean_of(parts: Interval, included: np.ndarray) -> Interval:

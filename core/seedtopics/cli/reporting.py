@@ -12,11 +12,11 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
 from seedtopics.listing import quoted
+from seedtopics.report.contrasts import too_many_values
 from seedtopics.report.document import Report
 from seedtopics.report.findings import Findings
 from seedtopics.report.formats import FORMATS, report_bytes
 from seedtopics.report.origin import Origin
-from seedtopics.report.sections.crosstabs import too_many_values
 from seedtopics.rows.filters import Filters
 from seedtopics.rows.from_file import described_topics, reported_rows, written_sentiments
 from seedtopics.tables.cells import name_key

@@ -11,6 +11,11 @@ _LEAVES_OPEN = re.compile(
     r"\b(about|mentions?|whether|to do with|or (\w+ )?not|(\w+) or (un|in|dis)\3)\b", re.IGNORECASE
 )
 _CLEAR_POLARITY = 0.2
+_OPPOSITES = (
+    "good bad", "good poor", "nice poor", "small large", "small big", "short long", "tight loose", "high low",
+    "fast slow", "quick slow", "early late", "hot cold", "cheap expensive", "clean dirty", "quiet noisy", "easy hard",
+    "helpful rude", "friendly rude", "positive negative",
+)  # fmt: skip
 
 
 def states_a_side(topic: Topic) -> bool:
@@ -24,3 +29,16 @@ def states_a_side(topic: Topic) -> bool:
         return True
     polarities = word_polarities([*split_words(topic.name), *words])
     return topic.name.lower().startswith("too ") or len({*np.sign(polarities[abs(polarities) > _CLEAR_POLARITY])}) == 1
+
+
+def are_opposites(first: Topic, second: Topic) -> bool:
+    """Return whether two names differ as "Runs small" and "Runs large", or "Helpful" and "Unhelpful", do."""
+    ours, theirs = (set(split_words(topic.name)) for topic in (first, second))
+    if (ours ^ theirs) & {"not", "no"}:
+        return bool(ours & theirs)
+    pairs = ((one, other) for one in ours - theirs for other in theirs - ours)
+    return any(
+        f"{a} {b}" in _OPPOSITES or b in (f"un{a}", f"dis{a}", f"in{a}")
+        for pair in pairs
+        for a, b in (pair, pair[::-1])
+    )

@@ -1,25 +1,24 @@
 """What a report's charts show. Plotly draws them on pages and in HTML, and PowerPoint on slides."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE
 from seedtopics.analysis.intervals import Interval
-from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, MIXED_COLOUR
+from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, MIXED_COLOUR, percent, points_range
 
 SIDE_NAMES = {NEGATIVE: "Complaint", NEUTRAL: "Neither, or both", POSITIVE: "Praise"}
 SIDE_COLOURS = {NEGATIVE: AGAINST_COLOUR, NEUTRAL: MIXED_COLOUR, POSITIVE: FOR_COLOUR}
-
-Place = Literal["right", "left", "top", "bottom", "top right", "bottom right"]
-# As parts of a plot's width and height.
-_LETTER_WIDTH, _LINE_HEIGHT, _GAP = 0.0105, 0.06, 0.012
+# The two bars of a gap.
+GAP_COLOURS = {"There": "#1f6f5c", "Elsewhere": "#bfc5c2"}
 
 
 class Bar(NamedTuple):
-    """`aside` follows its value. `opens` is the address of the filter that lists its texts."""
+    """`aside` is its interval in words. `opens` is the address of the filter that lists its texts."""
 
     label: str
     interval: Interval
@@ -35,13 +34,20 @@ class Bar(NamedTuple):
 
 @dataclass(frozen=True)
 class Bars:
+    """Its scale goes at least to `reach`, so that two charts side by side can share one."""
+
     title: str
     bars: Sequence[Bar]
     in_points: bool = False
+    reach: float = 0
 
     @property
     def opens(self) -> list[Mapping[str, Sequence[str]]]:
         return [bar.opens for bar in self.bars]
+
+    def in_words(self) -> list[str]:
+        shown = (f"{bar.value:+.2f}" if self.in_points else percent(bar.value) for bar in self.bars)
+        return [f"{bar.label} {value} {bar.aside}" for bar, value in zip(self.bars, shown, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -53,14 +59,39 @@ class Stacks:
     shares: Mapping[int, np.ndarray]
     opens: Sequence[Mapping[str, Sequence[str]]]
 
+    def in_words(self) -> list[str]:
+        return []
+
 
 class Line(NamedTuple):
-    """`fitted` has the corners of its trend, as (corners, 2), with periods counted from 0."""
+    """A figure by period, which is a share unless it is `in_points`. The `labelled` periods show their values."""
 
     label: str
     side: int
-    shares: Interval
-    fitted: np.ndarray
+    values: Interval
+    labelled: Sequence[int]
+    in_points: bool = False
+
+    def shown(self, value: float) -> str:
+        return f"{value:.2f}" if self.in_points else percent(value)
+
+    @property
+    def labels(self) -> dict[int, bool]:
+        """For each labelled period that has a value, whether its label goes above. Near ones take different sides."""
+        values = self.values.value
+        points = sorted({period for period in self.labelled if not math.isnan(values[period])})
+        near = {p: [q for q in points if 0 < abs(p - q) <= max(1, len(values) // 5)] for p in points}
+        # A lone label keeps off the line that comes down to it, unless the axis is in the way.
+        is_clear = {p: not (p and values[p - 1] > values[p] > 0.12 * self.range[1]) for p in points}
+        return {p: all((values[p], p) > (values[q], q) for q in near[p]) if near[p] else is_clear[p] for p in points}
+
+    @property
+    def range(self) -> tuple[float, float]:
+        """The ends of its axis, with room for the labels."""
+        low, high = float(np.nanmin(self.values.value)), float(np.nanmax(self.values.value))
+        if not self.in_points:
+            return 0, min(1.15, 1.3 * max(high, 0.04))
+        return math.floor(2 * low - 0.5) / 2, math.ceil(2 * high + 0.5) / 2
 
 
 @dataclass(frozen=True)
@@ -70,52 +101,42 @@ class Lines:
     lines: Sequence[Line]
     opens = ()
 
+    def apart(self) -> list["Lines"]:
+        return [Lines(line.label, self.periods, [line]) for line in self.lines]
 
-class Dot(NamedTuple):
+    def in_words(self) -> list[str]:
+        return [
+            f"{line.label} in {self.periods[period]} {line.shown(value)} ({line.shown(low)} to {line.shown(high)})"
+            for line in self.lines
+            for period in line.labels
+            for value, low, high in [map(float, line.values.at(period))]
+        ]
+
+
+class Gap(NamedTuple):
+    """A part's share of a topic, and the other texts'."""
+
     label: str
-    share: float
-    effect: float
-    side: int
+    share: Interval
+    rest: Interval
     opens: Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
-class Dots:
-    """The most important come first."""
-
+class Gaps:
     title: str
-    dots: Sequence[Dot]
+    gaps: Sequence[Gap]
 
     @property
     def opens(self) -> list[Mapping[str, Sequence[str]]]:
-        return [dot.opens for dot in self.dots]
+        return [gap.opens for gap in self.gaps]
 
-    @property
-    def ranges(self) -> tuple[list[float], list[float]]:
-        shares, effects = np.transpose([(0, 0), *((dot.share, dot.effect) for dot in self.dots)])
-        margin = 0.1 * (np.ptp(effects) or 1)
-        return [0, 1.15 * (shares.max() or 1)], [effects.min() - margin, effects.max() + margin]
-
-    @property
-    def label_places(self) -> list[Place | None]:
-        """Where each label is clear of the dots and of earlier labels, or None if it is nowhere."""
-        (_, right), (bottom, top) = self.ranges
-        centres = np.array([(dot.share / right, (dot.effect - bottom) / (top - bottom)) for dot in self.dots])
-        taken, places = [(centre, np.array([_GAP / 2, _GAP])) for centre in centres], list[Place | None]()
-        for dot, centre in zip(self.dots, centres, strict=True):
-            half = np.array([_LETTER_WIDTH * len(dot.label), _LINE_HEIGHT]) / 2
-            across, up = np.diag(half + np.array([_GAP, 1.2 * _GAP]))
-            tried: dict[Place, np.ndarray] = {"right": across, "left": -across, "top": up, "bottom": -up}
-            tried |= {"top right": across + up, "bottom right": across - up}
-            free = (
-                place
-                for place, shift in tried.items()
-                if (abs(centre + shift - 0.5) + half <= 0.5).all()
-                and not any((abs(centre + shift - other) < half + size).all() for other, size in taken)
-            )
-            places.append(place := next(free, None))
-            taken += [(centre + tried[place], half)] if place else []
-        return places
+    def in_words(self) -> list[str]:
+        return [f"{gap.label} {_with_ends(gap.share)}, against {_with_ends(gap.rest)}" for gap in self.gaps]
 
 
-Chart = Bars | Stacks | Lines | Dots
+def _with_ends(share: Interval) -> str:
+    return f"{percent(float(share.value))} ({points_range(float(share.low), float(share.high))})"
+
+
+Chart = Bars | Stacks | Lines | Gaps

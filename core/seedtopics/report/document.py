@@ -5,10 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from seedtopics.errors import SeedtopicsError
+from seedtopics.report.changes import changes_of
+from seedtopics.report.contrasts import crosstabs_of
+from seedtopics.report.costs import Costs
 from seedtopics.report.findings import Findings
+from seedtopics.report.problems import Problems
 from seedtopics.report.section import Section
 from seedtopics.report.sections.crosstabs import crosstabs_section
-from seedtopics.report.sections.drivers import Drivers, drivers_section
+from seedtopics.report.sections.drivers import drivers_section
 from seedtopics.report.sections.method import method_section
 from seedtopics.report.sections.over_time import time_section
 from seedtopics.report.sections.pairs import Companions, pairs_section
@@ -17,6 +21,7 @@ from seedtopics.report.sections.sentiment import sentiment_section
 from seedtopics.report.sections.shares import shares_section
 from seedtopics.report.summary import Summary
 from seedtopics.report.tidy import Figure
+from seedtopics.report.timeline import Timeline
 
 
 @dataclass(frozen=True)
@@ -33,14 +38,16 @@ class Report:
         if not findings.base.effective_size:
             why = "No text passes this filter; widen it." if findings.filters else "Every text is blank."
             raise SeedtopicsError(f"There is nothing to report. {why}")
-        drivers, companions, edits = Drivers(findings), Companions(findings), findings.edits
+        costs, changes = Costs(findings), changes_of(Timeline(findings))
+        problems = Problems(costs, changes, crosstabs_of(findings))
+        companions, edits = Companions(findings), findings.edits
         made = [
-            drivers_section(drivers),
             shares_section(findings),
-            crosstabs_section(drivers),
-            time_section(findings),
+            drivers_section(problems),
+            time_section(changes),
+            crosstabs_section(problems),
             sentiment_section(findings),
-            quotes_section(drivers),
+            quotes_section(costs),
             pairs_section(companions),
             method_section(findings),
         ]
@@ -53,4 +60,7 @@ class Report:
         return [*self.sections[:-1], *self.left_out, self.sections[-1]]
 
     def figures(self) -> list[Figure]:
-        return [*self.summary.figures, *(figure for section in self.all_sections for figure in section.figures())]
+        """Return the tidy table's rows. A section that is left out states no finding."""
+        stated = (figure for section in self.sections for figure in section.figures())
+        unstated = (figure._replace(headline=0) for section in self.left_out for figure in section.figures())
+        return [*self.summary.figures, *stated, *unstated]

@@ -1,6 +1,6 @@
 """The figures that a report's sections share, worked out from tagged rows, their checks and a filter."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,19 +9,26 @@ import numpy as np
 from seedtopics.analysis.accuracy.estimates import Estimates
 from seedtopics.analysis.accuracy.trust import Mark, Trust
 from seedtopics.analysis.accuracy.truth import Truth
+from seedtopics.analysis.findings.associations import Pairs, pairs
+from seedtopics.analysis.findings.differences import LOW_BASE
 from seedtopics.analysis.findings.drivers import FEWEST_RATED, Effects, rating_effects
 from seedtopics.analysis.findings.edits import ReportEdits
+from seedtopics.analysis.findings.ratings import mean_rating, net_promoter_score
+from seedtopics.analysis.findings.rivals import Explanation, Rival, by_length, explanation
 from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE, Sentiments
 from seedtopics.analysis.findings.shares import Base
 from seedtopics.analysis.findings.stubs import Stubs
+from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import Check
 from seedtopics.codebook.sides import states_a_side
 from seedtopics.report.origin import Origin
 from seedtopics.report.section import Cell
+from seedtopics.report.tidy import Figure, figures_of
 from seedtopics.rows.filters import Address, Filters, stub_keys
 from seedtopics.rows.selection import Selection
 from seedtopics.rows.shares import Shares
-from seedtopics.rows.tagged import TaggedRows
+from seedtopics.rows.tagged import FILE_VARIABLE, TaggedRows
+from seedtopics.tables.roles import guess_group
 from seedtopics.tagging.tags import Tags
 
 # The part of a topic's opinions that the rarer sentiment needs, for the topic to be a plain subject. A description
@@ -113,8 +120,87 @@ class Findings:
 
     @cached_property
     def may_headline(self) -> np.ndarray:
-        """Whether each stub is sound, and not one that the filter asks for."""
-        return self.is_sound & ~np.isin(stub_keys(self.tags.codebook), self.filters.topics)
+        """Whether each stub is sound, and not one that the filter asks for. In a tiny base, none may."""
+        return self.is_sound & ~np.isin(stub_keys(self.tags.codebook), self.filters.topics) & (not self.is_tiny)
+
+    @property
+    def may_headline_topics(self) -> np.ndarray:
+        return self.may_headline[: len(self.tags.codebook)]
+
+    @cached_property
+    def is_tiny(self) -> bool:
+        return round(self.base.effective_size) < LOW_BASE
+
+    def of_texts(self, stub: int) -> str:
+        """Return what a stub's share is of: texts where the audit corrects it, and else their tags."""
+        return "of texts" if self.shares.is_corrected[stub] else "of texts tagged"
+
+    @property
+    def shares_title(self) -> str:
+        return "Share of texts, corrected by the audit" if self.shares.is_corrected.any() else "Share of texts tagged"
+
+    def mean_rating(self, rows: np.ndarray) -> Interval:
+        """Return the mean rating of some rows, given as their numbers or as a mask."""
+        ends = self.rows.scale.ends if self.rows.scale else (0, 0)
+        return mean_rating(self.rows.stars[rows], self.base.weights[rows], ends)
+
+    def rating_figures(self, rows: np.ndarray, by: str = "", value: str = "") -> Iterator[Figure]:
+        """Yield some rows' mean rating and, if the scale has one, their Net Promoter Score."""
+        if scale := self.rows.scale:
+            stars = self.rows.stars[rows]
+            measures = {"rating": self.mean_rating(rows)}
+            if scale.is_nps:
+                measures["nps"] = net_promoter_score(stars, self.base.weights[rows])
+            for name, interval in measures.items():
+                yield from figures_of(name, [""], (~np.isnan(stars)).sum(), Interval(*np.c_[interval].T), by, value)
+
+    def explanation(
+        self, column: int, along: np.ndarray, compared: np.ndarray, bar: float, over_time: bool = False
+    ) -> Explanation | None:
+        """Return what explains a topic's gap among the `compared` rows, which is clear at a chance of `bar`.
+
+        That may be the texts' length or, `over_time`, the mix of a background variable.
+        """
+        from scipy.special import ndtri
+
+        weights, rivals = self.base.weights * (compared & self.base.members), self._rivals
+        return explanation(
+            self.tags.tagged, column, along, weights, rivals if over_time else rivals[-1:], -ndtri(bar / 2)
+        )
+
+    @cached_property
+    def _rivals(self) -> list[Rival]:
+        rows, rivals = self.rows, []
+        groups = (file.roles.group or guess_group(file.table) for file in rows.files)
+        ratings = [file.roles.rating for file in rows.files]
+        for variable in dict.fromkeys(filter(None, [*self.compare_by, *groups])):
+            if variable not in (FILE_VARIABLE, *ratings):
+                strata = np.zeros(len(rows.blank), dtype=int)
+                for part, members in enumerate(rows.parts(variable).rows):
+                    strata[members] = part
+                rivals.append(Rival(variable, strata))
+        return [*rivals, by_length(rows.lengths)]
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return pairs(self.tags.tagged[self.base.members], self.base.weights[self.base.members])
+
+    @cached_property
+    def umbrellas(self) -> dict[int, int]:
+        """For each topic that is a kind of another, that one. An outcome is neither."""
+        found = self.pairs.umbrellas(self.base.size, self.tags.codebook.topics)
+        return {kind: umbrella for kind, umbrella in found.items() if not self.is_outcome[[kind, umbrella]].any()}
+
+    @cached_property
+    def is_outcome(self) -> np.ndarray:
+        """Whether the analyst has called each topic a result of the experience, and not a reason for it."""
+        return np.isin(self.tags.codebook.ids, list(self.edits.outcomes))
+
+    @cached_property
+    def sentiment_shares(self) -> dict[int, Interval]:
+        """By sentiment, its share of each topic's mentions."""
+        read = self.sentiments
+        return {side: read.shares(side, len(self.tags.codebook)) for side in (NEGATIVE, POSITIVE) if read}
 
     @property
     def better(self) -> int:
@@ -125,7 +211,10 @@ class Findings:
     def plain_effects(self) -> Effects:
         """The effects of whole topics on the rating, in all the texts."""
         base = self.rows.base
-        return rating_effects(self.rows.stars[base.members], self.tags.tagged[base.members], base.weights[base.members])
+        has = self.tags.tagged[base.members] & ~self.is_outcome
+        for kind, umbrella in self.umbrellas.items():
+            has[:, umbrella] &= ~self.tags.tagged[base.members, kind]
+        return rating_effects(self.rows.stars[base.members], has, base.weights[base.members])
 
     @cached_property
     def is_two_sided(self) -> np.ndarray:
@@ -139,7 +228,7 @@ class Findings:
     def sides(self) -> np.ndarray:
         """Each stub's side: NEGATIVE for a complaint or POSITIVE for praise, unless rating and sentiment differ."""
         effect, stars = self.plain_effects.effect, self.rows.stars[~np.isnan(self.rows.stars)]
-        is_marked = (effect.low * effect.high > 0) & (
+        is_marked = self.plain_effects.is_clear & (
             abs(effect.value) >= _LEAST_EFFECT_OF_A_SIDE * np.std(stars if len(stars) else 0)
         )
         sides = np.where(is_marked, np.sign(self.better * effect.value), NEUTRAL).astype(int)
@@ -147,6 +236,10 @@ class Findings:
             leaning = read.leaning(len(sides))
             is_most = np.where(leaning == POSITIVE, *self._opinions[::-1]) > read.read(len(sides)) / 2
             sides = np.where(self.is_two_sided, NEUTRAL, np.sign(sides + np.where(is_most, leaning, NEUTRAL)))
+        for kind, umbrella in self.umbrellas.items():
+            kinds = [each for each, same in self.umbrellas.items() if same == umbrella]
+            if not sides[umbrella] and not self.is_two_sided[umbrella] and not np.ptp(sides[kinds]):
+                sides[umbrella] = sides[kind]
         groups = [NEUTRAL if np.ptp(sides[columns]) else sides[columns[0]] for columns in self.stubs.groups.values()]
         return np.array([*sides, *groups, NEUTRAL])
 
@@ -158,7 +251,7 @@ class Findings:
 
     def label(self, stub: int) -> str:
         """Return a stub's name and mark as a chart's label."""
-        return str(self.cell(stub))
+        return self.cell(stub).label
 
     def address(self, stub: int, filters: Filters | None = None) -> Address:
         """Return the address of the filter that lists a stub's texts."""

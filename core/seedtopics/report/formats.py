@@ -11,7 +11,7 @@ from plotly.offline import get_plotlyjs
 from seedtopics.plots.findings import figure_of
 from seedtopics.plots.style import PICTURE_BUTTON
 from seedtopics.report.document import Report
-from seedtopics.report.section import MARK_SIGNS, MARK_WORDS, Share
+from seedtopics.report.section import MARK_SIGNS, MARK_WORDS, Problem, Share
 from seedtopics.report.tidy import Figure
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.tables.reader import Table
@@ -47,8 +47,8 @@ def report_html(report: Report) -> bytes:
     config = PICTURE_BUTTON | {"responsive": False}
     options = {"full_html": False, "include_plotlyjs": False, "default_width": _FIGURE_WIDTH, "config": config}
     figures = [
-        [figure_of(chart).update_layout(paper_bgcolor="white").to_html(**options) for chart in section.charts]
-        for section in report.sections
+        [figure_of(chart).update_layout(paper_bgcolor="white").to_html(**options) for chart in charts]
+        for charts in (report.summary.charts, *(section.charts for section in report.sections))
     ]
     page = templates("report").get_template("report.html")
     return page.render(report=report, figures=figures, plotly=get_plotlyjs(), day=date.today(), **_MARKS).encode()
@@ -72,11 +72,35 @@ def _words(report: Report) -> Iterator[tuple[str, str]]:
         ("Filter", [summary.filter]),
         *((each.strong, [f"{each.text} {each.small}"]) for each in summary.key_figures),
     ]
-    parts += [("Base", [summary.base]), ("Comment", [summary.comment]), ("Caveat", list(summary.caveats))]
+    parts += [
+        ("Base", [summary.base]),
+        ("Answer", list(summary.answer)),
+        ("Comment", [summary.comment]),
+        ("Caveat", list(summary.caveats)),
+    ]
     parts.append(("How far to trust it", list(summary.trust)))
     for each in report.all_sections:
-        parts.append((each.title, [*each.headlines, *each.lead, each.comment, *each.warnings, *each.notes]))
+        parts.append(
+            (
+                each.title,
+                [
+                    *each.headlines,
+                    *map(_in_words, each.problems),
+                    *each.lead,
+                    each.comment,
+                    *each.warnings,
+                    *each.notes,
+                ],
+            )
+        )
     return ((part, text) for part, texts in parts for text in texts if text)
+
+
+def _in_words(problem: Problem) -> str:
+    facts = [*problem.facts, *([("Action", problem.action)] if problem.action else [])]
+    return " ".join(
+        [f"{problem.name}: {problem.size} {problem.of_texts}.", *(f"{title}: {fact}" for title, fact in facts)]
+    )
 
 
 def _add_sheet(workbook: xlsxwriter.Workbook, name: str, frame: pd.DataFrame) -> None:

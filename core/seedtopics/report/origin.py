@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from seedtopics.listing import listed
+from seedtopics.listing import quoted
 from seedtopics.rows.tagged import TaggedRows
 
 SYNTHETIC_NOTE = (
@@ -45,10 +45,7 @@ class Origin:
 
 
 def file_names(names: Sequence[str]) -> str:
-    named = [f"“{name}”" for name in names]
-    if len(names) > _MOST_FILES_NAMED + 1:
-        named[_MOST_FILES_NAMED:] = [f"{len(names) - _MOST_FILES_NAMED} more files"]
-    return listed(named)
+    return quoted(names, _MOST_FILES_NAMED)
 
 
 def model_name(name: str) -> str:

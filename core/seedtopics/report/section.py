@@ -29,6 +29,11 @@ class Cell(NamedTuple):
     def __str__(self) -> str:
         return " ".join(filter(None, [self.text, MARK_SIGNS.get(self.mark), self.small, self.strong]))
 
+    @property
+    def label(self) -> str:
+        """Its text for a chart. Most topics are unmeasured, so that mark is left off."""
+        return str(self._replace(mark="") if self.mark == "unmeasured" else self)
+
 
 MARK_SIGNS = {"good": "✓", "poor": "✗", "unmeasured": "○"}
 # For a headline that ranks topics, if a poor one would have led it.
@@ -42,6 +47,17 @@ class ReportTable(NamedTuple):
     rows: Sequence[Sequence[Cell]]
 
 
+class Problem(NamedTuple):
+    """A problem's card. `size` is a share, which `of_texts` follows, and each of its `facts` has a title."""
+
+    name: Cell
+    size: str
+    of_texts: str
+    facts: Sequence[tuple[str, str]]
+    quote: Cell | None
+    action: str
+
+
 class Share(float):
     """A fraction that a sheet shows as a percentage, in a column that has other things too."""
 
@@ -51,8 +67,9 @@ Sheets = Mapping[str, pd.DataFrame]
 
 @dataclass(frozen=True)
 class Section:
-    """All strings are plain text. `headlines` go on the first page too, and `claim` heads the slides.
+    """All strings are plain text. `claim` heads a section's slide, and its first headline may be in the summary.
 
+    `charts_in_brief` stand for its charts on the slide, and one that `is_chosen` gets a slide though it is no main one.
     `details` are folded away on screen, and left out of print and slides. `sheets` are by the workbook's tab, and
     `figures` are the tidy table's rows. Those two are worked out only when they are asked for.
     """
@@ -64,7 +81,10 @@ class Section:
     lead: Sequence[str] = ()
     comment: str = ""
     warnings: Sequence[str] = ()
+    problems: Sequence[Problem] = ()
     charts: Sequence[Chart] = ()
+    charts_in_brief: Sequence[Chart] = ()
+    is_chosen: bool = False
     tables: Sequence[ReportTable] = ()
     quotes: Sequence[tuple[Cell, Sequence[Cell]]] = ()
     notes: Sequence[str] = ()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from pptx.chart.data import CategoryChartData, XyChartData
+from pptx.chart.data import CategoryChartData
 from pptx.dml.color import RGBColor
 from pptx.enum.chart import (
     XL_CHART_TYPE,
@@ -17,22 +17,16 @@ from pptx.enum.chart import (
 from pptx.util import Pt
 
 from seedtopics.analysis.findings.sentiment import SENTIMENT_NAMES
-from seedtopics.plots.charts import SIDE_COLOURS, SIDE_NAMES, Bars, Chart, Dots, Lines, Stacks
-from seedtopics.plots.style import INK, topic_colour
+from seedtopics.plots.charts import GAP_COLOURS, SIDE_COLOURS, SIDE_NAMES, Bars, Chart, Gaps, Lines, Stacks
+from seedtopics.plots.style import INK
 
 # Left, top, width and height, in points.
 Box = tuple[float, float, float, float]
 
 _GRID = "#e6e3da"
-_LABEL_POSITIONS = {
-    "right": XL_LABEL_POSITION.RIGHT,
-    "left": XL_LABEL_POSITION.LEFT,
-    "top": XL_LABEL_POSITION.ABOVE,
-    "bottom": XL_LABEL_POSITION.BELOW,
-    "top right": XL_LABEL_POSITION.ABOVE,
-    "bottom right": XL_LABEL_POSITION.BELOW,
-}
-_MOST_ROOMY_BARS, _MOST_LINES, _MOST_LABELS = 16, 4, 10
+_MOST_ROOMY_BARS, _TIME_TICKS = 10, 3
+_ROW_HEIGHT, _ABOVE_ROWS = 44, 50
+_SHARE = '[=0]0%;[<0.005]"<1%";0%'
 
 
 def rgb(colour: str) -> RGBColor:
@@ -52,8 +46,8 @@ def add_chart(slide: Any, chart: Chart, box: Box) -> None:
             drawn = _stacks(slide, chart, box)
         case Lines():
             drawn = _lines(slide, chart, box)
-        case Dots():
-            drawn = _dots(slide, chart, box)
+        case Gaps():
+            drawn = _gaps(slide, chart, box)
     _write(drawn.chart_title.text_frame, chart.title, 14, bold=True)
 
 
@@ -69,7 +63,8 @@ def _added(slide: Any, kind: XL_CHART_TYPE, data: Any, box: Box, has_legend: boo
 
 
 def _table(categories: Iterable[str], series: Iterable[tuple[str, Iterable[float]]], form: str) -> CategoryChartData:
-    data = CategoryChartData(form)
+    # python-pptx does not escape a format's “<” here.
+    data = CategoryChartData("0%" if form == _SHARE else form)
     data.categories = list(map(_cell, categories))
     for name, values in series:
         data.add_series(_cell(name), [None if math.isnan(value) else round(float(value), 4) for value in values])
@@ -99,33 +94,42 @@ def _in_rows(drawn: Any, colours: Iterable[str]) -> None:
 
 
 def _bars(slide: Any, chart: Bars, box: Box) -> Any:
-    bars, sides = chart.bars, sorted({bar.side for bar in chart.bars})
-    forms = ("+0.00", "−0.00") if chart.in_points else ("0%", "0%")
+    bars, form = chart.bars, "+0.00;−0.00" if chart.in_points else _SHARE
+    sides = sorted({bar.side for bar in bars})
     series = ((SIDE_NAMES[side], [bar.value if bar.side == side else math.nan for bar in bars]) for side in sides)
     labels = [bar.label.upper() if bar.is_heading else bar.label for bar in bars]
-    data = _table(labels, series, "0.00" if chart.in_points else "0%")
-    drawn = _added(slide, XL_CHART_TYPE.BAR_CLUSTERED, data, box, any(sides))
+    drawn = _added(
+        slide, XL_CHART_TYPE.BAR_CLUSTERED, _table(labels, series, form), _no_taller(box, len(bars)), len(sides) > 1
+    )
     _in_rows(drawn, (SIDE_COLOURS[side] for side in sides))
-    drawn.font.size = Pt(12 if len(bars) <= _MOST_ROOMY_BARS and not chart.in_points else 10)
-    ends = [0, *(bar.value for bar in bars if not math.isnan(bar.value))]
-    room = (max(ends) - min(ends) or 1) * (2.2 if min(ends) < 0 < max(ends) else 0.8)
-    drawn.value_axis.minimum_scale = min(ends) - room if min(ends) < 0 else 0.0
-    drawn.value_axis.maximum_scale = max(ends) + room if max(ends) > 0 or not min(ends) else 0.0
-    for place, bar in enumerate(bars):
-        if not math.isnan(bar.value):
-            label = drawn.series[sides.index(bar.side)].points[place].data_label
-            label.position, label.font.size = XL_LABEL_POSITION.OUTSIDE_END, drawn.font.size
-            _format_label(drawn, sides.index(bar.side), place, ";".join(f'{form}" {bar.aside}"' for form in forms))
+    drawn.font.size = Pt(13 if len(bars) <= _MOST_ROOMY_BARS else 10)
+    ends = [0, chart.reach, *(bar.value for bar in bars if not math.isnan(bar.value))]
+    _with_values(drawn, form, min(ends), max(ends))
     return drawn
 
 
-def _format_label(drawn: Any, series: int, point: int, form: str) -> None:
-    """Set a label's number format, so that its interval stays beside a value that still follows the chart's sheet."""
-    (index,) = drawn.element.xpath(f"(.//c:ser)[{series + 1}]//c:dLbl/c:idx[@val='{point}']")
-    index.addnext(index.makeelement(index.tag.removesuffix("idx") + "numFmt", formatCode=form, sourceLinked="0"))
-    index.getparent().xpath("./c:txPr/a:bodyPr")[0].set("wrap", "none")
-    for shown in index.getparent().getparent().xpath(".//c:showSerName | ./c:showVal"):
-        shown.set("val", "0")
+def _gaps(slide: Any, chart: Gaps, box: Box) -> Any:
+    shares = [[float(gap.share.value) for gap in chart.gaps], [float(gap.rest.value) for gap in chart.gaps]]
+    data = _table([gap.label for gap in chart.gaps], zip(GAP_COLOURS, shares, strict=True), _SHARE)
+    drawn = _added(slide, XL_CHART_TYPE.BAR_CLUSTERED, data, _no_taller(box, 1.5 * len(chart.gaps) + 1), True)
+    _in_rows(drawn, GAP_COLOURS.values())
+    drawn.plots[0].overlap, drawn.font.size = 0, Pt(13)
+    _with_values(drawn, _SHARE, 0, max(map(max, shares)))
+    return drawn
+
+
+def _no_taller(box: Box, rows: float) -> Box:
+    return *box[:3], min(box[3], _ABOVE_ROWS + _ROW_HEIGHT * rows)
+
+
+def _with_values(drawn: Any, form: str, low: float, high: float) -> None:
+    """Show each bar's value at its end, and leave room for it."""
+    room = 0.2 * (high - low or 1)
+    drawn.value_axis.minimum_scale, drawn.value_axis.maximum_scale = low - room if low < 0 else 0.0, high + room
+    for series in drawn.series:
+        labels = series.data_labels
+        labels.show_value, labels.number_format, labels.number_format_is_linked = True, form, False
+        labels.position = XL_LABEL_POSITION.OUTSIDE_END
 
 
 def _stacks(slide: Any, chart: Stacks, box: Box) -> Any:
@@ -141,34 +145,29 @@ def _stacks(slide: Any, chart: Stacks, box: Box) -> Any:
 
 
 def _lines(slide: Any, chart: Lines, box: Box) -> Any:
-    data = _table(chart.periods, ((line.label, line.shares.value) for line in chart.lines[:_MOST_LINES]), "0%")
-    drawn = _added(slide, XL_CHART_TYPE.LINE_MARKERS, data, box, True)
-    drawn.value_axis.minimum_scale = 0
-    _format_ticks(drawn.value_axis, "0%")
-    for place, series in enumerate(drawn.series):
-        series.smooth, series.format.line.color.rgb, series.format.line.width = False, rgb(topic_colour(place)), Pt(2)
-        _mark(series, topic_colour(place), 5)
-    return drawn
-
-
-def _dots(slide: Any, chart: Dots, box: Box) -> Any:
-    data = XyChartData()
-    for dot in chart.dots:
-        data.add_series(_cell(dot.label)).add_data_point(round(float(dot.share), 4), round(float(dot.effect), 4))
-    drawn = _added(slide, XL_CHART_TYPE.XY_SCATTER, data, box, False)
-    for series, dot, place in zip(drawn.series, chart.dots, chart.label_places, strict=True):
-        _mark(series, SIDE_COLOURS[dot.side], 9)
-        if place and dot in chart.dots[:_MOST_LABELS]:
-            _write(series.points[0].data_label.text_frame, dot.label, 11)
-            series.points[0].data_label.position = _LABEL_POSITIONS[place]
+    """Draw one line, with its quoted points labelled and a few of its periods named."""
+    (line,), step = chart.lines, math.ceil(len(chart.periods) / _TIME_TICKS)
+    form, colour = "0.00" if line.in_points else _SHARE, SIDE_COLOURS[line.side]
+    periods = [name.removeprefix("week to ") for name in chart.periods]
+    drawn = _added(
+        slide, XL_CHART_TYPE.LINE_MARKERS, _table(periods, [(line.label, line.values.value)], form), box, False
+    )
+    drawn.value_axis.minimum_scale, drawn.value_axis.maximum_scale = line.range
+    drawn.font.size = Pt(10)
+    _format_ticks(drawn.value_axis, "0.0" if line.in_points else "0%")
+    axis = drawn.category_axis._element
+    axis.xpath("./c:lblOffset")[0].addnext(axis.makeelement(axis.tag.replace("catAx", "tickLblSkip"), val=str(step)))
+    (series,) = drawn.series
+    series.smooth, series.format.line.color.rgb, series.format.line.width = False, rgb(colour), Pt(2)
+    _mark(series, colour, 5)
+    for period, is_above in line.labels.items():
+        label = series.points[period].data_label
+        _write(label.text_frame, line.shown(line.values.value[period]), 13, bold=True)
+        label.position = XL_LABEL_POSITION.ABOVE if is_above else XL_LABEL_POSITION.BELOW
     for shown in drawn.element.xpath(".//c:dLbls/c:showVal | .//c:dLbl/c:showSerName"):
         shown.set("val", "0")
     for body in drawn.element.xpath(".//c:dLbl//a:bodyPr"):
         body.set("wrap", "none")
-    axes = (drawn.category_axis, "Share of texts", "0%"), (drawn.value_axis, "Effect on a text’s rating", "0.0")
-    for axis, title, form in axes:
-        _format_ticks(axis, form)
-        _write(axis.axis_title.text_frame, title, 12)
     return drawn
 
 

@@ -1,4 +1,4 @@
-"""The first page, which stands alone: the base, the rating, each section's headlines, and how far to trust them."""
+"""The first page, which stands alone: a few figures, the answer in three sentences, and how far to trust it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,30 +7,35 @@ from typing import Self
 
 import numpy as np
 
-from seedtopics.analysis.findings.ratings import mean_rating, net_promoter_score
+from seedtopics.analysis.findings.differences import LOW_BASE
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS
 from seedtopics.listing import listed, quoted
+from seedtopics.plots.charts import Chart
 from seedtopics.report.findings import Findings
 from seedtopics.report.origin import file_names
 from seedtopics.report.section import MARK_SIGNS, MARK_WORDS, Cell, Section
 from seedtopics.report.sections.method import overall_accuracy
-from seedtopics.report.tidy import Figure, figures_of
+from seedtopics.report.tidy import Figure
 
-_MOST_NAMED = 6
+_MOST_NAMED, _SENTENCES = 6, 3
+# The sections whose first headlines answer: what is wrong, what has changed, what to fix, and else where.
+_ANSWERING = ("shares", "time", "drivers", "crosstabs")
 
 
 @dataclass(frozen=True)
 class Summary:
     """A report's first page. `caveats` qualify the whole report, and `in_brief` any part.
 
-    A key figure's cell has its name as `strong`.
+    A key figure's cell has its name as `strong`. `advice` is the end of the first slide's title.
     """
 
     filter: str
     key_figures: Sequence[Cell]
+    advice: str
+    answer: Sequence[str]
+    charts: Sequence[Chart]
     base: str
     comment: str
-    findings: Sequence[tuple[str, Sequence[str]]]
     trust: Sequence[str]
     caveats: Sequence[str]
     in_brief: str
@@ -39,42 +44,60 @@ class Summary:
     @classmethod
     def of(cls, findings: Findings, sections: Sequence[Section], warnings: Sequence[str]) -> Self:
         described, whole = findings.filters.described(findings.tags.codebook), findings.rows.base.size
-        weighted = ", weighted" if findings.rows.weight_column else ""
+        by_key = {section.key: section for section in sections}
+        figures = list(findings.rating_figures(findings.base.members))
+        problems = by_key["drivers"].problems if "drivers" in by_key else ()
         return cls(
             f"Filtered to {findings.base.size:,} of {whole:,} texts: {described}." if described else "",
-            list(_key_figures(findings)),
+            list(_key_figures(findings, figures, by_key)),
+            f"look first at “{problems[0].name.text}”" if problems else "",
+            _answer(findings, [by_key[key] for key in _ANSWERING if key in by_key]),
+            by_key["shares"].charts_in_brief if "shares" in by_key else (),
             " ".join(_base(findings)),
             findings.edits.comments.get("summary", ""),
-            [(section.title, section.headlines) for section in sections if section.headlines],
             list(_trust(findings)),
             [*findings.origin.caveats, *_uncorrected(findings), *warnings],
-            f"Base: {findings.base.size:,} texts{weighted}, tagged by a "
-            f"program; overall shares are {'' if findings.shares.is_corrected.any() else 'not '}corrected by an audit.",
-            list(_rating_figures(findings)),
+            " ".join(_in_brief(findings, bool(findings.origin.caveats or findings.rows.doubts or warnings))),
+            figures,
         )
 
 
-def _rating_figures(findings: Findings) -> Iterator[Figure]:
-    rows, members = findings.rows, findings.base.members
-    stars, weights = rows.stars[members], findings.base.weights[members]
-    for name, measure in (("rating", mean_rating), ("nps", net_promoter_score))[
-        : 1 + bool(rows.scale and rows.scale.is_nps)
-    ]:
-        yield from figures_of(name, [""], (~np.isnan(stars)).sum(), measure(stars, weights).at(None))
+def _answer(findings: Findings, sections: Sequence[Section]) -> list[str]:
+    if findings.is_tiny:
+        return [f"There are too few texts for any finding, which takes {LOW_BASE}. The figures describe these alone."]
+    firsts = [sentence for section in sections for sentence in section.headlines[:1]]
+    others = [sentence for section in sections for sentence in section.headlines[1:]]
+    return [*firsts, *others][:_SENTENCES] or ["No topic is common enough, and well enough tagged, to be named."]
 
 
-def _key_figures(findings: Findings) -> Iterator[Cell]:
+def _key_figures(findings: Findings, ratings: Sequence[Figure], sections: dict[str, Section]) -> Iterator[Cell]:
     base, rows = findings.base, findings.rows
     yield Cell(f"{base.size:,}", f"effectively {base.effective_size:,.0f}" if rows.weight_column else "", "Texts")
-    stars, weights = rows.stars[base.members], base.weights[base.members]
-    if rows.scale and not np.isnan((mean := mean_rating(stars, weights)).value):
-        best = rows.scale.best
-        yield Cell(f"{mean.value:.2f}", f"({mean.low:.2f} to {mean.high:.2f})", f"Mean rating, where {best:g} is best")
-        if rows.scale.is_nps:
-            score = net_promoter_score(stars, weights)
-            yield Cell(f"{score.value:+z.0f}", f"({score.low:+z.0f} to {score.high:+z.0f})", "Net Promoter Score (NPS)")
-    good, topics = findings.marks.count("good"), len(findings.marks)
-    yield Cell(f"{good} of {topics}", "", "Topics measured and good")
+    for each in ratings:
+        form, name = "+z.0f", "Net Promoter Score (NPS)"
+        if each.figure == "rating" and rows.scale:
+            form, name = ".2f", f"Mean rating, where {rows.scale.best:g} is best"
+        yield Cell(format(each.estimate, form), f"({each.low:{form}} to {each.high:{form}})", name)
+    for problem in sections["drivers"].problems[:1] if "drivers" in sections else ():
+        yield Cell(problem.size, "", f"{problem.of_texts}: {problem.name.text}")
+
+
+def _in_brief(findings: Findings, has_caveats: bool) -> Iterator[str]:
+    """Yield a slide's one line on its base, and how far to trust it."""
+    weighted = ", weighted" if findings.rows.weight_column else ""
+    yield f"Base: {findings.base.size:,} texts{weighted}, tagged by a program."
+    if findings.shares.is_corrected.any():
+        yield f"Shares are corrected by a random audit of {_audited(findings):,} texts."
+    else:
+        yield "No audit corrects its mistakes, so shares may be many points off."
+    if marks := [f"{MARK_SIGNS[mark]} {MARK_WORDS[mark]}" for mark in ("good", "poor") if mark in findings.marks]:
+        yield f"{', '.join(marks)}."
+    if has_caveats:
+        yield "See the caveats in the appendix."
+
+
+def _audited(findings: Findings) -> int:
+    return len(np.unique(findings.tags.keys[findings.shares.audit.rows]))
 
 
 def _base(findings: Findings) -> Iterator[str]:
@@ -91,6 +114,8 @@ def _base(findings: Findings) -> Iterator[str]:
         yield f"Non-answers, which {place}: {non_answers:,}."
     if blank := int((rows.left_empty & passed).sum()):
         yield f"Blank texts, which are in no figure: {blank:,}."
+    if repeats := int((findings.base.members & (rows.originals != np.arange(len(passed)))).sum()):
+        yield f"Repeats of another row, which are in the shares but add nothing to any finding's evidence: {repeats:,}."
     yield from rows.notes
 
 
@@ -112,8 +137,7 @@ def _trust(findings: Findings) -> Iterator[str]:
         more = f", among {len(poor)}" if len(poor) > _MOST_NAMED else ""
         yield f"Too poorly tagged for these headlines: {quoted(poor[:_MOST_NAMED])}{more}."
     if findings.shares.is_corrected.any():
-        audited = len(np.unique(findings.tags.keys[findings.shares.audit.rows]))
-        yield f"Overall shares are corrected for the tagger's mistakes by a random audit of {audited:,} texts."
+        yield f"Shares are corrected for the tagger's mistakes by a random audit of {_audited(findings):,} texts."
 
 
 def _uncorrected(findings: Findings) -> Iterator[str]:
@@ -130,7 +154,7 @@ def _uncorrected(findings: Findings) -> Iterator[str]:
         names = [rows.files[number].name for number in np.unique(rows.file_numbers[left_out])]
         yield (
             f"The audit does not cover {file_names(names)}, so the overall shares are of {shares.covered.size:,} "
-            f"texts, and leave out {left_out.sum():,}. Comparisons and trends count their tags. Later files join once "
+            f"texts, and leave out {left_out.sum():,}. Comparisons and trends include them. Later files join once "
             f"{FEWEST_CHECKS} of their texts are audited, or about as large a part as of the rest."
         )
     if unchecked := [findings.names[column] for column in findings.order if not shares.is_corrected[column]]:

@@ -1,7 +1,7 @@
 """A report's figures as one tidy table, for other programs."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +18,19 @@ class Figure(NamedTuple):
     estimate: float
     low: float
     high: float
+    headline: int
 
 
 def figures_of(
-    figure: str, topics: Sequence[str], base: int, interval: Interval, by: str = "", value: str = ""
+    figure: str,
+    topics: Sequence[str],
+    base: int,
+    interval: Interval,
+    by: str = "",
+    value: str = "",
+    headlines: Collection[int] = (),
 ) -> Iterator[Figure]:
-    """Yield a row for each topic that has an estimate."""
-    for topic, numbers in zip(topics, np.transpose(interval).tolist(), strict=True):
-        if not math.isnan(numbers[0]):
-            yield Figure(figure, topic, by, value, int(base), *numbers)
+    """Yield a row for each topic that has an estimate. `headlines` are the places of those that are findings."""
+    for place, (topic, (estimate, low, high)) in enumerate(zip(topics, np.transpose(interval).tolist(), strict=True)):
+        if not math.isnan(estimate):
+            yield Figure(figure, topic, by, value, int(base), estimate, low, high, int(place in headlines))

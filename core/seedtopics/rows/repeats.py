@@ -7,7 +7,7 @@ import pandas as pd
 
 NEW = -1
 # Two people seldom write the same text of this many characters.
-_DISTINCTIVE = 30
+DISTINCTIVE = 30
 _STEADY = 0.9
 _MOST_CATEGORIES, _MOST_PATTERNS = 20, 50
 # With this part of an earlier file found again, the later one is taken to have all of it.
@@ -66,7 +66,7 @@ def _anchors(new: pd.DataFrame, old: pd.DataFrame) -> np.ndarray:
     """Return the pairs that a long text shows to be one respondent, in any column. One or two may be chance."""
     found, long_texts = np.empty((2, 0), dtype=int), 0
     for name in old:
-        ours, theirs = (each[name][each[name].str.len() >= _DISTINCTIVE] for each in (new, old))
+        ours, theirs = (each[name][each[name].str.len() >= DISTINCTIVE] for each in (new, old))
         # A long label, such as a shop's name, is no text.
         if 2 * theirs.nunique() > len(theirs):
             ours, theirs = ours.drop_duplicates(keep=False), theirs.drop_duplicates(keep=False)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from seedtopics.analysis.accuracy.caveats import suggestion_caveats, weighting_caveat
 from seedtopics.analysis.findings.breakdowns import Breakdown, Parts, break_down
+from seedtopics.analysis.findings.carrying_over import CarryOver
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit, Base, audit_of_files
 from seedtopics.analysis.findings.stubs import Stubs
 from seedtopics.analysis.intervals import Interval
@@ -29,7 +30,7 @@ class Shares:
     @cached_property
     def has(self) -> np.ndarray:
         """The tags, as (rows, stubs). A non-answer is counted apart, and not as a text with no topic."""
-        return Stubs(self.rows.tags.codebook).of(self.rows.tags.tagged) & ~self.rows.blank[:, None]
+        return self._stubs.of(self.rows.tags.tagged) & ~self.rows.blank[:, None]
 
     @cached_property
     def audit(self) -> Audit:
@@ -52,19 +53,42 @@ class Shares:
 
     @cached_property
     def corrected(self) -> Interval:
-        return Interval(*np.where(self.is_corrected, self.covered.corrected(self._scores, self.audit), np.nan))
+        corrected = Interval(*np.where(self.is_corrected, self.covered.corrected(self._scores, self.audit), np.nan))
+        return self._stubs.with_whole_groups(corrected)
 
     @cached_property
     def best(self) -> Interval:
         """The corrected shares where there are any, and else the counted ones."""
-        return Interval(*np.where(self.is_corrected, self.corrected, self.counted))
+        return self._stubs.with_whole_groups(Interval(*np.where(self.is_corrected, self.corrected, self.counted)))
 
     def break_down(self, parts: Parts) -> Breakdown:
         return break_down(parts, self.base, self.has, self._scores, *self._audited)
 
     @cached_property
+    def carry_over(self) -> CarryOver:
+        tags = self.has[self.audit.rows]
+        if self.rows.tags.answers is not None:
+            # The audited texts have been put right, which the others have not.
+            tags = self._stubs.of(self.rows.tags.predicted[self.audit.rows])
+        return CarryOver.of(self.counted.value, self.corrected, tags, self.audit, self.base.weights)
+
+    def carried(self, counted: Interval) -> Interval:
+        """Return parts' shares on the basis of the `best` overall ones, from their counts."""
+        carried = Interval(*np.where(self.is_corrected, self.carry_over.shares(counted), counted))
+        return self._stubs.with_whole_groups(carried)
+
+    def of_parts(self, breakdown: Breakdown) -> Interval:
+        """Return the parts' shares: by a part's own checks where it has enough, and else `carried` over."""
+        shares = np.where(breakdown.checks >= FEWEST_CHECKS, breakdown.audited, self.carried(breakdown.counted))
+        return self._stubs.with_whole_groups(Interval(*shares))
+
+    @cached_property
+    def _stubs(self) -> Stubs:
+        return Stubs(self.rows.tags.codebook)
+
+    @cached_property
     def _scores(self) -> np.ndarray:
-        return Stubs(self.rows.tags.codebook).of(self.rows.tags.scores)
+        return self._stubs.of(self.rows.tags.scores)
 
     @cached_property
     def _audited(self) -> tuple[Audit, np.ndarray]:
@@ -73,7 +97,7 @@ class Shares:
         audit, covered = audit_of_files(
             self.checks, rows.tags.codebook.ids, rows.tags.keys, rows.base.answered, rows.file_numbers, frames
         )
-        return Stubs(rows.tags.codebook).audit(audit), covered
+        return self._stubs.audit(audit), covered
 
 
 def share_table(rows: TaggedRows, checks: Sequence[Check]) -> tuple[pd.DataFrame, list[str]]:

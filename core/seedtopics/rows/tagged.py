@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Self
 
 import numpy as np
@@ -21,10 +21,13 @@ from seedtopics.checks.answers import UNCHECKED, Check, answer_matrix, locate, m
 from seedtopics.checks.label_column import label_matrix, label_values, match_labels
 from seedtopics.codebook.matching import find_phrase
 from seedtopics.hashing import content_hash
+from seedtopics.rows.repeats import DISTINCTIVE
 from seedtopics.rows.source_file import SourceFile
 from seedtopics.rows.waves import Aligned, aligned_dates, aligned_ratings, aligned_weights, answers_of
+from seedtopics.tables.dictionary.answers import in_one_cell
 from seedtopics.tables.dictionary.column import Column
 from seedtopics.tables.dictionary.description import Description
+from seedtopics.tables.tagged import is_result
 from seedtopics.tagging.tags import Tags
 from seedtopics.text.corpus import BLANK_KEY, Sentences, is_blank, text_keys
 from seedtopics.text.markup import readable
@@ -33,6 +36,7 @@ from seedtopics.text.words import split_words
 
 FILE_VARIABLE = "uploaded file"
 _SAMPLE_ROWS = 5000
+_LEAST_DISTINCT = 0.2
 
 
 def file_mark(keys: np.ndarray) -> str:
@@ -162,7 +166,29 @@ class TaggedRows:
     def base(self) -> Base:
         """The base of all shares, with equal weights if there are none or they are unusable."""
         weights = self._weights.values
-        return Base(self._members, ~self.blank, np.nan_to_num(weights)).within(~np.isnan(weights))
+        # Repeats stay in every share. With their weight on one row, no test or interval takes them for more evidence.
+        pooled = np.bincount(self.originals, np.nan_to_num(weights), len(weights))
+        return Base(self._members, ~self.blank, pooled).within(~np.isnan(weights))
+
+    @cached_property
+    def originals(self) -> np.ndarray:
+        """For each row, the first that has the same long text, month and closed answers. That is mostly itself."""
+        rows, keys = np.arange(len(self.blank)), pd.Series(self.tags.keys)
+        is_long = (self.lengths >= DISTINCTIVE) & ~np.isnan(self._weights.values)
+        shared = np.flatnonzero(is_long & keys.duplicated(keep=False))
+        # Where most texts are a few stock sentences, two rows that have one are two people.
+        if not len(shared) or keys[is_long].nunique() < _LEAST_DISTINCT * is_long.sum():
+            return rows
+        answers = [in_one_cell(answers_of(self.files, name, None)[0]).to_numpy()[shared] for name in self._variables[0]]
+        months = self.dates[shared].astype("datetime64[M]").astype(np.int64)
+        alike = pd.Series(shared).groupby([self.tags.keys[shared], months, self.stars[shared], *answers], dropna=False)
+        rows[shared] = alike.transform("first")
+        return rows
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """Each text's number of characters."""
+        return np.fromiter(map(len, self.texts), dtype=int, count=len(self.texts))
 
     @property
     def weight_column(self) -> str | None:
@@ -173,21 +199,25 @@ class TaggedRows:
     def weights_problem(self) -> str | None:
         return next(iter(self._weights.doubts), None)
 
-    @cached_property
+    @property
     def variables(self) -> list[str]:
         """What to filter and compare by: the group column, those that are regrouped or closed questions, the rest."""
+        return list(dict.fromkeys(chain(*self._variables)))
+
+    @cached_property
+    def _variables(self) -> tuple[list[str], list[str]]:
         likely = [file.roles.group for file in self.files if file.roles.group][:1]
         others: list[str] = []
         for file in self.files:
             roles = file.roles
             for name, cells in file.table.frame.head(_SAMPLE_ROWS).items():
-                if name not in (*roles.text_columns, roles.group):
+                if name not in (*roles.text_columns, roles.group) and not is_result(name):
                     column = Column(name, cells, file.table.info(name))
                     is_closed = column.kind in ("one answer", "scale") and len(column.counts) > 1
                     (likely if name in self.groupings or (is_closed and name != roles.labels) else others).append(name)
         if len(self.files) > 1:
             others.append(FILE_VARIABLE)
-        return list(dict.fromkeys(likely + others))
+        return list(dict.fromkeys(likely)), others
 
     @cached_property
     def parts(self) -> Callable[[str], Parts]:

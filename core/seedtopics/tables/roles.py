@@ -92,16 +92,20 @@ def guess_roles(table: Table) -> ColumnRoles:
         named = (
             each for each in columns if re.search(name_pattern, f"{each.name} {each.info.label}".strip(), re.IGNORECASE)
         )
-        return (each.name for each in named if each.counts and (not kinds or each.kind in kinds))
+        return (each.name for each in named if each.counts and each.kind in kinds)
 
     ratings = fitting(_RATING_NAME, "scale", "number")
     return ColumnRoles(
         text=text,
         date=next(fitting("", "date"), None),
         rating=min(ratings, key=lambda column: _signs_of_a_summary(sample, column), default=None),
-        group=next(fitting(_GROUP_NAME), None),
+        group=guess_group(table),
         id=next((name for name in fitting("", "id") if Column(name, table.frame[name]).kind == "id"), None),
     )
+
+
+def guess_group(table: Table) -> str | None:
+    return next((name for name in table.frame if re.search(_GROUP_NAME, name, re.IGNORECASE)), None)
 
 
 def _signs_of_a_summary(sample: pd.DataFrame, column: str) -> float:

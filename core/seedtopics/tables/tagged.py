@@ -1,5 +1,7 @@
 """What a tagged table adds to its input."""
 
+import re
+
 TOPICS_COLUMN = "topics"
 SCORE_PREFIX = "score:"
 EVIDENCE_PREFIX = "evidence:"
@@ -9,3 +11,8 @@ HAS_PREFIX, GROUP_PREFIX = "has:", "group:"
 INDICATOR_CODES: dict[str, float | str] = {"Not mentioned": 0, "Mentioned": 1}
 # The score that a tag needs. A topic with a threshold of its own has its scores shifted.
 THRESHOLD = 0.5
+
+
+def is_result(column: str) -> bool:
+    """Return whether a column has a topic's scores or evidence, which no one would compare by."""
+    return bool(re.match(f"(.+ )?({SCORE_PREFIX}|{EVIDENCE_PREFIX})\\S", column))

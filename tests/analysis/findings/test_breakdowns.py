@@ -20,16 +20,16 @@ def days(*written):
     return np.array(written, dtype="datetime64[D]")
 
 
-def test_only_a_part_with_enough_checks_of_its_own_is_corrected():
+def test_parts_are_audited_once_one_has_enough_checks_of_its_own():
     parts, everyone = Parts.of(["big", "small"], np.arange(400) // 300), np.ones(400, dtype=bool)
     rows, base = np.r_[:40, 300:310], Base(everyone, everyone, np.ones(400))
     audit = Audit(rows, (rows % 2)[:, None], np.ones(50), np.ones(50))
     tagged = (np.arange(400) % 10 == 0)[:, None]
     found = break_down(parts, base, tagged, np.zeros((400, 1)), audit, everyone)
     assert (found.texts.tolist(), found.checks.tolist()) == ([300, 100], [[40], [10]])
-    np.testing.assert_allclose([found.counted.value[:, 0], found.corrected.value[:, 0]], [[0.1, 0.1], [0.5, np.nan]])
+    np.testing.assert_allclose([found.counted.value[:, 0], found.audited.value[:, 0]], [[0.1, 0.1], [0.5, 0.5]])
     partly = np.arange(400) != 200
-    assert np.isnan(break_down(parts, base, tagged, np.zeros((400, 1)), audit, partly).corrected.value).all()
+    assert np.isnan(break_down(parts, base, tagged, np.zeros((400, 1)), audit, partly).audited.value).all()
 
 
 def test_groups_ignore_case_and_keep_every_text():

@@ -43,4 +43,4 @@ def test_non_answers_in_the_base_scale_every_share():
         Base(np.ones(3, bool), answered, np.array([3.0, 1, 4])),
         Audit(np.arange(2), 1 * has[:2], *np.ones((2, 2))),
     )
-    assert base.counted(has).value == base.corrected(1.0 * has, audit).value == 3 / 8
+    np.testing.assert_allclose([base.counted(has).value, base.corrected(1.0 * has, audit).value], 3 / 8)

@@ -13,6 +13,10 @@ from seedtopics.analysis.intervals import Interval
 
 Mark = Literal["good", "poor", "unmeasured"]
 LEAST_PRECISION, LEAST_RECALL = 0.6, 0.5
+# How far the 80% interval reaches within the 95% one.
+_TENTH = 0.654
+# Five right tags out of five leave a wider interval, and six do not.
+_WIDEST_GOOD = 0.4
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,15 @@ class Trust:
 
     @property
     def marks(self) -> list[Mark]:
-        """Of two measurements of precision, the narrower counts."""
+        """Each topic's mark: unmeasured until the evidence is on one side. Of two precisions, the narrower counts."""
         by_spot_check = self.spot_checked.width < np.nan_to_num(self.precision.width, nan=np.inf)
-        precision = np.where(by_spot_check, self.spot_checked.value, self.precision.value)
-        poor = (precision < LEAST_PRECISION) | (self.recall.value < LEAST_RECALL)
-        unknown = np.isnan(precision)
-        return ["poor" if bad else "unmeasured" if none else "good" for bad, none in zip(poor, unknown, strict=True)]
+        precision = Interval(*np.where(by_spot_check, self.spot_checked, self.precision))
+        (least, most), most_recall = _likely_ends(precision), _likely_ends(self.recall)[1]
+        poor = (most < LEAST_PRECISION) | (most_recall < LEAST_RECALL)
+        good = (least >= LEAST_PRECISION) & (precision.width < _WIDEST_GOOD) & ~(self.recall.value < LEAST_RECALL)
+        return ["poor" if bad else "good" if fine else "unmeasured" for bad, fine in zip(poor, good, strict=True)]
+
+
+def _likely_ends(share: Interval) -> tuple[np.ndarray, np.ndarray]:
+    """Return the ends that a share lies beyond about one time in ten each."""
+    return share.value + _TENTH * (share.low - share.value), share.value + _TENTH * (share.high - share.value)

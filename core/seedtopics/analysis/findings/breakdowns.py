@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit, Base
-from seedtopics.analysis.intervals import Interval, effective_size, weighted_shares
+from seedtopics.analysis.intervals import Interval, effective_size, shares_and_sizes, wilson
 from seedtopics.tables.cells import value_key
 
 BLANK_VALUE = "(blank)"
@@ -65,6 +65,7 @@ class Breakdown:
     The intervals of `counted` allow for chance in who wrote, and not for the tagger's mistakes. `audited` allows for
     both. It is NaN where a part has no checks, and everywhere if none has enough.
     `rest` is the share in all the texts outside a part, whose effective size is `rest_effective`.
+    `sizes` are those of plain samples as precise as each share. A stub's `efficiency` is under 1 if weights go with it.
     """
 
     parts: Parts
@@ -76,15 +77,12 @@ class Breakdown:
     audited: Interval
     rest: np.ndarray
     rest_effective: np.ndarray
+    sizes: np.ndarray
+    efficiency: np.ndarray
 
     @property
     def names(self) -> list[str]:
         return self.parts.names
-
-    @property
-    def corrected(self) -> Interval:
-        """Where a part has enough checks of its own."""
-        return Interval(*np.where(self.checks >= FEWEST_CHECKS, self.audited, np.nan))
 
 
 def break_down(
@@ -104,14 +102,20 @@ def break_down(
             audited[:, part] = np.where(checks[part] > 0, shares, np.nan)
     weights = [base.weights[rows] for rows in members]
     texts, weight, effective = np.transpose([(len(each), each.sum(), effective_size(each)) for each in weights])
-    counted = np.stack([weighted_shares(tagged[rows], base.weights[rows]) for rows in members], axis=1)
+    shares, sizes = np.stack([shares_and_sizes(tagged[rows], base.weights[rows]) for rows in members], axis=1)
+    counted = wilson(np.nan_to_num(shares) * sizes, sizes)
     everyone = base.weights * (parts.all & base.members)
     others = np.maximum(everyone.sum() - weight, 1e-300)
     rest = ((everyone @ tagged - weight[:, None] * np.nan_to_num(counted[0])) / others[:, None]).clip(0, 1)
     rest_squares = everyone @ everyone - np.array([each @ each for each in weights])
     rest_effective = np.where(texts < (parts.all & base.members).sum(), others**2 / np.maximum(rest_squares, 1e-300), 0)
+    # A part that happens to have none of a topic's heavy texts cannot show that they are heavy.
+    efficiency = shares_and_sizes(tagged, everyone)[1] / max(effective_size(everyone), 1e-300)
+    sizes = np.minimum(sizes, effective[:, None] * efficiency).clip(min=1e-9)
     shares_by_part = Interval(*counted), Interval(*audited)
-    return Breakdown(parts, texts.astype(int), weight, effective, checks, *shares_by_part, rest, rest_effective)
+    return Breakdown(
+        parts, texts.astype(int), weight, effective, checks, *shares_by_part, rest, rest_effective, sizes, efficiency
+    )
 
 
 def group_names(cells: pd.Series) -> pd.Series:

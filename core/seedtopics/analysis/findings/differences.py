@@ -8,7 +8,7 @@ import numpy as np
 
 from seedtopics.analysis.findings.breakdowns import Breakdown
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS
-from seedtopics.analysis.intervals import Interval, Z
+from seedtopics.analysis.intervals import Interval
 
 FALSE_ALARMS = 0.05
 # A part with a smaller effective sample is flagged, and not tested.
@@ -58,9 +58,13 @@ def is_upheld(breakdown: Breakdown, higher: np.ndarray | int, lower: np.ndarray 
 
 @dataclass(frozen=True)
 class Differences:
-    """The tests of one variable. Each kind has a 5% chance of any false alarm in the whole table (Bonferroni)."""
+    """The tests of one variable. Each kind has a 5% chance of any false alarm in the whole table (Bonferroni).
+
+    Standing out makes a headline, so there the 5% is for all the `variables` that are compared.
+    """
 
     breakdown: Breakdown
+    variables: int = 1
 
     @cached_property
     def is_low(self) -> np.ndarray:
@@ -75,7 +79,7 @@ class Differences:
     @cached_property
     def beats(self) -> np.ndarray:
         """(parts, parts, stubs): whether the first has clearly the higher share. Only for parts that have letters."""
-        shares, sizes, parts = self.breakdown.counted.value, self._sizes, np.arange(len(self.letters))
+        shares, sizes, parts = self.breakdown.counted.value, self.breakdown.sizes, np.arange(len(self.letters))
         tests = shares.shape[1] * max(1, (tested := (~self.is_low).sum()) * (tested - 1) // 2)
         gain = self._gain_from_overlap[:, :, None]
         clear = p_values(shares[:, None], gain * sizes[:, None], shares, gain * sizes) < FALSE_ALARMS / tests
@@ -88,12 +92,21 @@ class Differences:
     @cached_property
     def stands_out(self) -> np.ndarray:
         """(parts, stubs): +1 or -1 where a part's count is clearly above or below the rest's."""
-        shares, rest, rest_sizes = self.breakdown.counted.value, self.breakdown.rest, self.breakdown.rest_effective
-        tested = ~self.is_low & (rest_sizes.round() >= LOW_BASE)
-        # Of two parts, each against the rest is one test.
-        tests = shares.shape[1] * (max(1, tested.sum()) if len(shares) > 2 or self.breakdown.parts.overlap else 1)
-        clear = p_values(shares, self._sizes, rest, rest_sizes[:, None]) < FALSE_ALARMS / tests
-        return np.where(clear & tested[:, None], np.sign(shares - rest), 0).astype(int)
+        shares, rest = self.breakdown.counted.value, self.breakdown.rest
+        rest_sizes = self.breakdown.rest_effective[:, None] * self.breakdown.efficiency
+        clear = p_values(shares, self.breakdown.sizes, rest, rest_sizes) < self.bar
+        return np.where(clear & self._is_tested[:, None], np.sign(shares - rest), 0).astype(int)
+
+    @cached_property
+    def bar(self) -> float:
+        """The chance under which a part stands out. Of two parts, each against the rest is one test."""
+        are_two = len(self.breakdown.names) <= 2 and not self.breakdown.parts.overlap
+        tests = self.breakdown.counted.value.shape[1] * (1 if are_two else max(1, int(self._is_tested.sum())))
+        return FALSE_ALARMS / tests / self.variables
+
+    @property
+    def _is_tested(self) -> np.ndarray:
+        return ~self.is_low & (self.breakdown.rest_effective.round() >= LOW_BASE)
 
     @property
     def _gain_from_overlap(self) -> np.ndarray:
@@ -106,10 +119,3 @@ class Differences:
         either = both.diagonal()[:, None] + both.diagonal()
         # Parts that differ by a few texts tell too little to be tested.
         return np.where(either - 2 * both >= LOW_BASE, either / np.maximum(either - 2 * both, 1), 1)
-
-    @property
-    def _sizes(self) -> np.ndarray:
-        """The plain samples whose Wilson intervals are the counts', which allow for weights topic by topic."""
-        share, low, high = self.breakdown.counted
-        far = np.where(share < 0.5, high, low)
-        return np.nan_to_num(Z**2 * far * (1 - far) / (far - share) ** 2)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 # In their usual order.
-SECTION_KEYS = ("drivers", "shares", "crosstabs", "time", "sentiment", "quotes", "pairs")
+SECTION_KEYS = ("shares", "drivers", "time", "crosstabs", "sentiment", "quotes", "pairs")
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class ReportEdits:
     """`sections` are the chosen ones' keys in order, or None for the usual ones, and `comments` are by key.
 
     Topics are by id. `outcomes` are left out of the drivers. A quote is known by its text's key, so that it goes when
-    its file does.
+    its file does. `actions` are the analyst's lines on what to do about a topic.
     """
 
     sections: list[str] | None = None
@@ -20,6 +20,7 @@ class ReportEdits:
     outcomes: list[str] = field(default_factory=list)
     pinned: dict[str, list[int]] = field(default_factory=dict)
     swapped: dict[str, list[int]] = field(default_factory=dict)
+    actions: dict[str, str] = field(default_factory=dict)
 
     @property
     def chosen_sections(self) -> list[str]:

@@ -10,17 +10,25 @@ from seedtopics.analysis.variables import NET_PROMOTER
 _FEWEST_RATED = 5
 
 
-def mean_rating(ratings: np.ndarray, weights: np.ndarray) -> Interval:
-    """Of those that are not NaN."""
+def mean_rating(ratings: np.ndarray, weights: np.ndarray, ends: tuple[float, float]) -> Interval:
+    """Return the mean of those that are not NaN, with an interval that stays between the scale's ends.
+
+    The interval counts one more rating at each end, since a few texts that agree do not show that all would.
+    """
     if not (rated := ~np.isnan(ratings) & (weights > 0)).any():
         return Interval(*np.full(3, np.nan))
-    mean, variance = _mean(ratings[rated], weights[rated])
-    return Interval(*(mean + Z * np.sqrt(variance) * np.array([0, -1, 1])))
+    ratings, weights = ratings[rated], weights[rated]
+    usual, mean = weights @ weights / weights.sum(), np.average(ratings, weights=weights)
+    padded, variance = _mean(np.r_[ratings, ends], np.r_[weights, usual, usual])
+    margin = Z * np.sqrt(variance * (1 + 2 / effective_size(weights)))
+    return Interval(
+        mean, np.maximum(min(mean, padded - margin), ends[0]), np.minimum(max(mean, padded + margin), ends[1])
+    )
 
 
 def net_promoter_score(ratings: np.ndarray, weights: np.ndarray) -> Interval:
     bands = np.searchsorted(NET_PROMOTER.cuts, ratings, side="right") - 1
-    return mean_rating(np.where(np.isnan(ratings), np.nan, 100 * bands), weights)
+    return mean_rating(np.where(np.isnan(ratings), np.nan, 100 * bands), weights, (-100, 100))
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,6 @@ def rating_gaps(ratings: np.ndarray, tagged: np.ndarray, weights: np.ndarray) ->
 
 
 def _mean(values: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
-    """And its variance."""
+    """Return the mean and its variance."""
     mean = np.average(values, weights=weights)
     return mean, ((weights * (values - mean)) ** 2).sum() / weights.sum() ** 2

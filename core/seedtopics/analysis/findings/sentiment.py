@@ -59,7 +59,7 @@ class Sentiments:
         return Interval(*np.transpose([weighted_shares(has[mentions], weights[mentions]) for mentions in chosen]))
 
 
-def mentions_to_read(tagged: np.ndarray, order: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+def mentions_to_read(tagged: np.ndarray, order: np.ndarray, most: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
     """Return the rows and columns of each topic's first tagged texts, in a random order of rows."""
     chosen = tagged[order] & (tagged[order].cumsum(axis=0) <= most)
     places, columns = np.nonzero(chosen)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from seedtopics.analysis.accuracy.truth import audit_truth
-from seedtopics.analysis.intervals import Interval, effective_size, weighted_shares, wilson
+from seedtopics.analysis.intervals import Interval, effective_size, shares_and_sizes, weighted_shares, wilson
 from seedtopics.checks.answers import UNCHECKED, Check, locate
 
 # A group, a period or a later file is corrected once this many of its texts are audited.
@@ -108,6 +108,10 @@ def corrected_shares(
     # Kish's size, for unequal weights. Errors count for more where they fall on the heavier rows.
     size, errors = total / mean(emphasis), (answers - slope * sampled) ** 2
     error = np.maximum(mean(errors), mean(emphasis * errors) / mean(emphasis))
+    # The texts are a sample too, so even the part that their scores foretell is uncertain.
+    error += (mean(answers**2) - error).clip(min=0) * (
+        size / shares_and_sizes(scores[population] >= 0.5, weights[population])[1].clip(min=1)
+    ).clip(max=1)
     # The added 1 keeps a few lucky checks from looking like a perfect tagger.
     effective = np.nan_to_num(size * (size * mean(answers**2) + 1) / (size * error + 1))
     return wilson(np.nan_to_num(share) * effective, effective)

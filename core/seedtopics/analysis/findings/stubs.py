@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from seedtopics.analysis.findings.shares import Audit
+from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import UNCHECKED
 from seedtopics.codebook.no_topic import no_topic_label
 from seedtopics.codebook.topics import Codebook
@@ -45,6 +46,13 @@ class Stubs:
         best = by_topic.max(axis=1)
         groups = (by_topic[:, columns].max(axis=1) for columns in self.groups.values())
         return np.column_stack([by_topic, *groups, ~best if best.dtype == bool else 1 - best])
+
+    def with_whole_groups(self, shares: Interval) -> Interval:
+        """Return shares, with stubs as their last axis, in which no group is smaller than one of its topics."""
+        ends = np.array(shares)
+        for group, columns in self.groups.items():
+            ends[..., group] = np.fmax(ends[..., group], np.fmax.reduce(ends[..., columns], axis=-1))
+        return Interval(*np.where(np.isnan(shares.value), shares, ends))
 
     def audit(self, audit: Audit) -> Audit:
         """A text that was checked for only some of a group's topics says nothing of the group."""

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.analysis.findings.differences import FALSE_ALARMS, LOW_BASE, p_values
-from seedtopics.analysis.intervals import Interval
+from seedtopics.analysis.intervals import Interval, effective_size, shares_and_sizes
 
 _FEWEST_TAGS = 10
 _LEAST_BESIDE_A_STEP = 0.1
@@ -18,13 +18,11 @@ _PRICE_OF_A_STEP = 8
 
 @dataclass(frozen=True)
 class Trends:
-    """By topic: the fitted shares at the first and the last date, the change, and the first day after any step.
+    """By topic: the fitted change in share from the first date to the last, and the first day after any step.
 
     The intervals hold for all the topics at once, so a topic is moving exactly if its own leaves out 0.
     """
 
-    start: np.ndarray
-    end: np.ndarray
     change: Interval
     step: np.ndarray
 
@@ -41,12 +39,13 @@ def trends(dates: np.ndarray, tagged: np.ndarray, weights: np.ndarray) -> Trends
     sums = sums[weights > 0].groupby(dates[weights > 0].astype(np.int64)).sum()
     if len(sums) < 2:
         unknown = np.full(topics, np.nan)
-        return Trends(unknown, unknown, Interval(unknown, unknown, unknown), np.full(topics, "NaT", "M8[D]"))
+        return Trends(Interval(unknown, unknown, unknown), np.full(topics, "NaT", "M8[D]"))
     days, weight, squares, have = sums.index.to_numpy(), sums[0].to_numpy(), sums[1].to_numpy(), sums.to_numpy()[:, 2:]
     share = (have.sum(axis=0) / weight.sum()).clip(0, 1)
-    spread = np.where(
-        np.minimum(tagged.sum(axis=0), (~tagged).sum(axis=0)) >= _FEWEST_TAGS, share * (1 - share), np.nan
-    )
+    # A topic whose texts have the heavier weights varies more than the weights alone would say.
+    efficiency = shares_and_sizes(tagged, weights)[1] / effective_size(weights)
+    tags = np.minimum(tagged[weights > 0].sum(axis=0), (~tagged[weights > 0]).sum(axis=0))
+    spread = np.where(tags >= _FEWEST_TAGS, share * (1 - share) / efficiency, np.nan)
 
     time = (days - np.average(days, weights=weight)) / np.ptp(days)
     slope, error = time @ have / (weight @ time**2), np.sqrt(spread * (squares @ time**2)) / (weight @ time**2)
@@ -57,11 +56,9 @@ def trends(dates: np.ndarray, tagged: np.ndarray, weights: np.ndarray) -> Trends
     cut, (before, after), sizes = _best_steps(weight, squares, have)
     bar, step_error = FALSE_ALARMS / topics / _STEPS_TRIED, np.sqrt(spread * (1 / sizes).sum(axis=0))
     steps = (after - before + np.array([[0], [1], [-1]]) * ndtri(bar / 2) * step_error).clip(-1, 1)
-    is_step = (p_values(before, sizes[0], after, sizes[1]) < bar) & (steps[1] * steps[2] > 0)
+    is_step = (p_values(before, sizes[0] * efficiency, after, sizes[1] * efficiency) < bar) & (steps[1] * steps[2] > 0)
     is_step &= (steps[0] / step_error) ** 2 > (slope / error) ** 2 + _PRICE_OF_A_STEP
     return Trends(
-        np.where(is_step, before, starts[0]),
-        np.where(is_step, after, ends[0]),
         Interval(*np.where(is_step, steps, ends - starts)),
         np.where(is_step, days[cut + 1].astype("M8[D]"), np.datetime64("NaT")),
     )

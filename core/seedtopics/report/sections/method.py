@@ -78,7 +78,10 @@ def _accuracy(findings: Findings) -> Iterator[str]:
         yield "The tagger's overall precision and recall have not been measured on these texts."
     if not np.isnan(findings.trust.spot_checked.value).all():
         yield f"A spot check is of up to {SPOT_CHECK_TEXTS} of a topic's tags, drawn at random. {SPOT_CHECK_CAVEAT}"
-    yield f"A measured topic is poor with precision under {LEAST_PRECISION:.0%} or recall under {LEAST_RECALL:.0%}."
+    yield (
+        f"A topic is good once its precision is very likely {LEAST_PRECISION:.0%} or more, and poor once that is very "
+        f"likely less, or its recall under {LEAST_RECALL:.0%}."
+    )
 
 
 def _estimation(findings: Findings) -> Iterator[str]:
@@ -91,7 +94,7 @@ def _estimation(findings: Findings) -> Iterator[str]:
     if skips := len(skipped(findings.checks, AUDIT)):
         yield f"Texts skipped in the audit: {skips:,}."
     if not np.isnan(findings.plain_effects.effect.value).all():
-        yield "Effects are from a linear regression of the rating on the tags, with robust errors."
+        yield "Effects are from a linear regression of the rating on the tags, calibrated by the audit if there is one."
 
 
 def _sheets(findings: Findings, measured: dict[str, Interval]) -> Sheets:

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from seedtopics.analysis.findings.associations import Pairs, pairs, seem_confused
+from seedtopics.analysis.findings.associations import seem_confused
 from seedtopics.listing import listed
 from seedtopics.report.findings import Findings
 from seedtopics.report.section import Cell, ReportTable, Section, Sheets
@@ -20,15 +20,12 @@ class Companions:
     findings: Findings
 
     @cached_property
-    def pairs(self) -> Pairs:
-        base = self.findings.base
-        return pairs(self.findings.tags.tagged[base.members], base.weights[base.members])
-
-    @cached_property
     def notable(self) -> dict[tuple[int, int], bool]:
-        """The notable pairs, each with whether it seems to be the tagger's doing."""
-        findings, tags, both, found = self.findings, self.findings.tags, self.pairs.both, {}
-        for a, b in self.pairs.notable(findings.base.size, findings.base.effective_size):
+        """The notable pairs, each with whether it seems to be the tagger's doing. A kind and its umbrella are none."""
+        findings, tags, both, found = self.findings, self.findings.tags, self.findings.pairs.both, {}
+        for a, b in self.findings.pairs.notable(findings.base.size, findings.base.effective_size):
+            if b == findings.umbrellas.get(a) or a == findings.umbrellas.get(b):
+                continue
             rows = np.ix_(findings.base.members & tags.tagged[:, a] & tags.tagged[:, b], [a, b])
             topics = tags.codebook.topics[a], tags.codebook.topics[b]
             overlap = both[a, b] / min(both[a, a], both[b, b])
@@ -37,15 +34,15 @@ class Companions:
 
     @property
     def warnings(self) -> list[str]:
-        names, commonest = self.findings.names, sorted(self.notable, key=lambda pair: -self.pairs.both[pair])
+        names, commonest = self.findings.names, sorted(self.notable, key=lambda pair: -self.findings.pairs.both[pair])
         confused = [f"“{names[a]}” with “{names[b]}”" for a, b in commonest if self.notable[a, b]]
-        shown = listed([*confused[:_NAMED], f"{len(confused) - _NAMED} more"] if len(confused) > _NAMED else confused)
+        shown = listed(confused, _NAMED)
         why = "It often gives both tags to the same words, so their shares may be too high and their effects blurred."
         return [f"The tagger may be confusing {shown}. {why}"] if confused else []
 
 
 def pairs_section(companions: Companions) -> Section | None:
-    findings, found, names = companions.findings, companions.pairs, companions.findings.names
+    findings, found, names = companions.findings, companions.findings.pairs, companions.findings.names
     if len(findings.order) < 2:
         return None
     lift, real = found.lift, [pair for pair, is_confused in companions.notable.items() if not is_confused]

@@ -46,7 +46,8 @@ def read_spss(source: Source) -> tuple[Row, list[ColumnInfo], list[Row]]:
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as error:
         raise SeedtopicsError("it is not a readable SPSS file; save it again as .sav, without a password") from error
     infos = [info for info, _ in read]
-    headers = [info.label if about.file_label == _OURS and _is_made_from_label(info) else info.name for info in infos]
+    is_ours = [about.file_label == _OURS and _is_made_from_label(info, about.column_names) for info in infos]
+    headers = [info.label if named else info.name for info, named in zip(infos, is_ours, strict=True)]
     return headers, infos, list(map(list, zip(*(cells for _, cells in read), strict=True)))
 
 
@@ -99,8 +100,10 @@ def _kind(values: pd.Series, form: str) -> Kind:
     return "integer" if ((values.dropna() % 1 == 0) & (values.dropna().abs() < 2**53)).all() else "number"
 
 
-def _is_made_from_label(info: ColumnInfo) -> bool:
-    return bool(info.label and re.fullmatch(rf"{re.escape(_variable_name(info.label))}(_\d+)?", info.name))
+def _is_made_from_label(info: ColumnInfo, names: Sequence[str]) -> bool:
+    return bool(
+        info.label not in ("", *names) and re.fullmatch(rf"{re.escape(_variable_name(info.label))}(_\d+)?", info.name)
+    )
 
 
 def write_spss(frame: pd.DataFrame, headers: Sequence[str], infos: Sequence[ColumnInfo], file: BinaryIO) -> None:

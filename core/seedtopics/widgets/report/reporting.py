@@ -1,11 +1,12 @@
 """The Report page's parts: what to compare by and read, the sections, the analyst's edits, and the downloads."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from seedtopics.analysis.findings.edits import ReportEdits
@@ -13,41 +14,52 @@ from seedtopics.analysis.findings.periods import PERIODS
 from seedtopics.analysis.findings.sentiment import Sentiments
 from seedtopics.codebook.topics import Codebook
 from seedtopics.plots.findings import figure_of
+from seedtopics.report.costs import Costs
 from seedtopics.report.document import Report
 from seedtopics.report.findings import Findings
 from seedtopics.report.formats import FORMATS, part_html, report_bytes
-from seedtopics.report.sections.drivers import Drivers
-from seedtopics.report.sections.over_time import Timeline
-from seedtopics.report.sections.quotes import Quotes, quoted_topics
+from seedtopics.report.quoting import Quotes
+from seedtopics.report.sections.quotes import quoted_topics
+from seedtopics.report.timeline import BY_FILE, Timeline
 from seedtopics.rows.filters import Filters
-from seedtopics.rows.tagged import FILE_VARIABLE
 from seedtopics.widgets.common.charts import show_chart
-from seedtopics.widgets.common.layout import CHECK_PAGE, REVIEW_PAGE
+from seedtopics.widgets.common.layout import CHECK_PAGE, REVIEW_PAGE, download_button, literal
 from seedtopics.widgets.common.settings import remembered
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import in_background
-from seedtopics.workspace.checks import list_checks
+from seedtopics.workspace.checks import checks_version, list_checks
 from seedtopics.workspace.jobs.model_requests import sentiment_request
 from seedtopics.workspace.projects import edit_report, get_project
-from seedtopics.workspace.runs.results import RunResult
+from seedtopics.workspace.questions import full_name
+from seedtopics.workspace.runs.results import RunResult, rows_version
 from seedtopics.workspace.store.schema import Project
 from seedtopics.workspace.views.origin import run_origin
 
 _SENTIMENT_SAMPLES = {0: "No texts"} | {most: f"{most:,} texts a topic" for most in (300, 1000, 5000)}
 _MOST_COMPARISONS = 8
-_LONGEST_COMMENT = 2000
+_LONGEST_COMMENT, _LONGEST_ACTION = 2000, 140
 
 Edit = Callable[[ReportEdits], ReportEdits]
 
 
-def choose_findings(result: RunResult, filters: Filters) -> Findings:
+@dataclass(frozen=True)
+class Drawn:
+    """A report with its figures by part. It `is_final` unless the sentiment that it waits for would change it."""
+
+    report: Report
+    findings: Findings
+    figures: dict[str, list[go.Figure]]
+    is_final: bool
+
+
+def choose_report(result: RunResult, filters: Filters) -> Drawn:
+    """Draw the report's controls, and return it. It is made anew only when something that it rests on has changed."""
     run, variables = result.run, result.variables
     project, origin = get_project(workspace(), run.project_id), run_origin(workspace(), result)
-    findings = Findings(result, origin, list_checks(workspace(), project.id), filters, edits=project.report_edits)
+    unedited = Findings(result, origin, list_checks(workspace(), project.id), filters)
+    version = rows_version(workspace(), run), checks_version(workspace(), project.id), filters
     with st.container(horizontal=True, vertical_alignment="bottom"):
         default = variables[:1] if any(file.roles.group for file in result.files) else []
-        if len(result.files) > 1:
-            default.append(FILE_VARIABLE)
         compare_by = st.multiselect(
             "Compare by",
             variables,
@@ -55,23 +67,42 @@ def choose_findings(result: RunResult, filters: Filters) -> Findings:
             placeholder="Nothing" if variables else "There is no other column",
             **remembered(project, "compare_by", default, variables),
         )
-        if any(file.roles.rating for file in result.files):
-            _outcomes(project, result.tags.codebook)
+        _outcomes(project, result.tags.codebook)
         with st.popover("Options", icon=":material/tune:"):
-            period = _period(project, Timeline(findings).periods)
+            period = _period(project, _periods(repr(version), unedited))
             most = st.selectbox(
                 "Read sentiment in",
                 list(_SENTIMENT_SAMPLES),
                 format_func=_SENTIMENT_SAMPLES.__getitem__,
                 **remembered(project, "sentiment_texts", 300, list(_SENTIMENT_SAMPLES)),
             )
-    request, answer = sentiment_request(workspace(), run, most), None
+    request, answer = sentiment_request(workspace(), run, most, is_sample=True), None
     with st.container():
         if most:
-            answer = in_background(request, "Read the sentiment", "Sentiment will join the report when it is read.")
+            about = "The download waits for the sentiment, which can change the findings. Options turns it off."
+            answer = in_background(request, "Read the sentiment", about)
             origin = origin.with_sentiment(request.arguments["model"], bool(answer))
     sentiments = Sentiments(**answer, weights=result.base.weights) if answer else None
-    return replace(findings, origin=origin, compare_by=compare_by, period=period, all_sentiments=sentiments)
+    chosen: dict[str, Any] = {
+        "origin": origin,
+        "compare_by": compare_by,
+        "period": period,
+        "edits": project.report_edits,
+    }
+    title, findings = full_name(workspace(), project.id), replace(unedited, all_sentiments=sentiments, **chosen)
+    return _drawn(repr((version, title, chosen, most, bool(answer))), title, findings, bool(answer or not most))
+
+
+@st.cache_data(max_entries=8, show_spinner=False)
+def _periods(version: str, _findings: Findings) -> list[str]:
+    return Timeline(_findings).periods
+
+
+@st.cache_resource(max_entries=3, ttl="1h", show_spinner=False)
+def _drawn(version: str, _title: str, _findings: Findings, _is_final: bool) -> Drawn:
+    report = Report.of(_title, _findings)
+    charts = {"summary": report.summary.charts} | {section.key: section.charts for section in report.sections}
+    return Drawn(report, _findings, {key: list(map(figure_of, each)) for key, each in charts.items()}, _is_final)
 
 
 def _outcomes(project: Project, codebook: Codebook) -> None:
@@ -92,23 +123,30 @@ def _outcomes(project: Project, codebook: Codebook) -> None:
 def _period(project: Project, periods: list[str]) -> str | None:
     if not periods:
         return None
-    offered = [length for length in PERIODS if length in periods]
+    offered = [length for length in (*PERIODS, BY_FILE) if length in periods]
     return st.selectbox("Over time, by", offered, **remembered(project, "period", periods[0], periods))
 
 
-def downloads(report: Report) -> None:
-    with st.popover("Download", type="primary", icon=":material/download:"):
+def downloads(drawn: Drawn) -> None:
+    with st.popover("Download", type="primary", icon=":material/download:", disabled=not drawn.is_final):
         for suffix, label in FORMATS.items():
-            write = partial(report_bytes, report, suffix)
-            st.download_button(label, write, f"report{suffix}", on_click="ignore", width="stretch")
+            download_button(label, partial(report_bytes, drawn.report, suffix), f"report{suffix}", width="stretch")
 
 
-def show_report(report: Report, findings: Findings, question_id: str) -> None:
+def show_report(drawn: Drawn, question_id: str) -> None:
+    report, findings = drawn.report, drawn.findings
     place = {name: st.query_params[name] for name in ("project", "question") if name in st.query_params}
     review = f"{REVIEW_PAGE.stem}?{urlencode(place | {'topic': ''})}"
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", key="section-summary"):
         _heading("Summary", "summary", report, findings, question_id)
-        st.html(part_html("first_page", report.summary, review))
+        st.html(part_html("opening", report.summary, review))
+        charts = report.summary.charts
+        for number, side in enumerate(st.columns(len(charts)) if charts else ()):
+            with side:
+                show_chart(
+                    drawn.figures["summary"][number], f"chart summary {number}", question_id, charts[number].opens
+                )
+        st.html(part_html("trust", report.summary, review))
         with st.container(horizontal=True):
             if not findings.shares.is_corrected.all():
                 st.page_link(CHECK_PAGE, label="Audit some texts, to correct the shares", icon=":material/fact_check:")
@@ -118,8 +156,8 @@ def show_report(report: Report, findings: Findings, question_id: str) -> None:
         with st.container(gap="xsmall", key=f"section-{section.key}"):
             _heading(section.title, section.key, report, findings, question_id)
             st.html(part_html("above", section, review))
-            for number, chart in enumerate(section.charts):
-                show_chart(figure_of(chart), f"chart {section.key} {number}", question_id, chart.opens)
+            for number, (chart, figure) in enumerate(zip(section.charts, drawn.figures[section.key], strict=True)):
+                show_chart(figure, f"chart {section.key} {number}", question_id, chart.opens)
             st.html(part_html("below", section, review))
     with st.container(horizontal=True):
         for section in report.left_out:
@@ -139,12 +177,22 @@ def _edit(key: str, report: Report, findings: Findings, question_id: str) -> Non
     if key == "quotes":
         _choose_quotes(replace(findings, edits=get_project(workspace(), question_id).report_edits), question_id)
     with st.form(f"comment {key}", border=False):
+        problems = next((section.problems for section in report.sections if section.key == key), ())
+        actions = {
+            each.name.topic: st.text_input(
+                literal(f"What to do about “{each.name.text}”"), each.action, _LONGEST_ACTION
+            ).strip()
+            for each in problems
+        }
         label = "Your comment, for the page and the files"
         comment = st.text_area(label, findings.edits.comments.get(key, ""), max_chars=_LONGEST_COMMENT).strip()
 
         def button(label: str, edit: Edit, **look: Any) -> None:
             if st.form_submit_button(label, **look):
-                _save(question_id, lambda edits: edit(replace(edits, comments=edits.comments | {key: comment})))
+                _save(
+                    question_id,
+                    lambda e: edit(replace(e, comments=e.comments | {key: comment}, actions=e.actions | actions)),
+                )
 
         with st.container(horizontal=True):
             button("Save", lambda edits: edits, type="primary")
@@ -162,7 +210,7 @@ def _save(question_id: str, edit: Edit) -> None:
 
 def _choose_quotes(findings: Findings, question_id: str) -> None:
     codebook = findings.tags.codebook
-    shown = quoted_topics(Drivers(findings))
+    shown = quoted_topics(Costs(findings))
     columns = {codebook.ids[column]: column for column in [*shown, *findings.order]}
     id = st.selectbox("Topic", list(columns), format_func=lambda id: codebook.names[columns[id]], key="quoted topic")
 

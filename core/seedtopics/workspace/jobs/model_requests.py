@@ -8,6 +8,7 @@ import numpy as np
 from seedtopics.analysis.findings.sentiment import mentions_to_read
 from seedtopics.analysis.projections import project
 from seedtopics.cache import Arrays
+from seedtopics.codebook.sides import states_a_side
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.readers import open_reader
@@ -26,6 +27,7 @@ EXPLANATION_JOB, MAP_JOB, SENTIMENT_JOB, WORDING_JOB = "explanation", "map", "se
 # A page waits for these as it draws, and asks again for one that failed, so a rerun at their end could loop.
 AWAITED_JOBS = [EXPLANATION_JOB, WORDING_JOB]
 MOST_MAPPED = 2000
+_TO_TELL_A_SIDE = 30
 MOST_EXPLAINED_CHARACTERS = 50_000
 
 
@@ -71,11 +73,11 @@ def draw_map(request: Request, on_progress: OnProgress) -> Arrays:
     return {"places": project(vectors).astype(np.float32)}
 
 
-def sentiment_request(workspace: Workspace, run: Run, most: int) -> Request:
-    """Ask for the sentiment of at most this many texts a topic."""
+def sentiment_request(workspace: Workspace, run: Run, most: int, is_sample: bool = False) -> Request:
+    """Ask for the sentiment of at most this many texts a topic. In a sample, one that takes a side gets far fewer."""
     chosen = get_project(workspace, run.project_id).settings.entailment_model
     name = reading_settings(replace(run.settings, entailment_model=chosen)).entailment_model_used
-    return Request.about(workspace, run, SENTIMENT_JOB, {"most": most, "model": name})
+    return Request.about(workspace, run, SENTIMENT_JOB, {"most": most, "model": name, "is_sample": is_sample})
 
 
 def read_sentiment(request: Request, on_progress: OnProgress) -> Arrays:
@@ -84,7 +86,9 @@ def read_sentiment(request: Request, on_progress: OnProgress) -> Arrays:
     reader = open_reader(request.arguments["model"])
     reader.load(on_progress)
     result, model = load_result(request.workspace, request.run), run_model(request.workspace, request.run, on_progress)
-    rows, columns = mentions_to_read(result.tags.tagged, result.audit_order, request.arguments["most"])
+    are_sided = np.array([request.arguments["is_sample"] and states_a_side(topic) for topic in result.tags.codebook])
+    most = np.where(are_sided, min(request.arguments["most"], _TO_TELL_A_SIDE), request.arguments["most"])
+    rows, columns = mentions_to_read(result.tags.tagged, result.audit_order, most)
     distinct, places = np.unique(rows, return_inverse=True)
     clauses = topic_clauses(model, [result.texts[row] for row in distinct], request.cache, on_progress)
     in_model = [model.codebook.ids.index(id) for id in result.tags.codebook.ids]
