@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from seedtopics.analysis.findings.sentiment import NEGATIVE, POSITIVE, Sentiments
-from seedtopics.pretrained.defaults import MULTILINGUAL_BASE
+from seedtopics.pretrained.defaults import MULTILINGUAL_READER
 from seedtopics.tables.reader import TableReader
 from seedtopics.tables.roles import ColumnRoles
 from seedtopics.tagging.explaining.explanation import Explanation
@@ -63,7 +63,7 @@ def test_a_map_and_sentiment_keep_their_rows_and_topics(workspace, project, resu
     sentiments = dict(zip(zip(read.rows, read.columns, strict=True), read.sentiments, strict=True))
     assert sentiments == {(0, 0): NEGATIVE, (1, 1): NEGATIVE, (4, 0): POSITIVE, (4, 1): POSITIVE}
     result.run.settings_json = result.run.settings_json | {"language": "de"}
-    assert sentiment_request(workspace, result.run, 300).arguments["model"] == MULTILINGUAL_BASE
+    assert sentiment_request(workspace, result.run, 300).arguments["model"] == MULTILINGUAL_READER
 
 
 def test_a_later_file_gets_the_same_model_also_after_tuning(workspace, project, result):
