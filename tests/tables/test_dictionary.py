@@ -109,6 +109,16 @@ def test_what_cannot_be_told_is_asked_and_can_be_settled(written, about, correct
     assert settled.description.low_is_best == ("Gold" in written)
 
 
+@pytest.mark.parametrize("written", ["0E+00; 9E+00; 1E+01; 9.9E+01", "0.000e+00; 9.000e+00; 1.000e+01; 9.900e+01"])
+def test_ratings_may_be_in_scientific_notation(written):
+    assert column(written, use=None).kind == "scale"
+    np.testing.assert_array_equal(numbers(column(written)), [0, 9, 10, N])
+
+
+def test_the_sum_in_a_row_of_totals_is_asked_about():
+    assert column("1; 2; 3; 4; 5; " * 4 + "99; 159", times=1).description.doubt.about == "stray value"
+
+
 def test_a_value_that_the_given_scale_lacks_is_named():
     assert column("Grim; Meh; Jolly", order=["Grim", "Jolly"]).description.doubt.words.endswith("lacks “Meh”")
 
@@ -118,6 +128,7 @@ def test_a_value_that_the_given_scale_lacks_is_named():
     [
         ("1 - Very poor; 3; 5 - Very good; Don't know", None, "1 Very poor to 5 Very good; 10 Don't know left out"),
         ("1 = Excellent; 2; 5 = Poor", None, "1 Excellent to 5 Poor, where 1 is best"),
+        ("1; 3; 5; 99 = Don't know", None, "1 to 5, where 5 is best; 10 “99 = Don't know” left out"),
         ("1; 4 stars; 98", None, "1 to 4, where 4 is best; 10 coded 98 left out"),
         ("Agree", {"Agree": 1.0, "Disagree": 2.0, "Refused": 9.0}, "1 Agree to 2 Disagree, where 1 is best"),
         ("0 Awful; 1", {"0 Awful": 1.0, "1": 2.0, "2 Best": 3.0}, "0 Awful to 2 Best"),

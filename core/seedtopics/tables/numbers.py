@@ -5,6 +5,7 @@ import pandas as pd
 
 _SPACE = "[ \xa0\u202f]"
 _FIRST_NUMBER = r"((?:^\s*-)?(?:[0-9]{1,3}(?:[., \xa0\u202f][0-9]{3})+(?![0-9])|[0-9]+)(?:[.,][0-9]+)?)"
+_SCIENTIFIC = r"\s*-?[0-9](?:[.,][0-9]+)?[eE][-+][0-9]{1,2}\s*"
 _HIGHEST_RATING = 10
 
 
@@ -42,5 +43,6 @@ def first_numbers(cells: pd.Series) -> np.ndarray:
     numbers = read_numbers(found)
     if numbers.max() > _HIGHEST_RATING and may_mark_thousands(found, ","):
         numbers = read_numbers(found.str.replace(",", ""))
+    numbers = numbers.mask(written.str.fullmatch(_SCIENTIFIC), read_numbers(written))
     stars = written.str.count("[★⭐*]")
     return np.array(numbers.fillna(stars.where(stars > 0)), dtype=float)

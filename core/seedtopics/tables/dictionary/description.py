@@ -63,7 +63,7 @@ class Description:
     def left_out(self) -> str:
         """The missing cells in words, such as "17 Don't know and 2 coded 99", or nothing."""
         counts = sorted(((count, cell) for cell, count in self.missing.items() if count), key=lambda each: -each[0])
-        named = [f"{count:,} {'coded ' if is_number(cell) else ''}{cell[:40] or 'blank'}" for count, cell in counts]
+        named = [f"{count:,} {_after_a_count(cell)}" for count, cell in counts]
         if len(named) > _NAMED:
             named[_NAMED - 1 :] = [f"{sum(count for count, _ in counts[_NAMED - 1 :]):,} others"]
         return listed(named)
@@ -93,3 +93,11 @@ class Description:
             }[self.kind]
         if self.left_out:
             yield f"{self.left_out} left out"
+
+
+def _after_a_count(cell: str) -> str:
+    """Return a cell in a form whose own number cannot run into the count before it."""
+    shown = cell.strip()[:40]
+    if is_number(cell):
+        return f"coded {shown}"
+    return f"“{shown}”" if shown.lstrip("-−")[:1].isdigit() else shown or "blank"

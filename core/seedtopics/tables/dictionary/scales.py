@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from seedtopics.listing import quoted
-from seedtopics.tables.cells import value_key
+from seedtopics.tables.cells import is_number, value_key
 from seedtopics.tables.dictionary.description import Correction, Description, Doubt, Kind
 from seedtopics.tables.dictionary.scale_words import is_no_rating, numeral, plain, points_of, strength
 from seedtopics.tables.kinds import ColumnInfo
@@ -74,7 +74,7 @@ def describe_scale(counts: Mapping[str, int], name: str, info: ColumnInfo, corre
 
 def label_of(cell: str) -> str:
     """Return a cell's words, without the number before or after them."""
-    return _NUMBERS_AND_SIGNS.sub("", cell)
+    return "" if is_number(cell) else _NUMBERS_AND_SIGNS.sub("", cell)
 
 
 def _written_numbers(cells: list[str], info: ColumnInfo) -> dict[str, float]:
