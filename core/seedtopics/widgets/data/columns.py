@@ -20,6 +20,7 @@ from seedtopics.workspace.store.schema import DataFile, Project
 
 _PREVIEW_ROWS = 50
 _MOST_LABELS = 60
+_BOXES_IN_A_ROW = 4
 _OPTIONAL = {"date": "Date", "rating": "Rating", "group": "Group", "weight": "Weight", "id": "Id", "labels": "Labels"}
 _HELP = {
     "text": "The first question's answers. Once the file is in, **Add a question** takes any other.",
@@ -33,7 +34,8 @@ _HELP = {
 def preview_with_roles(table: Table, roles: ColumnRoles, key: str) -> ColumnRoles:
     """Show the table under a choice of columns, and return the choice."""
     columns = list(table.frame.columns)
-    text_box, *boxes = st.columns([3, *[2] * len(_OPTIONAL)])
+    # In one row, a laptop's screen would show four letters of each name.
+    text_box, *boxes = [*st.columns(_BOXES_IN_A_ROW), *st.columns(_BOXES_IN_A_ROW)][: 1 + len(_OPTIONAL)]
     titled = column_titles(table).__getitem__
     text = text_box.selectbox(
         "Text column",

@@ -1,6 +1,6 @@
 """Adding texts to a project, and looking after the files that it has."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, partial
 
 import streamlit as st
@@ -14,7 +14,7 @@ from seedtopics.widgets.common.uploads import Upload, upload_table, with_overrid
 from seedtopics.widgets.data.columns import label_matching, later_questions, preview_with_roles
 from seedtopics.widgets.data.waves import leaves_out_repeats, under_earlier_names
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.files import add_file, change_file
+from seedtopics.workspace.files import add_file, change_file, replaced_rows
 from seedtopics.workspace.overlaps import Overlap, add_without_repeats, find_overlaps, new_respondents
 from seedtopics.workspace.questions import list_questions
 from seedtopics.workspace.removal import remove_file
@@ -54,7 +54,9 @@ def _confirm(project: Project, files: list[DataFile], upload: Upload) -> None:
             return
         key += f" {table.headers}"
         roles, asked = kept_until("choices of an upload", key, cache(partial(choices_for, table, files)))()
-        roles = preview_with_roles(table, roles, key)
+        # Kept here, since a column's controls forget its correction once another column is shown.
+        corrections = st.session_state.get(f"corrections {key}", roles.corrections)
+        roles = preview_with_roles(table, replace(roles, corrections=corrections), key)
         asked = later_questions(table, list_questions(workspace(), project.id)[1:], asked, key)
         overlaps = _overlaps(
             repr((key, roles, asked, [(f.id, f.revision, f.roles) for f in files])), files, table, roles, asked
@@ -71,6 +73,9 @@ def _confirm(project: Project, files: list[DataFile], upload: Upload) -> None:
             _read.clear()
             _overlaps.clear()
             st.session_state[_JUST_ADDED] = True
+            st.rerun()
+        if roles.corrections != corrections:
+            st.session_state[f"corrections {key}"] = roles.corrections
             st.rerun()
 
 
@@ -113,7 +118,11 @@ def _chosen(files: list[DataFile]) -> DataFile:
         st.subheader(literal(files[0].name), anchor=False)
         return files[0]
     titles = [f"{number}. {file.name} ({counted(file.rows, 'row')})" for number, file in enumerate(files, start=1)]
-    label = f"{len(files)} files, with {sum(file.rows for file in files):,} rows"
+    replacing = replaced_rows(files)
+    replaced = sum(len(set(replacing.get(file.id, []))) for file in files)
+    label = f"{len(files)} files, with {sum(file.rows for file in files) - replaced:,} rows"
+    if replaced:
+        label += f", not counting {replaced:,} that a later file has updated"
     return files[titles.index(st.selectbox(label, titles, len(files) - 1))]
 
 

@@ -18,7 +18,8 @@ def under_earlier_names(table: Table, project: Project, files: list[DataFile], k
     """Ask about each column in use that the table lacks. Return it with those names, or None until all are answered."""
     if not (missing := files and missing_columns(table, files, project.groupings)):
         return table
-    st.warning(literal(f"This file lacks {quoted(missing)}, which the earlier ones have."))
+    notice = st.empty()
+    notice.warning(literal(f"This file lacks {quoted(missing)}, which the earlier ones have."))
     if not (unknown := unknown_columns(table, files)):
         return table
     with st.container(horizontal=True):
@@ -27,6 +28,7 @@ def under_earlier_names(table: Table, project: Project, files: list[DataFile], k
                 literal(f"Which column is “{name}” here?"),
                 [*unknown, _ABSENT],
                 None,
+                placeholder="Choose one to go on",
                 key=f"was {name} {key}",
                 width=300,
             )
@@ -36,6 +38,8 @@ def under_earlier_names(table: Table, project: Project, files: list[DataFile], k
     if len(renamed) < sum(own not in (None, _ABSENT) for own in answers.values()):
         st.error("One column cannot stand for two; choose another for one of them.")
         return None
+    if len(renamed) == len(missing):
+        notice.empty()
     return None if None in answers.values() else table.renamed(renamed)
 
 
@@ -44,6 +48,7 @@ def leaves_out_repeats(table: Table, overlaps: Sequence[Overlap], key: str) -> b
     new, changed = new_respondents(table, overlaps), sum(overlap.changed for overlap in overlaps)
     names = quoted([overlap.file.name for overlap in overlaps], 3)
     st.warning(literal(f"The project has {len(table.frame) - new:,} of these respondents already, in {names}."))
-    update = f", and update the {changed:,} whose answers or weights have changed" if changed else ""
-    choices = {True: f"Add only the {counted(new, 'new row')}{update}", False: "They are other people: add all rows"}
+    update = f", and update {counted(changed, 'respondent')} whose answers or weights have changed" if changed else ""
+    adding = f"Add only the {counted(new, 'new row')}" if new else "Add no rows"
+    choices = {True: adding + update, False: "They are other people: add all rows"}
     return bool(st.radio("Rows to add", list(choices), format_func=choices.__getitem__, key=f"only new {key}"))
