@@ -13,7 +13,7 @@ from seedtopics.workspace.files import change_file, list_files
 from seedtopics.workspace.jobs.worker import run_job
 from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.runs.starting import start_run
-from seedtopics.workspace.starters import open_sample
+from seedtopics.workspace.sample import open_sample
 from seedtopics.workspace.store.database import Workspace
 
 

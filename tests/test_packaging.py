@@ -14,10 +14,10 @@ from seedtopics.pretrained.defaults import ENGLISH_READER, MULTILINGUAL_READER
 USE_THE_WHEEL = """
 from streamlit.testing.v1 import AppTest
 from seedtopics.folders import web_folder
-from seedtopics.workspace.starters import starter_codebooks
+from seedtopics.codebook.library import library_packs
 script = f"import runpy; runpy.run_path({str(web_folder() / 'app.py')!r})['main']()"
 app = AppTest.from_string(script, default_timeout=120).run()
-print(web_folder(), app.title[0].value, len(app.exception), len(starter_codebooks()), sep="\\n")
+print(web_folder(), app.title[0].value, len(app.exception), len(library_packs()), sep="\\n")
 """
 
 
@@ -35,7 +35,7 @@ def test_the_wheel_carries_the_whole_app(tmp_path):
     done = subprocess.run(
         [sys.executable, "-c", USE_THE_WHEEL], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
-    assert done.stdout.splitlines() == [str(web), "Which of your texts mention what?", "0", "5"], done.stderr
+    assert done.stdout.splitlines() == [str(web), "Which of your texts mention what?", "0", "31"], done.stderr
 
 
 def test_the_requirements_install_from_wheels_and_are_the_packages_own():

@@ -40,6 +40,14 @@ def choose(page, label, option):
     raise AssertionError(f"{label} does not offer {option}.")
 
 
+def search(page, label, words):
+    """Type into a list that is too long to show whole, and take the first match."""
+    settle(page)
+    page.get_by_role("combobox", name=label).fill(words)
+    page.get_by_role("option", name=words).first.click()
+    settle(page)
+
+
 def create_project(page, name):
     page.get_by_label("Project name").fill(name)
     button(page, "Create project").click()
@@ -54,7 +62,7 @@ def upload(page, name, data, within=None):
 def go_to_topics(page):
     button(page, "Use these texts").click()
     button(page, "Next: topics").click()
-    expect(button(page, "Starter codebooks")).to_be_visible()
+    expect(button(page, "Topic library")).to_be_visible()
     settle(page)
 
 

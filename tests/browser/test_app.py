@@ -14,6 +14,7 @@ from driving import (
     go_to_topics,
     record_painted_text,
     saved_codebook,
+    search,
     settle,
     type_in_cell,
     upload,
@@ -37,14 +38,14 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     expect(page.get_by_text("83 rows: 82 with a text, 1 blank")).to_be_visible()
     go_to_topics(page)
 
-    button(page, "Starter codebooks").click()
-    page.get_by_role("dialog").get_by_text("Restaurant", exact=True).click()
+    button(page, "Topic library").click()
+    search(page, "What are your texts about?", "Parcel delivery")
     settle(page)
     button(page, "Use these topics").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
     settle(page)
     ids = saved_codebook(server).ids
-    page.get_by_role("radio", name="Food and drink").click()
+    page.get_by_role("radio", name="Timing", exact=True).click()
     settle(page)
     record_painted_text(page)
     edits = ["cake, sandwich", "stale", "portions, tariff"]
@@ -60,12 +61,13 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     page.keyboard.press("Delete")
     settle(page)
     page.wait_for_function("painted.has('tariff')")
+    page.get_by_text("more about the seeds").click()
     expect(page.get_by_text("Parking: no text has “valet”")).to_be_visible()
     expect(page.get_by_text("no text has “tariff”")).to_have_count(0)
     codebook = saved_codebook(server)
     assert [", ".join(topic.seeds) for topic in codebook][:3] == edits
     assert codebook.ids == [*ids[:3], added, *ids[4:]]
-    assert codebook.groups["Food and drink"] == [0, 1, 2, 3]
+    assert codebook.groups["Timing"] == [0, 1, 2, 3]
 
     button(page, "Tag the texts").click()
     expect(button(page, "Cancel")).to_be_visible()
@@ -256,7 +258,9 @@ def test_groups_fold_and_a_description_is_tried_before_any_run(page, server, rev
     page.get_by_text("People", exact=True).and_(page.locator("button *")).last.click()
     expect(chart.locator(".ytick")).to_have_text(["People", "No topic"])
 
-    button(page, "Starter codebooks").click()
+    button(page, "Topic library").click()
+    search(page, "search all trades", "App crashes")
+    page.get_by_role("dialog").get_by_text("Topic library").click()
     button(page, "Add them to mine").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
-    assert saved_codebook(server).names[:3] == ["Staff", "Children", "Crashes or bugs"]
+    assert saved_codebook(server).names == ["Staff", "Children", "App crashes"]

@@ -25,7 +25,7 @@ from seedtopics.workspace.label_studies import studies
 from seedtopics.workspace.label_studies.surveys import visiting
 from seedtopics.workspace.password import end_sign_ins, stored_password
 from seedtopics.workspace.runs.starting import TAG_JOB
-from seedtopics.workspace.starters import open_sample
+from seedtopics.workspace.sample import open_sample
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import new_id
 

@@ -11,7 +11,7 @@ from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
 from seedtopics.workspace.files import list_files, load_table
 from seedtopics.workspace.projects import create_project, list_projects, rename_project
-from seedtopics.workspace.starters import open_sample, starter_codebooks
+from seedtopics.workspace.sample import open_sample
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Record
 
@@ -77,10 +77,3 @@ def test_the_sample_opens_once_and_all_its_seeds_match(workspace, sided_codebook
     assert file.synthetic
     assert len(set(reviews)) == file.rows >= 300
     assert advise(sided_codebook, SeedIndex(reviews, "en"), project.settings) == []
-
-
-def test_the_starter_codebooks_load():
-    starters = starter_codebooks()
-    assert list(starters) == ["App", "Hotel", "Product", "Restaurant", "Visitor attraction"]
-    assert all(topic.seeds and topic.description for codebook in starters.values() for topic in codebook)
-    assert all(len(codebook.groups) >= 4 for codebook in starters.values())

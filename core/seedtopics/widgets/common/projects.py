@@ -25,7 +25,7 @@ from seedtopics.workspace.runs.inputs import is_outdated
 from seedtopics.workspace.runs.results import RunResult
 from seedtopics.workspace.runs.starting import is_running
 from seedtopics.workspace.runs.stored import list_runs
-from seedtopics.workspace.starters import open_sample
+from seedtopics.workspace.sample import open_sample
 from seedtopics.workspace.store.archives import read_archive, write_archive
 from seedtopics.workspace.store.schema import DataFile, Project
 

@@ -1,4 +1,4 @@
-"""The editable table of topics, with import, export, starters and history."""
+"""The editable table of topics, with import, export, the library and history."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,6 +10,7 @@ from pandas.io.formats.style import Styler
 
 from seedtopics.analysis.changes import describe_edits
 from seedtopics.codebook.file import fields_of
+from seedtopics.codebook.library import distinct_topics, library_packs
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
@@ -20,7 +21,6 @@ from seedtopics.widgets.common.uploads import upload_table
 from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
 from seedtopics.workspace.merging import merge_topics
 from seedtopics.workspace.runs.bringing_in import bring_in_model
-from seedtopics.workspace.starters import starter_codebooks
 from seedtopics.workspace.store.schema import CodebookVersion, new_id
 
 _COLUMNS = {
@@ -178,8 +178,8 @@ def codebook_tools(project_id: str, question_id: str) -> None:
     current = current_codebook(workspace(), project_id)
     codebook = current.codebook
     with st.container(horizontal=True):
-        if st.button("Starter codebooks", icon=":material/library_books:"):
-            _starters(current)
+        if st.button("Topic library", icon=":material/library_books:"):
+            _library(current)
         if st.button("Import", icon=":material/upload:"):
             _import(current)
         download_button("Export", codebook.to_csv(), "codebook.csv", mime="text/csv", disabled=not len(codebook))
@@ -222,11 +222,32 @@ def _bring_in(current: CodebookVersion, question_id: str) -> None:
             st.rerun()
 
 
-@st.dialog("Starter codebooks", width="large")
-def _starters(current: CodebookVersion) -> None:
-    starters = starter_codebooks()
-    choice = st.radio("What are your texts about?", list(starters), horizontal=True)
-    _offer(current, starters[choice].with_ids_from(current.codebook), "Use these topics", can_add=True)
+@st.dialog("Topic library", width="large")
+def _library(current: CodebookVersion) -> None:
+    packs = _packs()
+    topics, (left, right) = distinct_topics(packs), st.columns([1, 2])
+    names = right.multiselect(
+        "Or search all trades for single topics",
+        list(topics),
+        format_func=lambda name: f"{name}: {topics[name].description}",
+        placeholder="Such as refund, wait or noise",
+        select_all=False,
+    )
+    trade = left.selectbox("What are your texts about?", list(packs), disabled=bool(names))
+    chosen = [topics[name] for name in names] or packs[trade]
+    # The packs are shared, and a topic that was taken before may have been renamed since.
+    fresh = Codebook(replace(topic, id=new_id()) for topic in chosen)
+    if not names:
+        _offer(current, fresh.with_ids_from(current.codebook), "Use these topics", can_add=True)
+        return
+    _preview(fresh)
+    if st.button("Add them to mine", type="primary"):
+        _take(current, fresh, adds=True)
+
+
+@st.cache_resource(show_spinner=False)
+def _packs() -> dict[str, Codebook]:
+    return library_packs()
 
 
 @st.dialog("Import a codebook", width="large")
@@ -255,15 +276,23 @@ def _history(current: CodebookVersion) -> None:
 
 
 def _offer(current: CodebookVersion, codebook: Codebook, action: str, can_add: bool = False) -> None:
-    st.dataframe(codebook.to_frame(), hide_index=True, column_order=list(_COLUMNS), column_config=_COLUMNS)
+    _preview(codebook)
     can_add = can_add and bool(current.topics)
     adding = " Adding them keeps yours, and skips any with the same name." if can_add else ""
     st.caption(f"These replace your topics, which you can get back under Earlier versions.{adding}")
     with st.container(horizontal=True):
         replaces, adds = st.button(action, type="primary"), can_add and st.button("Add them to mine")
     if replaces or adds:
-        with showing_errors():
-            chosen = current.codebook.extended_by(codebook) if adds else codebook
-            save_codebook(workspace(), current.project_id, chosen, based_on=current.id)
-            reload_editor(current.project_id)
-            st.rerun()
+        _take(current, codebook, adds)
+
+
+def _preview(codebook: Codebook) -> None:
+    st.dataframe(codebook.to_frame(), hide_index=True, column_order=list(_COLUMNS), column_config=_COLUMNS)
+
+
+def _take(current: CodebookVersion, codebook: Codebook, adds: bool) -> None:
+    with showing_errors():
+        chosen = current.codebook.extended_by(codebook) if adds else codebook
+        save_codebook(workspace(), current.project_id, chosen, based_on=current.id)
+        reload_editor(current.project_id)
+        st.rerun()

@@ -1,4 +1,4 @@
-"""What ships in assets/: the sample project and the starter codebooks."""
+"""The sample project, which ships in assets/."""
 
 from dataclasses import replace
 
@@ -23,11 +23,6 @@ from seedtopics.workspace.store.schema import Project
 SAMPLE_NAME = "Sample: visitor reviews"
 # The first texts that Check would ask about come answered, from the label column.
 _AUDITED = 130
-
-
-def starter_codebooks() -> dict[str, Codebook]:
-    paths = sorted((web_folder() / "assets" / "codebooks").glob("*.csv"))
-    return {path.stem.replace("_", " ").capitalize(): Codebook.read(path) for path in paths}
 
 
 def open_sample(workspace: Workspace) -> Project:
