@@ -25,7 +25,7 @@ from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.files import add_file
 from seedtopics.workspace.jobs.model_requests import sentiment_request
 from seedtopics.workspace.jobs.worker import run_job
-from seedtopics.workspace.projects import change_settings, create_project
+from seedtopics.workspace.projects import change_settings, create_project, remember
 from seedtopics.workspace.runs.starting import start_run
 from seedtopics.workspace.runs.stored import list_runs
 from seedtopics.workspace.store.database import Workspace
@@ -51,8 +51,11 @@ def prepare(home: Path, file: Path, roles: ColumnRoles, codebook: Codebook) -> N
     change_settings(workspace, project.id, preset="fast")
     start_run(workspace, project.id)
     work(workspace)
-    if request := sentiment_request(workspace, list_runs(workspace, project.id)[0], 300, is_sample=True):
-        request.job()
+    # Reading it for a hundred topics would take longer than all the rest.
+    if len(codebook) >= _MANY:
+        remember(workspace, project.id, sentiment_texts=0)
+    else:
+        sentiment_request(workspace, list_runs(workspace, project.id)[0], 300, is_sample=True).job()
         work(workspace)
 
 

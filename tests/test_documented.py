@@ -88,7 +88,17 @@ def test_tagging_and_measuring(command):
     command("questions tagged.csv --out questions.csv --per-topic 2 --checks checks.csv --text-column text")
     assert {"text", "labels", "queue", "checked_topics"} <= set(pd.read_csv("questions.csv"))
     command("report tagged.csv --out figures.csv --codebook codebook.csv --checks checks.csv --text-column text")
-    assert list(pd.read_csv("figures.csv")) == ["figure", "topic", "by", "value", "base", "estimate", "low", "high", "headline"]
+    assert list(pd.read_csv("figures.csv")) == [
+        "figure",
+        "topic",
+        "by",
+        "value",
+        "base",
+        "estimate",
+        "low",
+        "high",
+        "headline",
+    ]
 
 
 def test_finding_naming_and_scoring(command, tmp_path):

@@ -166,13 +166,14 @@ def test_explain_correct_lasso_report_and_add_a_month(tagged_sample, page, serve
     button(page, "Leave out").click()
     expect(button(page, "Add “Topics that occur together”")).to_be_visible()
     edits = get_project(workspace, project.id).report_edits
-    assert (edits.sections[3:], len(edits.pinned)) == (["quotes", "sentiment", "time"], 1)
+    assert (edits.sections[3:], len(edits.pinned)) == (["quotes", "sentiment", "crosstabs"], 1)
 
     audit = sample.sample(100, random_state=0).itertuples()
     import_checks(workspace, project.id, [named_check(row.review, row.labels, codebook) for row in audit])
     go_to(page, "Data")
     page.get_by_text("Add more texts").click()
     upload(page, "april.csv", APRIL.encode())
+    choose(page, "Which column is “review”", "comment")
     page.get_by_text("Day first").click()
     settle(page)
     button(page, "Use these texts").click()

@@ -81,9 +81,10 @@ class Line(NamedTuple):
         values = self.values.value
         points = sorted({period for period in self.labelled if not math.isnan(values[period])})
         near = {p: [q for q in points if 0 < abs(p - q) <= max(1, len(values) // 5)] for p in points}
-        # A lone label keeps off the line that comes down to it, unless the axis is in the way.
-        is_clear = {p: not (p and values[p - 1] > values[p] > 0.12 * self.range[1]) for p in points}
-        return {p: all((values[p], p) > (values[q], q) for q in near[p]) if near[p] else is_clear[p] for p in points}
+        # A lone label keeps off the line that comes down to it, and none goes below where the axis is in the way.
+        rivals = {p: near[p] or [q for q in (p - 1,) if q >= 0 and values[q] > values[p]] for p in points}
+        floor = 0.12 * self.range[1]
+        return {p: values[p] < floor or all((values[p], p) > (values[q], q) for q in rivals[p]) for p in points}
 
     @property
     def range(self) -> tuple[float, float]:

@@ -61,7 +61,7 @@ def _bars(chart: Bars) -> go.Figure:
     # The figures stand in a column of their own, where no interval runs through them.
     beside = {"overlaying": "y", "side": "right", "tickvals": centres, "ticktext": texts}
     figure.update_layout(yaxis2=figure.layout.yaxis.to_plotly_json() | beside, barmode="overlay")
-    figure.add_scatter(x=[0], y=[0], yaxis="y2", opacity=0, hoverinfo="skip", showlegend=False)
+    figure.add_scatter(x=[chart.reach], y=[0], yaxis="y2", opacity=0, hoverinfo="skip", showlegend=False)
     return figure.update_xaxes(showticklabels=False, showgrid=False, rangemode="tozero")
 
 

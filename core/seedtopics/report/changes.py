@@ -15,6 +15,8 @@ from seedtopics.plots.style import percent
 from seedtopics.report.timeline import BY_FILE, Timeline
 
 _NAMED, _MOST_NAMED, _FEWEST_DRAWN = 3, 4, 3
+# The least change that is mentioned though it may be chance.
+_WORTH_A_WORD = 0.03
 _VERBS = {1: "rose", -1: "fell"}
 _SHAPES = {
     "": "",
@@ -53,7 +55,8 @@ class Changes:
     @cached_property
     def largest(self) -> list[int]:
         """Without a clear change, the topic that moved most, if that would be clear were it the only topic."""
-        chances = np.where(self.timeline.findings.may_headline_topics, self.recent.chances, 1)
+        is_large = abs(self.recent.counted_change.value) >= _WORTH_A_WORD
+        chances = np.where(self.timeline.findings.may_headline_topics & is_large, self.recent.chances, 1)
         column = int(chances.argmin())
         return [column] if not self.timeline.lately and self.recent.bar <= chances[column] < FALSE_ALARMS else []
 

@@ -31,9 +31,8 @@ from seedtopics.rows.tagged import FILE_VARIABLE, TaggedRows
 from seedtopics.tables.roles import guess_group
 from seedtopics.tagging.tags import Tags
 
-# The part of a topic's opinions that the rarer sentiment needs, for the topic to be a plain subject. A description
-# mostly takes a side, and the model reads some of any complaint's mentions as praise.
-_TWO_SIDED, _TWO_SIDED_IF_DESCRIBED = 0.1, 0.25
+# The part of a topic's opinions that the rarer sentiment needs, for the topic to be a plain subject.
+_TWO_SIDED = 0.1
 # In standard deviations of the rating.
 _LEAST_EFFECT_OF_A_SIDE = 0.05
 
@@ -219,8 +218,7 @@ class Findings:
     @cached_property
     def is_two_sided(self) -> np.ndarray:
         """Whether each topic is a plain subject, which some praise and others complain of."""
-        least = [_TWO_SIDED_IF_DESCRIBED if topic.description else _TWO_SIDED for topic in self.tags.codebook]
-        is_mixed = self._opinions.min(axis=0) >= np.maximum(FEWEST_RATED, least * self._opinions.sum(axis=0))
+        is_mixed = self._opinions.min(axis=0) >= np.maximum(FEWEST_RATED, _TWO_SIDED * self._opinions.sum(axis=0))
         topics = zip(is_mixed, self.tags.codebook, strict=True)
         return np.array([mixed and not states_a_side(topic) for mixed, topic in topics], dtype=bool)
 

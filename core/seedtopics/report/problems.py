@@ -90,9 +90,11 @@ class Problems:
             was, now = map(percent, timeline.shares.value[changes.recent.periods[-2:], column])
             names = np.array(timeline.breakdown.names)[changes.recent.periods[-2:]]
             words = f"no clear change lately, with {was} in {names[0]} and {now} in {names[1]}"
-            if column in timeline.moving:
-                rival = changes.with_rival(timeline.moving[column])
-                words += f". Over the whole time it {changes.long_change(column)}{rival}"
+            if why := timeline.moving.get(column):
+                way = "rise" if timeline.trends.direction[column] > 0 else "fall"
+                words += f", after a long {way}{changes.with_rival(why)}"
+            elif column in timeline.moving:
+                words += f". Over the whole time it {changes.long_change(column)}"
         return _sentence(whole + words)
 
     def _where(self, mention: Mention, whole: str) -> str:

@@ -12,6 +12,8 @@ _FEWEST_TAGS = 10
 _LEAST_BESIDE_A_STEP = 0.1
 # Trying a step on every day raises as many false alarms as this many separate tests (Andrews, 1993).
 _STEPS_TRIED = 30
+# The line's part of the false alarms. The step raises the rest.
+_FOR_THE_LINE = 0.8
 # In χ². A step chooses its day, and at a lower price would pass for many a steady change, at half its size.
 _PRICE_OF_A_STEP = 8
 
@@ -49,7 +51,7 @@ def trends(dates: np.ndarray, tagged: np.ndarray, weights: np.ndarray) -> Trends
 
     time = (days - np.average(days, weights=weight)) / np.ptp(days)
     slope, error = time @ have / (weight @ time**2), np.sqrt(spread * (squares @ time**2)) / (weight @ time**2)
-    slopes = slope + np.array([[0], [1], [-1]]) * ndtri(FALSE_ALARMS / 2 / topics) * error
+    slopes = slope + np.array([[0], [1], [-1]]) * ndtri(_FOR_THE_LINE * FALSE_ALARMS / 2 / topics) * error
     # A line may leave the range that shares have.
     starts, ends = ((share + slopes * moment).clip(0, 1) for moment in (time[0], time[-1]))
 

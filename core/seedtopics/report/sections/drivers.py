@@ -7,6 +7,7 @@ import pandas as pd
 
 from seedtopics.analysis.findings.drivers import FEWEST_RATED
 from seedtopics.analysis.findings.ratings import rating_gaps
+from seedtopics.analysis.findings.sentiment import NEGATIVE
 from seedtopics.listing import quoted
 from seedtopics.plots.charts import Bar, Bars
 from seedtopics.plots.style import signed
@@ -60,7 +61,7 @@ def drivers_section(problems: Problems) -> Section | None:
     return Section(
         "drivers",
         "What to fix first",
-        claim if worst else "No topic is clearly linked to worse ratings",
+        claim if worst else _none_clear(costs),
         list(_headlines(costs)),
         problems=problems.cards(),
         charts=[Bars("Clear effects on the mean rating: effect × share", bars, True)] if bars else [],
@@ -69,6 +70,13 @@ def drivers_section(problems: Problems) -> Section | None:
         sheets=lambda: _sheets(costs, cells),
         figures=lambda: _figures(costs, [*problems.places, *costs.headed(1)[:1]]),
     )
+
+
+def _none_clear(costs: Costs) -> str:
+    # A complaint's tags can go with worse ratings, while its corrected effect is still in doubt.
+    if any(costs.findings.may_headline[each.column] for each in costs.opinions.commonest(NEGATIVE)):
+        return "It is not yet clear which topic costs the rating most"
+    return "No topic that can be relied on is clearly linked to worse ratings"
 
 
 def _basis(costs: Costs, place: int) -> str:
@@ -85,7 +93,7 @@ def _headlines(costs: Costs) -> Iterator[str]:
     for place in costs.headed(-1)[:1]:
         yield f"“{costs.names[place]}” costs the mean rating most{costs.aside(-1, 1)}: {points(place)}."
     if not costs.headed(-1):
-        yield "No topic that can be relied on is clearly linked to worse ratings."
+        yield f"{_none_clear(costs)}."
     for place in costs.headed(1)[:1]:
         yield f"“{costs.names[place]}” helps it most{costs.aside(1, 1)}: {points(place)}."
 

@@ -124,7 +124,7 @@ class _Sides:
 
     def charts(self) -> list[Bars]:
         findings, charts = self.opinions.findings, []
-        reach = max((float(self.opinions.share(each[0]).value) for each in self.commonest.values()), default=0)
+        reach = max((float(self.opinions.share(each[0]).high) for each in self.commonest.values()), default=0)
         for side, mentions in self.commonest.items():
             bars = []
             for each in mentions:

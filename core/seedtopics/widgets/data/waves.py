@@ -22,22 +22,20 @@ def under_earlier_names(table: Table, project: Project, files: list[DataFile], k
     notice.warning(literal(f"This file lacks {quoted(missing)}, which the earlier ones have."))
     if not (unknown := unknown_columns(table, files)):
         return table
+    answers: dict[str, str | None] = {}
     with st.container(horizontal=True):
-        answers = {
-            name: st.selectbox(
+        for name in missing:
+            if not (left := [own for own in unknown if own not in answers.values()]):
+                break
+            answers[name] = st.selectbox(
                 literal(f"Which column is “{name}” here?"),
-                [*unknown, _ABSENT],
+                [*left, _ABSENT],
                 None,
                 placeholder="Choose one to go on",
                 key=f"was {name} {key}",
                 width=300,
             )
-            for name in missing
-        }
     renamed = {own: name for name, own in answers.items() if own and own != _ABSENT}
-    if len(renamed) < sum(own not in (None, _ABSENT) for own in answers.values()):
-        st.error("One column cannot stand for two; choose another for one of them.")
-        return None
     if len(renamed) == len(missing):
         notice.empty()
     return None if None in answers.values() else table.renamed(renamed)
