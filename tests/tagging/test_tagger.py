@@ -51,6 +51,7 @@ def test_it_finds_far_more_than_the_seed_words_do(sample, codebook, tags, tag_wi
     assert macro_f1(sample, codebook, tags.tagged) > macro_f1(sample, codebook, tag_with(1, 0)) + 0.1
 
 
+@pytest.mark.slow
 def test_entailment_helps_topics_that_have_only_a_name(sample, codebook, reviews):
     names = dict.fromkeys(codebook.names, ())
     fast, balanced = (Tagger(names, preset).fit_tag(reviews).tagged for preset in ("fast", "balanced"))

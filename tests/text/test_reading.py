@@ -1,8 +1,8 @@
 import pytest
 
-from seedtopics.tables.columns import joined_texts
 from seedtopics.text.emoji_names import name_emoji, named_with_spans
 from seedtopics.text.markup import readable_line
+from seedtopics.text.non_answers import joined_texts
 from seedtopics.text.sentences import split_sentences
 
 
