@@ -63,3 +63,15 @@ def mean_of(parts: Interval, included: np.ndarray) -> Interval:
     value = np.where(included, parts.value, 0).sum(axis=-1) / count
     below, above = (np.sqrt(np.where(included, (end - parts.value) ** 2, 0).sum(axis=-1)) / count for end in parts[1:])
     return Interval(value, value - below, value + above)
+
+
+def rates_by_side(has: np.ndarray, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return two sides' rates and effective sizes, and the variance of the gap between the rates.
+
+    `sides` are weights, as (2, texts, topics). The variance is Agresti and Caffo's, which luck cannot bring to 0.
+    """
+    with np.errstate(invalid="ignore", divide="ignore"):
+        sizes = np.nan_to_num(sides.sum(axis=1) ** 2 / (sides**2).sum(axis=1))
+        rates = np.nan_to_num((sides * has).sum(axis=1) / sides.sum(axis=1))
+    padded = (rates * sizes + 1) / (sizes + 2)
+    return rates, sizes, (padded * (1 - padded) / (sizes + 2)).sum(axis=0)

@@ -105,6 +105,7 @@ def _lines(chart: Lines) -> go.Figure:
     figure.update_layout(standalone_layout(height + gap + 34), overwrite=True)
     for number, line in enumerate(chart.lines):
         panel, values = {"row": number // _PANELS_ACROSS + 1, "col": number % _PANELS_ACROSS + 1}, line.values
+        is_above = line.labels
         # Bars, not a filled band, which would bridge the periods that have no texts.
         band = {"color": translucent(SIDE_COLOURS[line.side], 0.16), "line_width": 0}
         figure.add_bar(x=places, y=values.width, base=values.low, width=1, marker=band, hoverinfo="skip", **panel)
@@ -118,8 +119,8 @@ def _lines(chart: Lines) -> go.Figure:
             mode="lines+markers+text",
             line_color=SIDE_COLOURS[line.side],
             marker_size=5,
-            text=[plain(line.shown(values.value[place])) if place in line.labels else "" for place in places],
-            textposition=["top center" if line.labels.get(int(place), True) else "bottom center" for place in places],
+            text=[plain(line.shown(values.value[place])) if place in is_above else "" for place in places],
+            textposition=["top center" if is_above.get(int(place), True) else "bottom center" for place in places],
             cliponaxis=False,
             hovertext=hovers,
             hoverinfo="text",

@@ -70,6 +70,11 @@ class Crosstab:
     def tests(self) -> Differences:
         return Differences(self.breakdown, max(1, len(self.findings.compare_by)))
 
+    @property
+    def is_tested(self) -> bool:
+        """Whether two of its values have texts enough to be compared."""
+        return bool((~self.tests.is_low).sum() > 1)
+
     @cached_property
     def stands_out(self) -> np.ndarray:
         """Signs, as (parts, stubs), of where a part clearly differs from the rest and the audit does not deny it."""

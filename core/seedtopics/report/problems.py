@@ -101,10 +101,10 @@ class Problems:
         if worst := self.worst.get(mention.column):
             shares = f"{percent(float(worst.share.value))}, against {percent(float(worst.rest.value))} elsewhere"
             return _sentence(f"{whole}commonest where {worst.variable} is {worst.value}, at {shares}")
-        compared = [tab for tab in self.crosstabs if tab.findings is tab.filtered and (~tab.tests.is_low).sum() > 1]
+        compared = [tab for tab in self.crosstabs if tab.findings is tab.filtered and tab.is_tested]
         if not compared or any((tab.stands_out[:, mention.column] > 0).any() for tab in compared):
             return ""
-        return f"No value of {listed([tab.variable for tab in compared]).replace(' and ', ' or ')} is clearly worse."
+        return f"No value of {listed([tab.variable for tab in compared], last='or')} is clearly worse."
 
 
 def _sentence(words: str) -> str:

@@ -47,7 +47,7 @@ def aligned_dates(files: Sequence[SourceFile]) -> Aligned:
 
 
 def _with_order(column: Column, day_first: bool | None) -> Column:
-    is_open = column.description.doubt and column.description.doubt.about == "day first"
+    is_open = column.description.is_day_open
     return replace(column, correction=replace(column.correction, day_first=day_first)) if is_open else column
 
 

@@ -155,12 +155,18 @@ def test_version_4_keeps_questions_weights_kinds_a_reports_edits_and_a_kept_mode
     assert (kept.predict(["Too expensive."]).tolist(), is_outdated(workspace, run)) == ([[False, True]], False)
 
 
-@pytest.mark.parametrize("stored_as", ["home", "project.zip"])
-def test_version_5_keeps_who_is_excluded(release, tmp_path, stored_as):
-    workspace = Workspace(shutil.copytree(release.with_name("5") / "home", tmp_path / "home"))
+def opened(version, tmp_path, stored_as):
+    """Return a copy of a version's workspace, with its own project or the one in its archive."""
+    workspace = Workspace(shutil.copytree(version / "home", tmp_path / "home"))
     (project,) = list_projects(workspace)
     if stored_as != "home":
-        project = read_archive(workspace, io.BytesIO((release.with_name("5") / stored_as).read_bytes()), stored_as)
+        project = read_archive(workspace, io.BytesIO((version / stored_as).read_bytes()), stored_as)
+    return workspace, project
+
+
+@pytest.mark.parametrize("stored_as", ["home", "project.zip"])
+def test_version_5_keeps_who_is_excluded(release, tmp_path, stored_as):
+    workspace, project = opened(release.with_name("5"), tmp_path, stored_as)
     (study,) = studies.list_studies(workspace, project.id)
     shop, cafe = list_raters(workspace, study.id)
     assert [(rater.name, rater.excluded) for rater in (shop, cafe)] == [("Shop", True), ("Cafe", False)]
@@ -171,10 +177,7 @@ def test_version_5_keeps_who_is_excluded(release, tmp_path, stored_as):
 
 @pytest.mark.parametrize("stored_as", ["home", "project.zip"])
 def test_version_7_keeps_corrections_codes_and_updated_respondents(release, tmp_path, stored_as):
-    workspace = Workspace(shutil.copytree(release.with_name("7") / "home", tmp_path / "home"))
-    (project,) = list_projects(workspace)
-    if stored_as != "home":
-        project = read_archive(workspace, io.BytesIO((release.with_name("7") / stored_as).read_bytes()), stored_as)
+    workspace, project = opened(release.with_name("7"), tmp_path, stored_as)
     first, second = list_files(workspace, project.id)
     assert (first.roles.id, first.roles.corrections["mood"].order) == ("id", ["Grim", "Meh", "Jolly"])
     assert (first.revision, second.replaced_json) == (1, {first.id: [1]})

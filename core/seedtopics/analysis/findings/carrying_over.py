@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from seedtopics.analysis.findings.shares import Audit
-from seedtopics.analysis.intervals import Interval, Z
+from seedtopics.analysis.intervals import Interval, Z, rates_by_side
 from seedtopics.checks.answers import UNCHECKED
 
 # With fewer audited texts on either side, or a count that follows the truth less, only the shares' ratio is known.
@@ -35,11 +35,10 @@ class CarryOver:
         sides = np.array(
             [counts * (audit.answers == 1), counts * ((audit.answers != 1) & (audit.answers != UNCHECKED))]
         )
+        (recall, false_tags), sizes, variance = rates_by_side(tags, sides)
+        response = recall - false_tags
         with np.errstate(invalid="ignore", divide="ignore"):
-            sizes = np.nan_to_num(sides.sum(axis=1) ** 2 / (sides**2).sum(axis=1))
-            rates = np.nan_to_num((sides * tags).sum(axis=1) / sides.sum(axis=1))
-            padded, response = (rates * sizes + 1) / (sizes + 2), rates[0] - rates[1]
-            margin = Z * np.sqrt((padded * (1 - padded) / (sizes + 2)).sum(axis=0)) / response
+            margin = Z * np.sqrt(variance) / response
             is_measured = (sizes.min(axis=0) >= _FEWEST_AUDITED) & (response >= _LEAST_RESPONSE)
             ratio = np.nan_to_num(corrected.value / counted, nan=1, posinf=1)
             gain, margin = np.where(is_measured, 1 / response, ratio), np.where(is_measured, margin, 1)

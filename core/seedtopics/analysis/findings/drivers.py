@@ -7,7 +7,7 @@ import numpy as np
 
 from seedtopics.analysis.findings.differences import FALSE_ALARMS
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS
-from seedtopics.analysis.intervals import Interval, Z, effective_size
+from seedtopics.analysis.intervals import Interval, Z, effective_size, rates_by_side
 
 FEWEST_RATED = 10
 _FEWEST_AUDITED_TAGS = 5
@@ -109,13 +109,7 @@ def _calibrated(fit: _Fit, audited: Audited) -> tuple[np.ndarray, np.ndarray, np
     """
     weights = audited.weights[:, None] * ~np.isnan(audited.truth)
     truth, tagged = np.nan_to_num(audited.truth), audited.has
-    sides = np.array([weights * tagged, weights * ~tagged])
-    with np.errstate(invalid="ignore", divide="ignore"):
-        sizes = np.nan_to_num(sides.sum(axis=1) ** 2 / (sides**2).sum(axis=1))
-        right, missed = np.nan_to_num((sides * truth).sum(axis=1) / sides.sum(axis=1))
-    # Agresti and Caffo's, which a few lucky checks cannot bring to 0.
-    padded = (np.array([right, missed]) * sizes + 1) / (sizes + 2)
-    own_variances = (padded * (1 - padded) / (sizes + 2)).sum(axis=0)
+    (right, missed), sizes, own_variances = rates_by_side(truth, np.array([weights * tagged, weights * ~tagged]))
     is_measured = (sizes.min(axis=0) >= _FEWEST_AUDITED_TAGS) & (sizes.sum(axis=0) >= FEWEST_CHECKS)
     is_measured &= right - missed > 1.5 * Z * np.sqrt(own_variances)
     dilution = np.where(is_measured, right - missed, 1)

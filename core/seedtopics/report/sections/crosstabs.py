@@ -38,8 +38,8 @@ def crosstabs_section(problems: Problems) -> Section | None:
         tables.append(_table(tab, outline, f"By {tab.variable}"))
         if len(whole) > len(outline):
             details.append(_table(tab, whole, f"Every topic by {tab.variable}"))
-    compared = [tab.variable for tab in crosstabs if (~tab.tests.is_low).sum() > 1]
-    alike = f"No topic differs clearly by {listed(compared).replace(' and ', ' or ')}" if compared else ""
+    compared = [tab.variable for tab in crosstabs if tab.is_tested]
+    alike = f"No topic differs clearly by {listed(compared, last='or')}" if compared else ""
     headlines = [*(_sentence(findings, each) for each in contrasts), *_explained(findings, found)]
     if found and not contrasts:
         alike = "The differences follow the texts' length"

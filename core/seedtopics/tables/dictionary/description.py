@@ -60,6 +60,11 @@ class Description:
         return self.ends[0 if self.low_is_best else 1]
 
     @property
+    def is_day_open(self) -> bool:
+        """Whether it cannot be told if the day or the month comes first."""
+        return bool(self.doubt and self.doubt.about == "day first")
+
+    @property
     def left_out(self) -> str:
         """The missing cells in words, such as "17 Don't know and 2 coded 99", or nothing."""
         counts = sorted(((count, cell) for cell, count in self.missing.items() if count), key=lambda each: -each[0])

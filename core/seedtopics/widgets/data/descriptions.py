@@ -80,7 +80,7 @@ def _is_day_open(column: Column, key: str) -> bool:
     """Return whether the dates themselves leave the order of day and month open. Otherwise no answer would count."""
     if column.correction.day_first is not None:
         column = kept_until("dates as written", key, replace(column, correction=Correction()))
-    return bool(column.description.doubt and column.description.doubt.about == "day first")
+    return column.description.is_day_open
 
 
 def _scale_controls(column: Column, key: str) -> Correction:
