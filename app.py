@@ -27,8 +27,8 @@ def main() -> None:
                 st.Page(layout.TOPICS_PAGE, title="Topics", icon=":material/label:"),
             ],
             "Improve": [
-                st.Page(layout.REVIEW_PAGE, title="Review", icon=":material/thumbs_up_down:"),
-                st.Page(layout.CHECK_PAGE, title="Check", icon=":material/fact_check:"),
+                st.Page(layout.TEACH_PAGE, title="Teach", icon=":material/thumbs_up_down:"),
+                st.Page(layout.AUDIT_PAGE, title="Audit", icon=":material/fact_check:"),
                 st.Page(layout.TUNE_PAGE, title="Tune", icon=":material/tune:"),
             ],
             "Read": [

@@ -76,8 +76,8 @@ def walk(steps: Steps, file: Path) -> None:
         steps.download(f"Coded file ({name})")
     steps.visit("Data", "Add more texts")
     steps.visit("Topics", "Coded file (CSV)")
-    steps.visit("Review", "Does this text have")
-    steps.visit("Check", "Export checks")
+    steps.visit("Teach", "Does this text have")
+    steps.visit("Audit", "Export checks")
     steps.visit("Explore", "Why?")
     with steps.timed("Explore, a first map"):
         steps.page.get_by_role("tab", name="Map").click()

@@ -77,7 +77,7 @@ def tune(watch: Stopwatch, names: list[str]) -> None:
 
 
 def review(watch: Stopwatch) -> None:
-    watch.go_to("Review")
+    watch.go_to("Teach")
     watch.until("document.querySelector('.card mark')")
     for _ in range(4):
         for key in "ynnynnynn":

@@ -4,7 +4,7 @@ import streamlit as st
 
 from seedtopics.codebook.topics import Codebook
 from seedtopics.report.origin import SYNTHETIC_NOTE
-from seedtopics.widgets.common.layout import DISCOVER_PAGE, REVIEW_PAGE, next_step, title_with_glossary
+from seedtopics.widgets.common.layout import DISCOVER_PAGE, TEACH_PAGE, next_step, title_with_glossary
 from seedtopics.widgets.common.projects import project_with_texts
 from seedtopics.widgets.common.state import seed_index, workspace
 from seedtopics.widgets.topics.codebook_editor import codebook_editor, codebook_tools
@@ -51,4 +51,4 @@ if runs:
         if is_outdated(workspace(), runs[0]) and not untagged_files(workspace(), runs[0]):
             st.info("The topics, settings or texts have changed since this run. Tag the texts again to see the effect.")
     run_results(runs, version.codebook if version else None, index)
-    next_step(REVIEW_PAGE, "teach the tagger with yes-or-no answers")
+    next_step(TEACH_PAGE, "teach the tagger with yes-or-no answers")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from seedtopics.report.origin import SYNTHETIC_NOTE
-from seedtopics.widgets.common.layout import CHECK_PAGE, REPORT_PAGE, next_step, title_with_glossary
+from seedtopics.widgets.common.layout import AUDIT_PAGE, REPORT_PAGE, next_step, title_with_glossary
 from seedtopics.widgets.common.measures import choose_truth
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.state import workspace
@@ -28,7 +28,7 @@ with st.container():
     preview = growing_grid(result, truth)
     threshold_buttons(buttons, preview, column)
     if not preview.can_measure(column):
-        st.page_link(CHECK_PAGE, label="Check some texts to see precision and recall", icon=":material/fact_check:")
+        st.page_link(AUDIT_PAGE, label="Check some texts to see precision and recall", icon=":material/fact_check:")
 tuner(preview, column)
 st.subheader("Teach the tagger", anchor=False)
 teaching_controls(run, checks)

@@ -114,7 +114,7 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     page.goto(f"{server.url}/tune")
     expect(page.get_by_text("Against ω, at γ = 20")).to_be_visible()
     expect(page.locator("table.topics td:nth-child(3)")).to_have_text(shown)
-    go_to(page, "Check")
+    go_to(page, "Audit")
     expect(page.get_by_role("radio", name="Teaching")).to_be_checked()
     exported = pd.read_csv(download(page, "Export checks"), keep_default_na=False)
     assert list(exported["queue"]) == ["audit"] * 20 + ["teaching"]
@@ -204,7 +204,7 @@ def test_a_hundred_topics_leave_the_text_and_save_in_view(tagged_sample, no_jobs
     codebook = Codebook([*saved_codebook(server), *more, Topic("Crème brûlée")])
     save_codebook(workspace, tagged_sample.id, codebook)
     page.set_viewport_size({"width": 1280, "height": 800})
-    go_to(page, "Check")
+    go_to(page, "Audit")
     for part in (page.locator(".card .text"), button(page, "Save and next")):
         expect(part).to_be_in_viewport(ratio=1)
     for typed in ("creme", "no such topic", "STAFF", "extra 7"):

@@ -67,7 +67,7 @@ def test_a_run_that_ends_while_the_page_is_drawn_is_shown(tagged_sample, server,
         paused.unlink()
         run_job(workspace, queue.take_next(workspace, ["tag"]))
 
-    go_to(page, "Review")
+    go_to(page, "Teach")
     expect(page.locator(".card .done")).to_contain_text("0 of 10")
     queue.cancel(workspace, queue.latest_job(workspace, tagged_sample.id, "warming").id)
     page.keyboard.type("ynynynynyn")

@@ -23,7 +23,7 @@ from seedtopics.report.sections.quotes import quoted_topics
 from seedtopics.report.timeline import BY_FILE, Timeline
 from seedtopics.rows.filters import Filters
 from seedtopics.widgets.common.charts import show_chart
-from seedtopics.widgets.common.layout import CHECK_PAGE, REVIEW_PAGE, download_button, literal
+from seedtopics.widgets.common.layout import AUDIT_PAGE, TEACH_PAGE, download_button, literal
 from seedtopics.widgets.common.settings import remembered
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import in_background
@@ -136,7 +136,7 @@ def downloads(drawn: Drawn) -> None:
 def show_report(drawn: Drawn, question_id: str) -> None:
     report, findings = drawn.report, drawn.findings
     place = {name: st.query_params[name] for name in ("project", "question") if name in st.query_params}
-    review = f"{REVIEW_PAGE.stem}?{urlencode(place | {'topic': ''})}"
+    review = f"{TEACH_PAGE.stem}?{urlencode(place | {'topic': ''})}"
     with st.container(gap="xsmall", key="section-summary"):
         _heading("Summary", "summary", report, findings, question_id)
         st.html(part_html("opening", report.summary, review))
@@ -149,9 +149,9 @@ def show_report(drawn: Drawn, question_id: str) -> None:
         st.html(part_html("trust", report.summary, review))
         with st.container(horizontal=True):
             if not findings.shares.is_corrected.all():
-                st.page_link(CHECK_PAGE, label="Audit some texts, to correct the shares", icon=":material/fact_check:")
+                st.page_link(AUDIT_PAGE, label="Audit some texts, to correct the shares", icon=":material/fact_check:")
             if set(findings.marks) != {"good"}:
-                st.page_link(REVIEW_PAGE, label="Teach or measure a topic", icon=":material/thumbs_up_down:")
+                st.page_link(TEACH_PAGE, label="Teach or measure a topic", icon=":material/thumbs_up_down:")
     for section in report.sections:
         with st.container(gap="xsmall", key=f"section-{section.key}"):
             _heading(section.title, section.key, report, findings, question_id)

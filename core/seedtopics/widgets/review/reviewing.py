@@ -15,7 +15,7 @@ from seedtopics.plots.style import percent, points_range
 from seedtopics.text.markup import readable_line
 from seedtopics.widgets.common.components import Inbox
 from seedtopics.widgets.common.corrections import past_answers
-from seedtopics.widgets.common.layout import CHECK_PAGE, counted, literal, showing_errors
+from seedtopics.widgets.common.layout import AUDIT_PAGE, counted, literal, showing_errors
 from seedtopics.widgets.common.measures import headline, topic_table
 from seedtopics.widgets.common.quotes import excerpt
 from seedtopics.widgets.common.run_status import run_status
@@ -198,7 +198,7 @@ def _round_standing(review: Review, column: int, busy: bool) -> None:
 
 def _next_topic(review: Review, column: int) -> None:
     if not review.by_need:
-        st.page_link(CHECK_PAGE, label="Every topic has settled. Next: audit some texts", icon=":material/fact_check:")
+        st.page_link(AUDIT_PAGE, label="Every topic has settled. Next: audit some texts", icon=":material/fact_check:")
     elif (neediest := review.by_need[0]) == column:
         st.caption("This topic needs answers most: it has the largest part of doubtful texts, for its answers so far.")
     else:

@@ -19,7 +19,7 @@ from seedtopics.plots.counts import GroupBar, Size, topic_bars
 from seedtopics.rows.filters import Filters, stub_keys
 from seedtopics.widgets.common.charts import show_chart
 from seedtopics.widgets.common.corrections import fix_tags
-from seedtopics.widgets.common.layout import REVIEW_PAGE, counted, literal, local_time
+from seedtopics.widgets.common.layout import TEACH_PAGE, counted, literal, local_time
 from seedtopics.widgets.common.quotes import quote
 from seedtopics.widgets.common.settings import set_remembered
 from seedtopics.widgets.common.state import checked_result, run_result, topic_colours, workspace
@@ -60,7 +60,7 @@ def run_results(runs: list[Run], codebook: Codebook | None, index: SeedIndex) ->
             if st.button(literal(label), icon=":material/thumbs_up_down:"):
                 project = get_project(workspace(), result.run.project_id)
                 set_remembered(project, "reviewed_topic", result.tags.codebook.ids[by_need[0]])
-                st.switch_page(REVIEW_PAGE)
+                st.switch_page(TEACH_PAGE)
     left, right = st.columns(2, gap="large")
     with left:
         _counts(checked_result(result.run), colours)

@@ -11,7 +11,7 @@ from seedtopics.analysis.seeds import doubt_seeds, seed_records, suggest_seeds, 
 from seedtopics.codebook.seed_index import SeedIndex, SeedMatches
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.tagging.advice import advise
-from seedtopics.widgets.common.layout import CHECK_PAGE, chip, counted, literal, showing_errors
+from seedtopics.widgets.common.layout import AUDIT_PAGE, chip, counted, literal, showing_errors
 from seedtopics.widgets.common.measures import show_caveats
 from seedtopics.widgets.common.state import topic_colours, workspace
 from seedtopics.widgets.topics.codebook_editor import marked_topics, reload_editor
@@ -110,7 +110,7 @@ def _against_checks(result: RunResult, codebook: Codebook, topic: Topic, index: 
     answers = truth.answers[:, column]
     if not (answers >= 0).any():
         st.caption("With an audit, each seed's precision shows here, and the words of the texts that were missed.")
-        st.page_link(CHECK_PAGE, label="Check some texts", icon=":material/fact_check:")
+        st.page_link(AUDIT_PAGE, label="Check some texts", icon=":material/fact_check:")
         return
     st.caption(
         f"Of a seed's matches among {(answers >= 0).sum():,} audited or labelled texts, how many have the topic:"

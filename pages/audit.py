@@ -7,7 +7,7 @@ from seedtopics.widgets.check.checking import checking
 from seedtopics.widgets.common.layout import REPORT_PAGE, next_step, title_with_glossary
 from seedtopics.widgets.common.projects import latest_result
 
-title_with_glossary("Check")
+title_with_glossary("Audit")
 result, files = latest_result("There are no tags to check yet.")
 checking(result)
 if any(file.synthetic for file in files):
