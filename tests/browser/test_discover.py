@@ -8,7 +8,7 @@ from waiting import wait_until
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import ignore_progress
 from seedtopics.workspace.discoveries import list_discoveries
-from seedtopics.workspace.projects import list_projects
+from seedtopics.workspace.projects import change_settings, list_projects
 from seedtopics.workspace.store.database import Workspace
 
 pytestmark = pytest.mark.browser
@@ -92,29 +92,36 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     rows.last.get_by_test_id("stCheckbox").click()
     expect(button(page, "Add 4 topics")).to_be_visible()
     second = rows.nth(1).get_by_label("Name").input_value()
+    rows.nth(1).get_by_label("Name").fill("a|b")
+    page.keyboard.press("Tab")
+    expect(rows.nth(1).get_by_text("which separates topics in files")).to_be_visible()
+    expect(rows.nth(1).get_by_label("Name")).to_have_value(second)
     rows.first.get_by_role("button", name="More").click()
     choose(page, "Take in another topic", second)
-    button(page, "Merge").click()
     expect(rows).to_have_count(4)
-    choose(page, "Seeds for a topic of their own", rows.first.locator(".seed").first.inner_text())
-    page.keyboard.press("Tab")
-    button(page, "Split").click()
-    expect(rows).to_have_count(5)
+    page.keyboard.press("Escape")
     page.reload()
+    button(page, "Undo the merge").click()
+    expect(rows).to_have_count(5)
+    settle(page)
+    assert list(pd.read_csv(download(page, "Topics (CSV)"))["label"][:2]) == ["Typed name", second]
+    change_settings(workspace := Workspace(server.home), project_id := list_projects(workspace)[0].id, preset="fast")
     button(page, "Add 4 topics").click()
+    expect(page.locator(".quote .chip").first).to_be_visible()
+    settle(page)
+    page.get_by_text("Reasons in").last.click()
+    button(page, "Make it a topic").click()
+    expect(button(page, "In your topics")).to_be_visible()
+    settle(page)
     button(page, "Merge").click()
     for name in saved_codebook(server).names[:2]:
         choose(page, "Topics to make one", name)
         page.keyboard.press("Tab")
     button(page, "Merge them").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
-    page.get_by_text("Fast", exact=True).click()
-    settle(page)
     names = saved_codebook(server).names
-    assert (names[0], len(names), second in names) == ("Typed name", 3, False)
+    assert (names[0], len(names), second in names) == ("Typed name", 4, False)
     assert all(topic.seeds for topic in saved_codebook(server))
-    button(page, "Tag the texts").click()
-    expect(page.locator(".quote .chip").first).to_be_visible()
 
     go_to(page, "Discover")
     expect(page.get_by_text("In your topics ·")).to_have_count(2)
@@ -133,5 +140,5 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     card.get_by_role("button", name="Add to my topics").click()
     expect(card.get_by_text("In your topics as “Left over”")).to_be_visible()
     assert len(pd.read_csv(download(page, "Topics (CSV)"))) in (1, 2)
-    searched = list_discoveries(workspace := Workspace(server.home), list_projects(workspace)[0].id)[0]
+    searched = list_discoveries(workspace, project_id)[0]
     assert searched.inputs["filter"] == "tagged (no topic)"

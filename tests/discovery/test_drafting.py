@@ -1,5 +1,7 @@
+from dataclasses import asdict
 from random import Random
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -12,116 +14,144 @@ from seedtopics.tagging.settings import Settings
 from seedtopics.text.stop_words import is_content_word
 from seedtopics.workspace.searching import Search
 
+# With how many texts make each remark. No pack has fountains, and Bluebird is a brand.
 REMARKS = {
-    "The {} was {}": ("staff waiter service", "rude awful terrible friendly wonderful excellent"),
-    "It is too {1} in the {0}": ("waist hips", "small tight large big"),
-    "The {} took a {}": ("delivery parcel shipping courier", "week month"),
-    "The {} is {}": ("colour shade", "blue green red pink"),
-    "I paid the {} {}": ("full sale discount", "price cost"),
+    "The {} was rude": ("waiter waitress manager", 14),
+    "It was far too {}": ("noisy loud", 9),
+    "The fountain was {}": ("broken", 6),
+    "The Bluebird was {}": ("great", 6),
+    "This place is {}": ("great wonderful", 9),
 }
 
 
 @pytest.fixture(scope="module")
 def texts():
     random = Random(0)
-    remarks = (
-        form.format(*(random.choice(words.split()) for words in slots))
-        + random.choice(["", " today", " again", " there"])
-        for form, slots in random.choices(list(REMARKS.items()), k=300)
-    )
-    return [f"I bought this {random.choice(['dress', 'coat'])} for my daughter. {remark}." for remark in remarks]
+    remarks = [form.format(random.choice(words.split())) for form, (words, n) in REMARKS.items() for _ in range(n)]
+    return [f"{remark}. Visit {number}." for number, remark in enumerate(remarks)]
 
 
 @pytest.fixture(scope="module")
-def drafted(tmp_path_factory):
-    def draft(texts, count=12, known=()):
-        search = Search(texts, DRAFT, Settings(), Cache(tmp_path_factory.getbasetemp() / "drafts"), ignore_progress)
-        return search.run(count, 0, Codebook(known))[0].draft
-
-    return draft
+def search(tmp_path_factory):
+    cache = Cache(tmp_path_factory.getbasetemp() / "drafts")
+    return lambda texts, **more: Search(texts, DRAFT, Settings(), cache, ignore_progress, **more)
 
 
-def having(draft, seed):
-    return next(topic for topic in draft.topics if seed in topic.seeds)
+@pytest.fixture(scope="module")
+def draft(search, texts):
+    return search(texts).run(None, 0, Codebook([]))[0].draft
 
 
-def test_a_draft_takes_sides_and_is_about_what_is_said_whatever_the_order_of_the_rows(texts, drafted):
-    others = [f"The {part} is made of {stuff}." for part in ("zip", "button", "buckle") for stuff in ("metal", "steel")]
-    others += [f"It was {weather} in {season}." for weather in ("sunny", "rainy") for season in ("summer", "winter")]
-    texts = [text for text in texts if " too " not in text] + [f"{n} {text}" for text in others for n in range(6)]
-    draft = drafted(texts, 7)
-    assert len(draft.topics) <= 7
-    assert not {"dress", "coat", "daughter"} & {seed for topic in draft.topics for seed in topic.seeds}
-    rude, friendly = having(draft, "awful"), having(draft, "wonderful")
-    assert (rude != friendly, rude.group == friendly.group != "") == (True, True)
-    assert all(topic.description and topic.examples and topic.tagged for topic in (rude, friendly))
-    assert draft.share_without_topic < 0.1
-    assert drafted(texts[::-1], 7) == draft
+def test_a_draft_has_the_librarys_claims_and_the_files_own_and_no_brand_or_bare_verdict(draft, texts):
+    topics = {topic.name: topic for topic in draft.topics}
+    assert set(topics) == {"Rude staff", "Too noisy", "Broken fountain"}
+    for name, count, word in (("Rude staff", 14, "rude"), ("Too noisy", 9, "too"), ("Broken fountain", 6, "broken")):
+        topic = topics[name]
+        assert (topic.side, len(topic.tagged), word in topic.examples[0]) == (-1, count, True)
+        assert topic.seeds
+        assert all(any(seed.split()[-1] in text for text in texts) for seed in topic.seeds)
+    assert topics["Broken fountain"].description == "The fountain was broken."
+    assert draft.share_without_topic == pytest.approx(15 / 44)
 
 
-def test_too_small_and_too_large_are_two_topics(texts, drafted):
-    draft = drafted([text for text in texts if "The staff" not in text], 6)
-    small, large = having(draft, "too small"), having(draft, "too large")
-    assert (small.name in ("Too small", "Too tight"), large.name in ("Too large", "Too big")) == (True, True)
+def test_the_order_of_the_rows_changes_nothing_and_repeats_count_in_the_shares(search, texts, draft):
+    assert search(texts[::-1]).run(None, 0, Codebook([]))[0].draft == draft
+    repeated = search([*texts, *[texts[0]] * 6]).run(None, 0, Codebook([]))[0].draft
+    assert repeated.share(repeated.topics[0].tagged) == pytest.approx(20 / 50)
 
 
-def test_opposites_are_drafted_once_however_many_themes_have_them(texts, drafted):
-    roads = [f"Road {n} is narrow and the {way} is wide." for n in range(15) for way in ("lane", "street", "bridge")]
-    seeds = [seed for topic in drafted(texts + roads, 12).topics for seed in topic.seeds if "too " in seed]
-    assert len(seeds) == len(set(seeds)) > 0
+@pytest.mark.parametrize("worst", [1, 5])
+def test_what_goes_with_the_worst_rating_comes_first_whichever_end_that_is(search, texts, worst):
+    ratings = [worst if "too" in text else np.nan if "fountain" in text else 6 - worst for text in texts]
+    assert [t.name for t in search(texts, ratings=ratings).run(1, 0, Codebook([]))[0].draft.topics] == ["Too noisy"]
+    assert [t.name for t in search(texts).run(1, 0, Codebook([]))[0].draft.topics] == ["Rude staff"]
 
 
-def test_a_theme_keeps_its_subjects_when_two_other_words_find_all_its_remarks(texts, drafted):
-    assert {"month", "delivery", "parcel"} <= set(having(drafted(texts, 5), "week").seeds)
+def test_a_topic_that_the_codebook_has_is_not_proposed_again(search, texts):
+    known = Codebook([Topic("Bad manners", "rude", description="The staff were rude.")])
+    draft = search(texts).run(None, 0, known)[0].draft
+    assert ({topic.name for topic in draft.topics}, len(draft.covered)) == ({"Too noisy", "Broken fountain"}, 14)
 
 
-def test_a_topic_that_the_codebook_has_is_not_proposed_again(texts, drafted):
-    known = [Topic("Postage", "delivery, shipping, parcel")]
-    draft = drafted(texts, known=known)
-    assert having(draft, "delivery").joins == known[0].id
-    assert (having(draft, "colour") in draft.kept, having(draft, "delivery") in draft.kept) == (True, False)
-    assert 0.1 < len(draft.covered) / draft.texts < 0.4
-
-
-def test_too_few_words_are_explained(drafted):
+def test_too_few_words_are_explained_and_have_no_reasons(search):
     for texts in ([], ["", "ok", "5"], ["the and of"] * 9):
         with pytest.raises(SeedtopicsError, match="too few words"):
-            drafted(texts)
+            search(texts).run(None, 0, Codebook([]))
+        assert search(texts).within([Topic("Price")])[0].draft.topics == []
+    with pytest.raises(SeedtopicsError, match="often enough"):
+        search(["A walk along the river bank."]).run(None, 0, Codebook([]))
 
 
-def test_edits_keep_seeds_and_the_count_of_texts_without_a_topic():
-    wait = DraftTopic("1", "Wait", "", "", ["wait", "queue", "delay"], ["A long queue.", "We had to wait."], [0, 1])
-    draft = Draft([wait, DraftTopic("2", "Slow", "", "It was slow.", ["slow", "delay"], [], [1, 2])], 5, [4])
-    assert [each.share_without_topic for each in (draft, draft.keeping("2", False))] == pytest.approx([0.2, 0.4])
-    (merged,) = draft.merging("1", "2").renaming("1", " Long  wait ").topics
-    assert (merged.name, merged.seeds, merged.tagged) == ("Long wait", ["wait", "queue", "delay", "slow"], [0, 1, 2])
-    left, moved, _ = draft.splitting("1", ["queue"]).topics
-    assert (left.seeds, moved.name, moved.examples) == (["wait", "delay"], "Queue", ["A long queue."])
-    for edit in (lambda: draft.splitting("2", ["slow", "delay"]), lambda: draft.renaming("1", " ")):
+@pytest.fixture
+def edited():
+    wait = DraftTopic("1", "Long wait", "", "The wait was long.", ["wait", "delay"], ["We waited."], [0, 1], side=-1)
+    slow = DraftTopic("2", "Slow", "", "It was slow.", ["slow", "delay"], ["So slow."], [1, 2], exclude=["slow food"])
+    return Draft([wait, slow], 5, [4], [1, 1, 1, 6, 1])
+
+
+def test_the_figures_follow_the_edits_and_a_merge_can_be_undone(edited):
+    assert [each.share_without_topic for each in (edited, edited.keeping("2", False))] == pytest.approx([0.6, 0.7])
+    merged = edited.merging("1", "2").merging("1", "2")
+    (whole,) = Draft.from_record(asdict(merged)).shown
+    assert (whole.seeds, whole.exclude, merged.share(whole.tagged)) == (["wait", "delay", "slow"], ["slow food"], 0.3)
+    assert whole.description == "The wait was long, or it was slow."
+    assert merged.unmerging("2") == edited
+
+
+def test_our_description_goes_with_a_name_that_is_about_something_else(edited):
+    drafts = edited.renaming("1", " Long  delay "), edited.renaming("1", "Parking")
+    drafts += (edited.describing("1", "Mine.").renaming("1", "Parking"),)
+    assert [(each.topics[0].name, each.topics[0].description) for each in drafts] == [
+        ("Long delay", "The wait was long."),
+        ("Parking", ""),
+        ("Parking", "Mine."),
+    ]
+    for name in (" ", "a|b", "slow"):
         with pytest.raises(SeedtopicsError):
-            edit()
+            edited.renaming("1", name)
+
+
+def test_a_stored_topic_that_repeated_the_analysts_own_opens_unticked():
+    stored = {"id": "1", "name": "Wait", "group": "", "description": "", "seeds": [], "examples": [], "is_kept": True}
+    draft = Draft.from_record({"topics": [stored | {"joins": "x"}, stored | {"joins": None}], "texts": 4})
+    assert ([topic.is_kept for topic in draft.shown], draft.share([0])) == ([False, True], 0.25)
 
 
 def test_stop_words_hide_no_subject():
     subjects, others = ["room", "value", "bill", "order", "website", "small"], ["the", "was", "didn", "very", "12"]
     assert is_content_word(subjects + others, "en") == [True] * 6 + [False] * 5
+    for language, words in {
+        "pt": "quarto valor de",
+        "fr": "cher prix le",
+        "es": "trabajo valor el",
+        "ru": "комната цена и",
+    }.items():
+        assert is_content_word(words.split(), language) == [True, True, False]
 
 
 def test_discover_drafts_a_codebook_of_the_rows_that_are_asked_for(run, texts):
-    pd.DataFrame({"text": texts, "Stars": [1 if "too" in t or "took" in t else 5 for t in texts]}).to_csv(
-        "in.csv", index=False
-    )
+    pd.DataFrame({"text": texts, "Stars": [5 if "too" in t else 1 for t in texts]}).to_csv("in.csv", index=False)
     pd.DataFrame({"title": ["Logistics"]}).to_csv("titles.csv", index=False)
     files = "--codebook-out", "draft.csv", "--out", "t.csv", "--titles", "titles.csv"
-    status, out, notes = run("discover", "in.csv", "--topics", 3, "--where", "stars=1", *files)
-    assert "--titles is not used" in notes
+    status, out, notes = run("discover", "in.csv", "--topics", 2, "--where", "stars=1", *files)
+    assert (status, "--titles is not used" in notes, "without a topic" in out) == (0, True, True)
     codebook, topics = Codebook.read("draft.csv"), pd.read_csv("t.csv")
-    assert (status, list(topics), "without a topic" in out) == (
-        0,
-        ["topic_id", "terms", "weights", "coherence", "label"],
-        True,
-    )
-    assert list(topics["label"].str.capitalize()) == codebook.names
-    seeds = {seed for topic in codebook for seed in topic.seeds}
-    assert (len(codebook), bool({"delivery", "week"} & seeds), {"colour", "staff"} & seeds) == (3, True, set())
+    assert list(topics) == ["topic_id", "terms", "weights", "coherence", "label"]
+    assert list(topics["label"].str.capitalize()) == codebook.names == ["Rude staff", "Broken fountain"]
     assert "Give --codebook-out" in run("discover", "in.csv")[2]
+
+
+def test_discover_within_gives_the_reasons_inside_a_topic_and_nothing_from_outside_it(run):
+    said = {
+        "They charged us extra for the {}": ["bag"] * 9 + ["seat"] * 5 + ["blanket"] * 3,
+        "The {} was rude": ["pilot"] * 9,
+    }
+    texts = [f"{form.format(word)} on trip {n}." for form, words in said.items() for n, word in enumerate(words)]
+    has = np.array(["extra" in text for text in texts])
+    columns = {"text": texts, "topics": np.where(has, "Extra charges", ""), "score:Extra charges": has.astype(int)}
+    pd.DataFrame(columns).to_csv("tagged.csv", index=False)
+    status, out, _ = run("discover", "tagged.csv", "--within", "extra CHARGES", "--codebook-out", "reasons.csv")
+    reasons = Codebook.read("reasons.csv")
+    assert (status, reasons.names, set(reasons.groups)) == (0, ["Bag", "Seat", "Blanket"], {"Extra charges"})
+    assert "53%  bag: “They charged us extra for the bag" in out
+    assert "none of “Extra charges”" in run("discover", "tagged.csv", "--within", "Fees")[2]

@@ -70,6 +70,21 @@ def test_ten_texts_survive_and_fewer_words_are_explained(reviews):
             found_in(texts, 5)
 
 
+def test_short_texts_keep_the_topics_that_coherence_cannot_judge():
+    texts = [
+        "配送が遅い",
+        "配送の箱",
+        "配達が遅い",
+        "値段が高い",
+        "価格が高い",
+        "値段と価格",
+        "店員が親切",
+        "店員の態度",
+        "接客が親切",
+    ]
+    assert len(found_in([f"{text} {n}" for text in texts for n in range(3)], 3, language="ja").kept) == 3
+
+
 def test_accents_are_kept():
     texts = ["Die Größe der Hose passt.", "Größe und Qualität der Jacke.", "Lieferung und Paket, Qualität!"]
     assert {"größe", "qualität"} <= {term for topic in found_in(texts, 1, language="de").topics for term in topic.terms}

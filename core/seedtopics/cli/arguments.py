@@ -213,10 +213,14 @@ def _report_options(parser: argparse.ArgumentParser) -> None:
 
 def _discover_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help=_KINDS)
-    parser.add_argument("--topics", type=int, metavar="N", help="how many to look for (default: as suits the texts)")
+    parser.add_argument("--topics", type=int, metavar="N", help="how many to look for (default: 20, or as suits LDA)")
     parser.add_argument("--codebook-out", type=Path, metavar="FILE", help="draft a codebook, ready for tag")
     parser.add_argument("--out", type=Path, metavar="FILE", help="the topics' terms and names, ready for label")
     _where_option(parser)
+    words = "for the output of tag or apply: draft the reasons inside this topic or group, from its evidence"
+    parser.add_argument("--within", metavar="TOPIC", help=words)
+    parser.add_argument("--codebook", type=Path, metavar="FILE", help="with --within: for descriptions and groups")
+    parser.add_argument("--prefix", metavar="TEXT", help="with --within: which results to read, if there are several")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same topics")
     parser.add_argument("--input", choices=INPUTS, help="use LDA, on this (default without --codebook-out: auto)")
     _naming_options(parser)
@@ -291,7 +295,7 @@ _COMMANDS = {
         _report_options,
         "Report on a tagged file: what costs most, where it differs and what is changing.",
     ),
-    "discover": ("naming", _discover_options, "Draft a codebook from a file's texts, or find topics by LDA."),
+    "discover": ("discovering", _discover_options, "Draft a codebook from a file's texts, or find topics by LDA."),
     "label": ("naming", _label_options, "Rank names for topics, by each method."),
     "train-labeller": ("naming", _training_options, "Train BART-TL to name topics."),
     "score-labels": ("naming", _scoring_options, "Score each method's names by people's ratings."),

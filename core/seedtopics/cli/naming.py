@@ -1,4 +1,4 @@
-"""The commands that find topics, name them, and score the names."""
+"""The commands that name topics, and score the names."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -15,22 +15,18 @@ from seedtopics.cli.files import (
     open_texts,
     text_columns,
     texts_in,
-    wanted_rows,
 )
 from seedtopics.cli.terminal import note, progress_bars
-from seedtopics.codebook.topics import Codebook, Topic
-from seedtopics.discovery.draft import capitalised
-from seedtopics.discovery.topics import DRAFT, LEAST_COHERENCE, topics_table
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import home_folder
 from seedtopics.naming.files import parse_candidates, parse_titles, parse_topics
-from seedtopics.naming.names import names_table, top_names
+from seedtopics.naming.names import names_table
 from seedtopics.naming.refitting import parse_weights
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import OnProgress
 from seedtopics.study.files import names_frame, parse_names, parse_ratings, scores_table
 from seedtopics.study.scoring import method_scores, screen
-from seedtopics.tables.reader import Table, existing
+from seedtopics.tables.reader import existing
 from seedtopics.tagging.settings import Settings
 from seedtopics.text.sample import TextSample
 
@@ -38,43 +34,9 @@ if TYPE_CHECKING:
     from seedtopics.naming.namer import Namer
 
 
-def discover(options: Namespace) -> None:
-    if not (outputs := list(filter(None, [options.out, options.codebook_out]))):
-        raise SeedtopicsError("Give --codebook-out for a draft codebook, or --out for a table of topics.")
-    for place, out in enumerate(outputs):
-        check_output(out, options.file, options.titles, *outputs[:place])
-    settings, titles, texts = _settings(options), _titles(options), _texts(options.file, options, options.where)
-    method = options.input or (DRAFT if options.codebook_out else "auto")
-    if titles and method == DRAFT:
-        note("A draft is named in the texts' own words, so --titles is not used; give --input auto for LDA.")
-
-    from seedtopics.workspace.searching import Search
-
-    with progress_bars() as bars:
-        found, labels = Search(texts, method, settings, _cache(), bars, titles).run(
-            options.topics, options.seed, Codebook([])
-        )
-    kept, names = found.kept, top_names(labels)
-    note(*found.notes)
-    for topic in found.aside:
-        coherence = "unavailable" if topic.coherence is None else f"{topic.coherence:.3f}, under {LEAST_COHERENCE:.2f}"
-        note(f"Set aside, with coherence {coherence}. {names[topic.id]}: {' '.join(topic.terms[:8])}")
-    if options.out:
-        deliver_table(options.out, topics_table(kept, names))
-    if options.codebook_out:
-        by_lda = (Topic(capitalised(names[topic.id]), topic.distinctive) for topic in kept)
-        frame = Codebook((topic.topic() for topic in found.draft.kept) if found.draft else by_lda).to_frame()
-        deliver_table(options.codebook_out, Table.of(frame))
-    for topic in kept:
-        print(f"{topic.id:>3} {topic.size:4.0%}  {names[topic.id]}: {' '.join(topic.terms[:8])}")
-    if found.draft:
-        print(f"Tried on {found.draft.texts:,} texts, it leaves {found.draft.share_without_topic:.0%} without a topic.")
-    print(f"Wrote {len(kept)} of {len(found.topics)} topics to {' and '.join(map(str, outputs))}.")
-
-
 def label(options: Namespace) -> None:
     check_output(options.out, options.topics, options.texts, options.candidates, options.titles, options.ranker)
-    settings, topics = _settings(options), parse_topics(existing(options.topics), options.topics.name)
+    settings, topics = naming_settings(options), parse_topics(existing(options.topics), options.topics.name)
     if options.candidates:
         given = parse_candidates(existing(options.candidates), options.candidates.name, {topic.id for topic in topics})
         if options.texts or options.titles or options.model or options.ranker:
@@ -82,7 +44,7 @@ def label(options: Namespace) -> None:
         with progress_bars() as bars:
             labels = _namer(topics, settings, None, {}, bars).ranked_verbatim(given)
     else:
-        sample, titles = _sample(options, settings), _titles(options)
+        sample, titles = _sample(options, settings), given_titles(options)
         weights = parse_weights(existing(options.ranker).read_bytes(), options.ranker.name) if options.ranker else None
 
         from seedtopics.naming.bart import Generator
@@ -105,8 +67,8 @@ def train_labeller(options: Namespace) -> None:
     if options.model and options.out.resolve() == Path(options.model).expanduser().resolve():
         raise SeedtopicsError(f"“{options.out}” is also the model to start from; give --out another folder.")
     check_writable(options.out / "model.safetensors")
-    settings, topics = _settings(options), parse_topics(existing(options.topics), options.topics.name)
-    sample, titles = _sample(options, settings), _titles(options)
+    settings, topics = naming_settings(options), parse_topics(existing(options.topics), options.topics.name)
+    sample, titles = _sample(options, settings), given_titles(options)
     dataset = options.dataset or ("all" if sample else "ng")
 
     from seedtopics.naming.bart_training import Recipe, train_bart
@@ -134,29 +96,26 @@ def score_labels(options: Namespace) -> None:
     print(f"Krippendorff's ordinal α: {'unavailable' if pd.isna(screened.alpha) else f'{screened.alpha:.3f}'}")
 
 
-def _settings(options: Namespace) -> Settings:
+def naming_settings(options: Namespace) -> Settings:
     return Settings.checked(
         language=options.language, encoder=options.encoder, entailment_model=options.entailment_model
     )
 
 
-def _cache() -> Cache:
+def home_cache() -> Cache:
     return Cache(home_folder() / "cache")
 
 
-def _titles(options: Namespace) -> dict[str, float]:
+def given_titles(options: Namespace) -> dict[str, float]:
     return parse_titles(existing(options.titles), options.titles.name) if options.titles else {}
 
 
 def _sample(options: Namespace, settings: Settings) -> TextSample | None:
-    return TextSample(_texts(options.texts, options), settings.language) if options.texts else None
-
-
-def _texts(path: Path, options: Namespace, conditions: Sequence[str] = ()) -> list[str]:
-    table = open_texts(path, options).read()
-    texts = texts_in(table, text_columns(table, options.text_column))
+    if not options.texts:
+        return None
+    table = open_texts(options.texts, options).read()
     note(*table.notes)
-    return [text if passes else "" for text, passes in zip(texts, wanted_rows(table, conditions).tolist(), strict=True)]
+    return TextSample(texts_in(table, text_columns(table, options.text_column)), settings.language)
 
 
 def _namer(
@@ -171,5 +130,5 @@ def _namer(
     from seedtopics.naming.namer import Namer
 
     settings = settings.for_texts(sample.corpus) if sample else settings
-    judge = Judge(settings.encoder_used, settings.reader(), _cache(), bars)
+    judge = Judge(settings.encoder_used, settings.reader(), home_cache(), bars)
     return Namer(topics, judge, settings.language, sample, titles, weights)

@@ -1,16 +1,23 @@
 """A drafted codebook, which the analyst edits before adopting it. Pages read this, so it needs no torch."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
-from seedtopics.codebook.topics import Topic
+from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
+from seedtopics.naming.names import name_stems
+
+SIDE_WORDS = {-1: "Complaint", 0: "Either side", 1: "Praise"}
 
 
 @dataclass(frozen=True)
 class DraftTopic:
-    """`tagged` has the places of its texts in the trial. `joins` is the id of the topic that it nearly repeats."""
+    """`tagged` has the places of its texts among those that were read. `side` is +1 for praise, -1 or 0.
+
+    One that was merged names the topic that it is `part_of`. One that `is_reworded` has the analyst's description.
+    """
 
     id: str
     name: str
@@ -19,70 +26,116 @@ class DraftTopic:
     seeds: list[str]
     examples: list[str]
     tagged: list[int] = field(default_factory=list)
-    joins: str | None = None
     is_kept: bool = True
+    side: int = 0
+    exclude: list[str] = field(default_factory=list)
+    part_of: str | None = None
+    is_reworded: bool = False
 
     def topic(self, id: str | None = None) -> Topic:
-        return Topic(self.name, self.seeds, id=id, group=self.group, description=self.description)
+        return Topic(self.name, self.seeds, self.exclude, id, group=self.group, description=self.description)
+
+
+class Reason(NamedTuple):
+    """Something specific that about so many `texts` of a topic say."""
+
+    topic: DraftTopic
+    texts: int
 
 
 @dataclass(frozen=True)
 class Draft:
-    """It was tried on so many `texts`, of which the analyst's own topics `covered` those at these places."""
+    """It read so many different `texts`, each with its `repeats`. The analyst's own topics have the `covered`."""
 
     topics: list[DraftTopic]
     texts: int = 0
     covered: list[int] = field(default_factory=list)
+    repeats: list[int] = field(default_factory=list)
 
-    @property
-    def new(self) -> list[DraftTopic]:
-        return [topic for topic in self.topics if not topic.joins]
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Self:
+        """Read a stored draft. A topic that it set aside, as one that `joins` the analyst's own, is unticked."""
+        topics = []
+        for stored in record["topics"]:
+            topic = DraftTopic(**{name: value for name, value in stored.items() if name != "joins"})
+            topics.append(replace(topic, is_kept=False) if stored.get("joins") else topic)
+        return cls(**{**record, "topics": topics})
+
+    @cached_property
+    def shown(self) -> list[DraftTopic]:
+        """The topics, each with those that were merged into it."""
+        return [_merged(topic, self.parts(topic.id)) for topic in self.topics if not topic.part_of]
 
     @property
     def kept(self) -> list[DraftTopic]:
-        return [topic for topic in self.new if topic.is_kept]
+        return [topic for topic in self.shown if topic.is_kept]
+
+    def parts(self, id: str) -> list[DraftTopic]:
+        return [topic for topic in self.topics if topic.part_of == id]
+
+    def share(self, places: Iterable[int]) -> float:
+        repeats = self.repeats or [1] * self.texts
+        return sum(repeats[place] for place in places) / max(1, sum(repeats))
 
     @property
     def share_without_topic(self) -> float:
-        return 1 - len(set(self.covered).union(*(topic.tagged for topic in self.kept))) / max(1, self.texts)
+        return 1 - self.share(set(self.covered).union(*(topic.tagged for topic in self.kept)))
+
+    def reasons(self, texts: int) -> list[Reason]:
+        """Return a draft of a topic's evidence as that topic's reasons, given how many texts have the topic."""
+        return [Reason(topic, max(1, round(texts * self.share(topic.tagged)))) for topic in self.topics]
 
     def keeping(self, id: str, is_kept: bool) -> Self:
-        return self._replacing(id, [replace(self._topic(id), is_kept=is_kept)])
+        return self._changing(id, is_kept=is_kept)
 
     def renaming(self, id: str, name: str) -> Self:
-        """A name that no topic could have is refused."""
-        return self._replacing(id, [replace(self._topic(id), name=Topic(name, self._topic(id).seeds).name)])
+        """Return it with a new name. Our description goes if the name is about something else."""
+        topic = self._topic(id)
+        name = Topic(name, topic.seeds).name
+        Codebook([Topic(name, topic.seeds), *(each.topic() for each in self.topics if each.id != id)])
+        is_in_its_words = name_stems(name) <= name_stems(" ".join([topic.name, topic.description, *topic.seeds]))
+        return self._changing(
+            id, name=name, description=topic.description if is_in_its_words or topic.is_reworded else ""
+        )
+
+    def regrouping(self, id: str, group: str) -> Self:
+        return self._changing(id, group=" ".join(group.split()))
+
+    def describing(self, id: str, description: str) -> Self:
+        return self._changing(id, description=" ".join(description.split()), is_reworded=True)
 
     def merging(self, id: str, other_id: str) -> Self:
-        topic, other = self._topic(id), self._topic(other_id)
-        seeds, tagged = list(dict.fromkeys(topic.seeds + other.seeds)), sorted({*topic.tagged, *other.tagged})
-        # Neither description is true of the whole.
-        merged = replace(
-            topic, seeds=seeds, tagged=tagged, examples=topic.examples[:1] + other.examples, description=""
-        )
-        return self._replacing(id, [merged])._replacing(other_id, [])
+        """Return it with the other topic, and any that are part of that, as parts of this one."""
+        if self._topic(id).part_of:
+            raise SeedtopicsError("That topic has been merged with another, in another tab.")
+        moved = (replace(each, part_of=id) if other_id in (each.id, each.part_of) else each for each in self.topics)
+        return replace(self, topics=list(moved))
 
-    def splitting(self, id: str, seeds: Collection[str]) -> Self:
-        """These seeds become a topic of their own. Which of the two the trial's texts would go to is not known."""
-        topic = self._topic(id)
-        moved, left = ([seed for seed in topic.seeds if (seed in seeds) == moves] for moves in (True, False))
-        if not moved or not left:
-            raise SeedtopicsError("Choose some of the seeds for the new topic, and leave some for this one.")
-        examples = [text for text in topic.examples if any(seed in text.lower() for seed in moved)]
-        new = replace(
-            topic, id=f"{id} {moved[0]}", name=capitalised(moved[0]), seeds=moved, examples=examples, description=""
-        )
-        return self._replacing(
-            id, [replace(topic, seeds=left, examples=[t for t in topic.examples if t not in examples]), new]
-        )
+    def unmerging(self, part_id: str) -> Self:
+        return self._changing(part_id, part_of=None)
 
     def _topic(self, id: str) -> DraftTopic:
-        if topic := next((topic for topic in self.topics if topic.id == id), None):
-            return topic
-        raise SeedtopicsError("That topic has been merged with another, in another tab.")
+        return next(topic for topic in self.topics if topic.id == id)
 
-    def _replacing(self, id: str, others: Sequence[DraftTopic]) -> Self:
-        return replace(self, topics=[each for topic in self.topics for each in (others if topic.id == id else [topic])])
+    def _changing(self, id: str, **changes: Any) -> Self:
+        return replace(self, topics=[replace(each, **changes) if each.id == id else each for each in self.topics])
+
+
+def _merged(topic: DraftTopic, parts: list[DraftTopic]) -> DraftTopic:
+    if not parts:
+        return topic
+    whole = [topic, *parts]
+    claims = [each.description.rstrip(".") for each in whole]
+    either = ", or ".join([claims[0], *(claim[:1].lower() + claim[1:] for claim in claims[1:])]) + "."
+    return replace(
+        topic,
+        description=topic.description if topic.is_reworded else either if all(claims) else "",
+        seeds=list(dict.fromkeys(seed for each in whole for seed in each.seeds)),
+        exclude=list(dict.fromkeys(phrase for each in whole for phrase in each.exclude)),
+        examples=[example for each in whole for example in each.examples[:1]],
+        tagged=sorted({place for each in whole for place in each.tagged}),
+        side=topic.side if len({each.side for each in whole}) == 1 else 0,
+    )
 
 
 def capitalised(name: str) -> str:

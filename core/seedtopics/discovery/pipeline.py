@@ -67,8 +67,8 @@ def discover(
     found = _described(topics, coherences([topic.terms for topic in topics], reference), sample)
     if len(found) < count:
         notes.append(f"These texts have words enough for {len(found)} of the {count} topics that were asked for.")
-    if all((topic.coherence or 0) < LEAST_COHERENCE for topic in found):
-        notes.append(f"No topic reaches a coherence of {LEAST_COHERENCE:.2f}, so all are kept; read them with doubt.")
+    if not any(topic.set_aside for topic in found) and any((t.coherence or 0) < LEAST_COHERENCE for t in found):
+        notes.append(f"Few topics reach a coherence of {LEAST_COHERENCE:.2f}, so all are kept; read them with doubt.")
     return Found(found, notes, tried)
 
 
@@ -121,6 +121,8 @@ def _described(topics: list[TopicTerms], coherence: np.ndarray, sample: TextSamp
     sizes = np.bincount(shares.argmax(axis=1)[shares.any(axis=1)], minlength=len(topics)) / len(shares)
     merit = terms * (terms / terms.sum(axis=1, keepdims=True).clip(min=1e-12)) ** 3
     coherent = np.nan_to_num(coherence).round(3) >= LEAST_COHERENCE
+    # Where most topics fall short, the texts are too short for coherence to tell good from bad.
+    coherent |= coherent.mean() < 0.5
     examples = typical_texts(topics, sample, _EXAMPLES)
     return [
         FoundTopic(
@@ -131,7 +133,7 @@ def _described(topics: list[TopicTerms], coherence: np.ndarray, sample: TextSamp
             size=float(sizes[column]),
             examples=examples[column],
             distinctive=[sample.sentences.vocabulary[id] for id in best_words(merit[:, column], _SEEDS)],
-            set_aside=bool(coherent.any() and not coherent[column]),
+            set_aside=not coherent[column],
         )
         for number, column in enumerate(np.lexsort((-sizes, ~coherent)), start=1)
     ]

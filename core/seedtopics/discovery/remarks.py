@@ -1,7 +1,7 @@
 """The texts as remarks, which are clauses: what each means, which side it takes, and the phrases in it."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 
+from seedtopics.codebook.matching import find_phrase
 from seedtopics.hashing import fingerprint
 from seedtopics.text.clauses import join_pieces, split_clauses, split_run_on
 from seedtopics.text.corpus import Sentences
@@ -20,7 +21,9 @@ from seedtopics.text.word_kinds import are_reviewed_or_kin
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 
-_MOST_REMARKS, _MOST_PHRASES = 12_000, 4000
+_MOST_PHRASES = 4000
+# Longer ones are cut, so that reading takes a bounded time.
+_MOST_WORDS, _MOST_CHARACTERS = 40, 300
 _REMARKS_FOR_A_THIRD_USE = 300
 _MODIFIERS = ("too", "not", "no", "never")
 # A multilingual encoder puts these beside their translations.
@@ -32,39 +35,99 @@ _BLAME = (
     "It was terrible.", "I hated it.", "Very bad.", "Poor, a disappointment.", "Really nasty and unpleasant.",
     "I am not happy with it.", "It does not work.", "They were awful.", "It was not good.",
 )  # fmt: skip
+_ADVICE = ("I recommend it.", "I will come back.", "Never again.", "This place is great.")
+_THE_SAME_VERDICT = 0.75
 # TextBlob's polarity, from which a remark is as sided as any.
 _CLEAR_OPINION = 0.3
 
 
 @dataclass(frozen=True)
 class Remarks:
+    """The distinct remarks of a sample. `owners` is (texts, remarks), with 1 where the text makes the remark."""
+
     words: Sentences
+    owners: sparse.csr_matrix
+    sample: TextSample
     embed: Embed
 
     @classmethod
     def of(cls, sample: TextSample, embed: Embed) -> "Remarks":
-        parts = (part for sentence in sample.corpus.sentences for part in split_run_on(sentence, sample.language))
-        remarks = sorted({join_pieces(turn) for part in parts for turn in split_clauses(part)}, key=fingerprint)
-        return cls(Sentences.index(remarks[:_MOST_REMARKS], sample.language, whole_words=True), embed)
+        by_sentence = [_remarks_in(sentence, sample.language) for sentence in sample.corpus.sentences]
+        texts = sorted({remark for remarks in by_sentence for remark in remarks}, key=fingerprint)
+        places = {remark: place for place, remark in enumerate(texts)}
+        columns = [places[remark] for remarks in by_sentence for remark in remarks]
+        starts = np.cumsum([0, *map(len, by_sentence)])
+        parts = sparse.csr_matrix((np.ones(len(columns)), columns, starts), (len(by_sentence), len(texts)))
+        words = Sentences.index(texts, sample.language, whole_words=True)
+        return cls(words, (sample.corpus.mentions @ parts).sign(), sample, embed)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @property
+    def texts(self) -> list[str]:
+        return self.words.texts
+
+    @cached_property
+    def split(self) -> list[list[str]]:
+        """Each remark's words."""
+        words = np.array(self.words.vocabulary, dtype=object)[self.words.word_ids]
+        starts = np.searchsorted(self.words.word_sentences, np.arange(1, len(self)))
+        return [remark.tolist() for remark in np.split(words, starts)]
+
+    @cached_property
+    def times(self) -> np.ndarray:
+        """How many rows make each remark."""
+        return self.owners.T @ self.sample.repeats
+
+    def texts_with(self, remarks: np.ndarray) -> np.ndarray:
+        """Return whether each of the sample's texts makes any of the remarks that are marked."""
+        return self.owners @ remarks.astype(float) > 0
+
+    def having(self, phrases: Iterable[str]) -> np.ndarray:
+        """Return whether each remark has any of these phrases, as a seed would find it."""
+        has = np.zeros(len(self), dtype=bool)
+        for phrase in phrases:
+            has[self.words.word_sentences[find_phrase(self.words, phrase)[:, 0]]] = True
+        return has
+
+    @cached_property
+    def embeddings(self) -> np.ndarray:
+        return self.embed(self.texts)
 
     @cached_property
     def vectors(self) -> np.ndarray:
-        """Centred, and of length 1."""
-        vectors = self.embed(self.words.texts)
-        return normalize(vectors - vectors.mean(axis=0))
+        """The embeddings, centred and of length 1."""
+        return normalize(self.embeddings - self.embeddings.mean(axis=0))
 
     @cached_property
     def polarities(self) -> np.ndarray:
         """In standard deviations, with praise above 0. An entailment model would take minutes over them."""
-        readings = [self.vectors @ (self.embed(_PRAISE).mean(axis=0) - self.embed(_BLAME).mean(axis=0))]
+        return self.polarity_of(self.embeddings)
+
+    def is_a_bare_verdict(self, statement: str) -> bool:
+        """Return whether a statement, in any language, says no more than "It was great" does."""
+        own, *verdicts = self.embed([statement, *_PRAISE, *_BLAME, *_ADVICE])
+        return bool((np.array(verdicts) @ own).max() >= _THE_SAME_VERDICT)
+
+    def polarity_of(self, embeddings: np.ndarray) -> np.ndarray:
+        direction, offset = self._towards_praise
+        return embeddings @ direction + offset
+
+    @cached_property
+    def _towards_praise(self) -> tuple[np.ndarray, float]:
+        praise, blame = (self.embed(each).mean(axis=0) for each in (_PRAISE, _BLAME))
+        lines = [np.r_[praise - blame, (blame @ blame - praise @ praise) / 2]]
         if self.words.language == "en":
             from textblob.en import sentiment
 
             with warnings.catch_warnings(action="ignore", category=ResourceWarning):
-                by_lexicon = np.clip([sentiment(remark)[0] / _CLEAR_OPINION for remark in self.words.texts], -1, 1)
+                by_lexicon = np.clip([sentiment(remark)[0] / _CLEAR_OPINION for remark in self.texts], -1, 1)
             # Through the embeddings, the lexicon's verdicts reach the remarks that have none of its words.
-            readings.append(Ridge().fit(self.vectors, by_lexicon).predict(self.vectors))
-        return np.mean([reading / (reading.std() or 1) for reading in readings], axis=0)
+            fit = Ridge().fit(self.embeddings, by_lexicon)
+            lines.append(np.r_[fit.coef_, fit.intercept_ - by_lexicon.mean() / 2])
+        line = np.mean([each / ((self.embeddings @ each[:-1]).std() or 1) for each in lines], axis=0)
+        return line[:-1], float(line[-1])
 
     @property
     def phrases(self) -> list[str]:
@@ -101,3 +164,8 @@ class Remarks:
         spellings = uses[["key", "text"]].value_counts().reset_index().drop_duplicates("key").set_index("key")["text"]
         places = uses["remark"].to_numpy(), keys.get_indexer(uses["key"])
         return spellings[keys].tolist(), sparse.csc_matrix((np.ones(len(uses)), places), (len(words), len(keys)))
+
+
+def _remarks_in(sentence: str, language: str) -> list[str]:
+    turns = (turn for part in split_run_on(sentence, language) for turn in split_clauses(part))
+    return [" ".join(join_pieces(turn).split()[:_MOST_WORDS])[:_MOST_CHARACTERS] for turn in turns]

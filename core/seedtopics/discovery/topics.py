@@ -64,6 +64,14 @@ def sampling_notes(sample: "TextSample") -> list[str]:
     return [f"Read a random {read:,} of the {sample.total:,} texts."] if sample.total > read else []
 
 
+def as_edited(found: Found, names: Mapping[str, str]) -> tuple[list[FoundTopic], Mapping[str, str]]:
+    """Return the topics to keep and their names, after any edits to the draft."""
+    if found.draft is None:
+        return found.kept, names
+    edited = {topic.id: topic.name for topic in found.draft.kept}
+    return [topic for topic in found.topics if topic.id in edited], edited
+
+
 def topics_table(topics: Sequence[FoundTopic], names: Mapping[str, str]) -> "Table":
     from seedtopics.tables.reader import table_of
 

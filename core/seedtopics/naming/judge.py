@@ -28,10 +28,10 @@ class Judge:
         self._encoder, self._cache, self._on_progress = load_encoder(encoder, on_progress), cache, on_progress
         self._vectors: dict[str, np.ndarray] = {}
 
-    def embed(self, phrases: Sequence[str]) -> np.ndarray:
+    def embed(self, phrases: Sequence[str], step: str = "Reading candidate names") -> np.ndarray:
         """Return unit vectors, of which each is worked out once."""
         new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._vectors]
-        vectors = self._encoder.embed(new, self._cache, "Reading candidate names", self._on_progress).numpy()
+        vectors = self._encoder.embed(new, self._cache, step, self._on_progress).numpy()
         self._vectors |= zip(new, vectors, strict=True)
         return np.array([self._vectors[phrase] for phrase in phrases]).reshape(len(phrases), vectors.shape[1])
 

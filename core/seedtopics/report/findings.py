@@ -1,6 +1,6 @@
 """The figures that a report's sections share, worked out from tagged rows, their checks and a filter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -21,6 +21,7 @@ from seedtopics.analysis.findings.stubs import Stubs
 from seedtopics.analysis.intervals import Interval
 from seedtopics.checks.answers import Check
 from seedtopics.codebook.sides import states_a_side
+from seedtopics.discovery.draft import Reason
 from seedtopics.report.origin import Origin
 from seedtopics.report.section import Cell
 from seedtopics.report.tidy import Figure, figures_of
@@ -41,7 +42,7 @@ _LEAST_EFFECT_OF_A_SIDE = 0.05
 class Findings:
     """What a report is about, and the figures that its sections share. Without a `period`, one is chosen.
 
-    Arrays are by stub, and so begin with the topics, in the codebook's order.
+    Arrays are by stub, and so begin with the topics, in the codebook's order. `reasons` are by topic id.
     """
 
     rows: TaggedRows
@@ -52,6 +53,7 @@ class Findings:
     period: str | None = None
     all_sentiments: Sentiments | None = None
     edits: ReportEdits = field(default_factory=ReportEdits)
+    reasons: Mapping[str, Sequence[Reason]] = field(default_factory=dict)
 
     @property
     def tags(self) -> Tags:

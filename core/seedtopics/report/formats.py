@@ -97,7 +97,7 @@ def _words(report: Report) -> Iterator[tuple[str, str]]:
 
 
 def _in_words(problem: Problem) -> str:
-    facts = [*problem.facts, *([("Action", problem.action)] if problem.action else [])]
+    facts = [*problem.facts_in_brief(), *([("Action", problem.action)] if problem.action else [])]
     return " ".join(
         [f"{problem.name}: {problem.size} {problem.of_texts}.", *(f"{title}: {fact}" for title, fact in facts)]
     )

@@ -66,6 +66,7 @@ class Problems:
                     [(title, words) for title, words in facts.items() if words],
                     Quotes(findings).against(mention.column),
                     findings.edits.actions.get(name.topic, ""),
+                    findings.reasons.get(name.topic, ()),
                 )
             )
         return cards

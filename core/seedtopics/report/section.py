@@ -8,9 +8,13 @@ from typing import NamedTuple
 import pandas as pd
 
 from seedtopics.analysis.intervals import Interval
+from seedtopics.discovery.draft import Reason
+from seedtopics.listing import listed
 from seedtopics.plots.charts import Chart
 from seedtopics.plots.style import percent, points_range, signed
 from seedtopics.report.tidy import Figure
+
+_REASONS_IN_BRIEF = 3
 
 
 class Cell(NamedTuple):
@@ -56,6 +60,12 @@ class Problem(NamedTuple):
     facts: Sequence[tuple[str, str]]
     quote: Cell | None
     action: str
+    reasons: Sequence[Reason] = ()
+
+    def facts_in_brief(self) -> list[tuple[str, str]]:
+        """Return its facts, with the commonest reasons as one more."""
+        named = [f"{each.topic.name} (about {each.texts:,} texts)" for each in self.reasons[:_REASONS_IN_BRIEF]]
+        return [*self.facts, *([("Reasons, unmeasured", f"{listed(named)}.")] if named else [])]
 
 
 class Share(float):

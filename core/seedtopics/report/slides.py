@@ -112,7 +112,7 @@ def _problems(slide: Any, problems: Sequence[Problem], top: float) -> None:
 def _card(number: int, problem: Problem) -> Iterator[Words]:
     yield Words(f"{number}. {problem.name.label}", 20, INK, True)
     yield Words(problem.of_texts, 14, GREY, lead=f"{problem.size} ", lead_size=30, lead_colour=AGAINST_COLOUR)
-    for title, fact in problem.facts:
+    for title, fact in problem.facts_in_brief():
         yield Words(fact, 14, lead=f"{title}: ")
     if problem.quote:
         text = problem.quote.text

@@ -1,6 +1,6 @@
 """The result of tagging, and the tagged table. Pages read this, so it needs no torch."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -70,6 +70,12 @@ class Tags:
 
     def best_sentence(self, text: int, topic: int) -> str:
         return self.sentences[best] if (best := self.best_sentences[text, topic]) >= 0 else ""
+
+    def evidence_of(self, columns: Sequence[int], rows: np.ndarray) -> list[str]:
+        """Return the best evidence for any of these topics, from each of the rows that has one of them."""
+        rows = rows[self.tagged[rows][:, columns].any(axis=1)]
+        best = (self.scores[rows] + self.tagged[rows])[:, columns].argmax(axis=1)
+        return [self.best_sentence(row, columns[place]) for row, place in zip(rows, best, strict=True)]
 
     def evidence_sentences(self) -> dict[str, set[str]]:
         """Return all the sentences that earned a tag, by topic id."""

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import regex
 
-from seedtopics.text.stop_words import is_content_word
+from seedtopics.text.stop_words import everyday_words
 from seedtopics.text.words import KOREAN_PARTICLES, folded, stem_words
 
 # simplemma's dictionaries, for the languages whose stemmer is missing or parts ordinary forms.
@@ -102,8 +102,8 @@ class Forms:
 
             lemmas = [lemmatize(word, dictionary, low_memory=True).lower() for word in words]
             # Italian "stato" (state) must not find every form of "essere".
-            usable = zip(words, lemmas, is_content_word(lemmas, self._language), strict=True)
-            keys.append([lemma if is_usable else word for word, lemma, is_usable in usable])
+            common, pairs = everyday_words(self._language), zip(words, lemmas, strict=True)
+            keys.append([word if lemma in common or lemma.isdigit() else lemma for word, lemma in pairs])
         if self._language in ("fr", "tr"):
             # Capitals lose their marks, as in "HOTEL" and "WIFI".
             keys.append(stem_words(list(map(self._fold, words)), self._language))

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -17,13 +18,15 @@ _LINK = re.compile(r"https?://\S+|www\.\S+")
 
 
 class TextSample:
-    """Neither the order of the texts nor repeats of one change anything. `total` counts the distinct ones."""
+    """Distinct texts, in an order of their own. `total` counts them all, and `repeats` each one's rows."""
 
     def __init__(self, texts: Iterable[str], language: str, most_characters: float = math.inf) -> None:
-        distinct = {text_key(text): text for text in texts if not is_blank(text)}
+        keyed = [(text_key(text), text) for text in texts if not is_blank(text)]
+        distinct, rows = dict(keyed), Counter(key for key, _ in keyed)
         self.total, self.language = len(distinct), language
         texts = [distinct[key] for key in sorted(distinct)[:MOST_TEXTS]]
         self.texts = texts[: 1 + np.searchsorted(np.cumsum([len(text) for text in texts]), most_characters)]
+        self.repeats = np.array([rows[key] for key in sorted(distinct)[: len(self.texts)]], dtype=int)
         self.corpus = Corpus.from_texts([_LINK.sub(" ", readable(text)) for text in self.texts], language)
         self.sentences = Sentences.index(self.corpus.sentences, language, whole_words=True)
 

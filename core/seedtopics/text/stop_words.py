@@ -1,6 +1,9 @@
-"""Words that name no subject. The published English lists hide subjects too, such as "room", "bill" and "small"."""
+"""Words that name no subject. Most published lists hide subjects too, such as "room", "bill" and "small"."""
 
 from collections.abc import Sequence
+from functools import cache
+
+from seedtopics.text.words import LANGUAGES
 
 # Pronouns, determiners, prepositions, conjunctions, auxiliaries, the pieces of contractions, and the emptiest verbs.
 ENGLISH = frozenset(
@@ -25,7 +28,22 @@ ENGLISH = frozenset(
 
 def is_content_word(words: Sequence[str], language: str) -> list[bool]:
     """Whether each word is neither a number nor one of the language's stop words."""
+    stop_words = _stop_words(language)
+    return [word not in stop_words and not word.isdigit() for word in words]
+
+
+def everyday_words(language: str) -> set[str]:
+    """Return a language's long list, which has subjects such as "room" beside every auxiliary verb."""
     from stopwordsiso import stopwords
 
-    stop_words = ENGLISH if language == "en" else stopwords(language)
-    return [word not in stop_words and not word.isdigit() for word in words]
+    return set(stopwords(language))
+
+
+@cache
+def _stop_words(language: str) -> frozenset[str]:
+    """Return a language's short list, which is Snowball's, or else its long one."""
+    if language == "en":
+        return ENGLISH
+    from bm25s import stopwords
+
+    return frozenset(getattr(stopwords, f"STOPWORDS_{LANGUAGES[language].upper()}", None) or everyday_words(language))

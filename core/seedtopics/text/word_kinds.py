@@ -1,6 +1,7 @@
 """Which of a corpus's words name things, which describe them, and which are forms of one word."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from seedtopics.text.corpus import Sentences
 from seedtopics.text.stop_words import is_content_word
-from seedtopics.text.words import parts_of_speech, stem_words, word_polarities
+from seedtopics.text.words import normalise_word, parts_of_speech, stem_words, word_polarities, word_spans
 
 _DETERMINERS = {"the", "a", "an", "my", "our", "their", "its", "your", "of"}
 _BEFORE_A_VERB = {"i", "we", "you", "they", "to", "will", "would", "not", "t", "really"}
@@ -26,6 +27,7 @@ _KIN = {
 }  # fmt: skip
 # The part of a word's uses that follow "this" or "these", from which it names the very thing that is reviewed.
 _POINTED_AT, _FEWEST_POINTINGS = 0.12, 4
+_CAPITALISED = 0.6
 # What a dictionary leaves of Japanese endings.
 _ENDING = re.compile("[\u3041-\u3096]{1,2}")
 # TextBlob's polarity, from −1 to 1, past which an adjective, or a noun, is an opinion and no longer a subject.
@@ -84,3 +86,14 @@ def _uses_after(sentences: Sentences, before: set[str]) -> np.ndarray:
 def _commonest(families: list[str], counts: np.ndarray) -> np.ndarray:
     best = {families[id]: id for id in np.argsort(counts, kind="stable")}
     return np.array([best[family] for family in families], dtype=np.int64)
+
+
+def are_proper(sentences: Sentences) -> np.ndarray:
+    """Whether each word mostly has a capital inside a sentence, as brands and places do. German nouns all have one."""
+    capitals, uses = Counter[str](), Counter[str]()
+    for text in sentences.texts if sentences.language != "de" else ():
+        for start, end in list(word_spans(text, sentences.whole_words))[1:]:
+            word = normalise_word(text[start:end], sentences.language)
+            uses[word] += 1
+            capitals[word] += text[start].isupper()
+    return np.array([capitals[word] > _CAPITALISED * uses[word] for word in sentences.vocabulary], dtype=bool)

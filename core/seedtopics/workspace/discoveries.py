@@ -43,6 +43,11 @@ def add_to_codebook(workspace: Workspace, discovery: Discovery, topic: FoundTopi
         save_codebook(workspace, discovery.project_id, Codebook([*version.codebook, added]), based_on=version.id)
 
 
+def add_reason(workspace: Workspace, project_id: str, reason: DraftTopic) -> None:
+    version = current_codebook(workspace, project_id)
+    save_codebook(workspace, project_id, version.codebook.extended_by(Codebook([reason.topic()])), based_on=version.id)
+
+
 def edit_draft(workspace: Workspace, discovery: Discovery, edit: Callable[[Draft], Draft]) -> None:
     """Apply `edit` to the draft that is stored now, so that another tab's edits stay."""
     with workspace.transaction() as session:
@@ -51,9 +56,10 @@ def edit_draft(workspace: Workspace, discovery: Discovery, edit: Callable[[Draft
 
 
 def to_adopt(discovery: Discovery, codebook: Codebook) -> list[Topic]:
-    """Return the draft's kept topics that the codebook does not have yet."""
+    """Return the draft's kept topics that the codebook has neither by id nor by name."""
     kept = discovery.found.draft.kept if discovery.found.draft else []
-    return [topic.topic(id) for topic in kept if (id := codebook_id(discovery, topic)) not in codebook.ids]
+    new = Codebook(topic.topic(id) for topic in kept if (id := codebook_id(discovery, topic)) not in codebook.ids)
+    return list(codebook.extended_by(new).topics[len(codebook) :])
 
 
 def adopt_draft(workspace: Workspace, discovery: Discovery) -> None:

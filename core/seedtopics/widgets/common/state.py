@@ -20,6 +20,13 @@ from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import DataFile, Project, Run
 
 Kept = TypeVar("Kept")
+_HOLDING_TEXTS: list[Any] = []
+
+
+def holding_texts(cached: Kept) -> Kept:
+    """Mark a cached function whose results hold users' texts, so that a deletion clears it."""
+    _HOLDING_TEXTS.append(cached)
+    return cached
 
 
 @st.cache_resource(show_spinner=False)
@@ -48,11 +55,13 @@ def topic_colours(project_id: str) -> dict[str, str]:
     return codebook_colours(codebook, palette_places(workspace(), project_id))
 
 
+@holding_texts
 @st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={DataFile: lambda file: (file.id, file.revision)})
 def stored_table(file: DataFile) -> Table:
     return load_table(workspace(), file)
 
 
+@holding_texts
 @st.cache_resource(max_entries=4, show_spinner=False, hash_funcs={Run: lambda run: rows_version(workspace(), run)})
 def run_result(run: Run) -> RunResult:
     return load_result(workspace(), run)
@@ -63,16 +72,19 @@ def checked_result(run: Run) -> RunResult:
     return _checked_result(run, checks_version(workspace(), run.project_id))
 
 
+@holding_texts
 @st.cache_resource(max_entries=2, show_spinner=False, hash_funcs={Run: lambda run: rows_version(workspace(), run)})
 def _checked_result(run: Run, version: object) -> RunResult:
     return run_result(run).with_checks(list_checks(workspace(), run.project_id))
 
 
+@holding_texts
 @st.cache_resource(max_entries=1, show_spinner=False, hash_funcs={Project: lambda p: rows_version(workspace(), p)})
 def untagged_rows(project: Project, sources: list[Any]) -> TaggedRows:
     return load_untagged(workspace(), project, sources)
 
 
+@holding_texts
 @st.cache_resource(max_entries=50, show_spinner=False, hash_funcs={Run: lambda run: run.check_set_id})
 def taught_checks(run: Run) -> list[Check]:
     return merge_checks(frozen_checks(workspace(), run.check_set_id))
@@ -82,6 +94,7 @@ def seed_index(project: Project, files: list[DataFile]) -> SeedIndex:
     return _seed_index(project.id, text_sources(files), project.settings.language)
 
 
+@holding_texts
 @st.cache_resource(max_entries=2, show_spinner="Indexing the texts' words…")
 def _seed_index(project_id: str, sources: list[list[Any]], language: str) -> SeedIndex:
     return SeedIndex(load_texts(workspace(), project_id, sources), language)
@@ -89,5 +102,6 @@ def _seed_index(project_id: str, sources: list[list[Any]], language: str) -> See
 
 def forget_texts() -> None:
     """Let go of the texts' copies in memory, after a deletion."""
-    for cached in (stored_table, run_result, _checked_result, untagged_rows, taught_checks, _seed_index):
+    st.cache_data.clear()
+    for cached in _HOLDING_TEXTS:
         cached.clear()

@@ -18,7 +18,7 @@ from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, Sub
 from seedtopics.workspace.runs.stored import list_runs
 from seedtopics.workspace.store.schema import DataFile, Discovery, Job, Project, Run
 
-_METHODS = {DRAFT: "A draft of groups and sided topics"} | dict(
+_METHODS = {DRAFT: "A draft of specific complaints and praise"} | dict(
     zip(
         INPUTS,
         ("LDA, as suits the texts' length", "LDA on whole texts, as in the paper", "LDA on words' neighbourhoods"),
@@ -35,7 +35,7 @@ def discovery_controls(project: Project, files: list[DataFile]) -> None:
     subset = _subset(project, files, runs)
     is_barred = bool(job and job.active) or bool(subset and not subset.passed.any())
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        count = st.number_input("How many topics", 1, MOST_TOPICS, None, placeholder="Suggest", width=170)
+        count = st.number_input("How many topics", 1, MOST_TOPICS, None, placeholder="About 20", width=170)
         box = st.container(width="content")
         with st.popover("Advanced", icon=":material/tune:"):
             seed = st.number_input(
@@ -55,9 +55,11 @@ def discovery_controls(project: Project, files: list[DataFile]) -> None:
 
 
 def _subset(project: Project, files: list[DataFile], runs: list[Run]) -> Subset | None:
-    sources = runs[0].sources if runs else text_sources(files)
-    rows = checked_result(runs[0]) if runs else untagged_rows(project, sources)
-    if filters := filter_bar(rows, project.id, runs[0].id if runs else content_hash(project.id, sources)):
+    """Draw the filter. It offers topics only if the last run is of all the project's present texts."""
+    sources = text_sources(files)
+    run = runs[0] if runs and runs[0].sources == sources else None
+    rows = checked_result(run) if run else untagged_rows(project, sources)
+    if filters := filter_bar(rows, project.id, run.id if run else content_hash(project.id, sources)):
         passed = filters.passing(rows, rows.tags.tagged) & ~rows.blank
         st.markdown(f"**{counted(int(passed.sum()), 'text')}** of {(~rows.blank).sum():,}")
         return Subset(sources, passed, filters.described(rows.tags.codebook))

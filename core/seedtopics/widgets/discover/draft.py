@@ -1,119 +1,123 @@
-"""A drafted codebook: its topics are kept, renamed, merged or split, and then adopted. Each edit is saved at once."""
+"""A drafted codebook: its topics are kept, reworded or merged, and then adopted. Each edit is saved at once."""
 
 import html
 from collections.abc import Callable
-from itertools import groupby
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
-from seedtopics.codebook.topics import Codebook
-from seedtopics.discovery.draft import Draft, DraftTopic
+from seedtopics.discovery.draft import SIDE_WORDS, Draft, DraftTopic
+from seedtopics.errors import SeedtopicsError
 from seedtopics.plots.style import percent
 from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.timing import go_to
 from seedtopics.widgets.discover.found_topics import other_names
-from seedtopics.workspace.codebooks import add_seeds, current_codebook
-from seedtopics.workspace.discoveries import adopt_draft, codebook_id, edit_draft, to_adopt, unshared
+from seedtopics.workspace.codebooks import current_codebook
+from seedtopics.workspace.discoveries import adopt_draft, codebook_id, edit_draft, to_adopt
+from seedtopics.workspace.runs.starting import is_running, start_run
 from seedtopics.workspace.store.schema import Discovery
 
 
 def drafted_codebook(discovery: Discovery, draft: Draft) -> None:
-    codebook, labels = current_codebook(workspace(), discovery.project_id).codebook, discovery.labels
+    codebook = current_codebook(workspace(), discovery.project_id).codebook
     with st.container(horizontal=True, vertical_alignment="center"):
         also = " and your own" if draft.covered else ""
         st.markdown(
             f"The {counted(len(draft.kept), 'ticked topic')}{also} leave about "
             f"**{draft.share_without_topic:.0%} of the texts without a topic**.",
-            help=f"By a quick run on {counted(draft.texts, 'text')}, before your edits.",
             width="stretch",
         )
         waiting = to_adopt(discovery, codebook)
-        label = f"Add {counted(len(waiting), 'topic')}, and go to Topics"
+        label = f"Add {counted(len(waiting), 'topic')}, and tag the texts"
         adopts = st.button(label, type="primary", icon=":material/arrow_forward:", disabled=not waiting)
     with st.container():
         if adopts:
             with showing_errors():
                 adopt_draft(workspace(), discovery)
+                if not is_running(workspace(), discovery.project_id):
+                    start_run(workspace(), discovery.project_id)
                 go_to(TOPICS_PAGE)
-        st.caption(
-            literal(" ".join([*discovery.found.notes, "Seeds, groups and descriptions can be edited on Topics."]))
-        )
-    for group, topics in groupby(draft.new, lambda topic: topic.group):
-        with st.container(border=True, gap="small"):
-            if group:
-                st.subheader(literal(group), anchor=False)
-            for topic in topics:
-                with st.container(horizontal=True, wrap=False, key=f"drafted {discovery.id} {topic.id}"):
-                    is_added = codebook_id(discovery, topic) in codebook.ids
-                    _name(discovery, topic, is_added)
-                    st.html(_about(topic, draft, "In your topics" if is_added else ""))
-                    with st.popover(
-                        "More", disabled=is_added, key=f"more {discovery.id} {topic.id}", on_change="rerun"
-                    ) as box:
-                        if box.open:
-                            own = [label for label in labels if label.topic_id == topic.id]
-                            other_names(own, f"names {discovery.id} {topic.id}", _renamer(discovery, topic))
-                            _merge_or_split(discovery, draft, topic)
-    _repeats(discovery, draft, codebook)
+        rough = "Shares are rough, since few remarks were read for each topic. Tagging counts them in full."
+        st.caption(literal(" ".join([*discovery.found.notes, rough])))
+    # By the drafted order, so that a row stays where it is while its group is typed.
+    for topic in draft.shown:
+        _Row(discovery, draft, topic, codebook_id(discovery, topic) in codebook.ids).draw()
 
 
-def _renamer(discovery: Discovery, topic: DraftTopic) -> Callable[[str], None]:
-    def rename(name: str) -> None:
-        edit_draft(workspace(), discovery, lambda draft: draft.renaming(topic.id, name))
+@dataclass(frozen=True)
+class _Row:
+    """One topic's controls. Once it `is_added` to the codebook, it is edited there."""
 
-    return rename
+    discovery: Discovery
+    draft: Draft
+    topic: DraftTopic
+    is_added: bool
 
-
-def _name(discovery: Discovery, topic: DraftTopic, is_added: bool) -> None:
-    keep, name = (f"{part} {discovery.id} {topic.id}" for part in ("keep", "name"))
-    st.session_state[keep], st.session_state[name] = topic.is_kept, topic.name
-
-    def tick() -> None:
-        edit_draft(workspace(), discovery, lambda draft: draft.keeping(topic.id, st.session_state[keep]))
-
-    look: dict[str, Any] = {"label_visibility": "collapsed", "disabled": is_added}
-    st.checkbox(literal(f"Keep {topic.name}"), key=keep, on_change=tick, **look)
-    rename = _renamer(discovery, topic)
-    st.text_input("Name", key=name, on_change=lambda: rename(st.session_state[name]), width=220, **look)
-
-
-def _about(topic: DraftTopic, draft: Draft, status: str = "") -> str:
-    size = f"{percent(len(topic.tagged) / draft.texts)} of texts" if topic.tagged else ""
-    seeds = "".join(f'<span class="seed">{html.escape(seed)}</span>' for seed in topic.seeds)
-    lines = [" · ".join(filter(None, [status, size, topic.description])), *(f"“{text}”" for text in topic.examples[:2])]
-    return seeds + "".join(f'<p class="example">{html.escape(line)}</p>' for line in lines)
-
-
-def _merge_or_split(discovery: Discovery, draft: Draft, topic: DraftTopic) -> None:
-    key, others = f"{discovery.id} {topic.id}", {each.id: each.name for each in draft.new if each.id != topic.id}
-
-    def button(label: str, chosen: object, edit: Callable[[Draft], Draft]) -> None:
-        st.button(
-            label, f"{label} {key}", on_click=edit_draft, args=[workspace(), discovery, edit], disabled=not chosen
-        )
-
-    with st.container(horizontal=True, vertical_alignment="bottom", width=440):
-        other = st.selectbox("Take in another topic", list(others), None, others.__getitem__, key=f"other {key}")
-        button("Merge", other, lambda draft: draft.merging(topic.id, other or ""))
-    with st.container(horizontal=True, vertical_alignment="bottom", width=440):
-        seeds = st.multiselect(
-            "Seeds for a topic of their own", topic.seeds, key=f"split {key} {topic.seeds}", select_all=False
-        )
-        button("Split", seeds, lambda draft: draft.splitting(topic.id, seeds))
-
-
-def _repeats(discovery: Discovery, draft: Draft, codebook: Codebook) -> None:
-    names = codebook.names_by_id
-    if repeats := [(topic, topic.joins) for topic in draft.topics if topic.joins and topic.joins in names]:
-        st.subheader("Like topics that you have", anchor=False)
-    for topic, id in repeats:
-        seeds = unshared(topic.seeds, codebook)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            brings = f", and would bring {', '.join(seeds)}" if seeds else ", and has no new seed"
-            st.markdown(literal(f"“{topic.name}” would join “{names[id]}”{brings}."), width="stretch")
-            given = [workspace(), discovery.project_id, id, seeds]
-            st.button(
-                "Add the seeds", f"join {discovery.id} {topic.id}", on_click=add_seeds, args=given, disabled=not seeds
+    def draw(self) -> None:
+        topic = self.topic
+        with st.container(border=True, gap="xsmall", key=self._key("drafted")):
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+                st.checkbox(literal(f"Keep {topic.name}"), **self._saved("keep", topic.is_kept, Draft.keeping))
+                st.text_input("Name", **self._saved("name", topic.name, Draft.renaming))
+                st.text_input(
+                    "Group", placeholder="No group", width=170, **self._saved("group", topic.group, Draft.regrouping)
+                )
+                with st.popover("More", disabled=self.is_added, key=self._key("more"), on_change="rerun") as box:
+                    if box.open:
+                        self._more()
+            hint = "A statement that is true of such a text"
+            st.text_input(
+                "Description", placeholder=hint, **self._saved("description", topic.description, Draft.describing)
             )
+            with st.container():
+                if refusal := st.session_state.pop(self._key("refusal"), None):
+                    st.error(literal(refusal))
+            st.html(self._about())
+            for part in self.draft.parts(topic.id):
+                undo = literal(f"Undo the merge with “{part.name}”")
+                look: dict[str, Any] = {"type": "tertiary", "icon": ":material/undo:", "disabled": self.is_added}
+                st.button(
+                    undo, self._key(f"undo {part.id}"), on_click=self._edit, args=[Draft.unmerging, part.id], **look
+                )
+
+    def _about(self) -> str:
+        topic = self.topic
+        share = percent(self.draft.share(topic.tagged))
+        facts = [*["In your topics"] * self.is_added, SIDE_WORDS[topic.side], f"{share} of texts"]
+        seeds = "".join(f'<span class="seed">{html.escape(seed)}</span>' for seed in topic.seeds)
+        quotes = "".join(f'<p class="example" dir="auto">“{html.escape(text)}”</p>' for text in topic.examples[:2])
+        return f'<p class="example"><b>{html.escape(" · ".join(facts))}</b> {seeds}</p>{quotes}'
+
+    def _more(self) -> None:
+        id, key = self.topic.id, self._key("other")
+        own = [label for label in self.discovery.labels if label.topic_id == id]
+        other_names(own, self._key("names"), lambda name: self._edit(Draft.renaming, id, name))
+        others = {each.id: each.name for each in self.draft.shown if each.id != id}
+
+        def merge() -> None:
+            if other := st.session_state[key]:
+                self._edit(Draft.merging, id, other)
+
+        st.session_state[key] = None
+        st.selectbox("Take in another topic", list(others), None, others.__getitem__, key, on_change=merge, width=320)
+
+    def _saved(self, part: str, stored: object, change: Callable[..., Draft]) -> dict[str, Any]:
+        """Return the arguments of a widget that shows what is stored, and stores what is typed."""
+        st.session_state[key := self._key(part)] = stored
+        return {
+            "key": key,
+            "on_change": lambda: self._edit(change, self.topic.id, st.session_state[key]),
+            "label_visibility": "collapsed",
+            "disabled": self.is_added,
+        }
+
+    def _edit(self, change: Callable[..., Draft], *given: object) -> None:
+        try:
+            edit_draft(workspace(), self.discovery, lambda draft: change(draft, *given))
+        except SeedtopicsError as error:
+            st.session_state[self._key("refusal")] = str(error)
+
+    def _key(self, part: str) -> str:
+        return f"{part} {self.discovery.id} {self.topic.id}"

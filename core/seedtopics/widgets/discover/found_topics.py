@@ -8,11 +8,19 @@ import streamlit as st
 
 from seedtopics.codebook.topics import Codebook
 from seedtopics.discovery.draft import capitalised
-from seedtopics.discovery.topics import LEAST_COHERENCE, FoundTopic, topics_table
+from seedtopics.discovery.topics import LEAST_COHERENCE, FoundTopic, as_edited, topics_table
 from seedtopics.naming.names import DEFAULT, TopicName, is_generated, names_table, top_names
 from seedtopics.plots.style import percent
 from seedtopics.tables.cells import name_key
-from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, csv_downloads, literal, next_step, showing_errors
+from seedtopics.widgets.common.layout import (
+    TOPICS_PAGE,
+    counted,
+    csv_downloads,
+    download_button,
+    literal,
+    next_step,
+    showing_errors,
+)
 from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.discoveries import add_to_codebook, codebook_id, unshared
@@ -44,8 +52,12 @@ def found_topics(discovery: Discovery) -> None:
 def found_files(discovery: Discovery) -> None:
     codebook, labels = current_codebook(workspace(), discovery.project_id).codebook, discovery.labels
     with st.container(horizontal=True, vertical_alignment="center"):
-        csv_downloads({"Topics": topics_table(discovery.found.kept, top_names(labels)), "Labels": names_table(labels)})
-    if len(codebook):
+        if draft := discovery.found.draft:
+            download_button("Codebook (CSV)", Codebook(topic.topic() for topic in draft.kept).to_csv(), "codebook.csv")
+        csv_downloads(
+            {"Topics": topics_table(*as_edited(discovery.found, top_names(labels))), "Labels": names_table(labels)}
+        )
+    if len(codebook) and not draft:
         next_step(TOPICS_PAGE, f"tag with {counted(len(codebook), 'topic')}")
 
 

@@ -11,8 +11,9 @@ import streamlit as st
 
 from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.analysis.findings.periods import PERIODS
-from seedtopics.analysis.findings.sentiment import Sentiments
+from seedtopics.analysis.findings.sentiment import NEGATIVE, Sentiments
 from seedtopics.codebook.topics import Codebook
+from seedtopics.discovery.draft import Reason
 from seedtopics.plots.findings import figure_of
 from seedtopics.report.costs import Costs
 from seedtopics.report.document import Report
@@ -25,10 +26,11 @@ from seedtopics.rows.filters import Filters
 from seedtopics.widgets.common.charts import show_chart
 from seedtopics.widgets.common.layout import AUDIT_PAGE, TEACH_PAGE, download_button, literal
 from seedtopics.widgets.common.settings import remembered
-from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.common.state import holding_texts, workspace
 from seedtopics.widgets.common.waiting import in_background
 from seedtopics.workspace.checks import checks_version, list_checks
 from seedtopics.workspace.jobs.model_requests import sentiment_request
+from seedtopics.workspace.jobs.reasons import reasons_in, reasons_request
 from seedtopics.workspace.projects import edit_report, get_project
 from seedtopics.workspace.questions import full_name
 from seedtopics.workspace.runs.results import RunResult, rows_version
@@ -44,7 +46,7 @@ Edit = Callable[[ReportEdits], ReportEdits]
 
 @dataclass(frozen=True)
 class Drawn:
-    """A report with its figures by part. It `is_final` unless the sentiment that it waits for would change it."""
+    """A report with its figures by part. It `is_final` unless it waits for the sentiment or the reasons."""
 
     report: Report
     findings: Findings
@@ -71,7 +73,7 @@ def choose_report(result: RunResult, filters: Filters) -> Drawn:
         with st.popover("Options", icon=":material/tune:"):
             period = _period(project, _periods(repr(version), unedited))
             most = st.selectbox(
-                "Read sentiment in",
+                "Read sentiment and reasons in",
                 list(_SENTIMENT_SAMPLES),
                 format_func=_SENTIMENT_SAMPLES.__getitem__,
                 **remembered(project, "sentiment_texts", 300, list(_SENTIMENT_SAMPLES)),
@@ -90,7 +92,24 @@ def choose_report(result: RunResult, filters: Filters) -> Drawn:
         "edits": project.report_edits,
     }
     title, findings = full_name(workspace(), project.id), replace(unedited, all_sentiments=sentiments, **chosen)
-    return _drawn(repr((version, title, chosen, most, bool(answer))), title, findings, bool(answer or not most))
+    key = repr((version, title, chosen, most, bool(answer)))
+    drawn = _drawn(key, title, findings, not most)
+    with st.container():
+        if answer and (reasons := _reasons(result, drawn)) is not None:
+            return _drawn(f"{key} with reasons", title, replace(findings, reasons=reasons), True)
+    return drawn
+
+
+def _reasons(result: RunResult, drawn: Drawn) -> dict[str, list[Reason]] | None:
+    """Return the reasons inside each of the report's problems, or None while they are being found."""
+    ids, found = result.tags.codebook.ids, {}
+    for id in (problem.name.topic for section in drawn.report.sections for problem in section.problems):
+        request = reasons_request(workspace(), result, [ids.index(id)], drawn.findings.base.members, NEGATIVE)
+        about = "The download waits for the reasons inside each problem. Options turns them off."
+        if not (answer := in_background(request, "Find the reasons", about)):
+            return None
+        found[id] = reasons_in(request, answer)
+    return found
 
 
 @st.cache_data(max_entries=8, show_spinner=False)
@@ -98,7 +117,8 @@ def _periods(version: str, _findings: Findings) -> list[str]:
     return Timeline(_findings).periods
 
 
-@st.cache_resource(max_entries=3, ttl="1h", show_spinner=False)
+@holding_texts
+@st.cache_resource(max_entries=4, ttl="1h", show_spinner=False)
 def _drawn(version: str, _title: str, _findings: Findings, _is_final: bool) -> Drawn:
     report = Report.of(_title, _findings)
     charts = {"summary": report.summary.charts} | {section.key: section.charts for section in report.sections}

@@ -25,6 +25,7 @@ from seedtopics.widgets.common.settings import set_remembered
 from seedtopics.widgets.common.state import checked_result, run_result, topic_colours, workspace
 from seedtopics.widgets.topics.downloads import downloads
 from seedtopics.widgets.topics.history import describe_differences, run_history
+from seedtopics.widgets.topics.reasons import reasons_inside
 from seedtopics.widgets.topics.seed_help import seed_help
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.projects import get_project
@@ -181,6 +182,9 @@ def _example_texts(result: RunResult, changes: list[TopicChange], colours: dict[
             rows = selections[st.selectbox("Which", list(selections), width=170)]
         else:
             column, rows = None, np.flatnonzero(result.without_topic)
+    with st.container(gap="xsmall"):
+        if topic_id:
+            reasons_inside(checked_result(result.run), topic_id)
     with st.container(height=min(max(320, 38 * len(codebook) - 20), 720), border=False, gap="xsmall"):
         if len(rows):
             checks = list_checks(workspace(), result.run.project_id)

@@ -13,7 +13,7 @@ from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.tagging.advice import advise
 from seedtopics.widgets.common.layout import AUDIT_PAGE, chip, counted, literal, showing_errors
 from seedtopics.widgets.common.measures import show_caveats
-from seedtopics.widgets.common.state import topic_colours, workspace
+from seedtopics.widgets.common.state import holding_texts, topic_colours, workspace
 from seedtopics.widgets.topics.codebook_editor import marked_topics, reload_editor
 from seedtopics.workspace.codebooks import add_seeds, current_codebook
 from seedtopics.workspace.runs.results import RunResult
@@ -86,6 +86,7 @@ def seed_help(result: RunResult, codebook: Codebook, index: SeedIndex, truth: Tr
         _against_checks(result, codebook, topics[chosen], index, truth)
 
 
+@holding_texts
 @st.cache_resource(max_entries=4, show_spinner=False)
 def _suggestions(
     run_id: str, topics: list[dict], words: object, _result: RunResult, _index: SeedIndex

@@ -15,9 +15,11 @@ from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.settings import Settings
 from seedtopics.workspace import queue
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.discoveries import load_titles
-from seedtopics.workspace.files import list_files, load_texts, text_sources
+from seedtopics.workspace.discoveries import adopt_draft, load_titles
+from seedtopics.workspace.files import list_files, text_sources
 from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.runs.results import load_untagged
+from seedtopics.workspace.runs.starting import start_run
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Discovery, Job
 
@@ -41,22 +43,28 @@ def start_discovery(
     subset: Subset | None = None,
     seed: int = 0,
     input: str = "auto",
+    then_tags: bool = False,
 ) -> Job:
-    """Queue a search of all texts, or a subset. `input` is `DRAFT`, or one of LDA's. `count` may be left to it."""
+    """Queue a search of all texts, or a subset. `input` is `DRAFT`, or one of LDA's. `count` may be left to it.
+
+    A draft that `then_tags` is adopted as it is, and a run follows.
+    """
     project = get_project(workspace, project_id)
-    chosen = project.settings
-    # The paper preset's encoders are not made for comparing phrases.
-    models = (
-        {} if chosen.preset == "paper" else {"encoder": chosen.encoder, "entailment_model": chosen.entailment_model}
-    )
     inputs = {
         "sources": subset.sources if subset else text_sources(list_files(workspace, project_id)),
         "rows": subset and np.packbits(subset.passed).tobytes().hex(),
         "filter": subset and subset.described,
-        "settings": {"language": chosen.language, **models},
+        "settings": search_settings(project.settings),
         "ranker_weights": project.ranker_weights,
+        "then_tags": then_tags,
     }
     return queue.submit(workspace, project_id, DISCOVERY_JOB, inputs | {"count": count, "seed": seed, "input": input})
+
+
+def search_settings(chosen: Settings) -> dict[str, Any]:
+    """Return the choices that a search takes over. The paper preset's encoders are not made for comparing phrases."""
+    models = {"encoder": chosen.encoder, "entailment_model": chosen.entailment_model}
+    return {"language": chosen.language, **({} if chosen.preset == "paper" else models)}
 
 
 def carry_out_discovery(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
@@ -64,8 +72,12 @@ def carry_out_discovery(workspace: Workspace, job: Job, on_progress: OnProgress)
     found, names = _search(workspace, job.project_id, inputs, on_progress).run(inputs["count"], inputs["seed"], known)
     labels = list(map(asdict, names))
     on_progress(Progress("Saving", 1, 1))
+    discovery = Discovery(project_id=job.project_id, inputs=inputs, found_json=asdict(found), labels_json=labels)
     with workspace.transaction() as session:
-        session.add(Discovery(project_id=job.project_id, inputs=inputs, found_json=asdict(found), labels_json=labels))
+        session.add(discovery)
+    if inputs.get("then_tags"):
+        adopt_draft(workspace, discovery)
+        start_run(workspace, job.project_id)
 
 
 def start_training(workspace: Workspace, discovery: Discovery, dataset: str, base: str | None = None) -> Job:
@@ -103,9 +115,11 @@ def _search(workspace: Workspace, project_id: str, inputs: dict[str, Any], on_pr
     from seedtopics.workspace.searching import Search
 
     on_progress(Progress("Reading the texts", 0, 1))
-    texts = load_texts(workspace, project_id, inputs["sources"])
-    if rows := inputs["rows"]:
-        texts = list(compress(texts, np.unpackbits(np.frombuffer(bytes.fromhex(rows), np.uint8))))
+    rows = load_untagged(workspace, get_project(workspace, project_id), inputs["sources"])
+    texts, ratings = rows.texts, rows.stars.tolist()
+    if inputs["rows"]:
+        passed = np.unpackbits(np.frombuffer(bytes.fromhex(inputs["rows"]), np.uint8))
+        texts, ratings = list(compress(texts, passed)), list(compress(ratings, passed))
     settings, cache = Settings(**inputs["settings"]), Cache(workspace.cache_folder(project_id))
     titles = load_titles(workspace, project_id)
-    return Search(texts, inputs["input"], settings, cache, on_progress, titles, inputs["ranker_weights"])
+    return Search(texts, inputs["input"], settings, cache, on_progress, titles, inputs["ranker_weights"], ratings)

@@ -27,6 +27,8 @@ from seedtopics.workspace.jobs.model_requests import (
     SENTIMENT_JOB,
     WORDING_JOB,
 )
+from seedtopics.workspace.jobs.reasons import REASONS_JOB, find_reasons
+from seedtopics.workspace.jobs.requests import answering
 from seedtopics.workspace.jobs.upkeep import recover, trim_caches
 from seedtopics.workspace.projects import remove_leftovers
 from seedtopics.workspace.runs.carrying_out import carry_out_run
@@ -41,6 +43,7 @@ HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {
     GRID_JOB: fill_grid,
     WARMING_JOB: warm_up,
     **REQUEST_HANDLERS,
+    REASONS_JOB: answering(find_reasons),
     DISCOVERY_JOB: carry_out_discovery,
     TRAINING_JOB: carry_out_training,
 }

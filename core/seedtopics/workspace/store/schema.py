@@ -15,7 +15,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.analysis.variables import Grouping
 from seedtopics.codebook.topics import Codebook
-from seedtopics.discovery.draft import Draft, DraftTopic
+from seedtopics.discovery.draft import Draft
 from seedtopics.discovery.topics import Found, FoundTopic
 from seedtopics.naming.names import TopicName
 from seedtopics.study.design import Design, StudyTopic
@@ -259,7 +259,7 @@ class Discovery(Numbered, InProject, Record):
     @property
     def found(self) -> Found:
         stored, draft = self.found_json, self.found_json.get("draft")
-        draft = draft and Draft(**draft | {"topics": [DraftTopic(**topic) for topic in draft["topics"]]})
+        draft = draft and Draft.from_record(draft)
         return Found([FoundTopic(**topic) for topic in stored["topics"]], stored["notes"], stored["tried"], draft)
 
     @property
