@@ -1,4 +1,4 @@
-"""Macro-F1 after rounds of yes-or-no answers about each topic, chosen as Review and `seedtopics questions` do."""
+"""Macro-F1 after rounds of yes-or-no answers about each topic, chosen as Teach and `seedtopics questions` do."""
 
 from collections.abc import Iterator
 

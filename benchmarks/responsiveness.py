@@ -1,4 +1,4 @@
-"""How soon Tune and Review answer, in Chromium. The peer is a plain rerun of Tune by Streamlit, in the same run."""
+"""How soon Tune and Teach answer, in Chromium. The peer is a plain rerun of Tune by Streamlit, in the same run."""
 
 import argparse
 import tempfile
@@ -81,9 +81,9 @@ def review(watch: Stopwatch) -> None:
     watch.until("document.querySelector('.card mark')")
     for _ in range(4):
         for key in "ynnynnynn":
-            watch.press("Review: the next text", key)
+            watch.press("Teach: the next text", key)
         before = watch.page.locator("h3").inner_text()
-        with watch.timed("Review: a round, until its change shows"):
+        with watch.timed("Teach: a round, until its change shows"):
             watch.page.keyboard.press("y")
             watch.until("before => document.querySelector('h3').innerText !== before", before)
 

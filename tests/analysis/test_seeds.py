@@ -66,7 +66,7 @@ def test_seeds_and_missed_words_against_checks():
     [
         ("", "fast", "give Runs small and Runs large a description, and tag with Balanced"),
         ("It is so.", "balanced", "tag with Thorough"),
-        ("It is so.", "thorough", "on Review"),
+        ("It is so.", "thorough", "on Teach"),
     ],
 )
 def test_a_topic_that_lies_within_another_is_named_with_the_next_step(description, preset, step):

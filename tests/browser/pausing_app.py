@@ -1,4 +1,4 @@
-"""The app, with one change: Review and Tune wait for an active run to end, just after they have read the last one.
+"""The app, with one change: Teach and Tune wait for an active run to end, just after they have read the last one.
 
 They say so by making the file `paused` in the working folder.
 """
@@ -26,5 +26,5 @@ def pause_before(method, component):
 
 
 if __name__ == "__main__":
-    Inbox.mount, Inbox.open = pause_before(Inbox.mount, "review_card"), pause_before(Inbox.open, "tuner")
+    Inbox.mount, Inbox.open = pause_before(Inbox.mount, "question_card"), pause_before(Inbox.open, "tuner")
     sys.exit(main(sys.argv[1:]))

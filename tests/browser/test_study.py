@@ -43,7 +43,7 @@ LABELS = f"""topic_id,rank,label,method
 2,1,knitting,poor
 """
 RATINGS = {"brewing": 3, "transport": 3, MARKUP: 1}
-PAGES = ["", "data", "discover", "topics", "check", "tune", "explore", "report", "study"]
+PAGES = ["", "data", "discover", "topics", "teach", "audit", "tune", "explore", "report", "study"]
 OPENS_SOCKET = """() => new Promise((done) => {
     const socket = new WebSocket(`ws://${location.host}/_stcore/stream`, ["streamlit"]);
     socket.onopen = () => done(true);
@@ -167,7 +167,9 @@ def test_a_rater_reaches_the_survey_and_nothing_else_even_as_the_first_visitor(s
                 f"{server.url}/{path}?project={study.project_id}" + f"&token={given}" * bool(given)
             )
             assert (response.status, "<title>Sign in" in response.text()) == (401, True)
-    assert [tab.request.get(f"{server.url}/survey/{token}/{path}").status for path in PAGES] == [404] * len(PAGES)
+    assert [tab.request.get(f"{server.url}/survey/{token}/{path}").status for path in PAGES[1:]] == [404] * len(
+        PAGES[1:]
+    )
     assert tab.request.put(f"{server.url}/_stcore/upload_file/a/b").status == 401
 
     # The health check is the one page with no policy of its own against opening a socket.

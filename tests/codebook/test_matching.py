@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedtopics import Codebook, Topic
-from seedtopics.codebook.matching import as_written, is_bare, match_terms, without_exclusions
+from seedtopics.codebook.matching import as_written, find_phrase, is_bare, match_terms, without_exclusions
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.tagging.advice import advise
 from seedtopics.text.corpus import Sentences
@@ -116,3 +116,18 @@ def test_a_wildcard_is_embedded_as_its_commonest_word():
 
 def test_an_answer_of_emoji_leaves_nothing_to_infer():
     assert is_bare(Sentences.index(["👎👎", "👎 bad"], "en"), [Topic("👍")]).tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("forms", "others"),
+    [
+        (["queue", "queues", "queued", "queuing", "queueing"], ["quest"]),
+        (["child", "children"], ["chill"]),
+        (["woman", "women"], ["man", "omen"]),
+        (["shelf", "shelves"], ["shell"]),
+    ],
+)
+def test_an_english_word_finds_its_irregular_forms_and_they_find_it(forms, others):
+    sentences = Sentences.index([*forms, *others], "en")
+    for form in forms:
+        assert sentences.word_sentences[find_phrase(sentences, form)[:, 0]].tolist() == list(range(len(forms)))

@@ -1,7 +1,11 @@
 import io
+import time
 
 import pytest
+from itsdangerous import TimestampSigner
+from starlette.applications import Starlette
 from starlette.responses import PlainTextResponse
+from starlette.routing import Route, WebSocketRoute
 from starlette.testclient import TestClient
 
 from seedtopics.server.gate import Gate
@@ -71,3 +75,29 @@ def test_after_five_wrong_attempts_even_the_right_one_waits(visit, home):
 def test_attempts_are_limited_over_all_addresses_and_for_five_minutes():
     attempts = Attempts(iter([0] * 50 + [100, 301]).__next__)
     assert [attempts.admit(str(address)) for address in range(52)] == [0] * 50 + [200, 0]
+
+
+def test_a_sign_in_ends_after_two_weeks_even_in_a_tab_that_stayed_open(home, monkeypatch):
+    async def echo(socket):
+        await socket.accept()
+        async for text in socket.iter_text():
+            await socket.send_text(text)
+        await socket.send_text("cut off")
+
+    def let_pass(days):
+        monkeypatch.setattr(TimestampSigner, "get_timestamp", lambda self: int(time.time() + days * 24 * 3600))
+
+    set_password(home, PASSWORD, PASSWORD)
+    routes = [WebSocketRoute("/stream", echo), Route("/tune", lambda request: PlainTextResponse("private"))]
+    sign_in(client := TestClient(Gate(Starlette(routes=routes))))
+    with client.websocket_connect("/stream") as tab:
+        let_pass(13.9)
+        tab.send_text("a click")
+        assert (tab.receive_text(), client.get("/tune").text) == ("a click", "private")
+        let_pass(14.1)
+        tab.send_text("a click")
+        assert tab.receive_text() == "cut off"
+    refused = client.get("/tune?project=1")
+    assert (refused.status_code, 'value="/tune?project=1"' in refused.text) == (401, True)
+    sign_in(client)
+    assert client.get("/tune").text == "private"

@@ -147,7 +147,7 @@ def _next_step(topics: list[Topic], preset: str) -> str:
     if undescribed := [topic.name for topic in topics if not topic.description]:
         return f"give {' and '.join(undescribed)} a description" + ("" if reads else ", and tag with Balanced")
     if preset == "thorough":
-        return "answer a round about each on Review"
+        return "answer a round about each on Teach"
     return f"tag with {'Thorough' if reads else 'Balanced'}, which reads more closely"
 
 

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Mapping
 from functools import cache, partial
 from pathlib import Path
+from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -20,6 +21,8 @@ from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Link
 
 RATERS_PATH, ANALYSTS_PATH = "/survey", "/rate"
+# What a sentence around a link, or the program that it is pasted into, adds to its end.
+_STRAY_SIGNS = "/.,;:!?)]>\"' "
 _DEVICE_COOKIE = "rater"
 _DEVICE_SECONDS = 365 * 24 * 3600
 _RATING_FIELD, _SHOWN_FIELD = "label-", "shown-"
@@ -28,11 +31,16 @@ _RATING_FIELD, _SHOWN_FIELD = "label-", "shown-"
 def survey_route(as_analyst: bool) -> Route:
     """Return the route of the raters' survey, or of the analyst's own, which belongs behind the gate."""
 
+    path = ANALYSTS_PATH if as_analyst else RATERS_PATH
+
     async def respond(request: Request) -> Response:
+        if (token := request.path_params["token"].rstrip(_STRAY_SIGNS)) != request.path_params["token"]:
+            # A shared link's cookie is tied to the address, so a rater must always arrive at the same one.
+            return RedirectResponse(f"{path}/{quote(token, safe='')}", 303)
         form = {name: str(value) for name, value in (await request.form(max_files=0)).items()}
         return await run_in_threadpool(_respond, request, form, as_analyst)
 
-    return Route((ANALYSTS_PATH if as_analyst else RATERS_PATH) + "/{token:path}", respond, methods=["GET", "POST"])
+    return Route(path + "/{token:path}", respond, methods=["GET", "POST"])
 
 
 def link_path(link: Link) -> str:

@@ -17,6 +17,13 @@ _PREFIXES = {
     "he": regex.compile("ו?(?:כ?ש)?[בכלמ]?ה?"),  # noqa: RUF001
     "ar": regex.compile("[وف]?(?:[بك]?ال|لل|[بل])?"),
 }
+# English forms that the stemmer parts from their word, by how they end: "grandchildren", "queuing".
+_ENGLISH_ENDINGS = {
+    "children": "child", "men": "man", "feet": "foot", "teeth": "tooth", "mice": "mouse", "geese": "goose",
+    "knives": "knife", "wives": "wife", "shelves": "shelf", "halves": "half", "loaves": "loaf", "scarves": "scarf",
+    "thieves": "thief", "buses": "bus", "menus": "menu", "paid": "pay", "ued": "ue", "uing": "ue",
+}  # fmt: skip
+_ENGLISH_ENDING = regex.compile(rf"({'|'.join(_ENGLISH_ENDINGS)})$")
 _LONGEST_PREFIX, _SHORTEST_AFTER_PREFIX = 4, 3
 # What the last letter of a Japanese adjective or verb may turn into.
 _JAPANESE_ENDINGS = {
@@ -42,6 +49,10 @@ _LIMITS = {
 def matching_note(language: str) -> str | None:
     """Return a note on what seeds cannot be relied on to find in a language, if it has one."""
     return _LIMITS.get(language)
+
+
+def _plain_ending(match: regex.Match[str]) -> str:
+    return _ENGLISH_ENDINGS[match[1]]
 
 
 class Forms:
@@ -104,6 +115,8 @@ class Forms:
             # Italian "stato" (state) must not find every form of "essere".
             common, pairs = everyday_words(self._language), zip(words, lemmas, strict=True)
             keys.append([word if lemma in common or lemma.isdigit() else lemma for word, lemma in pairs])
+        if self._language == "en":
+            keys.append(stem_words([_ENGLISH_ENDING.sub(_plain_ending, word) for word in words], "en"))
         if self._language in ("fr", "tr"):
             # Capitals lose their marks, as in "HOTEL" and "WIFI".
             keys.append(stem_words(list(map(self._fold, words)), self._language))

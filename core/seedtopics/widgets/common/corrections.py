@@ -27,7 +27,7 @@ def correct_text(project_id: str, text: str, answers: Mapping[str, bool], saw_su
     if any(audited.get(id, yes) != yes for id, yes in answers.items()):
         marked = ", and is marked as given with suggestions on show" if saw_suggestions else ""
         return f"Saved. This text is in the audit, whose answer has changed too{marked}."
-    return "Saved. Counts and downloads have it once you teach on Check."
+    return "Saved. Counts and downloads have it once you teach on Teach."
 
 
 def _audit_answers(project_id: str, text: str) -> Mapping[str, bool]:

@@ -65,7 +65,7 @@ def last_bulk_step(project_id: str) -> None:
     if steps := bulk_steps(workspace(), project_id):
         store, step = workspace(), steps[-1]
         with st.container(horizontal=True, vertical_alignment="center", border=True):
-            later = "Teaching on Check brings it into counts and downloads, and weighs it as a few answers."
+            later = "Teaching weighs it as a few answers."
             st.caption(literal(f"{_described(project_id, step)} {later}"))
             st.button(
                 "Undo",

@@ -1,4 +1,4 @@
-"""How each check was given, what settings were tuned on, and Review's rounds. Earlier rows leave these unrecorded."""
+"""How each check was given, what settings were tuned on, and rounds. Earlier rows leave these unrecorded."""
 
 import sqlalchemy as sa
 from alembic import op

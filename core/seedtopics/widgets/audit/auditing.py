@@ -1,4 +1,4 @@
-"""The Check page's parts: the queue, its card, what the audit shows so far, teaching, and the checks file."""
+"""The Audit page's parts: the queue, its card, what the audit shows so far, teaching, and the checks file."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -36,7 +36,7 @@ _QUEUES = {
 
 
 @st.fragment
-def checking(result: RunResult) -> None:
+def auditing(result: RunResult) -> None:
     project_id = result.run.project_id
     checks, codebook = list_checks(workspace(), project_id), current_codebook(workspace(), project_id).codebook
     queue, suggest = _choices(project_id)
@@ -197,7 +197,7 @@ def _check_card(result: RunResult, codebook: Codebook, checks: list[Check], queu
         ],
         "can_undo": bool(log.given),
     }
-    component("check_card")(key="card", data=data, on_answer_change=on_answer)
+    component("audit_card")(key="card", data=data, on_answer_change=on_answer)
 
 
 def _pieces(text: str, evidence: Mapping[Topic, str], colours: Mapping[str, str]) -> list[dict[str, str]]:

@@ -1,4 +1,4 @@
-"""The Review page: the topic, its card, what its rounds have changed, and where to go next."""
+"""The Teach page: the topic, its card, what its rounds have changed, and where to go next."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -38,13 +38,13 @@ _MODES = {
     "Spot check": f"{SPOT_CHECK_TEXTS} of its tags at random, for precision",
 }
 _HELD_QUESTIONS = 40
-_COMPONENT = "review_card"
+_COMPONENT = "question_card"
 # On each side of the deciding sentence.
 _MOST_CHARACTERS = 3000
 
 
 @st.fragment
-def reviewing(result: RunResult) -> None:
+def teaching(result: RunResult) -> None:
     run, log = result.run, _CardLog.with_new_answers()
     # A round can start only from the latest run, and the page may be about to be drawn again for a newer one.
     busy = is_running(workspace(), run.project_id) or list_runs(workspace(), run.project_id)[0].id != run.id

@@ -1,1 +1,0 @@
-"""The Check page's parts."""

@@ -1,1 +1,0 @@
-"""The Review page's parts."""
