@@ -24,6 +24,8 @@ _CACHED_FILES = f"**/{'[0-9a-f]' * 32}.*"
 _SUFFIXES = (".safetensors", ".log")
 _RECORD = np.dtype([("id", "<i8"), ("value", "<f4"), ("check", "<u4")])
 _TRIMS_A_FILL = 50
+# The stage of a chat model's answers. They are small, and cost money or hours, so they are never trimmed.
+PAID_FOR = "chat answers"
 
 
 def content_key(*inputs: object) -> str:
@@ -43,7 +45,7 @@ def cache_cap() -> float:
 def trim(paths: Iterable[Path], most_bytes: float) -> None:
     """Remove the cached files that were used longest ago until the rest fit. The latest always stays."""
     found = {}
-    for path in (path for path in paths if path.suffix in _SUFFIXES):
+    for path in (path for path in paths if path.suffix in _SUFFIXES and path.parent.name != PAID_FOR):
         # Another process may be trimming too.
         with suppress(OSError):
             found[path] = path.stat()
@@ -61,6 +63,10 @@ class Cache:
     def __init__(self, folder: Path | None, most_bytes: float | None = None) -> None:
         self._folder, self._most_bytes = folder, most_bytes or cache_cap()
         self._added_since_trim = math.inf
+
+    @property
+    def keeps_anything(self) -> bool:
+        return self._folder is not None
 
     def get(self, stage: str, key: str) -> Arrays | None:
         """Return the stored arrays, or None if they are missing or damaged."""

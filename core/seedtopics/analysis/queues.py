@@ -1,10 +1,12 @@
 """Which text to check next. Each order follows from the texts and the checks, so nothing has to be stored."""
 
 from collections.abc import Collection
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
 
+from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.text.corpus import BLANK_KEY
 
 _CANDIDATES = 2000
@@ -41,6 +43,19 @@ def question_rows(scores: np.ndarray, keys: np.ndarray, answered: Collection[int
         chosen.append(int(rows[nearest := np.argmin(abs(log_odds - aim))]))
         log_odds[nearest] = np.inf
     return chosen
+
+
+def disputed_rows(scores: np.ndarray, others: np.ndarray, keys: np.ndarray, answered: Collection[int]) -> list[int]:
+    """The rows on which two taggers' scores for one topic disagree, those that one or the other tags by turns.
+
+    Where `others` is surest comes first. It is NaN where it has no opinion.
+    """
+    rows = _distinct_rows(keys)
+    rows = rows[np.isin(keys[rows], list(answered), invert=True) & ~np.isnan(others[rows])]
+    rows = rows[np.argsort(-abs(others[rows] - THRESHOLD), kind="stable")]
+    is_tagged, others_tag = scores[rows] >= THRESHOLD, others[rows] >= THRESHOLD
+    turns = zip_longest(rows[is_tagged & ~others_tag].tolist(), rows[others_tag & ~is_tagged].tolist())
+    return [row for turn in turns for row in turn if row is not None]
 
 
 def first_unseen(rows: np.ndarray, keys: np.ndarray, seen: Collection[int]) -> int | None:

@@ -91,6 +91,8 @@ def evaluate_table(frame: pd.DataFrame, labels_column: str, skip_blank: bool) ->
         frame = frame[read_numbers(frame[taught]) != 1]
         if frame.empty:
             raise SeedtopicsError("Every row taught the tagger, so none can measure it; leave some out of --checks.")
+    unscored = int(unscored_rows(frame).sum())
+    frame = frame[~unscored_rows(frame)]
     if skip_blank:
         frame = frame[frame[column].str.strip() != ""]
 
@@ -103,7 +105,7 @@ def evaluate_table(frame: pd.DataFrame, labels_column: str, skip_blank: bool) ->
     scores = score_tags(truth, tagged, names)
     overall = overall_scores(truth, tagged, tagged_scores(frame))
 
-    notes = []
+    notes = [f"Left out, since they have no scores: {unscored:,} rows."] if unscored else []
     if unknown := [value for value, topic in matched.items() if topic is None]:
         notes.append(f"Ignored labels that name no topic: {', '.join(unknown[:20])}.")
     if unlabelled := list(scores["topic"][scores["labelled"] == 0]):

@@ -6,8 +6,10 @@ import signal
 import sys
 import threading
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
+from seedtopics.chat.connection import connecting, from_environment
 from seedtopics.cli.arguments import build_parser
 from seedtopics.errors import describe
 
@@ -24,7 +26,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if home := getattr(options, "home", None):
             os.environ["SEEDTOPICS_HOME"] = str(home.resolve())
         # Imported late, so that --help and mistyped options answer at once.
-        getattr(import_module(f"seedtopics.cli.{options.module}"), options.command.replace("-", "_"))(options)
+        command = getattr(import_module(f"seedtopics.cli.{options.module}"), options.command.replace("-", "_"))
+        url, model = getattr(options, "llm_url", None), getattr(options, "llm_model", None)
+        with connecting(partial(from_environment, url, model)):
+            command(options)
     except Exception as error:
         if (message := describe(error)) is None:
             raise

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
+from seedtopics.chat.connection import EXAMPLE_URL
 from seedtopics.discovery.topics import INPUTS
 from seedtopics.naming.names import DATASETS
 from seedtopics.tables.overrides import SEPARATORS
@@ -119,6 +120,13 @@ def _file_options(parser: argparse.ArgumentParser) -> None:
         "--encoder", metavar="NAME_OR_DIR", help="the sentence encoder: a Hugging Face name or a folder"
     )
     parser.add_argument("--entailment-model", metavar="NAME_OR_DIR", help="the entailment model, likewise")
+    _chat_options(parser, "a chat model, for the preset llm")
+
+
+def _chat_options(parser: argparse.ArgumentParser, title: str) -> None:
+    group = parser.add_argument_group(title, "The texts are sent to it. Its key, if any, is SEEDTOPICS_LLM_KEY.")
+    group.add_argument("--llm-url", metavar="URL", help=f"such as {EXAMPLE_URL} (default: SEEDTOPICS_LLM_URL)")
+    group.add_argument("--llm-model", metavar="NAME", help="its name on that server (default: SEEDTOPICS_LLM_MODEL)")
 
 
 def _tag_options(parser: argparse.ArgumentParser) -> None:

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from seedtopics.analysis.seeds import doubt_seeds
+from seedtopics.chat.connection import current_connection, current_model
 from seedtopics.checks.answers import Check
 from seedtopics.checks.file import as_in_texts, describe_strangers, read_checks
 from seedtopics.cli.files import (
@@ -87,6 +88,10 @@ def tag(options: Namespace) -> None:
     typed = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
     in_file = read_settings_file(options.settings) if options.settings else {}
     settings = Settings.checked(**in_file | {name: value for name, value in typed.items() if value is not None})
+    if settings.asks_chat_model:
+        note(_sending(current_model()))
+    elif options.llm_url or options.llm_model:
+        raise SeedtopicsError(f"The preset {settings.preset} uses no chat model; add --preset llm to use yours.")
     check_output(options.out, options.file, options.codebook, options.settings, options.checks)
     if options.save_model:
         _check_model_folder(options.save_model, options.out)
@@ -115,6 +120,10 @@ def tag(options: Namespace) -> None:
         raise SeedtopicsError(f"The table is written, but the model is not in “{options.save_model}”; see above.")
 
 
+def _sending(model: str) -> str:
+    return f"The texts and topics go to {model}, {current_connection().place}."
+
+
 def _check_model_folder(folder: Path, out: Path) -> None:
     if folder.is_file():
         raise SeedtopicsError(f"“{folder}” is a file; give --save-model a folder.")
@@ -139,6 +148,15 @@ def apply(options: Namespace) -> None:
     files, given = ModelFiles.read(options.model, options.encoder, options.entailment_model), _Input(options)
     fitted_with = Settings(**files.description["settings"])
     note(*given.notes, *unread_languages_note(next(given.texts()), fitted_with))
+    if briefing := files.briefing:
+        if options.cluster:
+            raise SeedtopicsError(
+                "A chat model does the work here, so a cluster would gain nothing; leave --cluster out."
+            )
+        if (model := current_connection().model or briefing.model) != briefing.model:
+            note(f"This model was fitted with {briefing.model}, so its tags may not compare with those of {model}.")
+        files = files.with_chat_model(model)
+        note(_sending(model))
     _apply(files, given, options, options.cluster)
 
 
@@ -162,6 +180,8 @@ def _write(results: Callable[[], Iterable[tuple[Table, Tags]]], given: _Input, o
         for table, tags in results():
             blank, tagged = int((tags.keys == BLANK_KEY).sum()), int(tags.tagged.any(axis=1).sum())
             counts.update({"with a topic": tagged, "with none": len(tags.keys) - blank - tagged, "blank": blank})
+            if unread := len(tags.unread_rows):
+                counts.update({"blank": -unread, "left untagged for want of a usable answer": unread})
             yield given.results(table, tags, options)
 
     deliver(options.out, lambda path: write_tables(tables(), path))

@@ -53,6 +53,14 @@ class Reader(Protocol):
     def seconds(self, pairs: int, tokens_a_text: float, operations_a_second: float) -> float:
         """Estimate how long this many pairs of text and statement take, without loading anything."""
 
+    def read_ahead(self, texts: Sequence[str], cache: Cache, on_progress: OnProgress) -> None:
+        """Read a whole file before its verdicts are asked for in chunks, if that is better done in one go."""
+        return
+
+    def quotes(self, texts: Sequence[str], cache: Cache, on_progress: OnProgress) -> np.ndarray | None:
+        """Return where the words that show each topic stand, as `chat.coding`'s spans, if this reader can say."""
+        return None
+
     def explain(self, text: str, words: "Spans", claim: Claim) -> "list[VerdictPath]":
         """Return differentiable paths from a text's words, whose mean is its verdict. Without gradients, none."""
         return []

@@ -37,6 +37,8 @@ def advise(codebook: Codebook, index: SeedIndex, marked: Collection[str] = ()) -
 
 def language_note(index: SeedIndex, settings: Settings) -> list[str]:
     """Say which other languages there are among texts that are taken to be English, and what will read them."""
+    if settings.asks_chat_model:
+        return []
     if settings.language != "en" or (share := index.corpus.foreign_share) < _LEAST_NOTED_SHARE:
         return []
     shares, preset = index.corpus.language_shares, PRESETS[settings.preset]
@@ -52,6 +54,8 @@ def language_note(index: SeedIndex, settings: Settings) -> list[str]:
 
 def unread_languages_note(texts: Sequence[str], fitted_with: Settings) -> list[str]:
     """Say so if a saved English model is given texts in other languages. The first few texts stand for all."""
+    if fitted_with.asks_chat_model:
+        return []
     if fitted_with.language != "en" or fitted_with.encoder != PRESETS[fitted_with.preset].english_encoder:
         return []
     if (share := Corpus.from_texts(texts[:_JUDGED_TEXTS], "en").foreign_share) < _LEAST_NOTED_SHARE:

@@ -9,6 +9,8 @@ import numpy as np
 import torch
 
 from seedtopics.cache import Cache
+from seedtopics.chat.briefing import Briefing
+from seedtopics.chat.connection import current_model
 from seedtopics.checks.answers import Check, about_topics
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
@@ -44,10 +46,22 @@ class Fit:
         self._teacher: Teacher | None = None
 
     @classmethod
-    def of(cls, corpus: Corpus, codebook: Codebook, settings: Settings, cache: Cache, on_progress: OnProgress) -> Self:
-        """Fit every stage to a corpus."""
+    def of(
+        cls,
+        corpus: Corpus,
+        codebook: Codebook,
+        settings: Settings,
+        cache: Cache,
+        on_progress: OnProgress,
+        checks: Sequence[Check] = (),
+    ) -> Self:
+        """Fit every stage to a corpus. `checks` only give a chat model its examples."""
         settings = settings.for_texts(corpus)
-        fit = cls(prepare(_sample_of(corpus), codebook, settings, cache, on_progress), codebook, corpus, cache)
+        briefing = Briefing.of(current_model(), codebook, checks) if settings.asks_chat_model else None
+        base = replace(prepare(_sample_of(corpus), codebook, settings, cache, on_progress), briefing=briefing)
+        if reader := base.reader:
+            reader.read_ahead(corpus.sentences, cache, on_progress)
+        fit = cls(base, codebook, corpus, cache)
         fit.base = train(fit.base, fit.weak_labels(on_progress), settings.tuning.point, cache, on_progress)
         return fit
 

@@ -9,11 +9,14 @@ import numpy as np
 import torch
 
 from seedtopics.cache import Cache
+from seedtopics.chat.briefing import Briefing
+from seedtopics.chat.coding import UNREAD
 from seedtopics.checks.answers import UNCHECKED, locate
 from seedtopics.codebook.matching import has_always_phrase, is_bare, without_exclusions
 from seedtopics.codebook.topics import Codebook
 from seedtopics.pretrained.encoder import CHUNK_TEXTS
 from seedtopics.progress import OnProgress, Progress
+from seedtopics.readers.chat import ChatReader
 from seedtopics.readers.protocol import Reader
 from seedtopics.tagging.backends.inquiry import READING_STEP, Inquiry
 from seedtopics.tagging.embedding.encoding import Embedding
@@ -32,12 +35,16 @@ _NOTHING_LEFT = -1
 
 @dataclass(frozen=True)
 class SentenceBatch:
-    """The features of sentences, whole and then without exclusions. `rows` says which each gets for each topic."""
+    """The features of sentences, whole and then without exclusions. `rows` says which each gets for each topic.
+
+    `quotes` are the reader's, if it gives any.
+    """
 
     features: Features
     rows: torch.Tensor
     bare: torch.Tensor
     always: torch.Tensor
+    quotes: np.ndarray | None = None
 
     def settle(self, means: torch.Tensor, scales: Scales) -> torch.Tensor:
         """Turn the network's μ for each row of features into the sentences' μ, by the rules outside the network."""
@@ -88,7 +95,7 @@ class Model:
     """All that tagging needs. The codebook is in the order of the network's columns.
 
     `revisions` are the commits of the downloaded models that it was fitted with, by their names.
-    One that `skims` leaves its reader out.
+    One that `skims` leaves its reader out. One with a `briefing` has a chat model for its reader.
     """
 
     codebook: Codebook
@@ -99,6 +106,7 @@ class Model:
     revisions: dict[str, str]
     checked: CheckedTexts
     skims: bool = False
+    briefing: Briefing | None = None
 
     @property
     def head(self) -> Head:
@@ -107,6 +115,8 @@ class Model:
     @property
     def reader(self) -> Reader | None:
         """The reader that tagging needs, if any."""
+        if self.briefing and not self.skims:
+            return ChatReader(self.briefing, self.codebook, self.settings.language)
         reads = self.network.zero_shot.backend.reads_new_texts and not self.skims
         return self.settings.reader(self.revisions) if reads else None
 
@@ -127,6 +137,8 @@ class Model:
         return replace(self, network=network, checked=CheckedTexts(keys[rows], answers[rows], scores[rows]))
 
     def tag(self, corpus: Corpus, cache: Cache, on_progress: OnProgress) -> Tags:
+        if reader := self.reader:
+            reader.read_ahead(corpus.sentences, cache, on_progress)
         return self.tag_batches(corpus, self.batches_of(corpus.sentences, cache, on_progress))
 
     def batches_of(
@@ -149,21 +161,25 @@ class Model:
         """Work out the sentences' features. For each topic, a sentence is read without that topic's exclusions."""
         encoder, sentences = self.embedding.encoder(on_progress), self.settings.sentences(texts)
         read, vectors = list(texts), [encoder.embed(name_emoji(texts), cache, "Reading the sentences", on_progress)]
-        rows = torch.arange(len(texts))[:, None].repeat(1, len(self.codebook))
+        rows, uncut = torch.arange(len(texts))[:, None].repeat(1, len(self.codebook)), list(texts)
         for column, topic in enumerate(self.codebook):
             edited = without_exclusions(sentences, topic, self.codebook)
             rows[list(edited), column] = _NOTHING_LEFT
             if rest := {row: text for row, text in edited.items() if WORD.search(text)}:
                 rows[list(rest), column] = len(read) + torch.arange(len(rest))
                 read += rest.values()
+                uncut += [texts[row] for row in rest]
                 vectors.append(encoder.embed(name_emoji(rest.values()), cache))
         if len(read) > len(texts):
             sentences = self.settings.sentences(read)
         inputs = self.lexicon.inputs(sentences, self.codebook, torch.cat(vectors))
         calibrated = self.network.calibration.in_batches(inputs.vectors, encoder.hardware)
-        inquiry = Inquiry(self.reader, self.head, read, self.codebook, cache, on_progress)
-        ruled = (torch.from_numpy(rule(sentences, self.codebook)) for rule in (is_bare, has_always_phrase))
-        return SentenceBatch(self.network.zero_shot(inputs, calibrated, inquiry), rows, *ruled)
+        # A chat model is told the exclusions, so it reads each text once, as it was written.
+        reader = self.reader
+        inquiry = Inquiry(reader, self.head, uncut if self.briefing else read, self.codebook, cache, on_progress)
+        bare, always = (torch.from_numpy(rule(sentences, self.codebook)) for rule in (is_bare, has_always_phrase))
+        features = self.network.zero_shot(inputs, calibrated, inquiry)
+        return SentenceBatch(features, rows, bare, always, reader.quotes(texts, cache, on_progress) if reader else None)
 
     def sentence_means(self, batch: SentenceBatch) -> torch.Tensor:
         """Return μ, as (sentences, topics)."""
@@ -171,10 +187,29 @@ class Model:
 
     def tag_batches(self, corpus: Corpus, batches: Iterable[SentenceBatch]) -> Tags:
         """Tag a corpus from its sentences' features, as any model of the same fit has worked them out."""
-        means = torch.cat([torch.empty(0, len(self.codebook)), *map(self.sentence_means, batches)])
+        found = [(self.sentence_means(batch), batch.quotes) for batch in batches]
+        means = torch.cat([torch.empty(0, len(self.codebook)), *(means for means, _ in found)])
         (scores, best), answers = pool_sentences(corpus, means.numpy(), self.head.scales.pooling_softness), None
         if len(self.checked.keys):
             answers, cross_fitted = self.checked.about(corpus.keys)
             scores = np.where(np.isnan(cross_fitted), scores, cross_fitted)
         scores = moved_to_threshold(scores, threshold_vector(self.settings.thresholds, self.codebook))
-        return Tags(self.codebook, corpus.keys, scores, best, corpus.sentences, answers)
+        tags = Tags(self.codebook, corpus.keys, scores, best, corpus.sentences, answers)
+        quotes = [quotes for _, quotes in found if quotes is not None]
+        return _quoting(tags, np.concatenate(quotes)) if quotes else tags
+
+
+def _quoting(tags: Tags, spans: np.ndarray) -> Tags:
+    """Make the quotes of whole texts their evidence, and leave out the texts that could not be read.
+
+    `spans` are by the tags' sentences, of which a text has one at most. Without a quote, the evidence is all of it.
+    """
+    whole, best, places = tags.best_sentences[:, 0], tags.best_sentences.copy(), dict[str, int]()
+    spans = spans[whole] * (whole >= 0)[:, None, None]
+    for row, column in np.argwhere(spans[..., 1] > 0).tolist():
+        start, length = spans[row, column]
+        quote = tags.sentences[whole[row]][start : start + length]
+        best[row, column] = places.setdefault(quote, len(tags.sentences) + len(places))
+    tags = replace(tags, best_sentences=best, sentences=[*tags.sentences, *places])
+    unread = (spans[..., 0] == UNREAD).any(axis=1)
+    return replace(tags.blanked(unread), unread_rows=np.flatnonzero(unread))

@@ -64,6 +64,7 @@ PRESETS = {
     "fast": Preset(Stages(), omega=0.8),
     "balanced": Preset(Stages(zero_shot="reading"), omega=0.8),
     "thorough": Preset(Stages(zero_shot="close_reading"), omega=0.8),
+    "llm": Preset(Stages(zero_shot="chat"), omega=0.9),
     "paper": Preset(
         Stages(
             split_run_ons=False,

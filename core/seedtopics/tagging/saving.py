@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, Self
@@ -19,6 +19,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from seedtopics.cache import Arrays, content_key
+from seedtopics.chat.briefing import Briefing
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.folders import writing
@@ -43,6 +44,7 @@ DAMAGE = (
     zipfile.BadZipFile, zlib.error, SafetensorError,
 )  # fmt: skip
 _EMBEDDING, _CHECKED = "embedding.", "checked."
+_BRIEFING = "chat_model"
 # Beyond any encoder. The network is built to the described size before the weights are compared with it.
 _MOST_LAYERS, _MOST_WIDTH = 100, 8192
 
@@ -75,7 +77,7 @@ class ModelFiles:
             "column_ids": model.codebook.ids,
             "words": model.lexicon.words,
         }
-        return cls._packed(description, arrays)
+        return cls._packed(description | ({_BRIEFING: asdict(model.briefing)} if model.briefing else {}), arrays)
 
     @classmethod
     def _packed(cls, description: dict[str, Any], arrays: Arrays, name: str = "") -> Self:
@@ -108,7 +110,8 @@ class ModelFiles:
         if files.description["format_version"] < FORMAT_VERSION:
             upgrade(stored := files.description | {"tensors": load(weights)}, UPGRADES)
             files = cls._packed(stored, stored.pop("tensors"), name)
-        Settings.checked(**files.description["settings"])
+        if Settings.checked(**files.description["settings"]).asks_chat_model != bool(files.briefing):
+            raise ValueError("the settings and the chat model do not go together")
         if sorted(files.codebook.ids) != sorted(files.description["column_ids"]):
             raise ValueError("the topics are not the ones that were fitted")
         return files
@@ -117,6 +120,15 @@ class ModelFiles:
     def codebook(self) -> Codebook:
         """Its topics, in the analyst's order."""
         return Codebook.from_records(self.description["codebook"])
+
+    @property
+    def briefing(self) -> Briefing | None:
+        """What its chat model is told, if it has one."""
+        return _briefing(self.description)
+
+    def with_chat_model(self, name: str) -> Self:
+        """Return it with another chat model in place of the one that it was fitted with."""
+        return replace(self, description=self.description | {_BRIEFING: self.description[_BRIEFING] | {"model": name}})
 
     @property
     def identity(self) -> str:
@@ -169,7 +181,13 @@ def _build(stored: dict[str, Any], tensors: dict[str, "Tensor"], codebook: Codeb
     if not all(map(COMMIT.fullmatch, (revisions := stored["revisions"]).values())):
         raise ValueError("a revision is no commit")
     embedding = Embedding(settings, added, revisions.get(settings.encoder_used))
-    return Model(columns, settings, embedding, lexicon, network, revisions, checked)
+    return Model(columns, settings, embedding, lexicon, network, revisions, checked, briefing=_briefing(stored))
+
+
+def _briefing(stored: dict[str, Any]) -> Briefing | None:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Briefing).validate_python(stored[_BRIEFING]) if _BRIEFING in stored else None
 
 
 def _take(tensors: dict[str, "Tensor"], prefix: str) -> dict[str, "Tensor"]:

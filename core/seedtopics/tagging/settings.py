@@ -79,6 +79,10 @@ class Settings:
         return self.entailment_model or multilingual or preset.english_reader
 
     @property
+    def asks_chat_model(self) -> bool:
+        return self.stages_used.zero_shot_backend.asks_chat_model
+
+    @property
     def is_multilingual(self) -> bool:
         return self.encoder_used == PRESETS[self.preset].multilingual_encoder
 
@@ -120,7 +124,7 @@ class Settings:
         return open_reader(name, revisions.get(name)) if (name := self.entailment_model_used) else None
 
     def corpus(self, texts: Iterable[str]) -> Corpus:
-        whole = (reader := self.reader()) is not None and reader.reads_whole_texts
+        whole = self.asks_chat_model or ((reader := self.reader()) is not None and reader.reads_whole_texts)
         return Corpus.from_texts(texts, self.language, self.stages_used.split_run_ons, whole)
 
     def sentences(self, texts: Sequence[str]) -> Sentences:

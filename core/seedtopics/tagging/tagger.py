@@ -29,7 +29,8 @@ class Tagger(BaseEstimator):
 
     Args:
         codebook: a `Codebook`, the path of a codebook file, or a mapping of names to seed words.
-        preset: "fast", "balanced", "thorough" or "paper".
+        preset: "fast", "balanced", "thorough", "llm" or "paper". "llm" sends the texts to the chat model that
+            SEEDTOPICS_LLM_URL and SEEDTOPICS_LLM_MODEL name; see docs/chat-model.md.
         gamma: how closely to follow the weak labels. Higher trades recall for precision.
         omega: how much meaning counts against exact words, 0 to 1. Higher trades precision for recall.
         seed: the same seed gives the same tags.
@@ -115,8 +116,9 @@ class Tagger(BaseEstimator):
         files = ModelFiles.read(Path(path), encoder, entailment_model)
         model, codebook = files.load(), files.codebook
         tagger = cls(codebook, **asdict(model.settings), on_progress=on_progress)
-        # What a loaded model is applied to is read once, and would only fill the disk.
-        tagger.model_, tagger.codebook_, tagger._cache = model, codebook, Cache(None)
+        # What a loaded model is applied to is read once, and would only fill the disk. A chat model is paid, though.
+        cache = Cache(home_folder() / "cache" if model.briefing else None)
+        tagger.model_, tagger.codebook_, tagger._cache = model, codebook, cache
         return tagger
 
     def _fit(self, texts: Iterable[str], checks: Checks) -> Fit:
@@ -125,7 +127,7 @@ class Tagger(BaseEstimator):
         codebook = Codebook.read(self.codebook) if isinstance(self.codebook, str | Path) else Codebook(self.codebook)
         cache = Cache(Path(self.cache) if self.cache else home_folder() / "cache")
         given, corpus = _as_checks(checks, codebook), self._split(texts, settings)
-        fit = Fit.of(corpus, codebook, settings, cache, self.on_progress)
+        fit = Fit.of(corpus, codebook, settings, cache, self.on_progress, given)
         self.model_: Model = fit.model(settings.tuning, given, self.on_progress)
         self.codebook_: Codebook = codebook
         self._cache = cache

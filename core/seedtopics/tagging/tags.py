@@ -1,7 +1,7 @@
 """The result of tagging, and the tagged table. Pages read this, so it needs no torch."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -36,6 +36,7 @@ class Tags:
 
     `scores`, `best_sentences` and `answers` are (texts, topics). `best_sentences` points into `sentences`.
     `answers` are the checks that taught the model, if any did. Those texts' scores are cross-fitted.
+    `unread_rows` got no usable answer from a chat model. Otherwise they look like blank texts, so no base has them.
     """
 
     codebook: Codebook
@@ -44,6 +45,11 @@ class Tags:
     best_sentences: np.ndarray
     sentences: list[str]
     answers: np.ndarray | None = None
+    unread_rows: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
+
+    @property
+    def unread(self) -> np.ndarray:
+        return np.isin(np.arange(len(self.keys)), self.unread_rows)
 
     @cached_property
     def predicted(self) -> np.ndarray:
@@ -92,6 +98,7 @@ class Tags:
         best = matrices["best_sentences"]
         used = np.unique(best[best >= 0])
         matrices["best_sentences"] = np.where(best < 0, -1, np.searchsorted(used, best)).astype(best.dtype)
+        matrices["unread_rows"] = np.flatnonzero(self.unread[rows])
         return replace(self, keys=self.keys[rows], sentences=[self.sentences[place] for place in used], **matrices)
 
     def blanked(self, rows: np.ndarray) -> Self:
@@ -113,6 +120,7 @@ class Tags:
         matrices: dict[str, Any] = {
             name: np.concatenate([matrix, added[name]]) for name, matrix in self._matrices.items()
         }
+        matrices["unread_rows"] = np.r_[self.unread_rows, later.unread_rows + len(self.keys)]
         keys = np.concatenate([self.keys, later.keys])
         return replace(self, keys=keys, sentences=self.sentences + later.sentences, **matrices)
 
@@ -123,8 +131,8 @@ class Tags:
         places = {sentence: place for place, sentence in enumerate(sentences)}
         moved = np.array([*map(places.get, earlier.sentences), -1])
         scores, best = self.scores.copy(), self.best_sentences.copy()
-        scores[: len(earlier.keys), columns] = earlier.scores[:, columns]
-        best[: len(earlier.keys), columns] = moved[earlier.best_sentences[:, columns]]
+        cells = np.ix_(np.flatnonzero(~earlier.unread & ~self.unread[: len(earlier.keys)]), np.array(columns, int))
+        scores[cells], best[cells] = earlier.scores[cells], moved[earlier.best_sentences[cells]]
         return replace(self, scores=scores, best_sentences=best, sentences=sentences)
 
     @property
@@ -136,6 +144,7 @@ class Tags:
         """Return the columns `topics`, `score:NAME`, `taught` if there were checks, and on request `evidence:NAME`.
 
         `indicators` adds `has:NAME` and `group:NAME`, which are 0 or 1, and missing for a blank text.
+        An unread text's scores are missing too.
         """
         import pandas as pd
 
@@ -150,7 +159,8 @@ class Tags:
             header: pd.array(["|".join(words[row]) for row in self.tagged[firsts]], dtype="str")[places]
             for header, words in listings.items()
         }
-        columns |= {SCORE_PREFIX + name: self.scores[:, topic] for topic, name in enumerate(names)}
+        scores = np.where(self.unread[:, None], np.nan, self.scores) if len(self.unread_rows) else self.scores
+        columns |= {SCORE_PREFIX + name: scores[:, topic] for topic, name in enumerate(names)}
         if self.answers is not None:
             columns[TAUGHT_COLUMN] = self.taught.astype(int)
         for topic, name in enumerate(names if evidence else []):
@@ -169,11 +179,13 @@ class Tags:
         in_range = ((self.scores >= 0) & (self.scores <= 1)).all() and self.best_sentences.max(initial=-1) < len(
             self.sentences
         )
+        fit &= self.unread_rows.shape == (self.unread.sum(),) and self.unread_rows.dtype.kind == "i"
         return bool(fit and in_range and self.best_sentences.dtype.kind == self.keys.dtype.kind == "i")
 
     def to_arrays(self) -> dict[str, np.ndarray]:
         sentences = np.frombuffer("\n".join(self.sentences).encode(), dtype=np.uint8)
         arrays = {**self._matrices, "keys": self.keys, "sentences": sentences}
+        arrays |= {"unread_rows": self.unread_rows} if len(self.unread_rows) else {}
         return {name: np.ascontiguousarray(array) for name, array in arrays.items()}
 
     @classmethod

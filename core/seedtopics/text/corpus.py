@@ -14,8 +14,9 @@ from seedtopics.tables.limits import check_text
 from seedtopics.text.clauses import split_run_on
 from seedtopics.text.forms import Forms
 from seedtopics.text.languages import language_of, language_shares
+from seedtopics.text.markup import readable_line
 from seedtopics.text.sentences import split_sentences
-from seedtopics.text.words import normalise_word, stem_words, word_spans
+from seedtopics.text.words import WORD, normalise_word, stem_words, word_spans
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -129,10 +130,11 @@ class Corpus:
         """
         texts = list(texts)
         check_text(max(map(len, texts), default=0), "The input")
-        split = [split_sentences(text, language) for text in texts]
         if whole:
-            split = [[" ".join(text)] if text else [] for text in split]
-        elif splits_run_ons:
+            split = [[line] if WORD.search(line) else [] for line in map(readable_line, texts)]
+        else:
+            split = [split_sentences(text, language) for text in texts]
+        if splits_run_ons and not whole:
             split = [[remark for sentence in text for remark in split_run_on(sentence, language)] for text in split]
         sentences = sorted({sentence for text in split for sentence in text}, key=fingerprint)
         position = {sentence: index for index, sentence in enumerate(sentences)}

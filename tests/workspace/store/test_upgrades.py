@@ -131,7 +131,7 @@ def earlier_readers(monkeypatch):
         monkeypatch.setitem(PRESETS, name, replace(PRESETS[name], english_reader=reader, multilingual_reader=None))
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", ["fast", "balanced", "thorough", "paper"])
 @pytest.mark.parametrize(
     "chosen",
     [

@@ -1,5 +1,6 @@
 """The backends whose guesses guide the VAE, by their names in the settings. A new one is a file, and a line here."""
 
+from seedtopics.tagging.backends.chat import ChatReading
 from seedtopics.tagging.backends.corex import AnchoredCorex
 from seedtopics.tagging.backends.entailment import FullEntailment
 from seedtopics.tagging.backends.guided_lda import GuidedLda
@@ -12,6 +13,7 @@ ZERO_SHOT: dict[str, ZeroShotBackend] = {
     "reading": ShortlistReading("reading", "Reading the likely pairs"),
     "close_reading": ShortlistReading("close_reading", "Reading unlikely pairs too"),
     "entailment": FullEntailment(),
+    "chat": ChatReading(),
     "none": NoZeroShot(),
 }
 SEEDED: dict[str, SeededBackend] = {"corex": AnchoredCorex(), "guided_lda": GuidedLda()}

@@ -40,7 +40,7 @@ class Inquiry:
         """Return the wanted pairs' verdicts, and 0 for the others. Both are (sentences, topics)."""
         verdicts = torch.zeros(wanted.shape)
         if self._reader:
-            texts = name_emoji(self._sentences)
+            texts = self._sentences if self._reader.reads_whole_texts else name_emoji(self._sentences)
             pairs = [(texts[row], self._claims[column]) for column, row in wanted.T.nonzero().tolist()]
             read = self._reader.verdicts(pairs, self._cache, READING_STEP, self._on_progress)
             verdicts.T[wanted.T] = torch.from_numpy(read).float()

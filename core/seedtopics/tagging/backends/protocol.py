@@ -42,6 +42,8 @@ class ZeroShotBackend:
     stand_in: str | None = None
     # Whether it needs the reader for tagging too, and not only in a fit.
     reads_new_texts = False
+    # Whether its reader is the analyst's chat model, in place of the one that the settings name.
+    asks_chat_model = False
 
     def head(self, reader: str | None) -> Head:
         """Return the head that a new fit gets, with the reader of this name."""

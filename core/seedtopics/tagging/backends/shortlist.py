@@ -91,11 +91,18 @@ def shortlist_of(head: Head) -> Shortlist:
     return head.shortlist
 
 
+def prior_of(shortlist: Shortlist, views: Tensors) -> Tensor:
+    """Return the log-odds that similarity alone gives each pair."""
+    import torch
+
+    return torch.stack([views[name] for name in shortlist.prior], dim=2) @ torch.tensor([*shortlist.prior.values()])
+
+
 def attend(shortlist: Shortlist, bars: Tensor, views: Tensors) -> tuple[Tensor, Tensor]:
     """Return the prior, and the attention that each pair gets."""
     import torch
 
-    prior = torch.stack([views[name] for name in shortlist.prior], dim=2) @ torch.tensor([*shortlist.prior.values()])
+    prior = prior_of(shortlist, views)
     if prior.shape[1] > shortlist.most_topics:
         first_left_out = prior.topk(shortlist.most_topics + 1, dim=1).values[:, -1:]
         bars = torch.maximum(bars, first_left_out)

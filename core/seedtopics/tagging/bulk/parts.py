@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from seedtopics.cache import Arrays, Cache, content_key
 from seedtopics.errors import SeedtopicsError
+from seedtopics.folders import home_folder
 from seedtopics.hashing import fingerprint
 from seedtopics.pretrained.memory import keep_memory_level
 from seedtopics.progress import OnProgress, Progress
@@ -72,8 +73,10 @@ class BulkTagging:
     def here(self, parts: Iterable[Part], on_progress: OnProgress) -> Iterator[tuple[str, Arrays]]:
         """`TagParts` in this process. The part in hand keeps what it has read, so a stop loses only seconds."""
         model, in_hand = self._files.load(), self._folder / "in hand"
+        # A chat model's answers are paid for, and so outlast the run.
+        cache = home_folder() / "cache" if model.briefing else in_hand
         for part in parts:
-            yield part.key, tag_part(model, self._files, part.texts, self._evidence, Cache(in_hand), on_progress)
+            yield part.key, tag_part(model, self._files, part.texts, self._evidence, Cache(cache), on_progress)
             shutil.rmtree(in_hand, ignore_errors=True)
 
     def results(self) -> Iterator[tuple["Table", Tags]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import torch
 
 from seedtopics.cache import Cache
+from seedtopics.chat.coding import ABSENT, UNREAD
 from seedtopics.codebook.matching import has_always_phrase, is_bare, match_terms, without_exclusions
 from seedtopics.errors import SeedtopicsError
 from seedtopics.progress import OnProgress, Progress, ignore_progress
@@ -93,18 +94,26 @@ def _stretches(
     return [(at(a), at(b)) for a, b in zip(shares[:-1].split(batch), shares[1:].split(batch), strict=True)]
 
 
-def explain(model: Model, text: str, topic_id: str | None, on_progress: OnProgress = ignore_progress) -> Explanation:
-    """Explain a text's score for a topic, by default the one that scores highest."""
+def explain(
+    model: Model, text: str, topic_id: str | None, on_progress: OnProgress = ignore_progress, cache: Cache | None = None
+) -> Explanation:
+    """Explain a text's score for a topic, by default the one that scores highest. `cache` is a chat model's."""
     corpus = model.settings.corpus([text])
     if not corpus.sentences:
         raise SeedtopicsError("This text has no word in it, so it scores 0 for every topic; choose or type another.")
     model.load_pretrained(on_progress)
-    every = model.sentence_means(model.batch_of(corpus.sentences, Cache(None), ignore_progress))
+    batch = model.batch_of(corpus.sentences, cache if cache and model.briefing else Cache(None), ignore_progress)
+    every = model.sentence_means(batch)
     pooled = pooled_log_odds(corpus, every, model.head.scales.pooling_softness)[0]
     shifts = -torch.logit(torch.tensor(threshold_vector(model.settings.thresholds, model.codebook)))
     scores = dict(zip(model.codebook.ids, (pooled + shifts).sigmoid().tolist(), strict=True))
     column = model.codebook.ids.index(topic_id or max(scores, key=scores.__getitem__))
     topic, means, shift = model.codebook.topics[column], every[:, column], shifts[column].item()
+    if batch.quotes is not None:
+        (whole,), (start, length), total = corpus.sentences, batch.quotes[0, column], pooled[column].item() + shift
+        reply = "unread" if UNREAD in batch.quotes[0, :, 0] else "no" if start == ABSENT else "yes"
+        sentences, quote = [ExplainedSentence(whole, False, total, None)], whole[start : start + length]
+        return Explanation(topic.id, scores, sentences, 0, [], {"reply": total}, True, reply, quote)
     cut = without_exclusions(model.settings.sentences(corpus.sentences), topic, model.codebook)
     read = [cut.get(row, sentence) for row, sentence in enumerate(corpus.sentences)]
     ranked = means.argsort(descending=True, stable=True)[:MOST_SENTENCES].tolist()

@@ -22,6 +22,7 @@ class Explanation:
 
     `seeds` are the terms that it matches. `converged` is whether every sentence's attributions add up as they must.
     `scores` are the text's for every topic, by id.
+    A chat model's has no parts but its `reply`: "yes", "no" or "unread", with its `quote` if the text has that.
     """
 
     topic_id: str
@@ -31,6 +32,8 @@ class Explanation:
     seeds: list[str]
     parts: dict[str, float]
     converged: bool
+    reply: str | None = None
+    quote: str = ""
 
     @property
     def score(self) -> float:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import suppress
 from typing import BinaryIO, Literal
 
 import streamlit as st
@@ -18,6 +19,7 @@ from seedtopics.widgets.common.layout import (
 from seedtopics.widgets.common.state import forget_texts, keep_worker_running, run_result, workspace
 from seedtopics.widgets.common.timing import go_to
 from seedtopics.workspace import projects
+from seedtopics.workspace.chat_setup import allow_sending, usable_connection
 from seedtopics.workspace.files import list_files, text_sources
 from seedtopics.workspace.jobs.upkeep import is_disk_nearly_full
 from seedtopics.workspace.questions import list_questions, question_name
@@ -126,9 +128,21 @@ def project_sidebar() -> None:
             if st.button("Delete project", icon=":material/delete:", type="tertiary"):
                 _delete(project)
             sample_button("tertiary")
-        st.caption("Your texts stay on this machine.")
+        _where_texts_go(project)
         if is_disk_nearly_full(workspace()):
             st.error("The disk is full, or nearly. Until you free some space, nothing new can be saved.")
+
+
+def _where_texts_go(project: Project) -> None:
+    connection = None
+    # A set-up that cannot be read sends nothing, and Topics says what is wrong with it.
+    with suppress(SeedtopicsError):
+        connection = usable_connection(workspace(), project.id)
+    if connection is None or connection.is_local:
+        st.caption("Your texts stay on this machine.")
+        return
+    st.caption(literal(f"This project may send its texts to the chat model at {connection.host}."))
+    st.button("Stop allowing that", type="tertiary", on_click=allow_sending, args=[workspace(), project.id, None])
 
 
 def _question_choice(project: Project, question: Project) -> None:

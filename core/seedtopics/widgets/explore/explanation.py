@@ -4,15 +4,16 @@ import html
 
 import streamlit as st
 
-from seedtopics.checks.answers import UNCHECKED
+from seedtopics.checks.answers import answers_by_key
 from seedtopics.codebook.topics import Codebook
 from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, translucent
 from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.explaining.explanation import ExplainedSentence, Explanation, to_score
 from seedtopics.text.words import WORD
 from seedtopics.widgets.common.layout import TOPICS_PAGE, literal, showing_errors
-from seedtopics.widgets.common.state import workspace
+from seedtopics.widgets.common.state import taught_checks, workspace
 from seedtopics.widgets.common.waiting import wait_for
+from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.jobs.model_requests import MOST_EXPLAINED_CHARACTERS, explanation_request
 from seedtopics.workspace.runs.results import RunResult
 from seedtopics.workspace.store.schema import Run
@@ -39,12 +40,14 @@ _LEAST_FULL_SHADE = 2.0
 def explain_row(result: RunResult, row: int, column: int) -> None:
     tags = result.tags
     name = st.selectbox("Explain the topic", tags.codebook.names, column, key=f"explained {row} {column}", width=300)
-    _explanation(result.run, result.texts[row], tags.codebook, name)
-    if tags.answers is not None and tags.answers[row, tags.codebook.names.index(name)] != UNCHECKED:
+    column, project_id = tags.codebook.names.index(name), result.run.project_id
+    id, key = tags.codebook.ids[column], int(tags.keys[row])
+    answer = answers_by_key(list_checks(workspace(), project_id), id).get(key)
+    _explanation(result.run, result.texts[row], tags.codebook, name, answer)
+    if key in answers_by_key(taught_checks(result.run), id):
         st.caption(
             f"This text taught the model that is explained here. Its score in the table, "
-            f"{tags.scores[row, tags.codebook.names.index(name)]:.2f}, is from a model that did not see it, "
-            "and its tag is your answer."
+            f"{tags.scores[row, column]:.2f}, is from a model that did not see it."
         )
     if len(result.texts[row]) > MOST_EXPLAINED_CHARACTERS:
         st.caption(f"Only the first {MOST_EXPLAINED_CHARACTERS:,} characters are explained.")
@@ -62,15 +65,28 @@ def explain_typed(result: RunResult) -> None:
     st.page_link(TOPICS_PAGE, label="Try another wording of a description, on Topics", icon=":material/edit_note:")
 
 
-def _explanation(run: Run, text: str, codebook: Codebook, name: str | None) -> None:
+def _explanation(run: Run, text: str, codebook: Codebook, name: str | None, answer: bool | None = None) -> None:
+    """Draw a text's explanation. `answer` is the analyst's own, which stands whatever the score."""
     names = codebook.names_by_id
     with showing_errors():
         id = next((id for id in names if names[id] == name), None)
         explanation = Explanation.from_json(wait_for(explanation_request(workspace(), run, text, id))["json"].tobytes())
-        outcome = "enough for a tag" if round(explanation.score, 4) >= THRESHOLD else "too little for a tag"
-        st.markdown(f"**{literal(names[explanation.topic_id])} scores {explanation.score:.2f}**, which is {outcome}.")
+        if explanation.reply == "unread":
+            st.info("The chat model gave no usable answer about this text, so it has no tags. A new run asks again.")
+            return
+        topic, score = literal(names[explanation.topic_id]), f"{explanation.score:.2f}"
+        if answer is None:
+            outcome = "enough for a tag" if round(explanation.score, 4) >= THRESHOLD else "too little for a tag"
+            st.markdown(f"**{topic} scores {score}**, which is {outcome}.")
+        else:
+            st.markdown(
+                f"**{topic} is {'' if answer else 'not '}tagged: that is your answer.** The model scores it {score}."
+            )
         others = sorted(names.keys() - {explanation.topic_id}, key=lambda id: -explanation.scores[id])[:_OTHER_TOPICS]
         st.caption(literal(" · ".join(f"{names[id]} {explanation.scores[id]:.2f}" for id in others)))
+        if explanation.reply:
+            _quoted(explanation)
+            return
         words, parts = st.columns([3, 2], gap="large")
         words.html(_shaded(explanation))
         parts.html(_parts(explanation))
@@ -85,6 +101,23 @@ def _explanation(run: Run, text: str, codebook: Codebook, name: str | None) -> N
         if any(sentence.words is None for sentence in explanation.sentences):
             notes.append("Sentences in grey score too low to matter, and are not shaded.")
         st.caption(literal(" ".join(notes)))
+
+
+def _quoted(explanation: Explanation) -> None:
+    text, quote = explanation.sentences[0].text, explanation.quote
+    before, _, after = map(html.escape, text.partition(quote) if quote else (text, "", ""))
+    marked = f'<mark style="background:{translucent(FOR_COLOUR, 0.3)}">{html.escape(quote)}</mark>' if quote else ""
+    st.html(f'<p class="shaded" dir="auto">{before}{marked}{after}</p>')
+    if explanation.reply == "no":
+        said = "The chat model did not find this topic."
+    elif quote:
+        said = "The chat model found this topic, and quoted the marked words."
+    else:
+        said = "The chat model found this topic, but its quote is not in the text, so none is shown."
+    st.caption(
+        f"{said} There are no word attributions, since its workings are out of our reach. The score also weighs the "
+        "topic's seeds, rules and threshold, and any teaching."
+    )
 
 
 def _shaded(explanation: Explanation) -> str:

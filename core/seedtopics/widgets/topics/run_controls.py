@@ -8,12 +8,14 @@ from seedtopics.tagging.advice import HUGE_FILE_ADVICE, language_note, sampling_
 from seedtopics.tagging.duration import first_run_seconds
 from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.settings import Settings
-from seedtopics.widgets.common.layout import counted, literal, showing_errors
+from seedtopics.widgets.common.chat_setup import connect_chat_model
+from seedtopics.widgets.common.layout import literal, showing_errors
 from seedtopics.widgets.common.run_status import offer_same_model, run_status, runs_to_extend
 from seedtopics.widgets.common.settings import stored_setting
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import duration
-from seedtopics.widgets.topics.settings import advanced_settings, common_settings
+from seedtopics.widgets.topics.chat_trial import chat_costs, chat_trial
+from seedtopics.widgets.topics.settings import common_settings, model_settings, overrides
 from seedtopics.workspace.jobs.machine import known_machine
 from seedtopics.workspace.questions import list_questions
 from seedtopics.workspace.runs.starting import is_running, start_run
@@ -25,6 +27,7 @@ _PRESET_USES = {
     "fast": "To try seeds",
     "balanced": "To report",
     "thorough": "Finest, and slow",
+    "llm": "Your own, measured",
     "paper": "As published",
 }
 
@@ -39,16 +42,11 @@ def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None
         if can_extend and offer_same_model([*others, project.id]):
             st.rerun()
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        clicked = st.button(
-            "Tag the texts",
-            type="secondary" if can_extend else "primary",
-            icon=":material/play_arrow:",
-            disabled=active or not codebook,
-        )
+        start = st.container(width="content")
         st.radio(
             "Preset",
             list(PRESETS),
-            format_func=str.capitalize,
+            format_func=lambda preset: "Chat model" if preset == "llm" else preset.capitalize(),
             captions=[_PRESET_USES[preset] for preset in PRESETS],
             horizontal=True,
             label_visibility="collapsed",
@@ -56,27 +54,42 @@ def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None
         )
         with st.popover("Settings", icon=":material/tune:"):
             common_settings(project)
+            model_settings(project)
+    with st.container():
+        is_ready = _chat_model(project, codebook, active) if settings.asks_chat_model else True
+    clicked = start.button(
+        "Tag the texts",
+        type="primary" if is_ready and not can_extend else "secondary",
+        icon=":material/play_arrow:",
+        disabled=active or not codebook or not is_ready,
+    )
     if codebook:
         used = settings.for_texts(index.corpus)
         notes = [
             *language_note(index, settings),
             *used.notes(),
             *sampling_note(index),
-            _estimate(used, codebook, index),
+            *([] if settings.asks_chat_model else [_estimate(used, codebook, index)]),
         ]
         if settings.preset == "fast" and any(topic.description for topic in codebook):
             notes.insert(0, "Fast goes by subject, so it often gives a text both sides. Balanced tells them apart.")
         st.caption(" ".join([*_what_a_refit_changes(project), *notes]))
-    changed = len(settings.stages or {}) + bool(settings.encoder) + bool(settings.entailment_model)
-    with st.expander("Advanced", key=f"advanced {project.id}"):
-        advanced_settings(project)
-    if changed:
-        st.caption(f"Advanced overrides {counted(changed, 'choice')} of the preset's.")
+    with st.container():
+        overrides(project)
     if clicked:
         with showing_errors():
             start_run(workspace(), project.id)
             st.rerun()
     run_status(project.id)
+
+
+def _chat_model(project: Project, codebook: Codebook, is_tagging: bool) -> bool:
+    """Draw the chat model's set-up, costs and trial, and return whether a run may use it."""
+    if (is_ready := connect_chat_model(project.id)) and codebook and not is_tagging:
+        with showing_errors():
+            chat_costs(project.id, len(codebook))
+            chat_trial(project.id)
+    return is_ready
 
 
 def _what_a_refit_changes(project: Project) -> list[str]:

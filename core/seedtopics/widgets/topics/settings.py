@@ -1,13 +1,14 @@
-"""The Settings and Advanced boxes, whose widgets save their values at once."""
+"""The Settings box, whose widgets save their values at once, and what a project has in place of its preset's."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from seedtopics.listing import quoted
 from seedtopics.tagging.backends import SEEDED, ZERO_SHOT
-from seedtopics.tagging.presets import PRESETS
 from seedtopics.tagging.tuning import GAMMAS
-from seedtopics.widgets.common.layout import showing_errors
+from seedtopics.widgets.common.layout import literal
 from seedtopics.widgets.common.settings import GAMMA_WORDS, OMEGA_WORDS, stored_setting
 from seedtopics.widgets.common.state import workspace
 from seedtopics.workspace.projects import change_settings
@@ -42,35 +43,26 @@ def common_settings(project: Project) -> None:
     st.number_input("Random seed", 0, 2**32 - 1, **stored_setting(project, "seed", settings.seed))
 
 
-def advanced_settings(project: Project) -> None:
-    settings, preset = project.settings, PRESETS[project.settings.preset]
-    st.caption("Each stage of the pipeline, for ablations. An empty box leaves the choice to the preset.")
-    for position, (name, (label, options)) in enumerate(STAGE_WORDS.items()):
-        if position % 3 == 0:
-            boxes = st.columns(3)
-        key = f"stage {name} {project.id}"
-        st.session_state[key] = (settings.stages or {}).get(name)
-        boxes[position % 3].selectbox(
-            label,
-            list(options),
-            None,
-            format_func=options.__getitem__,
-            placeholder=options[getattr(preset.stages, name)],
-            key=key,
-            on_change=_save_stages,
-            args=[project.id],
-        )
+def model_settings(project: Project) -> None:
+    settings = project.settings
     defaults = {"encoder": settings.encoder_used, "entailment_model": settings.entailment_model_used}
-    for box, (name, default) in zip(st.columns(2), defaults.items(), strict=True):
-        box.text_input(
+    for name, default in defaults.items():
+        st.text_input(
             name.replace("_", " ").capitalize(),
             placeholder=default,
-            help="A Hugging Face model's name, or a folder on this machine.",
+            help="A Hugging Face model's name, or a folder on this machine, in place of the preset's.",
             **stored_setting(project, name, getattr(settings, name) or ""),
         )
 
 
-def _save_stages(project_id: str) -> None:
-    chosen = {name: st.session_state[f"stage {name} {project_id}"] for name in STAGE_WORDS}
-    with showing_errors():
-        change_settings(workspace(), project_id, stages={name: c for name, c in chosen.items() if c is not None})
+def overrides(project: Project) -> None:
+    """Say where a project departs from its preset. Stages are chosen in a settings file, or come with a model."""
+    settings = project.settings
+    if models := [name for name in (settings.encoder, settings.entailment_model) if name]:
+        st.caption(literal(f"In place of the preset's own, Settings names {quoted(models, 2)}."))
+    if stages := settings.stages:
+        chosen = [f"{STAGE_WORDS[name][0]}: {STAGE_WORDS[name][1].get(each, each)}" for name, each in stages.items()]
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(literal(f"This project overrides the preset's stages. {'; '.join(chosen)}."), width="content")
+            drop = partial(change_settings, workspace(), project.id, stages=None)
+            st.button("Use the preset's stages", type="tertiary", icon=":material/undo:", on_click=drop)

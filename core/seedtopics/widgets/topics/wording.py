@@ -18,7 +18,7 @@ from seedtopics.workspace.store.schema import Project
 _MOST_CHARACTERS, _EXAMPLES = 2000, 5
 _HOW_TO = """
 A description is **one short statement that is true of a text with the topic**. Balanced and Thorough ask a model
-whether each likely sentence says so.
+whether each likely sentence says so, and a chat model is given it too. The trial here is by our own reader.
 
 | Write | Not |
 |---|---|
@@ -42,11 +42,11 @@ def try_wording(project: Project, codebook: Codebook, index: SeedIndex) -> None:
         topic = topics[chosen.selectbox("Topic to try", list(topics), format_func=lambda id: topics[id].name)]
         text = typed.text_input("A text of your own", max_chars=_MOST_CHARACTERS)
         settings = reading_settings(project.settings).for_texts(index.corpus)
-        _verdicts(project, settings, topic, [*_sentences(project, text), *_examples(topic, index)])
+        _verdicts(project, settings, topic, [*_sentences(settings, text), *_examples(topic, index)])
 
 
-def _sentences(project: Project, text: str) -> list[str]:
-    corpus = project.settings.corpus([text])
+def _sentences(settings: Settings, text: str) -> list[str]:
+    corpus = settings.corpus([text])
     return [corpus.sentences[row] for row in corpus.mention_sentences]
 
 

@@ -41,7 +41,7 @@ def explain_text(request: Request, on_progress: OnProgress) -> Arrays:
     from seedtopics.tagging.explaining.attributions import explain
 
     model = run_model(request.workspace, request.run, on_progress)
-    explanation = explain(model, **request.arguments, on_progress=on_progress)
+    explanation = explain(model, **request.arguments, on_progress=on_progress, cache=request.cache)
     return {"json": np.frombuffer(explanation.to_json().encode(), dtype=np.uint8)}
 
 

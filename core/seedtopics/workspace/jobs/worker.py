@@ -15,14 +15,18 @@ from typing import TypeVar
 import psutil
 from filelock import FileLock
 
-from seedtopics.errors import describe
+from seedtopics.chat.connection import Connection, connecting
+from seedtopics.errors import SeedtopicsError, describe
 from seedtopics.progress import OnProgress
 from seedtopics.workspace import queue
+from seedtopics.workspace.chat_setup import required_connection
+from seedtopics.workspace.jobs.chat_trial import TRIAL_JOB, carry_out_trial
 from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB, TRAINING_JOB, carry_out_discovery, carry_out_training
 from seedtopics.workspace.jobs.machine import measure_machine
 from seedtopics.workspace.jobs.model_requests import (
     AWAITED_JOBS,
     EXPLANATION_JOB,
+    MAP_JOB,
     REQUEST_HANDLERS,
     SENTIMENT_JOB,
     WORDING_JOB,
@@ -34,6 +38,7 @@ from seedtopics.workspace.projects import remove_leftovers
 from seedtopics.workspace.runs.carrying_out import carry_out_run
 from seedtopics.workspace.runs.fitting import WARMING_JOB, warm_up
 from seedtopics.workspace.runs.grids import GRID_JOB, fill_grid
+from seedtopics.workspace.runs.second_opinion import OPINION_JOB, take_second_opinion
 from seedtopics.workspace.runs.starting import TAG_JOB
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Job
@@ -42,14 +47,18 @@ HANDLERS: dict[str, Callable[[Workspace, Job, OnProgress], None]] = {
     TAG_JOB: carry_out_run,
     GRID_JOB: fill_grid,
     WARMING_JOB: warm_up,
+    OPINION_JOB: take_second_opinion,
     **REQUEST_HANDLERS,
+    TRIAL_JOB: answering(carry_out_trial),
     REASONS_JOB: answering(find_reasons),
     DISCOVERY_JOB: carry_out_discovery,
     TRAINING_JOB: carry_out_training,
 }
 # Somebody is waiting for an explanation, so any job pauses for one. The two slowest pause for all quicker kinds.
-_QUICK = [kind for kind in HANDLERS if kind not in (SENTIMENT_JOB, TRAINING_JOB)]
+_QUICK = [kind for kind in HANDLERS if kind not in (SENTIMENT_JOB, TRAINING_JOB, OPINION_JOB)]
 _PAUSES_FOR = {EXPLANATION_JOB: [], WORDING_JOB: [], SENTIMENT_JOB: _QUICK, TRAINING_JOB: [*_QUICK, SENTIMENT_JOB]}
+# Nobody waits for this one.
+_PAUSES_FOR[OPINION_JOB] = [*_QUICK, SENTIMENT_JOB]
 _MODULE = "seedtopics.workspace.jobs.worker"
 _READY = "Ready for jobs."
 _IDLE_SECONDS = 0.1
@@ -111,7 +120,8 @@ def run_job(workspace: Workspace, job: Job) -> None:
 
     state, error = "failed", None
     try:
-        HANDLERS[job.kind](workspace, job, queue.JobReporter(workspace, job.id, meanwhile=meanwhile))
+        with connecting(partial(_connection, workspace, job)):
+            HANDLERS[job.kind](workspace, job, queue.JobReporter(workspace, job.id, meanwhile=meanwhile))
         state = "done"
     except queue.CancelledError:
         state = "cancelled"
@@ -121,6 +131,13 @@ def run_job(workspace: Workspace, job: Job) -> None:
             error = f"The run failed with an unexpected {type(problem).__name__}; see {workspace.home / 'worker.log'}."
     _when_there_is_room(partial(queue.finish, workspace, job.id, state, error))
     remove_leftovers(workspace, job.project_id)
+
+
+def _connection(workspace: Workspace, job: Job) -> Connection:
+    """Return the chat model that a job may use. One that starts because a page was opened may not send a whole file."""
+    if job.kind in (GRID_JOB, WARMING_JOB, MAP_JOB):
+        raise SeedtopicsError("The chat model's answers for this run are not on this machine; tag the texts again.")
+    return required_connection(workspace, job.project_id)
 
 
 def _when_there_is_room(write: Callable[[], Result]) -> Result:

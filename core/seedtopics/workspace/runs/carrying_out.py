@@ -9,11 +9,13 @@ from seedtopics.checks.answers import Check
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.saving import ModelFiles
 from seedtopics.tagging.tags import Tags
+from seedtopics.workspace import queue
 from seedtopics.workspace.checks import frozen_checks
 from seedtopics.workspace.files import load_texts
 from seedtopics.workspace.runs.fitting import fit_of
 from seedtopics.workspace.runs.inputs import RunInputs
 from seedtopics.workspace.runs.rounds import rounds_after, rounds_kept
+from seedtopics.workspace.runs.second_opinion import OPINION_JOB, has_second_opinion
 from seedtopics.workspace.runs.starting import RunOrder
 from seedtopics.workspace.runs.stored import delete_run, get_run, load_tags, model_files, run_folder, write_run
 from seedtopics.workspace.runs.tuning import tuning_record
@@ -50,6 +52,8 @@ def carry_out_run(workspace: Workspace, job: Job, on_progress: OnProgress) -> No
         raise
     if replaced:
         delete_run(workspace, replaced)
+    if files.briefing and not has_second_opinion(workspace, run):
+        queue.submit_for_run(workspace, run, OPINION_JOB)
 
 
 def _tag(
@@ -77,5 +81,6 @@ def _answers(checks: list[Check], topic_id: str) -> dict[int, tuple[bool, bool]]
 def _extend(workspace: Workspace, inputs: RunInputs, earlier: Run, on_progress: OnProgress) -> tuple[ModelFiles, Tags]:
     files = model_files(workspace, earlier)
     model, texts = files.load(), load_texts(workspace, earlier.project_id, inputs.sources[len(earlier.sources) :])
-    later = model.tag(model.settings.corpus(texts), Cache(None), on_progress).in_order_of(files.codebook)
+    cache = Cache(workspace.cache_folder(earlier.project_id) if model.briefing else None)
+    later = model.tag(model.settings.corpus(texts), cache, on_progress).in_order_of(files.codebook)
     return files, load_tags(workspace, earlier).followed_by(later)

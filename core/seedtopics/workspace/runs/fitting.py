@@ -22,7 +22,9 @@ _latest: dict[str, "Fit"] = {}
 
 def fit_of(workspace: Workspace, project_id: str, inputs: RunInputs, run: Run | None, on_progress: OnProgress) -> "Fit":
     """Return the fit of these inputs. Given a run that has it, its model is used and nothing is fitted anew."""
-    if (key := content_key(str(workspace.project_folder(project_id)), inputs.fit_key, inputs.sources)) not in _latest:
+    key = content_key(str(workspace.project_folder(project_id)), inputs.fit_key, inputs.sources)
+    # A new run asks a chat model again about the texts that it left unread.
+    if key not in _latest or (run is None and inputs.choices.asks_chat_model):
         _latest.clear()
         _latest[key] = _fit(workspace, project_id, inputs, run, on_progress)
     return _latest[key]
@@ -42,7 +44,12 @@ def _fit(workspace: Workspace, project_id: str, inputs: RunInputs, run: Run | No
     settings = base.settings if base else inputs.choices.tuned(inputs.tuning)
     parts = inputs.sources[:first], inputs.sources[first:]
     fitted, later = (settings.corpus(load_texts(workspace, project_id, sources)) for sources in parts)
-    fit = Fit(base, codebook, fitted, cache) if base else Fit.of(fitted, codebook, settings, cache, on_progress)
+    if base is None:
+        fit = Fit.of(fitted, codebook, settings, cache, on_progress, frozen_checks(workspace, inputs.check_set_id))
+    else:
+        fit = Fit(base, codebook, fitted, cache)
+        if run is None and (reader := base.reader):
+            reader.read_ahead(fitted.sentences, cache, on_progress)
     if later.size:
         fit.add_texts(later)
     return fit

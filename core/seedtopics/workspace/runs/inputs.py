@@ -10,6 +10,7 @@ from seedtopics.tagging.tuning import Tuning
 from seedtopics.workspace.codebooks import current_codebook, get_codebook
 from seedtopics.workspace.files import list_files, text_sources
 from seedtopics.workspace.projects import get_project
+from seedtopics.workspace.runs.chatting import project_briefing
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Run, new_id
 
@@ -55,6 +56,8 @@ def fresh_inputs(workspace: Workspace, project_id: str) -> RunInputs:
     """Return the inputs of a new fit to the project as it is, without checks."""
     choices, topics = get_project(workspace, project_id).settings, current_codebook(workspace, project_id)
     method = content_hash(version("seedtopics"), asdict(choices.head), _untuned(choices.resolved()))
+    if choices.asks_chat_model:
+        method = content_hash(method, asdict(project_briefing(workspace, project_id)))
     sources = text_sources(list_files(workspace, project_id))
     return RunInputs(topics.id, sources, choices, method, choices.tuning.with_thresholds_of(topics.codebook.ids))
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from seedtopics.analysis.queues import question_rows
+from seedtopics.analysis.queues import disputed_rows, question_rows
 from seedtopics.analysis.rounds import ROUND, Round, needs
 from seedtopics.checks.answers import TEACHING, UNCHECKED, Check, about_topics, answers_by_key, skipped
 from seedtopics.tagging.tags import Tags
@@ -39,6 +39,9 @@ class Review:
         # So many answers came from elsewhere, and stepping over them one by one would be slow.
         left_out = before | since if len(since) > 5 * count else before
         rows = question_rows(tags.scores[:, column], tags.keys, left_out, count + len(since - left_out))
+        if (others := self.result.second_opinion) is not None:
+            disputed = disputed_rows(tags.scores[:, column], others[:, column], tags.keys, left_out)
+            rows = list(dict.fromkeys(disputed + rows))
         return [row for row in rows if tags.keys[row] not in since][:count]
 
     def untaught(self, column: int) -> int:

@@ -12,7 +12,7 @@ from seedtopics.text.words import LANGUAGES
 from seedtopics.workspace.checks import frozen_checks
 from seedtopics.workspace.runs.inputs import is_outdated
 from seedtopics.workspace.runs.results import RunResult
-from seedtopics.workspace.runs.stored import untagged_files
+from seedtopics.workspace.runs.stored import model_files, untagged_files
 from seedtopics.workspace.runs.tuning import tuned_on
 from seedtopics.workspace.store.database import Workspace
 
@@ -24,6 +24,8 @@ def run_origin(workspace: Workspace, result: RunResult) -> Origin:
         caveats.append(f"Not tagged yet, and so in no figure here: {file_names([f.name for f in untagged])}.")
     if is_outdated(workspace, run, but_for_new_files=True):
         caveats.append("The topics, settings or texts have changed since these tags were made.")
+    if unread := len(result.tags.unread_rows):
+        caveats.append(f"Texts that got no usable answer from the chat model, and so are in no figure: {unread:,}.")
     if any(file.synthetic for file in result.files):
         caveats.append(SYNTHETIC_NOTE)
     thresholds = threshold_vector(run.settings.thresholds, result.tags.codebook)
@@ -44,6 +46,9 @@ def _method(workspace: Workspace, result: RunResult) -> Iterator[str]:
         f"The preset was {settings.preset} ({listed(models)}), with γ {settings.gamma:g}, ω {settings.omega_used:g}"
         f"{''.join(changed)} and random seed {settings.seed}."
     )
+    if settings.asks_chat_model and (briefing := model_files(workspace, run).briefing):
+        examples = f" and {len(briefing.examples)} checked examples" if briefing.examples else ""
+        yield f"The chat model {model_name(briefing.model)} read each text, given the codebook{examples}."
     if run.kept_model:
         yield "The model was fitted, at least in part, on other texts than these."
     elif run.later_files:
