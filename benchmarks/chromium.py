@@ -19,4 +19,6 @@ def find_chromium() -> str | None:
 def launch_chromium(playwright: Playwright) -> Browser:
     # Without a graphics card, WebGL is emulated for the map, and must not be for the rest of the page.
     options = ["--disable-background-networking", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
+    # Whatever a page asks for, no other machine is reached.
+    options.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost")
     return playwright.chromium.launch(executable_path=find_chromium(), args=options)

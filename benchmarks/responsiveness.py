@@ -76,7 +76,7 @@ def tune(watch: Stopwatch, names: list[str]) -> None:
                 watch.press(f"Tune: a move of {slider}", key)
 
 
-def review(watch: Stopwatch) -> None:
+def teach(watch: Stopwatch) -> None:
     watch.go_to("Teach")
     watch.until("document.querySelector('.card mark')")
     for _ in range(4):
@@ -106,7 +106,7 @@ def main() -> None:
             watch.go_to("Topics")
             page.get_by_text("Coded file (CSV)").wait_for()
             tune(watch, codebook.names)
-            review(watch)
+            teach(watch)
     times = pd.DataFrame({name: pd.Series(seconds).agg(["median", "max"]) for name, seconds in watch.seconds.items()}).T
     print(times.assign(**{"median, over the peer's": times["median"] / times["median"][_PEER]}).round(2).to_string())
 

@@ -4,7 +4,8 @@ import streamlit as st
 
 from seedtopics.rows.selection import Selection
 from seedtopics.widgets.common.filter_bar import filter_bar
-from seedtopics.widgets.common.layout import REPORT_PAGE, literal, next_step
+from seedtopics.widgets.common.layout import literal, showing_errors
+from seedtopics.widgets.common.next_steps import step_after
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.explore.bulk import last_bulk_step
@@ -16,20 +17,21 @@ from seedtopics.workspace.checks import list_checks
 st.title("Explore", anchor=False)
 result, _ = latest_result("There are no tagged texts to explore yet.")
 filters = filter_bar(result, result.run.project_id, result.run.id)
-selection = Selection(result, list_checks(workspace(), result.run.project_id), filters)
-with st.container():
+checks = list_checks(workspace(), result.run.project_id)
+selection = Selection(result, checks, filters)
+with st.container(), showing_errors():
     for note in (*result.doubts, *result.notes):
         st.caption(literal(note))
     last_bulk_step(result.run.project_id)
 
 texts, maps, typed = st.tabs(["Texts", "Map", "Try a text"], key="explore view", on_change="rerun")
-with texts:
+with texts, showing_errors():
     if texts.open:
         browse_texts(result, selection)
-with maps:
+with maps, showing_errors():
     if maps.open:
         text_map(result, selection)
-with typed:
+with typed, showing_errors():
     if typed.open:
         explain_typed(result)
-next_step(REPORT_PAGE, "read the report")
+step_after("explore", result, checks)

@@ -3,12 +3,13 @@
 import streamlit as st
 
 from seedtopics.report.origin import SYNTHETIC_NOTE
-from seedtopics.widgets.common.layout import AUDIT_PAGE, REPORT_PAGE, next_step, title_with_glossary
+from seedtopics.widgets.common.layout import AUDIT_PAGE, showing_errors, title_with_glossary
 from seedtopics.widgets.common.measures import choose_truth
+from seedtopics.widgets.common.next_steps import step_after
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.state import workspace
-from seedtopics.widgets.common.teaching import teaching_controls
-from seedtopics.widgets.tune.tuner import growing_grid, take_moves, threshold_buttons, tuner
+from seedtopics.widgets.tune.thresholds import threshold_buttons
+from seedtopics.widgets.tune.tuner import growing_grid, take_moves, tuner
 from seedtopics.workspace.checks import list_checks
 
 title_with_glossary("Tune")
@@ -23,15 +24,16 @@ with choices:
     buttons = st.container(width="content")
     truth = choose_truth(result, checks)
 # Each part has a container of its own, so that one appearing does not reset those below it.
-with st.container():
+notices, plots = st.container(), st.container()
+with notices, showing_errors():
     take_moves(run)
     preview = growing_grid(result, truth)
-    threshold_buttons(buttons, preview, column)
+    with showing_errors():
+        threshold_buttons(buttons, preview, column)
     if not preview.can_measure(column):
-        st.page_link(AUDIT_PAGE, label="Check some texts to see precision and recall", icon=":material/fact_check:")
-tuner(preview, column)
-st.subheader("Teach the tagger", anchor=False)
-teaching_controls(run, checks)
+        st.page_link(AUDIT_PAGE, label="Audit some texts to see precision and recall", icon=":material/fact_check:")
+    with plots:
+        tuner(preview, column)
 if any(file.synthetic for file in files):
     st.caption(SYNTHETIC_NOTE)
-next_step(REPORT_PAGE, "read the report")
+step_after("tune", result, checks)

@@ -24,37 +24,34 @@ function closeness(topic, typed) {
   return 1 + has(name) + name.startsWith(typed) + (name === typed) + words.every((word) => ` ${name}`.includes(` ${word}`));
 }
 
-class Card {
+class Card extends CardFrame {
   constructor(root) {
-    this.root = root;
+    super(root);
     this.finder = root.querySelector("input");
     this.finder.oninput = () => this.drawToggles();
     for (const button of root.querySelectorAll("[data-action]")) button.onclick = () => this.act(button.dataset.action);
-    // A clicked button would keep the focus, and Enter would then press it again instead of saving.
-    root.onmousedown = (event) => {
-      if (!event.target.closest("button")) return;
-      event.preventDefault();
-      document.activeElement.blur();
-    };
   }
 
   // The page can rerun in the middle of an answer, or switch suggestions, which must keep the toggles that were made.
   show(data) {
-    const [text, drawn] = [this.root.querySelector(".text"), JSON.stringify(this.data)];
-    if (drawn === JSON.stringify(data)) return;
+    const isNew = this.data?.suggests !== data.suggests;
+    this.drawing(isNew, () => JSON.stringify(this.data) === JSON.stringify(data) || this.draw(data));
+  }
+
+  draw(data) {
     if (this.data?.turn !== data.turn) {
       // What was typed while the last answer was on its way is meant for this text.
       const switched = data.topics.filter((topic) => this.ahead?.has(topic.id));
       if (!this.ahead) this.finder.value = "";
       Object.assign(this, { made: Object.fromEntries(switched.map(({ id, on }) => [id, !on])), sawSuggestions: false, ahead: undefined });
-      text.scrollTop = 0;
+      this.beginText();
     }
     Object.assign(this, { data, many: data.topics.length > DIGITS.length });
     this.sawSuggestions ||= data.suggests;
     const piece = ({ text, colour, names }) => (colour ? Object.assign(element("mark", text, colour), { title: names }) : text);
-    text.replaceChildren(...data.pieces.map(piece));
+    this.text.replaceChildren(...data.pieces.map(piece));
     this.root.querySelector(".context").textContent = data.context;
-    this.root.querySelector('[data-action="undo"]').disabled = !data.can_undo;
+    this.root.querySelector('[data-action="undo"]').disabled = !data.undoes;
     this.root.querySelector('[data-action="skip"] kbd').textContent = this.many ? "→" : "S";
     this.root.querySelector('[data-action="undo"] kbd').textContent = this.many ? "←" : "U";
     this.finder.hidden = !this.many;
@@ -111,7 +108,8 @@ class Card {
     this.ahead = new Set();
     this.finder.value = "";
     const answers = Object.fromEntries(this.data.topics.map((topic) => [topic.id, this.isOn(topic)]));
-    this.send("answer", { action, turn: this.data.turn, answers, saw_suggestions: this.sawSuggestions });
+    const { turn, key, undoes } = this.data;
+    this.send("answer", { action, turn, key, undoes, answers, saw_suggestions: this.sawSuggestions });
   }
 
   buttonFor(key) {
@@ -122,21 +120,14 @@ class Card {
   }
 
   onKey(event) {
-    const [target, key] = [event.target, event.key.toLowerCase()];
-    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('[role="dialog"]')) return;
-    if (target !== this.finder && target.matches('canvas, textarea, input:not([type="checkbox"], [type="radio"])')) return;
-    if (this.tabbed && target.matches(":is(a, button, summary, [type=radio], [type=checkbox]):focus-visible") && key.length > 1) return;
-    const button = this.buttonFor(key);
-    this.tabbed = key === "tab" || (this.tabbed && !button);
+    const key = event.key.toLowerCase(), button = this.buttonFor(key);
     if (button) {
       event.preventDefault();
-      event.stopPropagation();
       if (!event.repeat) button.click();
     } else if (key === "enter" && this.finder.value) {
       // Nothing matched, so the next word takes this one's place.
       this.finder.select();
     } else if (this.many && /^\S$/u.test(key)) {
-      event.stopPropagation();
       this.finder.focus();
     }
   }
@@ -147,8 +138,4 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const card = (root.card ??= new Card(root));
   card.send = setTriggerValue;
   card.show(data);
-  card.listening?.abort();
-  card.listening = new AbortController();
-  document.addEventListener("keydown", (event) => card.onKey(event), { capture: true, signal: card.listening.signal });
-  return () => card.listening.abort();
 }

@@ -2,7 +2,7 @@
 
 const ACTION_KEYS = { y: "yes", n: "no", s: "skip", u: "undo" };
 
-class Card {
+class Card extends CardFrame {
   unhandled = [];
   // The answers that Undo can take back, and the questions that it has brought back.
   given = [];
@@ -11,21 +11,19 @@ class Card {
   mount = Math.random().toString(36).slice(2);
 
   constructor(root) {
-    this.root = root;
+    super(root);
     for (const button of root.querySelectorAll("[data-action]")) button.onclick = () => this.act(button.dataset.action);
   }
 
   show(data) {
     this.unhandled.splice(0, this.unhandled.findIndex((message) => message.stamp === data.handled) + 1);
-    if (this.data?.subject !== data.subject) {
-      Object.assign(this, { given: [], again: [], question: undefined });
-      // The list that chose the topic would take the keys.
-      document.activeElement?.blur();
-    }
+    const isNew = this.data?.subject !== data.subject;
+    if (isNew) Object.assign(this, { given: [], again: [], question: undefined });
+    if (this.data?.history !== data.history) this.given = [];
     this.data = data;
     // A round ends while the analyst reads, which must not change the text in front of them.
     this.question ??= this.next();
-    this.draw();
+    this.drawing(isNew, () => this.draw());
   }
 
   next() {
@@ -40,7 +38,7 @@ class Card {
       const last = this.given.pop();
       if (!last) return;
       if (this.question) this.again.push(this.question);
-      this.unhandled.push({ stamp, action, of: last.stamp });
+      this.unhandled.push({ stamp, action, of: last.stamp, check: this.data.saved[last.stamp] });
       this.question = last.question;
     } else {
       if (!this.question) return;
@@ -49,13 +47,13 @@ class Card {
       this.given.push({ stamp, question: this.question });
       this.question = this.next();
     }
-    this.draw();
+    this.drawing(false, () => this.draw());
     this.send("messages", [...this.unhandled]);
   }
 
   draw() {
-    const { root, question, data } = this;
-    const [text, [done, size]] = [root.querySelector(".text"), data.progress];
+    const { root, text, question, data } = this;
+    const [done, size] = data.progress;
     root.style.setProperty("--topic", data.topic.colour);
     root.querySelector(".name").textContent = data.topic.name;
     root.querySelector(".about").textContent = data.topic.about;
@@ -71,20 +69,19 @@ class Card {
       text.textContent = this.unhandled.length ? "Saving…" : finished;
     } else if (question !== this.drawn) {
       const mark = Object.assign(document.createElement("mark"), { textContent: question.marked });
+      this.beginText();
       text.replaceChildren(question.before, mark, question.after);
       text.scrollTop = mark.offsetTop - text.clientHeight / 3;
     }
     this.drawn = question;
   }
 
+  buttonFor(key) {
+    return this.root.querySelector(`[data-action="${ACTION_KEYS[key]}"]`);
+  }
+
   onKey(event) {
-    const action = ACTION_KEYS[event.key.toLowerCase()];
-    if (!action || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (document.querySelector('[role="dialog"]')) return;
-    if (event.target.matches('textarea, input:not([type="checkbox"], [type="radio"])')) return;
-    event.preventDefault();
-    event.stopPropagation();
-    this.act(action);
+    if (!event.repeat) this.buttonFor(event.key.toLowerCase())?.click();
   }
 }
 
@@ -93,8 +90,4 @@ export default function ({ data, parentElement, setStateValue }) {
   const card = (root.card ??= new Card(root));
   card.send = setStateValue;
   card.show(data);
-  card.listening?.abort();
-  card.listening = new AbortController();
-  document.addEventListener("keydown", (event) => card.onKey(event), { capture: true, signal: card.listening.signal });
-  return () => card.listening.abort();
 }

@@ -1,4 +1,6 @@
+import io
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -11,6 +13,12 @@ from chromium import NO_ANIMATION, find_chromium, launch_chromium
 from driving import PATIENCE_MS
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
+from waiting import wait_until
+
+from seedtopics.workspace.password import remove_password
+from seedtopics.workspace.projects import delete_project, list_projects
+from seedtopics.workspace.store.archives import read_archive, write_archive
+from seedtopics.workspace.store.database import Workspace
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -47,6 +55,14 @@ class Server:
         _, alive = psutil.wait_procs(workers, timeout=10)
         assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in alive), "The worker outlived the server."
 
+    def empty(self):
+        """Leave the home as a first visitor finds it."""
+        workspace = Workspace(self.home)
+        for project in list_projects(workspace):
+            delete_project(workspace, project.id)
+        remove_password(self.home)
+        workspace.engine.dispose()
+
 
 @pytest.fixture(scope="session")
 def browser():
@@ -56,13 +72,26 @@ def browser():
         yield launch_chromium(playwright)
 
 
-@pytest.fixture
-def server(browser, tmp_path, request):
-    """Start the app, or the program that the test gives as this fixture's parameter."""
-    server = Server(tmp_path / "home", getattr(request, "param", SEEDTOPICS))
+@pytest.fixture(scope="session")
+def warm_server(browser, tmp_path_factory):
+    """Start the app that the tests take turns on, so that its worker loads torch and the models only once."""
+    server = Server(tmp_path_factory.mktemp("warm") / "home")
     server.start()
     yield server
     server.stop()
+
+
+@pytest.fixture
+def server(browser, tmp_path, request):
+    """Lend the app with no project in it, or start the program that the test gives as this fixture's parameter."""
+    if program := getattr(request, "param", None):
+        server = Server(tmp_path / "home", program)
+        server.start()
+        yield server
+        server.stop()
+    else:
+        yield (server := request.getfixturevalue("warm_server"))
+        server.empty()
 
 
 @pytest.fixture(scope="module")
@@ -78,25 +107,59 @@ def shared_server(browser, tmp_path_factory):
 
 @pytest.fixture
 def no_jobs(server):
-    """Keep the worker waiting before it loads torch. Ask for it before `page`."""
-    server.home.mkdir(exist_ok=True)
-    with FileLock(server.home / "worker.lock"):
+    """Keep the worker from taking any job. Ask for it before `page`."""
+    workspace = Workspace(server.home)
+    if workers := server.process.children():
+        # Frozen while we hold these, it holds neither.
+        with FileLock(server.home / "migration.lock"), workspace.transaction() as session:
+            session.connection()
+            workers[0].suspend()
+            wait_until(lambda: workers[0].status() == psutil.STATUS_STOPPED)
         yield
+        server.empty()
+        workers[0].resume()
+    else:
+        with FileLock(server.home / "worker.lock"):
+            yield
+            server.empty()
 
 
 @pytest.fixture
-def page(browser, server):
-    """Open a tab on the app. The test fails if it ever asks another host for anything, or ends on a traceback."""
-    outside = []
+def tagged_sample(first_tagged_home, server):
+    """Add the tagged sample to the app, with the stages that its run has cached, and return its project."""
+    source, workspace = Workspace(first_tagged_home), Workspace(server.home)
+    (original,) = list_projects(source)
+    write_archive(source, original.id, archive := io.BytesIO())
+    project = read_archive(workspace, archive, "sample.zip")
+    shutil.copytree(source.cache_folder(original.id), workspace.cache_folder(project.id), dirs_exist_ok=True)
+    return project
+
+
+@pytest.fixture(scope="session")
+def context(browser):
+    """One for all tabs, so that Streamlit's and Plotly's scripts are fetched and compiled once."""
     context = browser.new_context(viewport={"width": 1440, "height": 1900})
     context.add_init_script(NO_ANIMATION)
     context.set_default_timeout(PATIENCE_MS)
-    context.route(
-        lambda url: not url.startswith(server.url), lambda route: (outside.append(route.request.url), route.abort())
-    )
+    return context
+
+
+@pytest.fixture
+def page(context, server):
+    """Open a tab on the app. The test fails if it ever asks another host for anything, or ends on a traceback."""
+    outside = []
+
+    def note(request):
+        if request.url.startswith("http") and not request.url.startswith(server.url):
+            outside.append(request.url)
+
+    context.on("request", note)
     page = context.new_page()
     page.goto(server.url)
     yield page
     tracebacks = page.get_by_test_id("stException").all_inner_texts()
-    context.close()
+    for tab in context.pages:
+        tab.close()
+    context.clear_cookies()
+    context.remove_listener("request", note)
     assert (outside, tracebacks) == ([], [])

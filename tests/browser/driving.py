@@ -73,16 +73,6 @@ def click_cell(page, row, column):
     page.wait_for_timeout(300)
 
 
-def click_row(page, x, y=75):
-    """The same for the page's only table, whose first row is at this height."""
-    settle(page)
-    box = page.get_by_test_id("stDataFrame").bounding_box()
-    page.mouse.move(box["x"] + x, box["y"] + y)
-    page.wait_for_timeout(300)
-    page.mouse.click(box["x"] + x, box["y"] + y, delay=50)
-    page.wait_for_timeout(300)
-
-
 def start_typing_in_cell(page, row, column, text):
     editor = page.locator("#portal textarea")
     # A click that takes the focus from another input may select no cell.
@@ -101,6 +91,16 @@ def start_typing_in_cell(page, row, column, text):
 def type_in_cell(page, row, column, text):
     start_typing_in_cell(page, row, column, text).press("Enter")
     settle(page)
+
+
+def amend_the_last_answer(page, change):
+    """Reach its dialog and Save by keyboard. `change` is given the dialog."""
+    page.locator("summary", has_text="Past answers").press("Enter")
+    page.get_by_role("button", name="Amend").first.press("Enter")
+    change(dialog := page.get_by_role("dialog"))
+    settle(page)
+    dialog.get_by_role("button", name="Save").press("Enter")
+    expect(dialog).to_have_count(0)
 
 
 def record_painted_text(page):

@@ -2,11 +2,11 @@ from itertools import product
 
 import pandas as pd
 import pytest
-from driving import button, choose, download, go_to, saved_codebook, settle, upload
+from driving import amend_the_last_answer, button, choose, download, go_to, saved_codebook, settle, upload
 from playwright.sync_api import expect
 
 from seedtopics import Codebook, Topic
-from seedtopics.checks.answers import TEACHING, Check, named_check
+from seedtopics.checks.answers import TEACHING, Check, named_check, standing
 from seedtopics.tables.reader import table_of
 from seedtopics.tables.roles import ColumnRoles
 from seedtopics.tagging.tuning import Tuning
@@ -48,7 +48,7 @@ def apply_and_compare(page, workspace, project):
     return shown
 
 
-def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sample, page, server, sample, codebook):
+def test_audit_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sample, page, server, sample, codebook):
     labels = {" ".join(row.review.split()): row.labels.split("|") for row in sample.itertuples()}
     workspace = Workspace(server.home)
     project = tagged_sample
@@ -59,14 +59,14 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     button(page, "Glossary").click()
     expect(page.get_by_text("Of the tags given, the share that are right")).to_be_visible()
     page.keyboard.press("Escape")
-    page.get_by_role("link", name="Check some texts").click()
+    page.get_by_role("link", name="Audit some texts").click()
 
     expect(page.locator(".card .text")).not_to_be_empty()
     skipped, text, asked = page.locator(".card .text").inner_text(), press(page, "s"), []
     assert not any(switched_on(page))
     page.keyboard.press("8")
     for _ in range(2):
-        page.get_by_text("Show the tagger's suggestions").click()
+        page.get_by_text("Show suggestions").click()
         settle(page)
     assert switched_on(page) == [False] * 7 + [True]
     for _ in range(20):
@@ -83,11 +83,8 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     assert press(page, "Enter") == text
     assert len({skipped, *asked}) == 21
     expect(page.get_by_text("20 audited", exact=True)).to_be_visible()
-    expect(page.get_by_text("more audit checks would halve that")).to_be_visible()
-    page.get_by_text("Teaching", exact=True).click()
-    settle(page)
-    press(page, "Enter")
-    expect(page.get_by_text("1 for teaching")).to_be_visible()
+    expect(page.get_by_text("of about 100")).to_be_visible()
+    add_check(workspace, project.id, Check(skipped, {codebook.ids[0]: True}, TEACHING, True))
 
     go_to(page, "Tune")
     expect(page.get_by_text("F1 over both")).to_be_visible()
@@ -109,13 +106,22 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     shown = apply_and_compare(page, workspace, project)
     expect(threshold).to_have_text("0.50 model's own: 0.99")
 
+    go_to(page, "Audit")
+    press(page, "Enter")
+    # After a rerun of the card alone, Streamlit would draw the page again on reconnecting.
+    go_to(page, "Audit")
+    stored = list_checks(workspace, project.id)
     server.stop()
     server.start()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
+    # The page has not been drawn again, so its Undo is still on, and must work.
+    press(page, "u")
+    expect(page.locator("[data-action=undo]")).to_be_disabled()
+    assert list_checks(workspace, project.id) == stored[:-1]
     page.goto(f"{server.url}/tune")
     expect(page.get_by_text("Against ω, at γ = 20")).to_be_visible()
     expect(page.locator("table.topics td:nth-child(3)")).to_have_text(shown)
     go_to(page, "Audit")
-    expect(page.get_by_role("radio", name="Teaching")).to_be_checked()
     exported = pd.read_csv(download(page, "Export checks"), keep_default_na=False)
     assert list(exported["queue"]) == ["audit"] * 20 + ["teaching"]
     assert list(exported["saw_suggestions"]) == [1, *[0] * 19, 1]
@@ -129,10 +135,13 @@ def test_check_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     settle(page)
     button(page, "Add these checks").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
-    button(page, "Teach from the checks").click()
+    expect(page.get_by_text("20 audited", exact=True)).to_be_visible()
+    go_to(page, "Teach")
+    button(page, "Teach from all answers").click()
     expect(page.get_by_role("dialog")).to_contain_text("thresholds on Tune for Exhibits")
     button(page, "Clear them").click()
     expect(page.get_by_text("This run learnt from")).to_be_visible()
+    go_to(page, "Audit")
     expect(page.get_by_text("chosen with 20 audited texts in view")).to_be_visible()
     assert list_runs(workspace, project.id)[0].settings.tuning == Tuning(20, 0, None)
     expect(page.get_by_text("20 audited", exact=True)).to_be_visible()
@@ -205,6 +214,11 @@ def test_a_hundred_topics_leave_the_text_and_save_in_view(tagged_sample, no_jobs
     save_codebook(workspace, tagged_sample.id, codebook)
     page.set_viewport_size({"width": 1280, "height": 800})
     go_to(page, "Audit")
+    button(page, "8 of 100 topics").click()
+    button(page, "All topics").click()
+    expect(page.locator(".card .toggles button")).to_have_count(100)
+    page.keyboard.press("Escape")
+    page.locator(".card .text").click()
     for part in (page.locator(".card .text"), button(page, "Save and next")):
         expect(part).to_be_in_viewport(ratio=1)
     for typed in ("creme", "no such topic", "STAFF", "extra 7"):
@@ -218,3 +232,8 @@ def test_a_hundred_topics_leave_the_text_and_save_in_view(tagged_sample, no_jobs
     expect(page.locator(".card .chosen")).to_have_text("Price Extra 12")
     (check,) = list_checks(workspace, tagged_sample.id)
     assert [topic.name for topic in codebook if check.answers[topic.id]] == ["Staff", "Extra 7", "Crème brûlée"]
+
+    expect(page.locator("[data-action=undo]")).to_be_enabled()
+    amend_the_last_answer(page, lambda dialog: dialog.get_by_role("button", name="Clear all").click())
+    expect(page.locator("[data-action=undo]")).to_be_disabled()
+    assert [any(each.answers.values()) for each in standing(list_checks(workspace, tagged_sample.id))] == [False]

@@ -10,7 +10,7 @@ from waiting import wait_until
 from seedtopics.workspace import queue
 from seedtopics.workspace.codebooks import get_codebook
 from seedtopics.workspace.jobs.worker import run_job
-from seedtopics.workspace.projects import list_projects
+from seedtopics.workspace.projects import change_settings, list_projects
 from seedtopics.workspace.runs.starting import RunOrder, start_run
 from seedtopics.workspace.store.archives import write_archive
 from seedtopics.workspace.store.database import Workspace
@@ -75,8 +75,14 @@ def test_a_run_that_ends_while_the_page_is_drawn_is_shown(tagged_sample, server,
     expect(page.get_by_role("heading", name="→")).to_be_visible()
     expect(page.locator(".card .done span")).to_have_text("0 of 10")
 
-    go_to(page, "Tune")
     expect(page.get_by_text("This run learnt from 10 texts")).to_be_visible()
     button(page, "Tag without them").click()
     end_the_run_during_the_pause()
     expect(page.get_by_text("learns from every answer: 10 texts so far")).to_be_visible()
+
+    go_to(page, "Tune")
+    expect(page.locator(".tuner")).to_be_visible()
+    change_settings(workspace, tagged_sample.id, thresholds={saved_codebook(server).ids[0]: 0.9})
+    start_run(workspace, tagged_sample.id)
+    end_the_run_during_the_pause()
+    expect(page.get_by_text("model's own:").first).to_be_visible()

@@ -11,7 +11,7 @@ from seedtopics.workspace.checks import add_check, add_checks, import_checks, li
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.projects import delete_project
 from seedtopics.workspace.runs.starting import start_run, start_teaching
-from seedtopics.workspace.views.check_queue import next_row
+from seedtopics.workspace.views.audit import next_row
 
 
 def test_checks_outlive_renaming_reordering_and_a_rerun(workspace, project):
@@ -23,12 +23,11 @@ def test_checks_outlive_renaming_reordering_and_a_rerun(workspace, project):
     assert result.audit_truth(checks).answers.tolist() == [[UNCHECKED, 0, 1]]
 
     asked, ids = [], result.tags.codebook.ids
-    while (row := next_row(result, checks, AUDIT, ids)) is not None:
+    while (row := next_row(result, checks, ids)) is not None:
         asked.append(result.texts[row])
         checks.append(Check(asked[-1], dict.fromkeys(ids, False)))
     assert sorted(asked) == sorted(filter(None, result.texts))
-    assert next_row(result, checks, TEACHING, ids) is None
-    assert next_row(result, [replace(check, queue=TEACHING) for check in checks], AUDIT, ids) is not None
+    assert next_row(result, [replace(check, queue=TEACHING) for check in checks], ids) is not None
 
 
 def test_only_the_named_answers_are_taken_back(workspace, project):

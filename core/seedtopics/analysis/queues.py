@@ -9,9 +9,6 @@ import pandas as pd
 from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.text.corpus import BLANK_KEY
 
-_CANDIDATES = 2000
-# In log-odds. Texts this near the cut-off are all about as doubtful, and chance keeps them varied.
-_JITTER = 1.0
 # Questions about one topic aim at log-odds between these. Steps of the golden ratio fill a range evenly at any count.
 _LOWEST_AIM, _HIGHEST_AIM, _GOLDEN_RATIO = -2.7, 1.45, 0.618034
 
@@ -21,13 +18,6 @@ def audit_order(keys: np.ndarray, salt: int = 0) -> np.ndarray:
     copy_numbers = pd.Series(keys).groupby(keys).cumcount().to_numpy()
     order = np.argsort(_lots((keys ^ salt) + copy_numbers), kind="stable")
     return order[keys[order] != BLANK_KEY]
-
-
-def doubtful_rows(scores: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """For each topic, rows of distinct texts, from the nearest to its cut-off outwards: (topics, rows)."""
-    rows = _distinct_rows(keys)
-    distances = abs(_log_odds(scores[rows])) + _JITTER * _lots(~keys[rows])[:, None]
-    return rows[np.argsort(distances, axis=0, kind="stable")[:_CANDIDATES].T]
 
 
 def question_rows(scores: np.ndarray, keys: np.ndarray, answered: Collection[int], count: int) -> list[int]:
@@ -60,13 +50,6 @@ def disputed_rows(scores: np.ndarray, others: np.ndarray, keys: np.ndarray, answ
 
 def first_unseen(rows: np.ndarray, keys: np.ndarray, seen: Collection[int]) -> int | None:
     return next((int(row) for row in rows if int(keys[row]) not in seen), None)
-
-
-def next_to_teach(doubtful: np.ndarray, keys: np.ndarray, seen: Collection[int], positives: np.ndarray) -> int | None:
-    """A doubtful text of one topic. The fewer texts are known to have a topic, the more often it gets a turn."""
-    chances = 1 / np.sqrt(positives + 5)
-    topics = np.random.default_rng(len(seen)).choice(len(chances), len(chances), False, chances / chances.sum())
-    return first_unseen(doubtful[topics].ravel(), keys, seen)
 
 
 def _distinct_rows(keys: np.ndarray) -> np.ndarray:

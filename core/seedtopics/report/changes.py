@@ -159,7 +159,9 @@ class Changes:
                 turn = recent.turning_point(column)
                 quoted_points.append(recent.periods[0] if turn is None else turn)
             lines.append(
-                Line(findings.label(column), findings.sides[column], timeline.shares.at(..., column), quoted_points)
+                Line(
+                    findings.share_label(column), findings.sides[column], timeline.shares.at(..., column), quoted_points
+                )
             )
         if not np.isnan(timeline.ratings.value[recent.periods]).all() and (scale := findings.rows.scale):
             label = f"Mean rating, where {scale.best:g} is best"

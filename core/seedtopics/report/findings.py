@@ -138,7 +138,15 @@ class Findings:
 
     @property
     def shares_title(self) -> str:
-        return "Share of texts, corrected by the audit" if self.shares.is_corrected.any() else "Share of texts tagged"
+        if not self.shares.is_corrected.any():
+            return "Share of texts tagged"
+        in_part = "" if self.shares.is_corrected.all() else " where it covers the topic"
+        return f"Share of texts, corrected by the audit{in_part}"
+
+    def share_label(self, stub: int, suffix: str = "") -> str:
+        """Return a stub's label in a chart of shares, which says so if others are corrected and its own is not."""
+        is_left_out = self.shares.is_corrected.any() and not self.shares.is_corrected[stub]
+        return self.cell(stub, suffix).label + (" (uncorrected)" if is_left_out else "")
 
     def mean_rating(self, rows: np.ndarray) -> Interval:
         """Return the mean rating of some rows, given as their numbers or as a mask."""

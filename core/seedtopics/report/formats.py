@@ -20,7 +20,7 @@ from seedtopics.templates import templates
 FORMATS = {".pptx": "Slides (PowerPoint)", ".html": "Report (HTML)", ".xlsx": "Tables (Excel)", ".csv": "Figures (CSV)"}
 # In pixels: what an A4 or Letter page has between its margins.
 _FIGURE_WIDTH = 700
-_MARKS = {"signs": MARK_SIGNS, "mark_words": MARK_WORDS, "review": ""}
+_MARKS = {"signs": MARK_SIGNS, "mark_words": MARK_WORDS, "link_query": ""}
 _WIDEST_COLUMN, _WIDEST_HEADER, _ROWS_MEASURED = 100, 16, 200
 _WORKBOOK_OPTIONS = {"in_memory": True, "default_date_format": "yyyy-mm-dd"}
 
@@ -36,9 +36,9 @@ def report_bytes(report: Report, suffix: str) -> bytes:
     return report_html(report) if suffix == ".html" else report_workbook(report)
 
 
-def part_html(macro: str, part: object, review_address: str = "") -> str:
-    """Render a macro of section.html. With an address, to which a topic's id is added, its mark is a link."""
-    module = templates("report").get_template("section.html").make_module(_MARKS | {"review": review_address})
+def part_html(macro: str, part: object, link_query: str = "") -> str:
+    """Render a macro of section.html. With a URL's query, to which a topic's id is added, a mark is a link."""
+    module = templates("report").get_template("section.html").make_module(_MARKS | {"link_query": link_query})
     return str(getattr(module, macro)(part))
 
 

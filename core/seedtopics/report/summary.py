@@ -87,13 +87,19 @@ def _in_brief(findings: Findings, has_caveats: bool) -> Iterator[str]:
     weighted = ", weighted" if findings.rows.weight_column else ""
     yield f"Base: {findings.base.size:,} texts{weighted}, tagged by a program."
     if findings.shares.is_corrected.any():
-        yield f"Shares are corrected by a random audit of {_audited(findings):,} texts."
+        yield f"{_corrected(findings)} are corrected by a random audit of {_audited(findings):,} texts."
     else:
         yield "No audit corrects its mistakes, so shares may be many points off."
     if marks := [f"{MARK_SIGNS[mark]} {MARK_WORDS[mark]}" for mark in ("good", "poor") if mark in findings.marks]:
         yield f"{', '.join(marks)}."
     if has_caveats:
         yield "See the caveats in the appendix."
+
+
+def _corrected(findings: Findings) -> str:
+    """Return which shares the audit corrects, since it may cover only some topics."""
+    corrected = findings.shares.is_corrected[findings.order]
+    return "Shares" if corrected.all() else f"The shares of {corrected.sum()} of the {len(corrected)} topics"
 
 
 def _audited(findings: Findings) -> int:
@@ -137,7 +143,8 @@ def _trust(findings: Findings) -> Iterator[str]:
         more = f", among {len(poor)}" if len(poor) > _MOST_NAMED else ""
         yield f"Too poorly tagged for these headlines: {quoted(poor[:_MOST_NAMED])}{more}."
     if findings.shares.is_corrected.any():
-        yield f"Shares are corrected for the tagger's mistakes by a random audit of {_audited(findings):,} texts."
+        audit = f"a random audit of {_audited(findings):,} texts"
+        yield f"{_corrected(findings)} are corrected for the tagger's mistakes by {audit}."
 
 
 def _uncorrected(findings: Findings) -> Iterator[str]:
@@ -158,4 +165,8 @@ def _uncorrected(findings: Findings) -> Iterator[str]:
             f"{FEWEST_CHECKS} of their texts are audited, or about as large a part as of the rest."
         )
     if unchecked := [findings.names[column] for column in findings.order if not shares.is_corrected[column]]:
-        yield f"Uncorrected, since fewer than {FEWEST_CHECKS} checks looked for them: {quoted(unchecked)}."
+        groups = "those of their groups, and " if findings.stubs.groups else ""
+        yield (
+            f"Uncorrected, since fewer than {FEWEST_CHECKS} checks looked for them: {quoted(unchecked, _MOST_NAMED)}. "
+            f"Their shares count tags, and so do {groups}the figures for having no topic."
+        )

@@ -15,7 +15,7 @@ from seedtopics.analysis.accuracy.spot_check import SpotCheck
 from seedtopics.analysis.accuracy.truth import Truth, audit_truth
 from seedtopics.analysis.findings.breakdowns import Parts, by_value
 from seedtopics.analysis.findings.shares import Base
-from seedtopics.analysis.queues import audit_order, doubtful_rows
+from seedtopics.analysis.queues import audit_order
 from seedtopics.analysis.variables import NET_PROMOTER, Grouping, is_out_of_ten
 from seedtopics.checks.answers import UNCHECKED, Check, answer_matrix, locate, merge_checks
 from seedtopics.checks.label_column import label_matrix, label_values, match_labels
@@ -253,16 +253,12 @@ class TaggedRows:
         return Estimates.of(truth, self.tags.predicted[rows])
 
     def spot_check(self, checks: Sequence[Check], column: int) -> SpotCheck:
-        order, tags = self._spot_check_order, self.tags
-        return SpotCheck.of(order[tags.predicted[order, column]], tags.keys, checks, tags.codebook.ids[column])
+        tags, topic_id = (self.tags.predicted[:, column], self.tags.tagged[:, column]), self.tags.codebook.ids[column]
+        return SpotCheck.of(self._spot_check_order, self.tags.keys, tags, checks, topic_id)
 
     @cached_property
     def audit_order(self) -> np.ndarray:
         return audit_order(self.tags.keys)
-
-    @cached_property
-    def doubtful_rows(self) -> np.ndarray:
-        return doubtful_rows(self.tags.scores, self.tags.keys)
 
     @cached_property
     def _spot_check_order(self) -> np.ndarray:

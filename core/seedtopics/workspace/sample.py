@@ -21,7 +21,7 @@ from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Project
 
 SAMPLE_NAME = "Sample: visitor reviews"
-# The first texts that Check would ask about come answered, from the label column.
+# The first texts that Audit would ask about come answered, from the label column.
 _AUDITED = 130
 
 

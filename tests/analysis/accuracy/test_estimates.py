@@ -9,7 +9,7 @@ from seedtopics.analysis.accuracy.estimates import MEASURES, Estimates
 from seedtopics.analysis.accuracy.thresholds import THRESHOLDS, for_best_f1, for_precision, levels_of, sweep
 from seedtopics.analysis.accuracy.truth import Truth, audit_truth
 from seedtopics.analysis.intervals import wilson
-from seedtopics.analysis.queues import audit_order, doubtful_rows, next_to_teach
+from seedtopics.analysis.queues import audit_order
 from seedtopics.checks.answers import TEACHING, UNCHECKED, Check
 from seedtopics.text.corpus import text_keys
 
@@ -55,16 +55,6 @@ def test_intervals_cover_the_truth(measure):
         assert 0.92 < np.mean([each.low <= value <= each.high for each in intervals]) < 0.99
 
 
-def test_the_promised_number_of_checks_halves_the_interval():
-    labels, scores = population(4000)
-
-    def audit(size):
-        return Estimates.of(truth_of(labels[:size]), scores[:size] >= 0.5)
-
-    grown = audit(round(200 * audit(200).growth_to_halve()))
-    assert grown.overall("F1").width == pytest.approx(audit(200).overall("F1").width / 2, rel=0.15)
-
-
 def test_a_topic_with_too_few_positives_stays_out_of_the_mean():
     labels = np.array([[True, True, False]] * 4 + [[True, False, False]] * 4)
     estimates = Estimates.of(truth_of(labels), labels & [True, False, False])
@@ -99,18 +89,6 @@ def test_the_audits_order_ignores_sorting_and_added_files():
     first, second = ([rows[row] for row in audit_order(text_keys(rows))] for rows in (texts, more))
     assert first != texts
     assert [text for text in second if not text.startswith("other")] == first
-
-
-def test_teaching_asks_about_doubtful_texts_and_rare_topics():
-    scores = np.full((1000, 2), 0.01)
-    scores[:500, 0], scores[500:560, 1] = 0.55, 0.45
-    keys, seen, asked = np.arange(1000), set(), []
-    for _ in range(40):
-        asked.append(next_to_teach(doubtful_rows(scores, keys), keys, seen, np.array([60, 2])))
-        seen.add(asked[-1])
-    assert len(seen) == 40
-    assert max(asked) < 560
-    assert sum(row >= 500 for row in asked) > 20
 
 
 @given(st.integers(0, 100), st.sampled_from([0.5, 0.8, 0.95]))

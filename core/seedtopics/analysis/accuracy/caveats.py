@@ -4,7 +4,10 @@ from collections.abc import Mapping
 
 from seedtopics.analysis.accuracy.truth import Truth
 
-SPOT_CHECK_CAVEAT = "A spot check is answered knowing that its texts are tagged, which tends to flatter the tagger."
+SPOT_CHECK_CAVEAT = (
+    "A spot check's precision takes in the tags that were answered one by one. It is answered knowing that its texts "
+    "are tagged, which tends to flatter the tagger."
+)
 # A text's weight is worth a word from here up.
 _HEAVY = 1.5
 

@@ -39,10 +39,3 @@ class Estimates:
 
     def for_topic(self, measure: str, column: int | None) -> Interval:
         return self.overall(measure) if column is None else self.by_topic(measure).at(..., column)
-
-    def growth_to_halve(self) -> float:
-        """How many times as many checks would halve the width of the overall F1's interval."""
-        factors = np.geomspace(2, 16, 60)
-        right, wrong, missed = (factors[:, None] * count for count in (self.right, self.wrong, self.missed))
-        grown = Estimates(right, wrong, missed, self.measurable)
-        return float(factors[np.argmin(abs(grown.overall("F1").width - self.overall("F1").width / 2))])

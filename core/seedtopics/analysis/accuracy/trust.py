@@ -28,12 +28,13 @@ class Trust:
     spot_checked: Interval
 
     @classmethod
-    def of(cls, estimates: Estimates, spot_checks: Sequence[SpotCheck]) -> Self:
+    def of(cls, estimates: Estimates, spot_checks: Sequence[SpotCheck] = ()) -> Self:
+        spot_checked = [check.precision for check in spot_checks] or [None] * len(estimates.measurable)
         has_tags = estimates.measurable | (estimates.right + estimates.wrong >= FEWEST_POSITIVES)
         return cls(
             Interval(*np.where(has_tags, estimates.by_topic("Precision"), np.nan)),
             Interval(*np.where(estimates.measurable, estimates.by_topic("Recall"), np.nan)),
-            Interval(*np.array([check.precision or [np.nan] * 3 for check in spot_checks]).T),
+            Interval(*np.array([each or [np.nan] * 3 for each in spot_checked]).T),
         )
 
     @property

@@ -86,7 +86,7 @@ def _explained(findings: Findings, contrasts: Sequence[Contrast]) -> Iterator[st
 
 def _gap(findings: Findings, contrast: Contrast) -> Gap:
     opens = findings.address(contrast.column, findings.filters.with_values(contrast.variable, [contrast.value]))
-    return Gap(f"{contrast.value}: {findings.label(contrast.column)}", contrast.share, contrast.rest, opens)
+    return Gap(f"{contrast.value}: {findings.share_label(contrast.column)}", contrast.share, contrast.rest, opens)
 
 
 def _figures(crosstabs: Sequence[Crosstab], named: Sequence[Contrast]) -> Iterator[Figure]:

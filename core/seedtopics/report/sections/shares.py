@@ -43,7 +43,7 @@ def shares_section(findings: Findings) -> Section:
     ]
     bars = [
         Bar(
-            findings.label(s) + _kind_of(findings, s),
+            findings.share_label(s) + _kind_of(findings, s),
             shares.at(s),
             findings.sides[s],
             share_cell(shares, s).small,
@@ -128,7 +128,7 @@ class _Sides:
         for side, mentions in self.commonest.items():
             bars = []
             for each in mentions:
-                label, share = findings.cell(each.column, SUFFIXES[each.sentiment]).label, self.opinions.share(each)
+                label, share = findings.share_label(each.column, SUFFIXES[each.sentiment]), self.opinions.share(each)
                 bars.append(
                     Bar(
                         label + _kind_of(findings, each.column),

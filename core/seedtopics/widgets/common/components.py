@@ -12,9 +12,11 @@ from seedtopics.folders import web_folder
 
 @st.cache_resource(show_spinner=False)
 def component(name: str) -> Callable[..., Any]:
-    """It shares the page's styles."""
+    """Return a component, which shares the page's styles. A card's script begins with what all cards have."""
     folder = web_folder() / "assets" / "components"
     markup, css, js = ((folder / f"{name}.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+    if name.endswith("_card"):
+        js = (folder / "card_frame.js").read_text("utf-8") + js
     return st.components.v2.component(name, html=markup, css=css, js=js, isolate_styles=False)
 
 

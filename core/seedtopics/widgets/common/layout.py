@@ -105,7 +105,8 @@ def first_go_to(page: Path, label: str, reason: str) -> NoReturn:
     st.stop()
 
 
-def next_step(page: Path, label: str) -> None:
+def next_step(page: Path, label: str, address: dict[str, str] | None = None) -> None:
     """End a page with a link to the next."""
     with st.container(horizontal=True, horizontal_alignment="right"):
-        st.page_link(page, label=f"Next: {label}", icon=":material/arrow_forward:", icon_position="right")
+        arrow = ":material/arrow_forward:"
+        st.page_link(page, label=f"Next: {label}", icon=arrow, icon_position="right", query_params=address)

@@ -58,11 +58,14 @@ def topic_table(
     colours: Mapping[str, str],
     measured: tuple[Estimates, Truth] | None,
     columns: Mapping[str, Sequence[str]],
+    only: Sequence[str] | None = None,
 ) -> None:
-    """Draw a row for each topic: the given columns, then its figures if there are any."""
+    """Draw a row for each topic, or `only` those with these ids: the given columns, then its figures if it has any."""
     headers = ["Topic", *columns, *(["Texts that have it", "Right, wrong, missed", *MEASURES] if measured else [])]
     rows = []
     for column, topic in enumerate(codebook):
+        if only is not None and topic.id not in only:
+            continue
         cells = "".join(f"<td>{html.escape(values[column])}</td>" for values in columns.values())
         cells += _figure_cells(*measured, column) if measured else ""
         rows.append(f"<tr><th>{chip(topic.name, colours[topic.id])}</th>{cells}</tr>")

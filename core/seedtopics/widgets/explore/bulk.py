@@ -16,7 +16,9 @@ from seedtopics.workspace.runs.results import RunResult
 
 def bulk_controls(result: RunResult, selection: Selection, rows: np.ndarray, ticked: set[int], name: str) -> None:
     """Draw the buttons that change the ticked rows, or else all of them after asking."""
-    topics, chosen = {topic.id: topic for topic in result.tags.codebook}, sorted(ticked) or rows.tolist()
+    topics, keys = {topic.id: topic for topic in result.tags.codebook}, result.tags.keys
+    # An answer is about a text, and so reaches its copies in rows that are not ticked or listed.
+    chosen = np.flatnonzero(np.isin(keys, keys[sorted(ticked) or rows])).tolist()
     which = f"the {len(ticked):,} ticked" if ticked else "this text" if len(rows) == 1 else f"all {len(rows):,}"
     with st.container(horizontal=True, vertical_alignment="center"):
         asked = next((id for id in selection.filters.topics if id in topics), None)

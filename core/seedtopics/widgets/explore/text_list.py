@@ -81,7 +81,8 @@ def text_list(result: RunResult, selection: Selection, rows: np.ndarray, name: s
             explain_row(result, row, int(selection.columns[row]))
         if corrects:
             tagged = list(compress(result.tags.codebook.ids, selection.tagged[row]))
-            fix_tags(result.run.project_id, result.texts[row], tagged)
+            copies = int((result.tags.keys == result.tags.keys[row]).sum())
+            fix_tags(result.run.project_id, result.texts[row], tagged, copies=copies)
 
 
 def _page(pages: int, key: str) -> int:

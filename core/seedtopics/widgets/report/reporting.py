@@ -156,29 +156,29 @@ def downloads(drawn: Drawn) -> None:
 def show_report(drawn: Drawn, question_id: str) -> None:
     report, findings = drawn.report, drawn.findings
     place = {name: st.query_params[name] for name in ("project", "question") if name in st.query_params}
-    review = f"{TEACH_PAGE.stem}?{urlencode(place | {'topic': ''})}"
+    link_query = urlencode(place | {"topic": ""})
     with st.container(gap="xsmall", key="section-summary"):
         _heading("Summary", "summary", report, findings, question_id)
-        st.html(part_html("opening", report.summary, review))
+        st.html(part_html("opening", report.summary, link_query))
         charts = report.summary.charts
         for number, side in enumerate(st.columns(len(charts)) if charts else ()):
             with side:
                 show_chart(
                     drawn.figures["summary"][number], f"chart summary {number}", question_id, charts[number].opens
                 )
-        st.html(part_html("trust", report.summary, review))
+        st.html(part_html("trust", report.summary, link_query))
         with st.container(horizontal=True):
-            if not findings.shares.is_corrected.all():
+            if not findings.shares.is_corrected[findings.order[0]]:
                 st.page_link(AUDIT_PAGE, label="Audit some texts, to correct the shares", icon=":material/fact_check:")
-            if set(findings.marks) != {"good"}:
-                st.page_link(TEACH_PAGE, label="Teach or measure a topic", icon=":material/thumbs_up_down:")
+            if "poor" in findings.marks:
+                st.page_link(TEACH_PAGE, label="Teach a poorly tagged topic", icon=":material/thumbs_up_down:")
     for section in report.sections:
         with st.container(gap="xsmall", key=f"section-{section.key}"):
             _heading(section.title, section.key, report, findings, question_id)
-            st.html(part_html("above", section, review))
+            st.html(part_html("above", section, link_query))
             for number, (chart, figure) in enumerate(zip(section.charts, drawn.figures[section.key], strict=True)):
                 show_chart(figure, f"chart {section.key} {number}", question_id, chart.opens)
-            st.html(part_html("below", section, review))
+            st.html(part_html("below", section, link_query))
     with st.container(horizontal=True):
         for section in report.left_out:
             if st.button(f"Add “{section.title}”", icon=":material/add:"):

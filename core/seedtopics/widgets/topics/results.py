@@ -31,11 +31,11 @@ from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs.inputs import has_new_reader
 from seedtopics.workspace.runs.results import RunResult
-from seedtopics.workspace.runs.rounds import Review
+from seedtopics.workspace.runs.rounds import Rounds
 from seedtopics.workspace.runs.stored import list_models
 from seedtopics.workspace.runs.tuning import tuned_on
 from seedtopics.workspace.store.schema import Run
-from seedtopics.workspace.views.check_queue import answers_about
+from seedtopics.workspace.views.audit import answers_about
 
 _MOST_UNFOLDED = 16
 _EXAMPLES_SHOWN = 20
@@ -56,8 +56,8 @@ def run_results(runs: list[Run], codebook: Codebook | None, index: SeedIndex) ->
 
     checks = list_checks(workspace(), result.run.project_id)
     with st.container():
-        if by_need := Review(result, checks, []).by_need:
-            label = f"Next: answer yes or no on Review, starting with {result.tags.codebook.names[by_need[0]]}"
+        if by_need := Rounds(result, checks, []).by_need:
+            label = f"Next: answer yes or no on Teach, starting with {result.tags.codebook.names[by_need[0]]}"
             if st.button(literal(label), icon=":material/thumbs_up_down:"):
                 project = get_project(workspace(), result.run.project_id)
                 set_remembered(project, "reviewed_topic", result.tags.codebook.ids[by_need[0]])

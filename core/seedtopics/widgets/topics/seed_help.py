@@ -111,7 +111,7 @@ def _against_checks(result: RunResult, codebook: Codebook, topic: Topic, index: 
     answers = truth.answers[:, column]
     if not (answers >= 0).any():
         st.caption("With an audit, each seed's precision shows here, and the words of the texts that were missed.")
-        st.page_link(AUDIT_PAGE, label="Check some texts", icon=":material/fact_check:")
+        st.page_link(AUDIT_PAGE, label="Audit some texts", icon=":material/fact_check:")
         return
     st.caption(
         f"Of a seed's matches among {(answers >= 0).sum():,} audited or labelled texts, how many have the topic:"

@@ -5,17 +5,15 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from seedtopics.analysis.accuracy.caveats import caveats
 from seedtopics.analysis.accuracy.estimates import MEASURES
-from seedtopics.analysis.accuracy.thresholds import THRESHOLDS, for_best_f1, for_precision
+from seedtopics.analysis.accuracy.thresholds import THRESHOLDS
 from seedtopics.analysis.accuracy.truth import FEWEST_POSITIVES, Truth
 from seedtopics.analysis.intervals import Interval
 from seedtopics.errors import SeedtopicsError
 from seedtopics.hashing import content_hash
 from seedtopics.server.scripts import PLOTLY_SCRIPT
-from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.tuning import Tuning
 from seedtopics.widgets.common.components import Inbox
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
@@ -54,8 +52,9 @@ def growing_grid(result: RunResult, truth: Truth) -> Preview:
         st.error(literal(job.error or ""))
         st.button("Go on fitting", on_click=st.session_state.pop, args=["fitting"])
     elif not is_whole:
-        queue.submit_for_run(workspace(), run, GRID_JOB)
-        st.session_state["fitting"] = run.id
+        with showing_errors():
+            queue.submit_for_run(workspace(), run, GRID_JOB)
+            st.session_state["fitting"] = run.id
     return preview
 
 
@@ -169,32 +168,6 @@ def _moved_texts(preview: Preview, draft: Tuning, column: int | None, colours: d
         pairs = np.array([(c, place) for c, change in changes for place in getattr(change, name)])
         moved[name] = "".join(shown(*pair) for pair in np.random.default_rng(0).permutation(pairs)[:_MOVED_SHOWN])
     return moved
-
-
-def threshold_buttons(box: DeltaGenerator, preview: Preview, column: int | None) -> None:
-    """Draw the buttons that choose thresholds by a rule, for the chosen topic or for all."""
-    run, codebook = preview.result.run, preview.result.tags.codebook
-    draft, chosen = load_draft(workspace(), run), range(len(codebook)) if column is None else [column]
-    tally, found = preview.tally(draft.point), {}
-    swept = preview.estimates(tally) if tally is not None and preview.can_measure(column) else None
-    with box.popover("Thresholds", icon=":material/straighten:"):
-        which = "every topic that can be measured" if column is None else literal(codebook.names[column])
-        st.caption(f"For {which}. With one topic chosen, its threshold has a slider too.")
-        if st.button("Best F1", disabled=not swept) and swept:
-            found = for_best_f1(swept)
-        with st.container(horizontal=True):
-            reach = st.button("At least this precision:", disabled=not swept)
-            least = st.number_input(
-                "Least precision", 5, 100, 90, 5, label_visibility="collapsed", width=130, icon=":material/percent:"
-            )
-        if reach and swept:
-            found = for_precision(swept, least / 100)
-            if short := [codebook.names[c] for c in chosen if swept.measurable[c] and c not in found]:
-                st.warning(literal(f"No threshold gives {least}% precision for {', '.join(short)}."))
-        if st.button("Back to the model's own", type="tertiary"):
-            found = dict.fromkeys(chosen, THRESHOLD)
-    if changes := {codebook.ids[c]: threshold for c, threshold in found.items() if c in chosen}:
-        change_draft(workspace(), run, thresholds=(draft.thresholds or {}) | changes)
 
 
 def _figures(preview: Preview, steps: np.ndarray, column: int | None) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from seedtopics.workspace.store.schema import Job, Run
 
 
 @dataclass(frozen=True)
-class Review:
+class Rounds:
     """Each topic's questions and progress. `checks` are the project's, and `taught` those that the run learnt from."""
 
     result: RunResult

@@ -220,7 +220,7 @@ class Run(InProject, WithSettings, Record):
     `method` is the same for runs whose stages were the same in every detail, the release and the head included.
     `kept_model` names a model that its sources cannot give again: one that was brought in, or lost a file.
     `tuned_on` counts the audited and labelled texts that its settings were chosen on, and is None if unrecorded.
-    `rounds` has each topic's last `Round` on Review, by id. A run that `is_round` gives way to the next round's.
+    `rounds` has each topic's last `Round` on Teach, by id. A run that `is_round` gives way to the next round's.
     """
 
     __tablename__ = "runs"

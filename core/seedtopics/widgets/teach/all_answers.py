@@ -1,11 +1,10 @@
-"""Teaching the tagger from all the checks."""
+"""Teaching every topic at once, from the answers given on any page."""
 
 import streamlit as st
 
 from seedtopics.checks.answers import Check, merge_checks
 from seedtopics.listing import listed
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
-from seedtopics.widgets.common.run_status import run_status
 from seedtopics.widgets.common.state import taught_checks, workspace
 from seedtopics.workspace.runs.starting import is_running, start_teaching
 from seedtopics.workspace.runs.tuning import clear_thresholds, topics_with_thresholds
@@ -20,7 +19,7 @@ def teaching_controls(run: Run, checks: list[Check]) -> None:
     learnt, new = (len({key for key, _, _ in answers}) for answers in (taught, taught ^ present))
     busy = is_running(workspace(), run.project_id)
     with st.container(horizontal=True, vertical_alignment="center"):
-        teach = st.button("Teach from the checks", icon=":material/school:", disabled=busy or not new)
+        teach = st.button("Teach from all answers", icon=":material/school:", disabled=busy or not new)
         stop = bool(taught) and st.button("Tag without them", type="tertiary", disabled=busy)
         if taught:
             st.caption(
@@ -29,8 +28,6 @@ def teaching_controls(run: Run, checks: list[Check]) -> None:
             )
         else:
             st.caption(f"This makes a new run that learns from every answer: {counted(new, 'text')} so far.")
-    with st.container():
-        run_status(run.project_id)
     if teach or stop:
         moving = {id for _, id, _ in (taught ^ present if teach else taught)}
         if at_stake := {id: name for id, name in topics_with_thresholds(workspace(), run).items() if id in moving}:
