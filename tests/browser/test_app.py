@@ -20,11 +20,12 @@ from driving import (
     upload,
 )
 from playwright.sync_api import expect
+from sqlalchemy import select
 
 from seedtopics.workspace.projects import list_projects
-from seedtopics.workspace.queue import latest_job
 from seedtopics.workspace.runs.stored import list_runs
 from seedtopics.workspace.store.database import Workspace
+from seedtopics.workspace.store.schema import Job
 
 pytestmark = pytest.mark.browser
 
@@ -86,7 +87,7 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     workspace = Workspace(server.home)
     (project,) = list_projects(workspace)
     (run,) = list_runs(workspace, project.id)
-    assert latest_job(workspace, project.id, "tag").id == 1
+    assert len(workspace.fetch(select(Job).filter_by(kind="tag"))) == 1
     assert project.settings.omega == pytest.approx(run.settings.omega - 0.05)
 
     tagged = pd.read_csv(download(page, "Coded file (CSV)"), dtype=str, keep_default_na=False)
