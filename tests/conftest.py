@@ -13,7 +13,7 @@ from seedtopics.folders import web_folder
 from seedtopics.naming.names import TopicName
 from seedtopics.study.design import Design, StudyTopic
 
-pytest_plugins = ["guest_survey", "made_up_runs", "planted_topics", "tagged_sample"]
+pytest_plugins = ["chatting", "guest_survey", "made_up_runs", "planted_topics", "tagged_sample"]
 
 # Workers that each took every core would spend their time waiting for each other.
 if "PYTEST_XDIST_WORKER" in os.environ:
@@ -34,6 +34,9 @@ def scratch_home(tmp_path_factory):
     """One home for all tests: it keeps them out of the user's own, and lets them share embeddings."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SEEDTOPICS_HOME", str(tmp_path_factory.mktemp("home")))
+        # A developer's own chat model must get none of the tests' texts.
+        for name in ("URL", "MODEL", "KEY", "PARALLEL"):
+            patch.delenv(f"SEEDTOPICS_LLM_{name}", raising=False)
         yield
 
 

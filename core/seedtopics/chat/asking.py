@@ -8,7 +8,7 @@ import numpy as np
 
 from seedtopics.chat.answers import Answers, Pace
 from seedtopics.chat.briefing import Briefing
-from seedtopics.chat.client import ChatClient, UnusableReplyError, side_by_side
+from seedtopics.chat.client import ChatClient, UnusableReplyError, or_failure, side_by_side
 from seedtopics.chat.coding import UNASKED, UNREAD, code_text
 from seedtopics.chat.connection import current_connection
 from seedtopics.errors import SeedtopicsError
@@ -56,10 +56,7 @@ class Asking:
     def _code(self, client: ChatClient, row: int) -> np.ndarray | UnusableReplyError:
         topics, asked = self._answers.topics, self._asked[row]
         wanted, others = list(compress(topics, asked)), list(compress(topics, ~asked))
-        try:
-            return code_text(client, self._briefing, self._answers.texts[row], wanted, others)
-        except UnusableReplyError as error:
-            return error
+        return or_failure(code_text, client, self._briefing, self._answers.texts[row], wanted, others)
 
     def _keep(self, results: list[tuple[int, np.ndarray | UnusableReplyError]]) -> None:
         for row, result in results:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from seedtopics.chat.client import object_of
 from seedtopics.checks.answers import AUDIT, Check, standing
 from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.hashing import content_hash
@@ -64,11 +63,6 @@ class Briefing:
         parts = {"Codebook:": lines, "Examples, which say nothing of the topics that they do not name:": examples}
         listed = ("\n".join([title, *map(_line, records)]) for title, records in parts.items() if records)
         return "\n\n".join([_INSTRUCTIONS, *listed])
-
-
-def reply_schema(topics: Sequence[Topic]) -> dict[str, Any]:
-    found = object_of(name={"type": "string", "enum": [topic.name for topic in topics]}, quote={"type": "string"})
-    return object_of(topics={"type": "array", "items": found})
 
 
 def _definition(topic: Topic) -> dict[str, Any]:

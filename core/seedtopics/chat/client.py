@@ -5,7 +5,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from seedtopics.chat.connection import EXAMPLE_URL, Connection, at_a_time
@@ -28,6 +28,7 @@ _WRAPPING = re.compile(r"\A\s*(<think>.*?</think>)?\s*(```(json)?)?|```\s*\Z", r
 # A word is at least one token. No context is smaller than this, so a smaller count means something else.
 _TOKENS_A_WORD, _SMALLEST_CONTEXT = 0.9, 128
 _MOST_QUOTED = 200
+_OFF_SCHEMA = "did not reply in the JSON schema that it was given"
 
 
 class UnusableReplyError(SeedtopicsError):
@@ -46,13 +47,11 @@ class TooLongError(SeedtopicsError):
         )
 
 
-def off_schema() -> UnusableReplyError:
-    return UnusableReplyError("did not reply in the JSON schema that it was given")
-
-
-def object_of(**fields: dict[str, Any]) -> dict[str, Any]:
-    """Return the schema of an object, as strict servers want it."""
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+def or_failure(work: Callable[..., Done], *arguments: Any) -> Done | UnusableReplyError:
+    try:
+        return work(*arguments)
+    except UnusableReplyError as error:
+        return error
 
 
 class ChatClient:
@@ -92,16 +91,18 @@ class ChatClient:
             except (openai.NotFoundError, openai.InternalServerError, AttributeError, TypeError, ValueError):
                 return []
 
-    def ask(self, instructions: str, text: str, schema: dict[str, Any]) -> Any:
-        """Return the JSON with which the model replies to a text, which is the last message."""
+    def ask(self, instructions: str, text: str, fields: dict[str, Any]) -> list[dict[str, Any]]:
+        """Return the topics that the model lists for a text. `fields` are their schemas, and each is sure of a name."""
         with self._in_plain_words():
-            completion = self._complete(instructions, text, schema)
+            completion = self._complete(
+                instructions, text, _object(topics={"type": "array", "items": _object(**fields)})
+            )
         try:
             choice, usage = completion.choices[0], completion.usage
             read, written = (int(getattr(usage, name, 0) or 0) for name in ("prompt_tokens", "completion_tokens"))
             is_refused = choice.finish_reason == "content_filter" or choice.message.refusal
         except (AttributeError, LookupError, TypeError, ValueError):
-            raise off_schema() from None
+            raise UnusableReplyError(_OFF_SCHEMA) from None
         with self._lock:
             self.tokens += read + written
         # Ollama cuts a long prompt without a word, and only its count shows that.
@@ -111,10 +112,13 @@ class ChatClient:
             raise UnusableReplyError("refused to answer")
         if choice.finish_reason == "length":
             raise UnusableReplyError("was cut off before the end of its reply")
-        try:
-            return json.loads(_WRAPPING.sub("", choice.message.content))
-        except (TypeError, ValueError, RecursionError):
-            raise off_schema() from None
+        with suppress(LookupError, TypeError, ValueError, RecursionError):
+            listed = json.loads(_WRAPPING.sub("", choice.message.content))["topics"]
+            # Half of a surrogate pair is valid JSON, but could not be stored.
+            json.dumps(listed, ensure_ascii=False).encode()
+            if isinstance(listed, list) and all(isinstance(each["name"], str) for each in listed):
+                return listed
+        raise UnusableReplyError(_OFF_SCHEMA)
 
     def _complete(self, instructions: str, text: str, schema: dict[str, Any]) -> Any:
         import openai
@@ -131,7 +135,7 @@ class ChatClient:
                 **options,
             )
         except json.JSONDecodeError:
-            raise off_schema() from None
+            raise UnusableReplyError(_OFF_SCHEMA) from None
         except openai.BadRequestError as error:
             # Reasoning models take neither option, and name the one that they refuse.
             if error.param not in options:
@@ -185,6 +189,11 @@ class ChatClient:
         if _NO_SCHEMA.search(f"{error.param} {said}"):
             return SeedtopicsError("This server or model cannot follow a JSON schema; update it, or choose another.")
         return UnusableReplyError(f"failed with error {status} ({said})")
+
+
+def _object(**fields: dict[str, Any]) -> dict[str, Any]:
+    """Return the schema of an object, as strict servers want it."""
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
 def side_by_side(

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seedtopics.chat.briefing import Briefing, reply_schema
-from seedtopics.chat.client import ChatClient, TooLongError, UnusableReplyError, off_schema
+from seedtopics.chat.briefing import Briefing
+from seedtopics.chat.client import ChatClient, TooLongError, UnusableReplyError
 from seedtopics.chat.connection import Connection
 from seedtopics.codebook.topics import Topic
 from seedtopics.errors import SeedtopicsError
@@ -30,18 +30,20 @@ def code_text(
     client: ChatClient, briefing: Briefing, text: str, topics: Sequence[Topic], others: Sequence[Topic] = ()
 ) -> np.ndarray:
     """Return the spans, as (topics, 2). `others` are the codebook's topics that it is not asked about."""
-    instructions, schema = briefing.instructions(topics, text), reply_schema(topics)
+    instructions = briefing.instructions(topics, text)
+    fields = {"name": {"type": "string", "enum": [topic.name for topic in topics]}, "quote": {"type": "string"}}
     columns = {name_key(topic.name): column for column, topic in enumerate([*topics, *others])}
     spans, parts = np.tile([ABSENT, 0], (len(topics), 1)), parts_of(text)
     while parts:
         part = parts.pop(0)
         try:
-            found = _found(client.ask(instructions, part, schema))
+            listed = client.ask(instructions, part, fields)
         except TooLongError:
             if len(part) <= _SHORTEST_PART:
                 raise
             parts[:0] = _halves(part)
             continue
+        found = [(name_key(each["name"]), str(each.get("quote") or "")) for each in listed]
         if found and not any(name in columns for name, _ in found):
             raise UnusableReplyError("named only topics that the codebook does not have")
         for name, quote in found:
@@ -69,14 +71,6 @@ def _halves(text: str) -> list[str]:
     ends = ([found.end() for found in each.finditer(text, middle - reach, middle + reach)] for each in _BREAKS)
     cut = min(next(filter(None, ends), [middle]), key=lambda end: abs(end - middle))
     return [text[:cut].strip(), text[cut:].strip()]
-
-
-def _found(reply: object) -> list[tuple[str, str]]:
-    """Return each listed topic's name key and quote."""
-    listed = reply.get("topics") if isinstance(reply, dict) else None
-    if not isinstance(listed, list) or not all(isinstance(t, dict) and isinstance(t.get("name"), str) for t in listed):
-        raise off_schema()
-    return [(name_key(each["name"]), str(each.get("quote") or "")) for each in listed]
 
 
 def _place(quote: str, text: str) -> tuple[int, int]:

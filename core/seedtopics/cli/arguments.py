@@ -232,6 +232,7 @@ def _discover_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same topics")
     parser.add_argument("--input", choices=INPUTS, help="use LDA, on this (default without --codebook-out: auto)")
     _naming_options(parser)
+    _chat_options(parser, "a chat model, to propose the topics")
 
 
 def _label_options(parser: argparse.ArgumentParser) -> None:

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 import numpy as np
 
+from seedtopics.chat.connection import current_connection, current_model, from_environment
 from seedtopics.cli.files import (
     check_output,
     deliver_table,
@@ -58,6 +59,14 @@ def discover(options: Namespace) -> None:
         print(f"Wrote {len(kept)} of {len(found.topics)} topics to {' and '.join(map(str, outputs))}.")
 
 
+def _chat_model(options: Namespace) -> str | None:
+    """Return the chat model's name if one is given, and say what it gets."""
+    if not (options.llm_model or from_environment(options.llm_url)):
+        return None
+    note(f"A sample of the texts goes to {current_model()}, {current_connection().place}.")
+    return current_model()
+
+
 def _topics(options: Namespace) -> tuple[Found, list[TopicName]]:
     if stray := [name for name in ("codebook", "prefix") if getattr(options, name)]:
         raise SeedtopicsError(f"--{stray[0]} is for finding the reasons inside a topic; give --within too.")
@@ -73,7 +82,9 @@ def _topics(options: Namespace) -> tuple[Found, list[TopicName]]:
     from seedtopics.workspace.searching import Search
 
     with progress_bars() as bars:
-        search = Search(texts, method, settings, home_cache(), bars, titles, ratings=ratings)
+        search = Search(
+            texts, method, settings, home_cache(), bars, titles, ratings=ratings, chat_model=_chat_model(options)
+        )
         return search.run(options.topics, options.seed, Codebook([]))
 
 
@@ -98,5 +109,5 @@ def _reasons(options: Namespace) -> tuple[Found, list[TopicName]]:
     from seedtopics.workspace.searching import Search
 
     with progress_bars() as bars:
-        search = Search(evidence, DRAFT, settings, home_cache(), bars)
+        search = Search(evidence, DRAFT, settings, home_cache(), bars, chat_model=_chat_model(options))
         return search.within([codebook.topics[column] for column in columns], count=options.topics)

@@ -58,6 +58,11 @@ def library_candidates(remarks: Remarks, packs: Mapping[str, Codebook]) -> list[
     return candidates
 
 
+def proposed_candidates(topics: Sequence[Topic]) -> list[Candidate]:
+    """Return a chat model's topics. It may have made one up, so the texts must use one of its words."""
+    return [Candidate(topic, subjects=topic.terms) for topic in topics]
+
+
 def grouped_like(own: Sequence[Candidate], written: Sequence[Candidate], remarks: Remarks) -> list[Candidate]:
     """Return the texts' own candidates, each in the group of the nearest written one, if that is near."""
     if not own or not written:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 TOP = 10
 DEFAULT, UNSUPERVISED, SUPERVISED = "default", "unsupervised", "supervised"
 RETRIEVAL_METHODS = {DEFAULT: DEFAULT, UNSUPERVISED: "netl-unsupervised", SUPERVISED: "netl-supervised"}
+CHAT_METHOD = "chat-model"
 DATASETS = ("all", "ng", "baseline")
 _LINKS = {"a", "an", "the", "and", "of", "for", "in", "on", "to", "s"}
 

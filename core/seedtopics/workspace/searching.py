@@ -7,9 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from seedtopics.cache import Cache
+from seedtopics.chat.client import UnusableReplyError
+from seedtopics.chat.proposing import Proposer
 from seedtopics.codebook.library import library_packs
 from seedtopics.codebook.topics import Codebook, Topic
-from seedtopics.discovery.candidates import Candidate, grouped_like, library_candidates
+from seedtopics.discovery.candidates import Candidate, grouped_like, library_candidates, proposed_candidates
 from seedtopics.discovery.claims import Claims
 from seedtopics.discovery.draft import Draft
 from seedtopics.discovery.drafting import DRAFT_ROUNDS, MOST_CHARACTERS, USUAL_COUNT, Drafter
@@ -20,7 +22,7 @@ from seedtopics.discovery.topics import DRAFT, TOO_FEW_WORDS, Found, check_reque
 from seedtopics.errors import SeedtopicsError
 from seedtopics.naming.judge import Judge
 from seedtopics.naming.namer import Namer
-from seedtopics.naming.names import TopicName
+from seedtopics.naming.names import CHAT_METHOD, TopicName, rankings
 from seedtopics.naming.topic_terms import TopicTerms
 from seedtopics.progress import OnProgress
 from seedtopics.tagging.settings import Settings
@@ -28,12 +30,16 @@ from seedtopics.text.sample import TextSample
 from seedtopics.text.stop_words import is_content_word
 
 _CLAIMS_A_TOPIC, _FEWEST_WORDS = 2.5, 3
+_TERMS_TO_NAME = 10
 _NOTHING_RECURS = "No claim comes up often enough in these texts to be a topic; add more, or check the text column."
 
 
 @dataclass(frozen=True)
 class Search:
-    """A search for topics in some texts. `method` is `DRAFT`, or one of LDA's inputs. `ratings` are by row, if any."""
+    """A search for topics in some texts. `method` is `DRAFT`, or one of LDA's inputs. `ratings` are by row, if any.
+
+    A `chat_model`, by name, proposes a draft's topics in place of the library, and adds its names to any search's.
+    """
 
     texts: Sequence[str]
     method: str
@@ -44,6 +50,7 @@ class Search:
     ranker_weights: Mapping[str, float] | None = None
     ratings: Sequence[float] = ()
     packs: Mapping[str, Codebook] = field(default_factory=library_packs)
+    chat_model: str | None = None
 
     @cached_property
     def sample(self) -> TextSample:
@@ -51,6 +58,20 @@ class Search:
 
     def run(self, count: int | None, seed: int, known: Codebook) -> tuple[Found, list[TopicName]]:
         """Return topics and their names. A draft proposes none that is `known`."""
+        found, labels = self._run(count, seed, known)
+        if not self._proposer:
+            return found, labels
+        try:
+            names = self._proposer.names([(topic.terms[:_TERMS_TO_NAME], topic.examples) for topic in found.kept])
+        except UnusableReplyError as error:
+            return replace(found, notes=[*found.notes, f"Asked for more names, the chat model {error.reason}."]), labels
+        scored = {topic.id: [(name, 0.0) for name in each] for topic, each in zip(found.kept, names, strict=True)}
+        return found, [
+            *labels,
+            *(replace(name, new=None) for name in rankings(scored, CHAT_METHOD, self.settings.language)),
+        ]
+
+    def _run(self, count: int | None, seed: int, known: Codebook) -> tuple[Found, list[TopicName]]:
         if self.method != DRAFT:
             encoder = self._models.encoder_used
             found = discover(self.sample, count, seed, self.method, encoder, self.cache, self.on_progress)
@@ -60,14 +81,22 @@ class Search:
             raise SeedtopicsError(TOO_FEW_WORDS)
         drafter, wanted = self._drafter(self.sample), count or USUAL_COUNT
         chooser = drafter.chooser(known, self._sample_ratings())
-        chosen = drafter.chosen(
-            self._candidates(drafter.remarks, max(wanted, USUAL_COUNT)), chooser, wanted, DRAFT_ROUNDS
-        )
+        candidates = self._candidates(drafter.remarks, max(wanted, USUAL_COUNT))
+        chosen = drafter.chosen(candidates, chooser, wanted, DRAFT_ROUNDS)
+        if not chosen and self.chat_model:
+            raise SeedtopicsError(
+                "The texts bear out no new topic of the chat model's; draft without it, or try another."
+            )
         if not chosen:
             raise SeedtopicsError("Your topics have all that comes up often." if len(known) else _NOTHING_RECURS)
         found, labels = drafter.written_up(chosen, chooser.taken)
         fewer = f"These texts bear out {len(chosen)} of the {count} topics that were asked for."
-        return replace(found, notes=[*sampling_notes(self.sample), *[fewer] * (len(chosen) < (count or 0))]), labels
+        notes = [*sampling_notes(self.sample), *[fewer] * (len(chosen) < (count or 0))]
+        if self.chat_model:
+            notes.append(
+                f"The chat model proposed {len(candidates)} topics. Our reader counted them, and kept {len(chosen)}."
+            )
+        return replace(found, notes=notes), labels
 
     def within(self, topics: Sequence[Topic], side: int = 0, count: int | None = None) -> tuple[Found, list[TopicName]]:
         """Return the reasons inside a topic or a group, whose evidence the texts are. There may be none."""
@@ -95,6 +124,10 @@ class Search:
     def _judge(self) -> Judge:
         return Judge(self._models.encoder_used, self._models.reader(), self.cache, self.on_progress)
 
+    @property
+    def _proposer(self) -> Proposer | None:
+        return Proposer(self.chat_model, self.cache, self.on_progress) if self.chat_model else None
+
     def _drafter(self, sample: TextSample) -> Drafter:
         remarks = Remarks.of(sample, lambda texts: self._judge.embed(texts, "Reading the remarks"))
         reader = self._models.reader()
@@ -102,7 +135,9 @@ class Search:
         return Drafter(remarks, reader, self._models.head.claim, self.namer, self.cache, self.on_progress)
 
     def _candidates(self, remarks: Remarks, wanted: int, within: Topic | None = None) -> list[Candidate]:
-        """Return the library's, which is in English, and the texts' own claims."""
+        """Return the library's, which is in English, and the texts' own claims; or else a chat model's."""
+        if self._proposer:
+            return proposed_candidates(self._proposer.topics(remarks.sample.texts, 2 * wanted, within))
         written = library_candidates(remarks, self.packs) if self.settings.language == "en" else []
         own = Claims(remarks, within).candidates(round(_CLAIMS_A_TOPIC * wanted * (1 if written else 2)))
         return [*written, *grouped_like(own, written, remarks)]

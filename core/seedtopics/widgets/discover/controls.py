@@ -8,6 +8,7 @@ from seedtopics.naming.files import parse_titles
 from seedtopics.naming.names import DATASETS
 from seedtopics.rows.filters import NO_TOPIC, Filters
 from seedtopics.tables.reader import SUFFIXES
+from seedtopics.widgets.common.chat_setup import connect_chat_model
 from seedtopics.widgets.common.filter_bar import filter_bar, set_filters
 from seedtopics.widgets.common.layout import counted, literal, showing_errors
 from seedtopics.widgets.common.state import checked_result, untagged_rows, workspace
@@ -25,6 +26,7 @@ _METHODS = {DRAFT: "A draft of specific complaints and praise"} | dict(
         strict=True,
     )
 )
+_CHAT_HELP = "It proposes the topics from a sample of the texts, and more names for them. Our own reader counts them."
 _DATASETS = dict(
     zip(DATASETS, ("All weak labels (-all)", "Retrieved names and n-grams (-ng)", "Retrieved names only"), strict=True)
 )
@@ -44,12 +46,16 @@ def discovery_controls(project: Project, files: list[DataFile]) -> None:
             input = st.radio("Method", list(_METHODS), format_func=_METHODS.__getitem__)
             if input != DRAFT:
                 _titles(project)
+        chats = st.toggle("Use my chat model", project.settings.asks_chat_model, help=_CHAT_HELP)
+    with st.container():
+        if chats and not connect_chat_model(project.id):
+            is_barred = True
     label = "Draft a codebook" if input == DRAFT else "Find topics"
     clicked = box.button(label, type="primary", icon=":material/search:", disabled=is_barred)
     with st.container():
         if clicked:
             with showing_errors():
-                start_discovery(workspace(), project.id, count, subset, seed, input)
+                start_discovery(workspace(), project.id, count, subset, seed, input, with_chat_model=chats)
                 st.rerun()
         _status(job, "")
 

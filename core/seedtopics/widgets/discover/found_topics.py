@@ -9,7 +9,7 @@ import streamlit as st
 from seedtopics.codebook.topics import Codebook
 from seedtopics.discovery.draft import capitalised
 from seedtopics.discovery.topics import LEAST_COHERENCE, FoundTopic, as_edited, topics_table
-from seedtopics.naming.names import DEFAULT, TopicName, is_generated, names_table, top_names
+from seedtopics.naming.names import CHAT_METHOD, DEFAULT, TopicName, is_generated, names_table, top_names
 from seedtopics.plots.style import percent
 from seedtopics.tables.cells import name_key
 from seedtopics.widgets.common.layout import (
@@ -81,7 +81,7 @@ def _card(discovery: Discovery, topic: FoundTopic, labels: list[TopicName], code
             box.dataframe(_by_method(topic_names), placeholder="")
             note = "These are phrases from the texts or the titles file, in the order of three rankers."
             if any(map(is_generated, topic_names)):
-                note = "Only bart-tl generates names. A new one is in neither its training set nor NETL's top ten."
+                note = "bart-tl and chat-model write names. A new one is in neither BART's training nor NETL's top ten."
             box.caption(note)
 
 
@@ -115,10 +115,10 @@ def _by_method(labels: list[TopicName]) -> pd.DataFrame:
 
 
 def other_names(labels: Sequence[TopicName], key: str, choose: Callable[[str], None]) -> None:
-    """Offer the default ranker's best names, and its best of each BART-TL model's."""
+    """Offer the default ranker's best names, and its best of each BART-TL model's, and a chat model's."""
     offered: dict[str, str] = {}
     for label in labels:
-        if label.method.endswith(DEFAULT) and label.rank <= _OFFERED_NAMES:
+        if label.method.endswith((DEFAULT, CHAT_METHOD)) and label.rank <= _OFFERED_NAMES:
             offered.setdefault(capitalised(label.label), " (generated)" if is_generated(label) else "")
 
     def chosen() -> None:

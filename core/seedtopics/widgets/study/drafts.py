@@ -22,7 +22,8 @@ from seedtopics.workspace.store.schema import Project, Study, new_id
 
 _SOURCES = ("Discover", "Files, from any tool")
 _METHODS = (
-    "default is what Discover shows first, netl ranks the same names by their letters, and bart-tl writes its own."
+    "default is what Discover shows first, netl ranks the same names by their letters, and bart-tl and chat-model "
+    "write their own."
 )
 _SHAPE = {
     "depth": ("Labels from a method", 50),

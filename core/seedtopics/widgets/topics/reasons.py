@@ -31,7 +31,7 @@ def reasons_inside(result: RunResult, topic_id: str) -> None:
     )
     if not chosen:
         return
-    request = reasons_request(workspace(), result, wholes[chosen], result.base.members)
+    request = reasons_request(workspace(), result, wholes[chosen], result.base.members, chats=True)
     if answer := in_background(request, "Find the reasons", ""):
         if not (found := reasons_in(request, answer)):
             st.caption("Nothing more specific comes up often enough.")

@@ -1,7 +1,7 @@
 """Finding a project's topics and naming them, and training BART-TL on them."""
 
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,6 +14,7 @@ from seedtopics.hashing import content_hash
 from seedtopics.progress import OnProgress, Progress
 from seedtopics.tagging.settings import Settings
 from seedtopics.workspace import queue
+from seedtopics.workspace.chat_setup import required_connection
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.discoveries import adopt_draft, load_titles
 from seedtopics.workspace.files import list_files, text_sources
@@ -44,6 +45,7 @@ def start_discovery(
     seed: int = 0,
     input: str = "auto",
     then_tags: bool = False,
+    with_chat_model: bool = False,
 ) -> Job:
     """Queue a search of all texts, or a subset. `input` is `DRAFT`, or one of LDA's. `count` may be left to it.
 
@@ -57,6 +59,7 @@ def start_discovery(
         "settings": search_settings(project.settings),
         "ranker_weights": project.ranker_weights,
         "then_tags": then_tags,
+        "chat_model": required_connection(workspace, project_id).model if with_chat_model else None,
     }
     return queue.submit(workspace, project_id, DISCOVERY_JOB, inputs | {"count": count, "seed": seed, "input": input})
 
@@ -69,7 +72,8 @@ def search_settings(chosen: Settings) -> dict[str, Any]:
 
 def carry_out_discovery(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
     inputs, known = job.arguments, current_codebook(workspace, job.project_id).codebook
-    found, names = _search(workspace, job.project_id, inputs, on_progress).run(inputs["count"], inputs["seed"], known)
+    search = replace(_search(workspace, job.project_id, inputs, on_progress), chat_model=inputs.get("chat_model"))
+    found, names = search.run(inputs["count"], inputs["seed"], known)
     labels = list(map(asdict, names))
     on_progress(Progress("Saving", 1, 1))
     discovery = Discovery(project_id=job.project_id, inputs=inputs, found_json=asdict(found), labels_json=labels)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from seedtopics.discovery.draft import Draft, Reason
 from seedtopics.discovery.topics import DRAFT
 from seedtopics.progress import OnProgress
 from seedtopics.tagging.settings import Settings
+from seedtopics.workspace.chat_setup import usable_connection
 from seedtopics.workspace.jobs.discovery import search_settings
 from seedtopics.workspace.jobs.requests import Request
 from seedtopics.workspace.runs.results import RunResult
@@ -22,9 +23,17 @@ _MOST_READ = 1500
 
 
 def reasons_request(
-    workspace: Workspace, result: RunResult, columns: Sequence[int], members: np.ndarray, side: int = 0
+    workspace: Workspace,
+    result: RunResult,
+    columns: Sequence[int],
+    members: np.ndarray,
+    side: int = 0,
+    chats: bool = False,
 ) -> Request:
-    """Ask for the reasons that the `members` give inside these topics. With a `side`, none is on the other."""
+    """Ask for the reasons that the `members` give inside these topics. With a `side`, none is on the other.
+
+    With `chats`, a chat model's run has that model propose them, if the project may still use one.
+    """
     tags = result.tags
     has = members & tags.tagged[:, columns].any(axis=1)
     rows = (
@@ -39,6 +48,8 @@ def reasons_request(
         "side": side,
         "settings": search_settings(result.run.choices),
     }
+    if chats and result.run.settings.asks_chat_model and (found := usable_connection(workspace, result.run.project_id)):
+        arguments["chat_model"] = found.model
     return Request(workspace, result.run.project_id, REASONS_JOB, arguments)
 
 
@@ -47,6 +58,7 @@ def find_reasons(request: Request, on_progress: OnProgress) -> Arrays:
 
     given = request.arguments
     search = Search(given["evidence"], DRAFT, Settings(**given["settings"]), request.cache, on_progress)
+    search = replace(search, chat_model=given.get("chat_model"))
     draft = search.within(Codebook.from_records(given["topics"]).topics, given["side"])[0].draft
     return {"json": np.frombuffer(json.dumps(draft and asdict(draft)).encode(), dtype=np.uint8)}
 
