@@ -126,10 +126,12 @@ def test_examples_are_first_teaching_answers_and_never_the_audits_or_the_text_it
 
 def test_a_rate_limit_a_server_error_and_a_refused_option_are_got_over(stand_in, read):
     no_temperature = failure(400, "Only the default is supported.", param="temperature")
-    script = [failure(429, headers=AT_ONCE), None, failure(503, headers=AT_ONCE), None, no_temperature, None]
+    no_bound = failure(400, "Invalid schema: 'maxItems' is not permitted.", param="response_format")
+    script = [failure(429, headers=AT_ONCE), None, failure(503, headers=AT_ONCE), None, no_temperature, no_bound, None]
     stand_in.respond = lambda asked: script.pop(0) or by_signs(asked)
     assert [read([text]).unread.any() for text in TEXTS[:3]] == [False] * 3
-    assert (script, ["temperature" in asked.body for asked in stand_in.asked]) == ([], [True, False])
+    sent = [("temperature" in asked.body, "maxItems" in str(asked.body)) for asked in stand_in.asked]
+    assert sent == [(True, True), (False, True), (False, False)]
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def project(workspace):
 
 def error_of_next_job(workspace):
     run_job(workspace, job := queue.take_next(workspace))
-    return queue.get_job(workspace, job.id).error
+    return queue.latest_job(workspace, job.project_id, job.kind).error
 
 
 def test_a_run_is_allowed_made_taught_tuned_and_moved(stand_in, workspace, project, monkeypatch):

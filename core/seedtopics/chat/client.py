@@ -18,8 +18,8 @@ Task = TypeVar("Task")
 Done = TypeVar("Done")
 
 _RETRIES, _CONNECT_SECONDS, _REPLY_SECONDS, _LISTING_SECONDS = 4, 10, 600, 20
-# Room for a model that thinks first, and an end for one that repeats itself.
-_MOST_REPLY_TOKENS = 2048
+# The tokens leave room for a model that thinks first.
+_OPTIONS, _BOUND = {"temperature": 0, "max_tokens": 2048}, "maxItems"
 _POLL_SECONDS, _SECONDS_TO_WIND_UP = 0.1, 10
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|too long|too many tokens|maximum.{,30}(length|tokens)", re.I)
 _NO_SCHEMA = re.compile(r"response_format|json_schema|structured output|grammar", re.I)
@@ -61,7 +61,7 @@ class ChatClient:
         import openai
 
         self._key, self._model, self._lock, self.tokens = connection.key, model, threading.Lock(), 0
-        self._options: dict[str, Any] = {"temperature": 0, "max_tokens": _MOST_REPLY_TOKENS}
+        self._refused = frozenset[str]()
         # A redirect, or a proxy for this machine, would take the texts to an address that nobody gave.
         http = openai.DefaultHttpxClient(follow_redirects=False, trust_env=not connection.is_local)
         self._openai = openai.OpenAI(
@@ -91,12 +91,13 @@ class ChatClient:
             except (openai.NotFoundError, openai.InternalServerError, AttributeError, TypeError, ValueError):
                 return []
 
-    def ask(self, instructions: str, text: str, fields: dict[str, Any]) -> list[dict[str, Any]]:
-        """Return the topics that the model lists for a text. `fields` are their schemas, and each is sure of a name."""
+    def ask(self, instructions: str, text: str, fields: dict[str, Any], most: int) -> list[dict[str, Any]]:
+        """Return the topics that the model lists for a text. `fields` are their schemas, and each is sure of a name.
+
+        A server that can will end the list at `most`, since a small model may repeat itself for ever.
+        """
         with self._in_plain_words():
-            completion = self._complete(
-                instructions, text, _object(topics={"type": "array", "items": _object(**fields)})
-            )
+            completion = self._complete(instructions, text, {"type": "array", "items": _object(**fields)}, most)
         try:
             choice, usage = completion.choices[0], completion.usage
             read, written = (int(getattr(usage, name, 0) or 0) for name in ("prompt_tokens", "completion_tokens"))
@@ -120,10 +121,12 @@ class ChatClient:
                 return listed
         raise UnusableReplyError(_OFF_SCHEMA)
 
-    def _complete(self, instructions: str, text: str, schema: dict[str, Any]) -> Any:
+    def _complete(self, instructions: str, text: str, listing: dict[str, Any], most: int) -> Any:
         import openai
 
-        options = self._options
+        refused = self._refused
+        options: dict[str, Any] = {name: value for name, value in _OPTIONS.items() if name not in refused}
+        schema = _object(topics=listing if _BOUND in refused else listing | {_BOUND: most})
         try:
             return self._openai.chat.completions.create(
                 model=self._model,
@@ -137,11 +140,12 @@ class ChatClient:
         except json.JSONDecodeError:
             raise UnusableReplyError(_OFF_SCHEMA) from None
         except openai.BadRequestError as error:
-            # Reasoning models take neither option, and name the one that they refuse.
-            if error.param not in options:
+            # Reasoning models take neither option, and some servers no bound. They name what they refuse.
+            named = _BOUND if _BOUND in error.message else error.param
+            if named not in (*_OPTIONS, _BOUND) or named in refused:
                 raise
-            self._options = {name: value for name, value in options.items() if name != error.param}
-            return self._complete(instructions, text, schema)
+            self._refused |= {str(named)}
+            return self._complete(instructions, text, listing, most)
 
     @contextmanager
     def _in_plain_words(self) -> Iterator[None]:

@@ -19,6 +19,7 @@ ABSENT, UNREAD, UNASKED = -1, -2, -3
 _LONGEST_PART = 6000
 # If even so little does not fit, the codebook is at fault.
 _SHORTEST_PART = 400
+_MOST_REPEATS = 4
 _BREAKS = re.compile(r"[.!?]\s|[\u3002\uff01\uff1f]"), re.compile(r"\s")
 # Each keeps a text's length.
 _PLAIN_SIGNS = str.maketrans("‘’“”–—", "''\"\"--")  # noqa: RUF001
@@ -37,7 +38,8 @@ def code_text(
     while parts:
         part = parts.pop(0)
         try:
-            listed = client.ask(instructions, part, fields)
+            # It may list a topic once for each quote.
+            listed = client.ask(instructions, part, fields, len(topics) + _MOST_REPEATS)
         except TooLongError:
             if len(part) <= _SHORTEST_PART:
                 raise

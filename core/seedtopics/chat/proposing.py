@@ -51,11 +51,12 @@ Records = list[dict[str, Any]]
 
 
 class _Question(NamedTuple):
-    """A request for a list of things with these `fields`, about some lines."""
+    """A request for a list of at `most` so many things with these `fields`, about some lines."""
 
     instructions: str
     lines: Sequence[str]
     fields: dict[str, Any]
+    most: int
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Proposer:
         task = _REASONS.format(topic=_line([within.name, within.description])) if within else _DRAFT
         instructions = _PROPOSING.format(data=_DATA, task=task, most=min(most, _TOPICS_A_BATCH))
         fields = dict.fromkeys(_LONGEST, _WORDS) | {"seeds": {"type": "array", "items": _WORDS}}
-        questions = [_Question(instructions, batch, fields) for batch in _batches(texts)]
+        questions = [_Question(instructions, batch, fields, _TOPICS_A_BATCH) for batch in _batches(texts)]
         proposed, times = dict[str, Topic](), Counter[str]()
         for records in self._answers(questions, "Asking the chat model for topics"):
             for topic in _topics(records):
@@ -84,7 +85,9 @@ class Proposer:
         """Return names for each topic, the best first, from its terms and passages."""
         instructions = _NAMING.format(data=_DATA, most=_NAMES_A_TOPIC)
         lines = ([", ".join(terms), *(each[:_LONGEST_TEXT] for each in passages)] for terms, passages in topics)
-        questions = [_Question(instructions, list(map(_line, each)), {"name": _WORDS}) for each in lines]
+        questions = [
+            _Question(instructions, list(map(_line, each)), {"name": _WORDS}, _NAMES_A_TOPIC) for each in lines
+        ]
         answers = self._answers(questions, "Asking the chat model for names")
         return [[topic.name for topic in _topics(records)][:_NAMES_A_TOPIC] for records in answers]
 
@@ -96,7 +99,7 @@ class Proposer:
         kept = []
         # Counting drops twins too, so the batches' work need not be lost with this one reply.
         with suppress(UnusableReplyError):
-            question = _Question(_MERGING.format(data=_DATA, most=most), lines, fields)
+            question = _Question(_MERGING.format(data=_DATA, most=most), lines, fields, most)
             for pick in _topics(self._answers([question], "Merging the chat model's topics")[0]):
                 if topic := by_key.pop(name_key(pick.name), None):
                     kept.append(replace(topic, group=pick.group or topic.group))
@@ -132,9 +135,9 @@ class Proposer:
 
 def _ask(client: ChatClient, question: _Question) -> Records:
     """Ask a question, in halves if it does not fit."""
-    instructions, lines, fields = question
+    instructions, lines, fields, most = question
     try:
-        return client.ask(instructions, "\n".join(lines), fields)
+        return client.ask(instructions, "\n".join(lines), fields, most)
     except TooLongError:
         if len(lines) < 2:
             raise
