@@ -28,7 +28,7 @@ from seedtopics.workspace.jobs.worker import run_job
 from seedtopics.workspace.projects import change_settings, create_project
 from seedtopics.workspace.runs.chatting import workload
 from seedtopics.workspace.runs.fitting import WARMING_JOB
-from seedtopics.workspace.runs.rounds import Review, start_round
+from seedtopics.workspace.runs.rounds import Rounds, start_round
 from seedtopics.workspace.runs.starting import start_run
 from seedtopics.workspace.runs.tuning import apply_draft, change_draft
 from seedtopics.workspace.store.archives import read_archive, write_archive
@@ -78,7 +78,7 @@ def test_a_run_is_allowed_made_taught_tuned_and_moved(stand_in, workspace, proje
 
     # The stand-in misses "was rude", and our own reader does not.
     result = finish(workspace, project)
-    assert any("was rude" in result.texts[row] for row in Review(result, [], []).questions(0, 2))
+    assert any("was rude" in result.texts[row] for row in Rounds(result, [], []).questions(0, 2))
     rude = [text for text in TEXTS if "was rude" in text]
     add_checks(workspace, project.id, [Check(text, {TOPICS.ids[0]: True}, TEACHING) for text in rude[1:]])
     start_round(workspace, result.run, TOPICS.ids[0])

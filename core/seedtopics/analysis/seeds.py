@@ -143,10 +143,10 @@ def coinciding_topics(codebook: Codebook, tagged: np.ndarray, preset: str) -> li
 
 
 def _next_step(topics: list[Topic], preset: str) -> str:
-    reads = preset in ("balanced", "thorough")
+    reads = preset in ("balanced", "thorough", "llm")
     if undescribed := [topic.name for topic in topics if not topic.description]:
         return f"give {' and '.join(undescribed)} a description" + ("" if reads else ", and tag with Balanced")
-    if preset == "thorough":
+    if preset in ("thorough", "llm"):
         return "answer a round about each on Teach"
     return f"tag with {'Thorough' if reads else 'Balanced'}, which reads more closely"
 

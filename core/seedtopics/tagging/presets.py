@@ -85,3 +85,8 @@ PRESETS = {
         encoder_weights=43e6,
     ),
 }
+
+
+def preset_title(name: str) -> str:
+    """Return what the pages call a preset."""
+    return "Chat model" if name == "llm" else name.capitalize()

@@ -13,6 +13,7 @@ from seedtopics.analysis.changes import compare_tags, describe_edits
 from seedtopics.checks.answers import locate
 from seedtopics.hashing import content_hash
 from seedtopics.plots.style import points_range
+from seedtopics.tagging.presets import preset_title
 from seedtopics.widgets.common.layout import counted, download_button, literal, local_time, showing_errors
 from seedtopics.widgets.common.state import taught_checks, workspace
 from seedtopics.widgets.topics.settings import STAGE_WORDS
@@ -104,7 +105,7 @@ def _summary(number: int, run: Run, truth: Truth) -> dict[str, object]:
         row["F1"] = f"{f1.value:.1%} ({interval}){_tuned_mark(run)}" if measured else "too few checks"
         row["Topics measured"] = f"{measured} of {len(codebook)}"
     return row | {
-        "Settings": f"{settings.preset.capitalize()}, γ {settings.gamma:g}, ω {settings.omega_used:g}"
+        "Settings": f"{preset_title(settings.preset)}, γ {settings.gamma:g}, ω {settings.omega_used:g}"
         + (", own thresholds" if settings.thresholds else ""),
         "Files": len(run.sources),
         "Taught with": len(taught_checks(run)),

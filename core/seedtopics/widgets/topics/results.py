@@ -17,6 +17,7 @@ from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.plots.counts import GroupBar, Size, topic_bars
 from seedtopics.rows.filters import Filters, stub_keys
+from seedtopics.tagging.presets import preset_title
 from seedtopics.widgets.common.charts import show_chart
 from seedtopics.widgets.common.corrections import fix_tags
 from seedtopics.widgets.common.layout import TEACH_PAGE, counted, literal, local_time
@@ -106,11 +107,13 @@ def _counts(result: RunResult, colours: dict[str, str]) -> None:
         left_out += f", {'with' if result.counts_non_answers else 'without'} {non_answers}"
     if blank:
         left_out += f", leaving out {blank:,} blank"
+    if unread := len(result.tags.unread_rows):
+        left_out += f", without {unread:,} that got no usable answer from the chat model"
     once = ", and counts once in a group" if groups else ""
     st.caption(
         f"Shares of {counted(total, 'text')}{left_out}. A text can have several topics{once}. These count the model's "
         "tags, with your corrections, so mistakes are included. Click a bar for its texts.  \n"
-        f"{settings.preset.capitalize()}, γ {settings.gamma:g}, "
+        f"{preset_title(settings.preset)}, γ {settings.gamma:g}, "
         f"ω {settings.omega_used:g} · "
         f"{local_time(result.run.created_at)} · took {result.run.seconds:.0f} s"
     )

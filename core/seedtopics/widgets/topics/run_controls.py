@@ -6,7 +6,7 @@ from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
 from seedtopics.tagging.advice import HUGE_FILE_ADVICE, language_note, sampling_note
 from seedtopics.tagging.duration import first_run_seconds
-from seedtopics.tagging.presets import PRESETS
+from seedtopics.tagging.presets import PRESETS, preset_title
 from seedtopics.tagging.settings import Settings
 from seedtopics.widgets.common.chat_setup import connect_chat_model
 from seedtopics.widgets.common.layout import literal, showing_errors
@@ -46,7 +46,7 @@ def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None
         st.radio(
             "Preset",
             list(PRESETS),
-            format_func=lambda preset: "Chat model" if preset == "llm" else preset.capitalize(),
+            format_func=preset_title,
             captions=[_PRESET_USES[preset] for preset in PRESETS],
             horizontal=True,
             label_visibility="collapsed",

@@ -1,11 +1,9 @@
 """Our own reader's scores for some texts of a chat model's run, so that Teach can ask where the two disagree."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from seedtopics.analysis.queues import audit_order
-from seedtopics.cache import Arrays, Cache, content_key
+from seedtopics.cache import Cache, content_key
 from seedtopics.checks.answers import locate
 from seedtopics.progress import OnProgress
 from seedtopics.tagging.settings import Settings
@@ -23,26 +21,26 @@ _STAGE = "second opinions"
 
 
 def take_second_opinion(workspace: Workspace, job: Job, on_progress: OnProgress) -> None:
-    """Have the default preset tag a sample of the latest run's texts. A round may have replaced the one that asked."""
+    """Have the default preset tag a sample of the latest run's texts, and of any that ends while this job pauses."""
+    done = set()
+    while (run := next(iter(list_runs(workspace, job.project_id)), None)) and _key(run) not in done:
+        done.add(_key(run))
+        if run.settings.asks_chat_model and not has_second_opinion(workspace, run):
+            _tag_sample(workspace, run, on_progress)
+
+
+def _tag_sample(workspace: Workspace, run: Run, on_progress: OnProgress) -> None:
     from seedtopics.tagging.fit import Fit
 
-    runs = list_runs(workspace, job.project_id)
-    if (run := next((run for run in runs if run.settings.asks_chat_model), None)) is None:
-        return
     cache, chosen = Cache(workspace.cache_folder(run.project_id)), run.choices
-    settings = replace(Settings(language=chosen.language), encoder=chosen.encoder)
-    settings = replace(settings, entailment_model=chosen.entailment_model)
-
-    def scores() -> Arrays:
-        tags, texts = load_tags(workspace, run), load_texts(workspace, run.project_id, run.sources)
-        # Salted, since the analyst should meet the audit's texts fresh.
-        sample = [texts[row] for row in audit_order(tags.keys, salt=2**41)[:_MOST_TEXTS]]
-        enough = np.searchsorted(np.cumsum([len(text) for text in sample]), _MOST_CHARACTERS) + 1
-        fit = Fit.of(settings.corpus(sample[:enough]), tags.codebook, settings, cache, on_progress)
-        ours = fit.tag(fit.base, on_progress)
-        return {"keys": ours.keys, "scores": ours.scores}
-
-    cache.remember(_STAGE, _key(run), scores)
+    settings = Settings(language=chosen.language, encoder=chosen.encoder, entailment_model=chosen.entailment_model)
+    tags, texts = load_tags(workspace, run), load_texts(workspace, run.project_id, run.sources)
+    # Salted, since the analyst should meet the audit's texts fresh.
+    sample = [texts[row] for row in audit_order(tags.keys, salt=2**41)[:_MOST_TEXTS]]
+    enough = np.searchsorted(np.cumsum([len(text) for text in sample]), _MOST_CHARACTERS) + 1
+    fit = Fit.of(settings.corpus(sample[:enough]), tags.codebook, settings, cache, on_progress)
+    ours = fit.tag(fit.base, on_progress)
+    cache.put(_STAGE, _key(run), {"keys": ours.keys, "scores": ours.scores})
 
 
 def has_second_opinion(workspace: Workspace, run: Run) -> bool:
