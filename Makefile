@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-slow lint
+.PHONY: sample run test test-slow lint
 
 run: .venv/installed
 	$(BIN)/seedtopics app
@@ -11,6 +11,9 @@ test: .venv/installed-dev
 
 test-slow: .venv/installed-dev
 	$(BIN)/python -m pytest -m slow
+
+sample: .venv/installed
+	$(BIN)/python -m seedtopics.workspace.sample
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

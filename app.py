@@ -12,6 +12,7 @@ from seedtopics.widgets.common import layout
 from seedtopics.widgets.common.access import sign_out_link
 from seedtopics.widgets.common.projects import project_sidebar
 from seedtopics.widgets.common.timing import is_leaving, stamp_route, watch_the_browser, watch_the_work
+from seedtopics.widgets.topics.topic_editor import edit_route
 from seedtopics.widgets.tune.tuner import FOLLOWED_JOBS
 
 
@@ -50,5 +51,5 @@ def main() -> None:
 
 # Given a script instead of a callable, Streamlit would serve pages/ directly, without passing through here.
 # Only the analyst passes the gate, which serves raters their survey itself.
-routes = [survey_route(as_analyst=True), plotly_route(), stamp_route()]
+routes = [survey_route(as_analyst=True), plotly_route(), stamp_route(), edit_route()]
 app = st.App(main, routes=routes, middleware=[Middleware(Gate)], on_script_error=layout.show_error)

@@ -1,29 +1,20 @@
-// Puts clicks and jobs' ends in an order that loses nothing. It is run again at the start of every full rerun; see timing.py.
-window.fullReruns = (window.fullReruns ?? 0) + 1;
-if (window.fullReruns === 1) {
+// Reruns the page when a job ends, at a moment that loses nothing; see timing.py.
+if (!window.isWatchingTheWork) {
+  window.isWatchingTheWork = true;
   const TICK_MS = 50, RETRY_MS = 1000;
-  // A table sends an edit a moment after its cell closes, and sends none if nothing changed.
-  const SEND_MS = 400, NO_EDIT_MS = 3000;
   // The work's stamp is asked for often while the page is lively. A click's rerun takes a moment to show as running.
   const LIVELY_MS = 5000, ASK_LIVELY_MS = 300, ASK_IDLE_MS = 2000, CLICK_MS = 500;
   const find = (selector) => document.querySelector(selector);
-  let edit = null, held = null, pressedAt = -Infinity, clickedAt = -Infinity, isPressing = false;
+  let held = null, pressedAt = -Infinity, clickedAt = -Infinity, isPressing = false;
   let ranAt = 0, askedAt = 0, outdated = null;
 
-  const noteOpenCell = () => {
-    const cell = find("#portal :is(textarea, input):not(:disabled, [readonly])");
-    if (cell) edit = { at: performance.now(), reruns: window.fullReruns };
-    return cell;
-  };
-  addEventListener("pointerdown", noteOpenCell, true);
-  addEventListener("keydown", noteOpenCell, true);
-
+  addEventListener("work-changed", () => (ranAt = performance.now()));
+  addEventListener("pointerdown", () => (clickedAt = performance.now()), true);
   addEventListener("click", (event) => {
     clickedAt = performance.now();
     const target = event.isTrusted && event.target.closest("a, button[data-testid^=stBaseButton]");
-    if (!target || target.closest("#portal, [data-testid=stDataFrame]")) return;
-    const isRepeat = event.detail > 1 && target.dataset.testid?.includes("primary");
-    if (!edit && !isPressing && !isRepeat) return;
+    const isRepeat = target && event.detail > 1 && target.dataset.testid?.includes("primary");
+    if (!target || !(isPressing || isRepeat)) return;
     event.preventDefault();
     event.stopPropagation();
     if (!isRepeat) held = target;
@@ -41,18 +32,17 @@ if (window.fullReruns === 1) {
     const link = find("[class*=st-key-when-free] a"), trigger = find("[class*=st-key-when-free] .trigger");
     if (isRunning) ranAt = now;
     if (trigger?.url && now - askedAt > (now - ranAt < LIVELY_MS ? ASK_LIVELY_MS : ASK_IDLE_MS)) askIfOutdated(trigger);
-    if (noteOpenCell() || isRunning || isPressing) return;
-    if (edit && now - edit.at < (window.fullReruns > edit.reruns ? SEND_MS : NO_EDIT_MS)) return;
+    if (isRunning || isPressing) return;
     // A press that is lost is made again, since the page stays outdated until a full rerun takes a new stamp.
     const press = link ? () => link.click() : trigger?.stamp === outdated && now - clickedAt > CLICK_MS && trigger.press;
     if (held) {
       held.click();
-    } else if (press && !find("[data-testid=stDialog], [role=listbox]") && now - pressedAt > RETRY_MS) {
+    } else if (press && !find("[data-testid=stDialog], [role=listbox], #portal textarea") && now - pressedAt > RETRY_MS) {
       [pressedAt, isPressing] = [now, true];
       press();
       // Streamlit sends it at its next timeout. A click before then would go with it, and rerun only the trigger.
       setTimeout(() => (isPressing = false));
     }
-    edit = held = null;
+    held = null;
   }, TICK_MS);
 }

@@ -1,9 +1,12 @@
 """Data: start a project, add texts, and say which column is which."""
 
+from contextlib import suppress
+
 import streamlit as st
 
+from seedtopics.discovery.topics import DRAFT
 from seedtopics.text.words import LANGUAGES
-from seedtopics.widgets.common.layout import DISCOVER_PAGE, TOPICS_PAGE, next_step, showing_errors
+from seedtopics.widgets.common.layout import TOPICS_PAGE, showing_errors
 from seedtopics.widgets.common.projects import (
     current_project,
     current_question,
@@ -19,13 +22,15 @@ from seedtopics.widgets.data.questions import questions
 from seedtopics.widgets.data.variables import variables
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.files import list_files
+from seedtopics.workspace.jobs.discovery import start_discovery
 from seedtopics.workspace.questions import list_questions
+from seedtopics.workspace.queue import AlreadyActiveError
 
 project = current_project()
 if project is None:
     st.title("Which of your texts mention what?", anchor=False)
     st.write(
-        "Upload reviews or survey answers, name the topics you care about, and give each a few seed words. "
+        "Upload reviews or survey answers, and name the topics you care about or have them drafted. "
         "seedtopics tags every text and shows the sentence that earned each tag. "
         "It needs no labelled data, and your texts stay on this machine."
     )
@@ -35,7 +40,7 @@ if project is None:
         new_project_form()
     with sample:
         st.subheader("Or look around first", anchor=False)
-        st.write("Synthetic reviews of four visitor attractions, with topics and seed words filled in.")
+        st.write("Synthetic reviews of four visitor attractions, already tagged.")
         sample_button("secondary")
     with st.expander("Or import a project from another machine"):
         import_form()
@@ -70,13 +75,16 @@ with top.container(horizontal=True, vertical_alignment="bottom", horizontal_alig
         **stored_setting(project, "language", project.settings.language, question_ids),
     )
     st.space("stretch")
-    st.page_link(DISCOVER_PAGE, label="No topics yet? Draft them from the texts", icon=":material/lightbulb:")
-    if st.button("Next: topics", type="primary", icon=":material/arrow_forward:"):
-        st.switch_page(TOPICS_PAGE)
+    question = current_question() or project
+    if current_codebook(workspace(), question.id).topics:
+        if st.button("Next: topics", type="primary", icon=":material/arrow_forward:"):
+            st.switch_page(TOPICS_PAGE)
+    else:
+        st.page_link(TOPICS_PAGE, label="Or write your own topics")
+        if st.button("Draft topics and tag the texts", type="primary", icon=":material/play_arrow:"):
+            with suppress(AlreadyActiveError):
+                start_discovery(workspace(), question.id, None, input=DRAFT, then_tags=True)
+            st.switch_page(TOPICS_PAGE)
 for note in project.settings.notes():
     top.caption(note)
-if current_codebook(workspace(), (current_question() or project).id).topics:
-    next_step(TOPICS_PAGE, "tag the texts")
-else:
-    next_step(DISCOVER_PAGE, "draft a codebook")
 show_top_after_adding()

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from seedtopics.rows.selection import Selection
+from seedtopics.widgets.common.explanation import explain_typed
 from seedtopics.widgets.common.filter_bar import filter_bar
-from seedtopics.widgets.common.layout import literal, showing_errors
+from seedtopics.widgets.common.layout import EXPLORE_VIEW, literal, showing_errors
 from seedtopics.widgets.common.next_steps import step_after
 from seedtopics.widgets.common.projects import latest_result
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.explore.bulk import last_bulk_step
-from seedtopics.widgets.explore.explanation import explain_typed
 from seedtopics.widgets.explore.text_list import browse_texts
 from seedtopics.widgets.explore.text_map import text_map
 from seedtopics.workspace.checks import list_checks
@@ -24,7 +24,7 @@ with st.container(), showing_errors():
         st.caption(literal(note))
     last_bulk_step(result.run.project_id)
 
-texts, maps, typed = st.tabs(["Texts", "Map", "Try a text"], key="explore view", on_change="rerun")
+texts, maps, typed = st.tabs(["Texts", "Map", "Try a text"], key=EXPLORE_VIEW, on_change="rerun")
 with texts, showing_errors():
     if texts.open:
         browse_texts(result, selection)

@@ -11,9 +11,9 @@ from seedtopics.workspace.checks import list_checks, take_back
 from seedtopics.workspace.codebooks import save_codebook
 from seedtopics.workspace.files import change_file, list_files
 from seedtopics.workspace.jobs.worker import run_job
-from seedtopics.workspace.projects import list_projects
+from seedtopics.workspace.projects import change_settings, list_projects
 from seedtopics.workspace.runs.starting import start_run
-from seedtopics.workspace.sample import open_sample
+from seedtopics.workspace.sample import untagged_sample
 from seedtopics.workspace.store.database import Workspace
 
 
@@ -24,8 +24,8 @@ def first_tagged_home(tmp_path_factory, codebook, sided_codebook):
     with FileLock(home.with_suffix(".lock")):
         if not home.exists():
             workspace = Workspace(home)
-            project = open_sample(workspace)
-            queue.cancel(workspace, queue.latest_job(workspace, project.id, "tag").id)
+            project = untagged_sample(workspace)
+            change_settings(workspace, project.id, preset="fast")
             take_back(workspace, range(len(list_checks(workspace, project.id)) + 1))
             save_codebook(workspace, project.id, codebook)
             ids = dict(zip(codebook.names, codebook.ids, strict=True))

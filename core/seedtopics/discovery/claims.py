@@ -40,12 +40,12 @@ _NO_SUBJECTS = _words(
     """experience job day night evening place spot visit review idea point choice option reason purchase product item
     addition piece pair work stuff star problem issue complaint comment improvement need year week month hour minute
     amount deal side end luck sense doubt thank touch help situation investment notch change excuse worry worries fault
-    mix system company brand store shop retailer business"""
+    mix system company brand store shop retailer business restaurant hotel airline meal"""
 )
 _FEWEST_REMARKS, _FEWEST_OF_A_REASON, _MOST_OF_A_SUBJECT, _MOST_NAMES = 3, 2, 3, 4
 # The mean polarity from which a claim takes a side, and from which one remark does.
 _SIDED_CLAIM, _SIDED = 0.3, 0.6
-_SHORT_WORDS, _LONGEST_NAME = range(3, 12), 40
+_SHORT_WORDS, _LONGEST_NAME, _FEWEST_OF_A_NOUN = range(3, 12), 40, 10
 # A name must be this common, beside a claim's commonest.
 _AS_USUAL = 0.6
 
@@ -81,7 +81,7 @@ class Claims:
         for (subject, quality), sayings in said.items():
             side, count = self.remarks.polarities[list(sayings)].mean(), made[list(sayings)].sum()
             is_sided = abs(side) >= _SIDED_CLAIM if quality not in ("", "lack") else side <= -_SIDED_CLAIM
-            is_sided &= bool(quality) or count >= 2 * _FEWEST_REMARKS
+            is_sided &= bool(quality) or count >= _FEWEST_OF_A_NOUN
             if self.within and count >= _FEWEST_OF_A_REASON:
                 merits[subject, quality] = count * (2 if quality or " " in subject else 1)
             elif count >= _FEWEST_REMARKS and is_sided:

@@ -30,6 +30,7 @@ class Count:
 
     def __init__(self, candidate: Candidate, remarks: Remarks, wording: np.ndarray) -> None:
         self.candidate, self.wording, self._remarks = candidate, wording, remarks
+        self.seeds = list(candidate.topic.seeds)
         self.hits = remarks.having(candidate.topic.terms)
         self.hits[list(candidate.examples)] = True
         own = normalize([remarks.vectors[list(candidate.examples)].sum(axis=0)])
@@ -40,6 +41,8 @@ class Count:
 
     @classmethod
     def of_all(cls, candidates: Sequence[Candidate], remarks: Remarks) -> list["Count"]:
+        # At once, which is quicker than one by one when they are needed.
+        remarks.embed([subject for candidate in candidates for subject in candidate.subjects])
         wordings = remarks.embed([in_words(candidate.topic) for candidate in candidates])
         return [cls(each, remarks, wording) for each, wording in zip(candidates, wordings, strict=True)]
 
@@ -53,6 +56,10 @@ class Count:
         """Whether each remark has a noun of the topic's, if that has any."""
         subjects = self.candidate.subjects
         return self._remarks.having(subjects) if subjects else np.ones(len(self._remarks), dtype=bool)
+
+    @cached_property
+    def subject_vectors(self) -> np.ndarray:
+        return self._remarks.embed(self.candidate.subjects)
 
     @property
     def is_borne_out(self) -> bool:

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from seedtopics.codebook.topics import Codebook
+from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.errors import SeedtopicsError
 from seedtopics.workspace.store.database import Workspace, require_project
 from seedtopics.workspace.store.schema import CodebookVersion
@@ -56,6 +57,23 @@ def save_codebook(
         session.add(version)
         project.colours = _with_colours(project.colours, codebook)
     return version
+
+
+def edit_topic(
+    workspace: Workspace, project_id: str, topic_id: str, cells: Mapping[str, Any] | None, is_new: bool
+) -> CodebookVersion:
+    """Change some of a topic's fields, add it, or with None delete it. Whatever else another tab has edited stays."""
+    version = current_codebook(workspace, project_id)
+    topics = dict(zip(version.codebook.ids, version.codebook, strict=True))
+    if cells is None:
+        topics.pop(topic_id, None)
+    elif topic_id in topics:
+        topics[topic_id] = replace(topics[topic_id], **cells)
+    elif is_new:
+        topics[topic_id] = Topic(**{"name": "", **cells}, id=topic_id)
+    else:
+        raise SeedtopicsError("This topic has been deleted in another tab.")
+    return save_codebook(workspace, project_id, Codebook(topics.values()), based_on=version.id)
 
 
 def add_seeds(workspace: Workspace, project_id: str, topic_id: str, seeds: list[str]) -> None:

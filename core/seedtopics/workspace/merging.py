@@ -17,10 +17,12 @@ from seedtopics.workspace.store.schema import CodebookVersion
 def merge_topics(workspace: Workspace, version: CodebookVersion, ids: Sequence[str], name: str) -> None:
     """They become a new topic, so an earlier version of the codebook still has theirs and their checks."""
     parts = [topic for id in ids for topic in version.codebook if topic.id == id]
+    # A phrase that one of them excludes because it is the other's must now be found.
+    terms = {term.casefold() for topic in parts for term in topic.terms}
     merged = Topic(
         name,
         [term for topic in parts for term in topic.terms if term.casefold() != name.casefold()],
-        [phrase for phrase in parts[0].exclude if all(phrase in topic.exclude for topic in parts)],
+        [phrase for topic in parts for phrase in topic.exclude if phrase.casefold() not in terms],
         group=parts[0].group,
         always=[phrase for topic in parts for phrase in topic.always],
     )

@@ -5,13 +5,13 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any
 
-from sqlalchemy import or_, select, update
+from sqlalchemy import func, or_, select, update
 
 from seedtopics.errors import SeedtopicsError
 from seedtopics.hashing import content_hash
 from seedtopics.progress import Progress
 from seedtopics.workspace.store.database import Workspace, require_project
-from seedtopics.workspace.store.schema import Job, Project, Run
+from seedtopics.workspace.store.schema import CodebookVersion, Job, Project, Run
 
 _ACTIVE = Job.state.in_(["queued", "running"])
 _SECONDS_BETWEEN_REPORTS = 0.25
@@ -65,12 +65,14 @@ def is_any_waiting(workspace: Workspace, or_running: bool = False) -> bool:
 
 
 def work_stamp(workspace: Workspace, project_id: str, ignored: Collection[str], followed: Collection[str]) -> str:
-    """Return a text that changes when a job of any of the project's questions ends, or a `followed` kind moves on."""
-    jobs = select(Job.id).join(Project).where(or_(Project.id == project_id, Project.parent_id == project_id))
+    """Return a text that changes when a question's topics are edited, its job ends, or a `followed` kind moves on."""
+    is_its_question = or_(Project.id == project_id, Project.parent_id == project_id)
+    jobs = select(Job.id).join(Project).where(is_its_question)
+    edited = select(func.max(CodebookVersion.id)).join(Project).where(is_its_question)
     ended = jobs.where(~_ACTIVE, Job.kind.not_in(ignored))
     moving = jobs.add_columns(Job.step, Job.fraction).where(_ACTIVE, Job.kind.in_(followed))
     with workspace.transaction() as session:
-        return content_hash([sorted(map(tuple, session.execute(query))) for query in (ended, moving)])
+        return content_hash([sorted(map(tuple, session.execute(query))) for query in (ended, moving, edited)])
 
 
 def take_next(workspace: Workspace, kinds: Collection[str] | None = None) -> Job | None:

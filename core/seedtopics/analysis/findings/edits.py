@@ -12,7 +12,7 @@ class ReportEdits:
     """`sections` are the chosen ones' keys in order, or None for the usual ones, and `comments` are by key.
 
     Topics are by id. `outcomes` are left out of the drivers. A quote is known by its text's key, so that it goes when
-    its file does. `actions` are the analyst's lines on what to do about a topic.
+    its file does. `actions` are the analyst's lines on what to do about a topic. None is the usual choice.
     """
 
     sections: list[str] | None = None
@@ -21,6 +21,8 @@ class ReportEdits:
     pinned: dict[str, list[int]] = field(default_factory=dict)
     swapped: dict[str, list[int]] = field(default_factory=dict)
     actions: dict[str, str] = field(default_factory=dict)
+    compare_by: list[str] | None = None
+    period: str | None = None
 
     @property
     def chosen_sections(self) -> list[str]:

@@ -24,6 +24,8 @@ TUNE_PAGE = web_folder() / "pages" / "tune.py"
 EXPLORE_PAGE = web_folder() / "pages" / "explore.py"
 REPORT_PAGE = web_folder() / "pages" / "report.py"
 STUDY_PAGE = web_folder() / "pages" / "study.py"
+# The key of Explore's tabs.
+EXPLORE_VIEW = "explore view"
 _WORD_JOINER = "\u2060"
 
 

@@ -1,10 +1,9 @@
 """Reruns and changes of page that must wait for the browser, which alone knows what the analyst is in the middle of.
 
-assets/timing.js presses the hidden controls here once no dialog or cell is open. It also holds back a click until an
-edited cell is saved, and drops the second half of a double click on a main button.
+assets/timing.js presses the hidden controls here once no dialog or list is open. It also drops the second half of a
+double click on a main button.
 """
 
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
@@ -28,12 +27,11 @@ def watch_the_browser() -> None:
     """Run assets/timing.js, as every full rerun must at its start."""
     st.session_state[_IS_POLLING] = False
     script = (web_folder() / "assets" / "timing.js").read_text("utf-8")
-    # A script is run again only if its text has changed.
-    st.container(key="timing").html(f"<script>{script}// {time.time_ns()}</script>", unsafe_allow_javascript=True)
+    st.container(key="timing").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def watch_the_work(project_id: str, followed: Sequence[str]) -> None:
-    """Rerun the page once any of the project's jobs ends, or one of a `followed` kind moves on.
+    """Rerun the page once the topics are edited, any of the project's jobs ends, or one of a `followed` kind moves on.
 
     Call it before the page reads anything. Whatever the page then misses has changed the stamp that is taken here.
     """

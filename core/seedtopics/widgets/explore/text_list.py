@@ -19,10 +19,10 @@ from seedtopics.rows.selection import ORDERS, Selection
 from seedtopics.tables.export import write_table_bytes
 from seedtopics.text.markup import readable
 from seedtopics.widgets.common.corrections import fix_tags
+from seedtopics.widgets.common.explanation import explain_row
 from seedtopics.widgets.common.layout import chip, counted, download_button, literal
 from seedtopics.widgets.common.state import kept_until, topic_colours
 from seedtopics.widgets.explore.bulk import bulk_controls
-from seedtopics.widgets.explore.explanation import explain_row
 from seedtopics.workspace.runs.results import RunResult
 
 _ROWS_A_PAGE = 12

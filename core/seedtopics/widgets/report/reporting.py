@@ -67,7 +67,7 @@ def choose_report(result: RunResult, filters: Filters) -> Drawn:
             variables,
             max_selections=_MOST_COMPARISONS,
             placeholder="Nothing" if variables else "There is no other column",
-            **remembered(project, "compare_by", default, variables),
+            **_kept(project, "compare_by", default, variables),
         )
         _outcomes(project, result.tags.codebook)
         with st.popover("Options", icon=":material/tune:"):
@@ -125,6 +125,20 @@ def _drawn(version: str, _title: str, _findings: Findings, _is_final: bool) -> D
     return Drawn(report, _findings, {key: list(map(figure_of, each)) for key, each in charts.items()}, _is_final)
 
 
+def _kept(project: Project, name: str, default: object, options: list[str]) -> dict[str, Any]:
+    """Return a widget's arguments that keep its value with the report's edits, which an archive takes along."""
+    stored = getattr(project.report_edits, name)
+    if stored is not None:
+        project.preferences = project.preferences | {name: stored}
+    arguments = remembered(project, name, default, options)
+
+    def keep() -> None:
+        arguments["on_change"]()
+        edit_report(workspace(), project.id, partial(replace, **{name: st.session_state[arguments["key"]]}))
+
+    return arguments | {"on_change": keep}
+
+
 def _outcomes(project: Project, codebook: Codebook) -> None:
     names, key = codebook.names_by_id, f"outcomes {project.id}"
     st.session_state[key] = [id for id in project.report_edits.outcomes if id in names]
@@ -144,7 +158,7 @@ def _period(project: Project, periods: list[str]) -> str | None:
     if not periods:
         return None
     offered = [length for length in (*PERIODS, BY_FILE) if length in periods]
-    return st.selectbox("Over time, by", offered, **remembered(project, "period", periods[0], periods))
+    return st.selectbox("Over time, by", offered, **_kept(project, "period", periods[0], periods))
 
 
 def downloads(drawn: Drawn) -> None:
@@ -189,7 +203,7 @@ def _heading(title: str, key: str, report: Report, findings: Findings, question_
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.header(title, anchor=False)
         if st.button("Edit", f"edit {key}", icon=":material/edit:", type="tertiary"):
-            st.dialog(title, width="medium", on_dismiss="rerun")(_edit)(key, report, findings, question_id)
+            st.dialog(title, width="medium", dismissible=False)(_edit)(key, report, findings, question_id)
 
 
 def _edit(key: str, report: Report, findings: Findings, question_id: str) -> None:
@@ -216,6 +230,8 @@ def _edit(key: str, report: Report, findings: Findings, question_id: str) -> Non
 
         with st.container(horizontal=True):
             button("Save", lambda edits: edits, type="primary")
+            if st.form_submit_button("Discard what I typed", type="tertiary"):
+                st.rerun()
             if key in shown:
                 place = shown.index(key)
                 button("Move up", lambda edits: edits.exchanging(key, shown[place - 1]), disabled=key == shown[0])

@@ -16,23 +16,31 @@ from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.codebook.topics import Codebook
 from seedtopics.errors import SeedtopicsError
 from seedtopics.plots.counts import GroupBar, Size, topic_bars
+from seedtopics.report.origin import SYNTHETIC_NOTE
 from seedtopics.rows.filters import Filters, stub_keys
 from seedtopics.tagging.presets import preset_title
 from seedtopics.widgets.common.charts import show_chart
 from seedtopics.widgets.common.corrections import fix_tags
-from seedtopics.widgets.common.layout import TEACH_PAGE, counted, literal, local_time
+from seedtopics.widgets.common.explanation import explain_row
+from seedtopics.widgets.common.layout import (
+    EXPLORE_PAGE,
+    EXPLORE_VIEW,
+    STUDY_PAGE,
+    TUNE_PAGE,
+    counted,
+    literal,
+    local_time,
+)
+from seedtopics.widgets.common.next_steps import step_after
 from seedtopics.widgets.common.quotes import quote
-from seedtopics.widgets.common.settings import set_remembered
 from seedtopics.widgets.common.state import checked_result, run_result, topic_colours, workspace
 from seedtopics.widgets.topics.downloads import downloads
 from seedtopics.widgets.topics.history import describe_differences, run_history
 from seedtopics.widgets.topics.reasons import reasons_inside
 from seedtopics.widgets.topics.seed_help import seed_help
 from seedtopics.workspace.checks import list_checks
-from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs.inputs import has_new_reader
 from seedtopics.workspace.runs.results import RunResult
-from seedtopics.workspace.runs.rounds import Rounds
 from seedtopics.workspace.runs.stored import list_models
 from seedtopics.workspace.runs.tuning import tuned_on
 from seedtopics.workspace.store.schema import Run
@@ -42,8 +50,8 @@ _MOST_UNFOLDED = 16
 _EXAMPLES_SHOWN = 20
 
 
-def run_results(runs: list[Run], codebook: Codebook | None, index: SeedIndex) -> None:
-    """Draw the latest run's results. `codebook` is the present one, or None while it can't be saved."""
+def run_results(runs: list[Run], codebook: Codebook, index: SeedIndex) -> None:
+    """Draw the latest run's results. `codebook` is the present one."""
     result = run_result(runs[0])
     has_its_texts = len(runs) > 1 and runs[1].sources == runs[0].sources[: len(runs[1].sources)]
     previous, changes = None, []
@@ -56,13 +64,10 @@ def run_results(runs: list[Run], codebook: Codebook | None, index: SeedIndex) ->
     colours = topic_colours(result.run.project_id)
 
     checks = list_checks(workspace(), result.run.project_id)
-    with st.container():
-        if by_need := Rounds(result, checks, []).by_need:
-            label = f"Next: answer yes or no on Teach, starting with {result.tags.codebook.names[by_need[0]]}"
-            if st.button(literal(label), icon=":material/thumbs_up_down:"):
-                project = get_project(workspace(), result.run.project_id)
-                set_remembered(project, "reviewed_topic", result.tags.codebook.ids[by_need[0]])
-                st.switch_page(TEACH_PAGE)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if any(file.synthetic for file in result.files):
+            _tour()
+        step_after("topics", result, checks)
     left, right = st.columns(2, gap="large")
     with left:
         _counts(checked_result(result.run), colours)
@@ -77,9 +82,18 @@ def run_results(runs: list[Run], codebook: Codebook | None, index: SeedIndex) ->
     truth = max(result.audit_truth(checks), result.label_truth, key=len)
     run_history(list_models(workspace(), result.run.project_id), truth)
     with st.container():
-        if codebook:
+        if len(codebook):
             seed_help(result, codebook, index, truth)
     downloads(result.run)
+
+
+def _tour() -> None:
+    st.caption("Synthetic texts. Try:", width="content", help=SYNTHETIC_NOTE)
+    st.page_link(TUNE_PAGE, label="γ and ω", icon=":material/tune:")
+    if st.button("The map", type="tertiary", icon=":material/scatter_plot:"):
+        st.session_state[EXPLORE_VIEW] = "Map"
+        st.switch_page(EXPLORE_PAGE)
+    st.page_link(STUDY_PAGE, label="A label study", icon=":material/how_to_vote:")
 
 
 def _counts(result: RunResult, colours: dict[str, str]) -> None:
@@ -148,7 +162,7 @@ def _changes(previous: RunResult, result: RunResult, changes: list[TopicChange])
         return
     moved.sort(key=lambda row: -row[1] - row[2])
     st.dataframe(pd.DataFrame(moved, columns=["Topic", "Texts gained", "Texts lost"]), hide_index=True, width=560)
-    st.caption("To read them, choose Gained or Lost beside Example texts.")
+    st.caption("To read them, choose the topic under Example texts, and then Gained or Lost.")
 
 
 def _against_labels(result: RunResult) -> None:
@@ -174,19 +188,23 @@ def _against_labels(result: RunResult) -> None:
 
 def _example_texts(result: RunResult, changes: list[TopicChange], colours: dict[str, str]) -> None:
     codebook = result.tags.codebook
-    names = {**codebook.names_by_id, "": no_topic_label(codebook.names)}
+    deleted = {change.topic.id: change for change in changes if change.topic.id not in codebook.ids}
+    names = codebook.names_by_id | {id: f"{change.topic.name} (deleted)" for id, change in deleted.items()}
+    names[""] = no_topic_label(codebook.names)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         topic_id = st.selectbox(
             "Example texts", list(names), format_func=names.__getitem__, key=f"examples {result.run.project_id}"
         )
-        if topic_id:
+        if topic_id in deleted:
+            column, rows = None, deleted[topic_id].lost
+        elif topic_id:
             column = codebook.ids.index(topic_id)
             selections = _selections(result, column, next((c for c in changes if c.topic.id == topic_id), None))
             rows = selections[st.selectbox("Which", list(selections), width=170)]
         else:
             column, rows = None, np.flatnonzero(result.without_topic)
     with st.container(gap="xsmall"):
-        if topic_id:
+        if column is not None:
             reasons_inside(checked_result(result.run), topic_id)
     with st.container(height=min(max(320, 38 * len(codebook) - 20), 720), border=False, gap="xsmall"):
         if len(rows):
@@ -217,8 +235,11 @@ def _example(result: RunResult, row: int, column: int | None, colours: dict[str,
     details = ["checked"] if answers else []
     details += [] if column is None else [f"score {tags.scores[row, column]:.2f}"]
     details += filter(None, [result.context(row)])
-    text, action = st.columns([7, 1], gap="xsmall")
+    text, action = st.columns([6, 1], gap="xsmall")
     text.html(quote(result, row, column, colours, topics, details))
-    if action.button("Fix", type="tertiary", icon=":material/edit:", key=f"fix {row}"):
+    actions = action.container(gap=None)
+    if column is not None and actions.button("Why?", type="tertiary", key=f"why {row}"):
+        explain_row(result, row, column)
+    if actions.button("Correct", type="tertiary", key=f"fix {row}"):
         known = [id for id, yes in answers.items() if yes and id not in tags.codebook.ids]
         fix_tags(result.run.project_id, result.texts[row], [*(topic.id for topic in topics), *known])

@@ -14,22 +14,20 @@ from seedtopics.tagging.advice import advise
 from seedtopics.widgets.common.layout import AUDIT_PAGE, chip, counted, literal, showing_errors
 from seedtopics.widgets.common.measures import show_caveats
 from seedtopics.widgets.common.state import holding_texts, topic_colours, workspace
-from seedtopics.widgets.topics.codebook_editor import marked_topics, reload_editor
-from seedtopics.workspace.codebooks import add_seeds, current_codebook
+from seedtopics.workspace.codebooks import add_seeds
 from seedtopics.workspace.runs.results import RunResult
 from seedtopics.workspace.store.schema import Project
 
-# More would push the button that tags the texts out of sight.
 _MOST_UNFOLDED = 3
 _SUGGESTIONS = 6
 _MISSED_WORDS = 8
 _EXAMPLE_CHARACTERS = 110
 
 
-def seed_matches(project: Project, codebook: Codebook, index: SeedIndex, expanded: bool) -> None:
+def seed_matches(project: Project, codebook: Codebook, index: SeedIndex) -> None:
     matches = {topic.id: index.matches(topic, codebook) for topic in codebook}
     colours = topic_colours(project.id)
-    with st.expander("How many texts each seed matches", expanded=expanded):
+    with st.expander("How many texts each seed matches"):
         rows = (
             f"<tr><th>{chip(topic.name, colours[topic.id])}</th><td>{''.join(map(_seed, matches[topic.id]))}</td></tr>"
             for topic in codebook
@@ -49,9 +47,8 @@ def seed_matches(project: Project, codebook: Codebook, index: SeedIndex, expande
         )
 
 
-def seed_warnings(project: Project, codebook: Codebook, index: SeedIndex) -> None:
-    marked = marked_topics(project.codebook_owner_id)
-    if advice := advise(codebook, index, marked) + doubt_seeds(index, codebook):
+def seed_warnings(codebook: Codebook, index: SeedIndex) -> None:
+    if advice := advise(codebook, index, codebook.names) + doubt_seeds(index, codebook):
         st.warning("  \n".join(map(literal, advice[:_MOST_UNFOLDED])), icon=":material/search_off:")
     if folded := advice[_MOST_UNFOLDED:]:
         st.expander(f"{len(folded)} more about the seeds", type="compact").markdown("  \n".join(map(literal, folded)))
@@ -138,7 +135,6 @@ def _add_button(project_id: str, topic: Topic, word: str, label: str, key: str) 
     def add() -> None:
         with showing_errors():
             add_seeds(workspace(), project_id, topic.id, [word])
-            reload_editor(current_codebook(workspace(), project_id).project_id)
             st.toast(literal(f"Added “{word}” to {topic.name}. Tag the texts again to see the effect."))
 
     st.button(literal(label), key=f"{key} {word}", icon=":material/add:", on_click=add)
