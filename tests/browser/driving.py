@@ -9,8 +9,6 @@ from seedtopics.workspace.projects import list_projects
 from seedtopics.workspace.store.database import Workspace
 
 PATIENCE_MS = 300_000
-ROW_HEIGHT = 35
-COLUMN_X = {"select": 16, "group": 80, "topic": 200, "seeds": 400, "description": 710}
 
 
 def button(page, name):
@@ -61,36 +59,24 @@ def upload(page, name, data, within=None):
 
 def go_to_topics(page):
     button(page, "Use these texts").click()
-    button(page, "Next: topics").click()
+    page.get_by_role("link", name="write your own topics").click()
     expect(button(page, "Topic library")).to_be_visible()
     settle(page)
 
 
-def click_cell(page, row, column):
-    """The editor is a canvas, so cells are reached by position."""
-    box = page.get_by_test_id("stDataFrame").first.bounding_box()
-    page.mouse.click(box["x"] + COLUMN_X[column], box["y"] + ROW_HEIGHT * (row + 1.5), delay=50)
-    page.wait_for_timeout(300)
-
-
-def start_typing_in_cell(page, row, column, text):
-    editor = page.locator("#portal textarea")
-    # A click that takes the focus from another input may select no cell.
-    for _ in range(5):
-        click_cell(page, row, column)
-        if not editor.count():
-            page.keyboard.press("Enter")
-        with suppress(TimeoutError):
-            editor.wait_for(timeout=5000)
-            break
-    editor.fill(text)
-    page.wait_for_timeout(100)
-    return editor
-
-
-def type_in_cell(page, row, column, text):
-    start_typing_in_cell(page, row, column, text).press("Enter")
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
     settle(page)
+
+
+def cell(page, row, title):
+    """Return a cell of the table of topics."""
+    return page.locator(".topic-editor tbody tr").nth(row).get_by_role("textbox", name=title)
+
+
+def type_in_cell(page, row, title, text):
+    cell(page, row, title).fill(text)
+    page.keyboard.press("Enter")
 
 
 def amend_the_last_answer(page, change):

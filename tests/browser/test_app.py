@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 from driving import (
     button,
+    cell,
     choose,
-    click_cell,
     create_project,
     download,
     go_to_topics,
-    record_painted_text,
+    open_tab,
     saved_codebook,
     search,
     settle,
@@ -46,35 +46,28 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     expect(page.get_by_role("dialog")).to_have_count(0)
     settle(page)
     ids = saved_codebook(server).ids
-    page.get_by_role("radio", name="Timing", exact=True).click()
-    settle(page)
-    record_painted_text(page)
-    edits = ["cake, sandwich", "stale", "portions, tariff"]
+    edits, last = ["cake, sandwich", "stale", "portions, tariff"], len(ids)
     for row, seeds in enumerate(edits):
-        type_in_cell(page, row, "seeds", seeds)
-    click_cell(page, 4, "topic")
+        type_in_cell(page, row, "Seed words", seeds)
+    type_in_cell(page, last, "Seed words", "car park, valet")
+    expect(page.get_by_text("Not saved. The topic with the seed words")).to_be_visible()
+    type_in_cell(page, last, "Topic", "Car")
+    added = saved_codebook(server).ids[last]
+    type_in_cell(page, last, "Topic", "Parking")
+    page.get_by_role("button", name="Delete this topic").nth(3).click()
+    for unmatched in ("tariff", "valet"):
+        expect(page.locator(".topic-editor .unmatched", has_text=unmatched)).to_be_visible()
     settle(page)
-    type_in_cell(page, 4, "topic", "Car")
-    added = saved_codebook(server).ids[4]
-    type_in_cell(page, 4, "seeds", "car park, valet")
-    type_in_cell(page, 4, "topic", "Parking")
-    click_cell(page, 3, "select")
-    page.keyboard.press("Delete")
-    settle(page)
-    page.wait_for_function("painted.has('tariff')")
-    page.get_by_text("more about the seeds").click()
-    expect(page.get_by_text("Parking: no text has “valet”")).to_be_visible()
-    expect(page.get_by_text("no text has “tariff”")).to_have_count(0)
     codebook = saved_codebook(server)
     assert [", ".join(topic.seeds) for topic in codebook][:3] == edits
-    assert codebook.ids == [*ids[:3], added, *ids[4:]]
-    assert codebook.groups["Timing"] == [0, 1, 2, 3]
+    assert codebook.ids == [*ids[:3], *ids[4:], added]
 
     button(page, "Tag the texts").click()
     expect(button(page, "Cancel")).to_be_visible()
     page.reload()
     expect(button(page, "Cancel")).to_be_visible()
     expect(page.get_by_text("left in this step")).to_be_visible()
+    open_tab(page, "Edit topics")
     button(page, "Settings").click()
     page.get_by_role("slider", name="Go by meaning").press("ArrowLeft")
     page.keyboard.press("Escape")
@@ -105,40 +98,52 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
 
 def test_the_sample_from_one_click_to_deletion_and_back_from_its_archive(page, server):
     button(page, "Open the sample").click()
-    expect(page.get_by_text("This sample is synthetic")).to_be_visible()
     expect(page.get_by_test_id("stPlotlyChart")).to_contain_text("No topic")
     expect(page.locator(".quote mark").first).not_to_be_empty()
+    expect(page.get_by_text("Balanced, γ 1")).to_be_visible()
+    assert Workspace(server.home).fetch(select(Job)) == []
     settle(page)
     original = saved_codebook(server)
 
     other = page.context.new_page()
     other.goto(page.url)
-    expect(other.get_by_text("Improve the seeds")).to_be_visible()
-    type_in_cell(page, 0, "seeds", "orchids")
-    type_in_cell(other, 1, "seeds", "lilies")
-    expect(other.get_by_text("changed in another tab")).to_be_visible()
+    for tab in (page, other):
+        open_tab(tab, "Edit topics")
+    cell(other, 1, "Seed words").fill("lilies")
+    type_in_cell(page, 0, "Seed words", "orchids")
+    expect(cell(other, 0, "Seed words")).to_have_text("orchids")
+    other.keyboard.press("Enter")
     other.close()
-    assert [topic.seeds for topic in saved_codebook(server)][:2] == [("orchids",), original.topics[1].seeds]
+    expect(cell(page, 1, "Seed words")).to_have_text("lilies")
+    page.get_by_role("button", name="Delete this topic").nth(2).click()
+    page.get_by_text("Fast", exact=True).click()
+    settle(page)
     button(page, "Tag the texts").click()
     expect(page.get_by_text("Good exhibits seeds: +orchids")).to_be_visible()
     choose(page, "Which", "Lost")
     expect(page.locator(".quote").first).to_contain_text("score 0.")
-    button(page, "Earlier versions").click()
-    button(page, "Restore this version").click()
-    expect(page.get_by_text("have changed since this run")).to_be_visible()
-    assert download(page, "Export").read_bytes() == original.to_csv()
+    search(page, "Example texts", "Helpful staff (deleted)")
+    expect(page.locator(".quote")).to_have_count(20)
 
+    open_tab(page, "Edit topics")
+    button(page, "Earlier versions").click()
+    search(page, "Version, and the edit", "1. ")
+    button(page, "Restore this version").click()
+    expect(cell(page, 2, "Topic")).to_have_text("Helpful staff")
+    assert download(page, "Export").read_bytes() == original.to_csv()
     page.get_by_text("Balanced", exact=True).click()
-    settle(page)
-    button(page, "Tag the texts").click()
+    open_tab(page, "Results")
+    button(page, "Tag again").click()
     button(page, "Cancel").click()
     expect(page.get_by_text("The run was cancelled")).to_be_visible()
 
     server.stop()
     server.start()
     page.goto(f"{server.url}/topics")
-    expect(page.get_by_text("Good exhibits seeds: +orchids")).to_be_visible()
+    open_tab(page, "Edit topics")
     expect(page.get_by_role("radio", name="Balanced")).to_be_checked()
+    open_tab(page, "Results")
+    expect(page.get_by_text("Good exhibits seeds: +orchids")).to_be_visible()
     assert download(page, "Model").read_bytes().startswith(b"PK")
     assert {c.laddr.ip for c in server.process.net_connections() if c.status == "LISTEN"} == {"127.0.0.1"}
 
@@ -246,7 +251,7 @@ def test_groups_fold_and_a_description_is_tried_before_any_run(page, server, rev
     cells = page.locator(".verdicts tbody tr").first.locator("td")
     expect(cells.first).to_have_text("The staff were <q>lovely</q>.")
     settle(page)
-    type_in_cell(page, 0, "description", "The staff were rude.")
+    type_in_cell(page, 0, "Description", "The staff were rude.")
     expect(cells).to_have_count(3)
     by_name, described = (int(cell.strip("<%")) for cell in cells.all_inner_texts()[1:])
     assert by_name > 50 > described
@@ -259,6 +264,7 @@ def test_groups_fold_and_a_description_is_tried_before_any_run(page, server, rev
     page.get_by_text("People", exact=True).and_(page.locator("button *")).last.click()
     expect(chart.locator(".ytick")).to_have_text(["People", "No topic"])
 
+    open_tab(page, "Edit topics")
     button(page, "Topic library").click()
     search(page, "search all trades", "App crashes")
     page.get_by_role("dialog").get_by_text("Topic library").click()

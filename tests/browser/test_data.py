@@ -32,7 +32,7 @@ def test_a_rating_is_described_and_corrected_and_a_cumulative_export_adds_nobody
     choose(page, "Rating", "rating")
     choose(page, "Rating", "medal")
     button(page, "Use these texts").click()
-    expect(button(page, "Next: topics")).to_be_visible()
+    expect(button(page, "Draft topics and tag the texts")).to_be_visible()
     settle(page)
 
     later = SURVEY.replace("the queue took 0 minutes", "there was no queue").rename(columns={"medal": "award"})

@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from driving import button, choose, create_project, download, go_to, saved_codebook, settle, upload
+from driving import button, choose, create_project, download, go_to, open_tab, saved_codebook, settle, upload
 from playwright.sync_api import expect
 from sqlalchemy import text
 from waiting import wait_until
@@ -68,7 +68,8 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     create_project(page, "Unknown")
     upload(page, "reviews.csv", sample[["review"]][:150].to_csv(index=False).encode())
     button(page, "Use these texts").click()
-    page.get_by_role("link", name="Next: draft a codebook").click()
+    expect(button(page, "Draft topics and tag the texts")).to_be_visible()
+    go_to(page, "Discover")
     page.get_by_label("How many topics").fill("5")
     page.keyboard.press("Enter")
     settle(page)
@@ -113,6 +114,7 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     button(page, "Make it a topic").click()
     expect(button(page, "In your topics")).to_be_visible()
     settle(page)
+    open_tab(page, "Edit topics")
     button(page, "Merge").click()
     for name in saved_codebook(server).names[:2]:
         choose(page, "Topics to make one", name)
@@ -142,3 +144,18 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     assert len(pd.read_csv(download(page, "Topics (CSV)"))) in (1, 2)
     searched = list_discoveries(workspace, project_id)[0]
     assert searched.inputs["filter"] == "tagged (no topic)"
+
+
+def test_one_button_drafts_and_tags_with_the_default_preset(page, server):
+    create_project(page, "At once")
+    said = [f"The {who} was rude." for who in ("waiter", "manager", "waitress")] + [
+        "It was too noisy.",
+        "Far too loud.",
+    ]
+    upload(page, "reviews.txt", "\n".join(f"{text} Visit {n}." for n in range(3) for text in said).encode())
+    button(page, "Use these texts").click()
+    button(page, "Draft topics and tag the texts").click()
+    expect(page.get_by_test_id("stPlotlyChart")).to_contain_text("Rude staff")
+    expect(page.get_by_text("Balanced, γ 1")).to_be_visible()
+    expect(page.locator(".quote")).to_have_count(9)
+    assert saved_codebook(server).names == ["Rude staff", "Too noisy"]

@@ -2,7 +2,7 @@ import io
 
 import pandas as pd
 import pytest
-from driving import button, choose, create_project, download, go_to, settle, upload
+from driving import button, choose, create_project, download, go_to, open_tab, settle, upload
 from guest_survey import FEBRUARY, JANUARY, TOPICS
 from playwright.sync_api import expect
 from pspp import read_with_pspp
@@ -64,6 +64,7 @@ def test_a_weighted_survey_of_two_questions_and_two_waves_gives_one_coded_file(p
     button(page, "Use these texts").click()
     expect(button(page, "Tag with the same model")).to_be_in_viewport()
     button(page, "Next: topics").click()
+    open_tab(page, "Edit topics")
     expect(page.get_by_text("fits a new model to all files")).to_be_visible()
     button(page, "Tag with the same model").click()
     expect(

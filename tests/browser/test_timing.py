@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from driving import button, go_to, saved_codebook, settle, start_typing_in_cell
+from driving import button, cell, go_to, open_tab, saved_codebook, settle
 from playwright.sync_api import expect
 from waiting import wait_until
 
@@ -22,7 +22,8 @@ def test_nothing_is_lost_or_done_twice(tagged_sample, server, no_jobs, page, tmp
         write_archive(workspace, tagged_sample.id, file)
     go_to(page, "Topics")
 
-    start_typing_in_cell(page, 0, "seeds", "zebra")
+    open_tab(page, "Edit topics")
+    cell(page, 0, "Seed words").fill("zebra")
     button(page, "Tag the texts").click()
     expect(button(page, "Cancel")).to_be_visible()
     job = queue.latest_job(workspace, tagged_sample.id, "tag")
@@ -38,7 +39,13 @@ def test_nothing_is_lost_or_done_twice(tagged_sample, server, no_jobs, page, tmp
     expect(page.get_by_text("The run was cancelled")).to_be_visible()
     settle(page)
 
-    start_typing_in_cell(page, 0, "seeds", "okapi")
+    open_tab(page, "Edit topics")
+    cell(page, 0, "Seed words").fill("gnu")
+    page.go_back()
+    wait_until(lambda: saved_codebook(server).topics[0].seeds == ("gnu",))
+    go_to(page, "Topics")
+    open_tab(page, "Edit topics")
+    cell(page, 0, "Seed words").fill("okapi")
     go_to(page, "Data")
     assert saved_codebook(server).topics[0].seeds == ("okapi",)
 

@@ -5,12 +5,19 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from seedtopics import Codebook, SeedtopicsError, Topic
+from seedtopics.cache import Cache
 from seedtopics.codebook.seed_index import SeedIndex
+from seedtopics.progress import ignore_progress
 from seedtopics.tagging.advice import advise
+from seedtopics.tagging.settings import Settings
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.codebooks import codebook_history, current_codebook, save_codebook
 from seedtopics.workspace.files import list_files, load_table
+from seedtopics.workspace.label_studies.studies import list_studies
 from seedtopics.workspace.projects import create_project, list_projects, rename_project
+from seedtopics.workspace.runs.inputs import fresh_inputs
+from seedtopics.workspace.runs.results import load_result
+from seedtopics.workspace.runs.stored import list_runs, run_model
 from seedtopics.workspace.sample import open_sample
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Record
@@ -77,3 +84,19 @@ def test_the_sample_opens_once_and_all_its_seeds_match(workspace, sided_codebook
     assert file.synthetic
     assert len(set(reviews)) == file.rows >= 300
     assert advise(sided_codebook, SeedIndex(reviews, "en"), project.settings) == []
+
+
+def test_the_sample_is_what_the_default_preset_makes_of_its_files_today(workspace, sided_codebook, reviews):
+    """If this fails, run `make sample`."""
+    project = open_sample(workspace)
+    (run,), now = list_runs(workspace, project.id), fresh_inputs(workspace, project.id)
+    result = load_result(workspace, run)
+    assert (project.settings, run.method, run.check_set_id) == (Settings(), now.method, None)
+    assert (result.texts, result.tags.codebook) == (reviews, sided_codebook)
+    model = run_model(workspace, run, ignore_progress)
+    again = model.tag(model.settings.corpus(reviews[:12]), Cache(None), ignore_progress).in_order_of(
+        result.tags.codebook
+    )
+    # Processors round differently, and bfloat16 more so.
+    assert abs(again.scores - result.tags.scores[:12]).max() < 0.1
+    assert [study.state for study in list_studies(workspace, project.id)] == ["draft"]

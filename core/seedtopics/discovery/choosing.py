@@ -22,7 +22,7 @@ _IF_TAKEN, _UMBRELLA = 0.45, 2.5
 _TWINS, _WRITTEN_TWINS, _ALIKE = ((0.55, 0.4), (0.4, 0.75)), ((0.58, 0.55),), 0.55
 # A claim is a written topic's if that has this share of the remarks that it was made from.
 _ITS_REMARKS = 0.3
-_SAME_SUBJECT = 0.55
+_SAME_SUBJECT, _CLEARLY_OPPOSITE = 0.55, 0.2
 
 
 @dataclass(frozen=True)
@@ -70,14 +70,21 @@ def _are_twins(one: Count, other: Count) -> bool:
     first, second = one.candidate.topic, other.candidate.topic
     if name_stems(first.name) == name_stems(second.name):
         return True
+    if are_opposites(first, second) or _judge_otherwise(one, other):
+        return False
     smaller, larger = sorted([one.found.sum(), other.found.sum()])
     shared, cosine = (one.found & other.found).sum() / max(1, smaller), one.wording @ other.wording
     bars = _WRITTEN_TWINS if one.candidate.is_written and other.candidate.is_written else _TWINS
     if _only_judges(one, other) or _only_judges(other, one):
-        return not are_opposites(first, second)
+        return True
     umbrella = max(one, other, key=lambda count: count.found.sum())
     is_a_kind = larger >= _UMBRELLA * smaller and (cosine < _ALIKE or _is_a_verdict(umbrella))
-    return any(cosine >= a and shared >= b for a, b in bars) and not is_a_kind and not are_opposites(first, second)
+    return any(cosine >= a and shared >= b for a, b in bars) and not is_a_kind
+
+
+def _judge_otherwise(one: Count, other: Count) -> bool:
+    """Return whether two wordings lean opposite ways, as "Excellent service" and "Poor service" do."""
+    return bool(one.leaning * other.leaning <= -_CLEARLY_OPPOSITE)
 
 
 def _only_judges(verdict: Count, other: Count) -> bool:

@@ -30,7 +30,7 @@ class Count:
 
     def __init__(self, candidate: Candidate, remarks: Remarks, wording: np.ndarray) -> None:
         self.candidate, self.wording, self._remarks = candidate, wording, remarks
-        self.seeds = list(candidate.topic.seeds)
+        self.seeds, self.leaning = list(candidate.topic.seeds), float(remarks.polarity_of(wording))
         self.hits = remarks.having(candidate.topic.terms)
         self.hits[list(candidate.examples)] = True
         own = normalize([remarks.vectors[list(candidate.examples)].sum(axis=0)])

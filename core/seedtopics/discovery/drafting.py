@@ -92,7 +92,7 @@ class Drafter:
         read = (
             self.reader.polarities(stated, self.cache, "Telling the sides", self.on_progress) if stated else np.empty(0)
         )
-        leanings = (own + self.remarks.polarity_of(count.wording) for own, count in zip(read, counts, strict=True))
+        leanings = (own + count.leaning for own, count in zip(read, counts, strict=True))
         return [int(np.sign(leaning)) if abs(leaning) >= _CLEAR_SIDE else 0 for leaning in leanings]
 
     def written_up(self, counts: Sequence[Count], taken: Sequence[Count] = ()) -> tuple[Found, list[TopicName]]:

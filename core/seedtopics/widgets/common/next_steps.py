@@ -1,4 +1,4 @@
-"""The link that ends Teach, Audit, Tune and Explore."""
+"""The link to the next step, on every page that has tags to go by."""
 
 from collections.abc import Sequence
 

@@ -10,14 +10,14 @@ from seedtopics.tagging.presets import PRESETS, preset_title
 from seedtopics.tagging.settings import Settings
 from seedtopics.widgets.common.chat_setup import connect_chat_model
 from seedtopics.widgets.common.layout import literal, showing_errors
-from seedtopics.widgets.common.run_status import offer_same_model, run_status, runs_to_extend
+from seedtopics.widgets.common.run_status import run_status, runs_to_extend
 from seedtopics.widgets.common.settings import stored_setting
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import duration
 from seedtopics.widgets.topics.chat_trial import chat_costs, chat_trial
 from seedtopics.widgets.topics.settings import common_settings, model_settings, overrides
+from seedtopics.widgets.topics.status import offer_to_extend
 from seedtopics.workspace.jobs.machine import known_machine
-from seedtopics.workspace.questions import list_questions
 from seedtopics.workspace.runs.starting import is_running, start_run
 from seedtopics.workspace.runs.stored import list_models, untagged_files
 from seedtopics.workspace.store.schema import Project
@@ -36,11 +36,8 @@ def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None
     settings = project.settings
     active = is_running(workspace(), project.id)
     can_extend = bool(runs_to_extend([project.id]))
-    # This question goes last, since the page is drawn again when its run ends.
-    others = [each.id for each in list_questions(workspace(), project.root_id) if each.id != project.id]
     with st.container():
-        if can_extend and offer_same_model([*others, project.id]):
-            st.rerun()
+        offer_to_extend(project)
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         start = st.container(width="content")
         st.radio(
@@ -61,7 +58,7 @@ def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None
         "Tag the texts",
         type="primary" if is_ready and not can_extend else "secondary",
         icon=":material/play_arrow:",
-        disabled=active or not codebook or not is_ready,
+        disabled=active or not is_ready,
     )
     if codebook:
         used = settings.for_texts(index.corpus)

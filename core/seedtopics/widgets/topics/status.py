@@ -3,11 +3,12 @@
 import streamlit as st
 
 from seedtopics.widgets.common.layout import literal, showing_errors
-from seedtopics.widgets.common.run_status import later_files
+from seedtopics.widgets.common.run_status import offer_same_model, run_status, runs_to_extend
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import job_progress
 from seedtopics.workspace import queue
 from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB
+from seedtopics.workspace.questions import list_questions
 from seedtopics.workspace.runs.inputs import is_outdated
 from seedtopics.workspace.runs.starting import TAG_JOB, is_running, start_run
 from seedtopics.workspace.runs.stored import untagged_files
@@ -30,6 +31,14 @@ def _draft_that_tags(project_id: str) -> Job | None:
     return job if job and job.arguments.get("then_tags") and job.state in ("queued", "running", "failed") else None
 
 
+def offer_to_extend(project: Project) -> None:
+    """Offer the last run's model for files that came after it, in every question."""
+    # This question goes last, since the page is drawn again when its run ends.
+    others = [each.id for each in list_questions(workspace(), project.root_id) if each.id != project.id]
+    if runs_to_extend([project.id]) and offer_same_model([*others, project.id]):
+        st.rerun()
+
+
 def results_status(project: Project, runs: list[Run]) -> None:
     draft, is_tagging = _draft_that_tags(project.id), is_running(workspace(), project.id)
     if draft and draft.active:
@@ -38,7 +47,8 @@ def results_status(project: Project, runs: list[Run]) -> None:
         st.error(literal(draft.error))
     elif not runs and not is_tagging:
         st.info("There are no results yet. Write topics under **Edit topics**, and tag the texts there.")
-    later_files([project.id])
+    offer_to_extend(project)
+    run_status(project.id)
     if runs and not is_tagging and is_outdated(workspace(), runs[0]) and not untagged_files(workspace(), runs[0]):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info("The topics, settings or texts have changed since this run.")

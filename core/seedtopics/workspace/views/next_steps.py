@@ -1,4 +1,4 @@
-"""The one step that Teach, Audit, Tune and Explore each offer next."""
+"""The one step that Topics, Teach, Audit, Tune and Explore each offer next."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +14,12 @@ from seedtopics.workspace.runs.rounds import Rounds
 Page = Literal["topics", "teach", "audit", "tune", "explore", "report"]
 # The share of texts without a topic from which they are worth reading.
 _MANY_WITHOUT = 1 / 3
-_MAY_FOLLOW = {"teach": ("tune", "explore"), "audit": ("teach", "tune", "explore"), "tune": ("explore",)}
+_MAY_FOLLOW = {
+    "topics": ("teach", "tune", "explore"),
+    "teach": ("tune", "explore"),
+    "audit": ("teach", "tune", "explore"),
+    "tune": ("explore",),
+}
 
 
 class Step(NamedTuple):
@@ -35,7 +40,7 @@ class NextSteps:
     audit_has_enough: bool
 
     def after(self, page: Page) -> Step:
-        if self.is_outdated:
+        if self.is_outdated and page != "topics":
             return Step("topics", "tag the texts again, with your changes")
         if page == "explore" and self._has_untaught_answers():
             return Step("teach", "teach the tagger your corrections")
