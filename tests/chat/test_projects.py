@@ -8,6 +8,7 @@ from chatting import KEY, TEXTS, TOPICS, except_for
 from stand_in_server import MODEL, completion
 from working import finish, latest
 
+from seedtopics import Codebook
 from seedtopics.analysis.queues import disputed_rows
 from seedtopics.chat.connection import Connection
 from seedtopics.checks.answers import TEACHING, Check
@@ -119,9 +120,9 @@ def test_a_trial_sends_only_audited_texts_and_measures_both_taggers(stand_in, wo
 def test_a_search_gets_the_chat_models_names_as_one_more_method(stand_in, workspace, project):
     topic = {"name": "Pricey tickets", "description": "The tickets were expensive.", "seeds": ["fortune"]}
     stand_in.respond = lambda asked: completion({"topics": [topic if "seeds" in asked.fields else {"name": "Fee"}]})
-    save_codebook(workspace, project.id, type(TOPICS)([]))
+    save_codebook(workspace, project.id, Codebook(TOPICS.topics[:1]))
     start_discovery(workspace, project.id, None, input="draft", with_chat_model=True)
-    assert error_of_next_job(workspace) is None
+    assert (error_of_next_job(workspace), "Rude staff" in stand_in.asked[0].instructions) == (None, True)
     assert [name.label for name in list_discoveries(workspace, project.id)[0].labels if name.method == CHAT_METHOD] == [
         "Fee"
     ]

@@ -37,6 +37,7 @@ text, such as "The delivery was late.", and three to five seeds: words or short 
 Write in the texts' language. Reply with JSON alone: \
 {{"topics": [{{"name": "", "group": "", "description": "", "seeds": [""]}}]}}"""
 _DRAFT = "Draft a codebook for them."
+_FURTHER = "Their codebook has the topics {names}. Find what it misses, and propose none of those again."
 _REASONS = "All have the topic {topic}. Find the reasons inside it: what they say more specifically than that."
 _MERGING = """\
 The user's message has topics that were proposed for one codebook, one a line. {data} Keep up to {most}, the most \
@@ -67,9 +68,13 @@ class Proposer:
     cache: Cache
     on_progress: OnProgress
 
-    def topics(self, texts: Sequence[str], most: int, within: Topic | None = None) -> list[Topic]:
-        """Return topics for the first of these texts, or the reasons `within` one. They must be in a random order."""
-        task = _REASONS.format(topic=_line([within.name, within.description])) if within else _DRAFT
+    def topics(
+        self, texts: Sequence[str], most: int, within: Topic | None = None, known: Sequence[str] = ()
+    ) -> list[Topic]:
+        """Return topics beside the `known` names, or the reasons `within` one, from the first of shuffled texts."""
+        task = _FURTHER.format(names=_line(list(known))) if known else _DRAFT
+        if within:
+            task = _REASONS.format(topic=_line([within.name, within.description]))
         instructions = _PROPOSING.format(data=_DATA, task=task, most=min(most, _TOPICS_A_BATCH))
         fields = dict.fromkeys(_LONGEST, _WORDS) | {"seeds": {"type": "array", "items": _WORDS}}
         questions = [_Question(instructions, batch, fields, _TOPICS_A_BATCH) for batch in _batches(texts)]

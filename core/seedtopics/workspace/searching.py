@@ -81,7 +81,7 @@ class Search:
             raise SeedtopicsError(TOO_FEW_WORDS)
         drafter, wanted = self._drafter(self.sample), count or USUAL_COUNT
         chooser = drafter.chooser(known, self._sample_ratings())
-        candidates = self._candidates(drafter.remarks, max(wanted, USUAL_COUNT))
+        candidates = self._candidates(drafter.remarks, max(wanted, USUAL_COUNT), known=known.names)
         chosen = drafter.chosen(candidates, chooser, wanted, DRAFT_ROUNDS)
         if not chosen and self.chat_model:
             raise SeedtopicsError(
@@ -134,10 +134,12 @@ class Search:
         assert reader, "the default preset has a reader in every language"
         return Drafter(remarks, reader, self._models.head.claim, self.namer, self.cache, self.on_progress)
 
-    def _candidates(self, remarks: Remarks, wanted: int, within: Topic | None = None) -> list[Candidate]:
+    def _candidates(
+        self, remarks: Remarks, wanted: int, within: Topic | None = None, known: Sequence[str] = ()
+    ) -> list[Candidate]:
         """Return the library's, which is in English, and the texts' own claims; or else a chat model's."""
         if self._proposer:
-            return proposed_candidates(self._proposer.topics(remarks.sample.texts, 2 * wanted, within))
+            return proposed_candidates(self._proposer.topics(remarks.sample.texts, 2 * wanted, within, known))
         written = library_candidates(remarks, self.packs) if self.settings.language == "en" else []
         own = Claims(remarks, within).candidates(round(_CLAIMS_A_TOPIC * wanted * (1 if written else 2)))
         return [*written, *grouped_like(own, written, remarks)]

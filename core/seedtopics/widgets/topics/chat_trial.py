@@ -16,7 +16,7 @@ from seedtopics.workspace import queue
 from seedtopics.workspace.checks import list_checks
 from seedtopics.workspace.jobs.chat_trial import TRIAL_JOB, Comparison, comparison, trial_request
 from seedtopics.workspace.runs.chatting import Workload, workload
-from seedtopics.workspace.runs.inputs import fresh_inputs
+from seedtopics.workspace.runs.inputs import RunInputs, fresh_inputs
 from seedtopics.workspace.runs.stored import list_runs
 from seedtopics.workspace.runs.tuning import tuned_on
 from seedtopics.workspace.store.schema import Run
@@ -48,6 +48,8 @@ def _workload(project_id: str, version: object) -> Workload:
 
 def chat_trial(project_id: str) -> None:
     result = next(map(run_result, list_runs(workspace(), project_id)), None)
+    if result and RunInputs.of(result.run).fit_key == fresh_inputs(workspace(), project_id).fit_key:
+        return  # the present run is this very one
     truth = result.audit_truth(list_checks(workspace(), project_id)) if result else None
     if result is None or truth is None or not truth.measurable.any():
         first = "audit more random texts" if result else "tag with Balanced, and audit some random texts"
