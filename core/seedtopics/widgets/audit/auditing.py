@@ -36,7 +36,7 @@ def auditing(result: RunResult) -> None:
         else:
             with controls:
                 column = choose_topic(result, "spot_checked_topic", int(result.tags.tagged.sum(axis=0).argmax()))
-            spot_checking(run, checks, column, questions)
+            spot_checking(result, checks, column, questions)
     with st.container(), showing_errors():
         file_tools(result, codebook, checks)
     step_after("audit", result, checks)

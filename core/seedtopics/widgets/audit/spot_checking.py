@@ -18,9 +18,9 @@ from seedtopics.workspace.runs.tuning import tuned_on
 from seedtopics.workspace.store.schema import Run
 
 
-def spot_checking(run: Run, checks: Sequence[Check], column: int, card: QuestionCard) -> None:
-    result = checked_result(run)
-    spot_check = result.spot_check(checks, column)
+def spot_checking(result: RunResult, checks: Sequence[Check], column: int, card: QuestionCard) -> None:
+    run, delivered = result.run, checked_result(result.run)
+    spot_check = delivered.spot_check(checks, column)
     left, right = st.columns([2, 1], gap="medium")
     with left, showing_errors():
         rows = spot_check.unasked
@@ -28,7 +28,7 @@ def spot_checking(run: Run, checks: Sequence[Check], column: int, card: Question
     with right, showing_errors():
         _standing(run, spot_check)
     with st.container(), showing_errors():
-        _all_topics(result, checks)
+        _all_topics(delivered, checks)
     with st.container(), showing_errors():
         past_answers(run.project_id, checks, card.end_undo, result.tags.codebook.ids[column])
 

@@ -11,7 +11,7 @@ from seedtopics.widgets.common.past_answers import past_answers
 from seedtopics.widgets.common.question_card import QuestionCard, choose_topic
 from seedtopics.widgets.common.run_status import run_status
 from seedtopics.widgets.common.settings import set_remembered
-from seedtopics.widgets.common.state import taught_checks, topic_colours, workspace
+from seedtopics.widgets.common.state import checked_result, taught_checks, topic_colours, workspace
 from seedtopics.widgets.common.waiting import job_progress
 from seedtopics.widgets.teach.all_answers import teaching_controls
 from seedtopics.workspace import queue
@@ -69,10 +69,11 @@ def _work(run: Run, busy: bool) -> None:
 def _round_standing(rounds: Rounds, column: int, busy: bool) -> None:
     run, tags = rounds.result.run, rounds.result.tags
     topic, last = tags.codebook.topics[column], rounds.last_round(column)
-    count = int(tags.tagged[:, column].sum())
+    count = int(checked_result(run).tags.tagged[:, column].sum())
     # Tune, or teaching from all answers, may have moved the count since the round.
-    before = f"{last.before:,} → " if last and last.after == count else ""
-    st.subheader(literal(f"{topic.name}: {before}{counted(count, 'text')}"), anchor=False)
+    is_current = last and last.after == tags.tagged[:, column].sum()
+    counts = f"{last.before:,} → {counted(last.after, 'text')}" if last and is_current else counted(count, "text")
+    st.subheader(literal(f"{topic.name}: {counts}"), anchor=False)
     if last:
         st.caption(f"The last round moved {counted(last.moved, 'text')} besides those that you answered.")
     else:
@@ -121,7 +122,7 @@ def _all_topics(rounds: Rounds) -> None:
         return
     columns, by_need = range(len(result.tags.codebook)), rounds.by_need
     shown = {
-        "Tagged": [f"{count:,}" for count in result.tags.tagged.sum(axis=0)],
+        "Tagged": [f"{count:,}" for count in checked_result(result.run).tags.tagged.sum(axis=0)],
         "Answers": [f"{count:,}" for count in rounds.asked],
         "Last round": [f"{last.before:,} → {last.after:,}" if last else "" for last in map(rounds.last_round, columns)],
         "Need, 1 first": [str(by_need.index(c) + 1) if c in by_need else "Settled" for c in columns],

@@ -19,7 +19,7 @@ FEW_TOPICS = 10
 # An audit has enough at this many texts, once each share is known to this margin either way.
 FEWEST_TEXTS, MARGIN = 100, 0.05
 # A small file's own margin is wider than that, and an audit need only come this near it.
-_NEAR = 1.25
+_NEAR = 1.5
 STEP = 10
 
 

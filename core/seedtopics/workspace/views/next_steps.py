@@ -52,9 +52,10 @@ class NextSteps:
         return Step("audit", "audit random texts, to measure the tags and correct the shares")
 
     def _has_untaught_answers(self) -> bool:
+        corrections = [check for check in in_queue(self.rounds.checks, TEACHING) if not check.in_spot_check]
         given, taught = (
             {(check.key, *answer) for check in checks for answer in check.answers.items()}
-            for checks in (in_queue(self.rounds.checks, TEACHING), self.rounds.taught)
+            for checks in (corrections, self.rounds.taught)
         )
         return not given <= taught
 
