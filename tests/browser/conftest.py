@@ -138,7 +138,8 @@ def tagged_sample(first_tagged_home, server):
 @pytest.fixture(scope="session")
 def context(browser):
     """One for all tabs, so that Streamlit's and Plotly's scripts are fetched and compiled once."""
-    context = browser.new_context(viewport={"width": 1440, "height": 1900})
+    # Nobody looks at the pixels, and a quarter as many are quicker to paint.
+    context = browser.new_context(viewport={"width": 1440, "height": 1900}, device_scale_factor=0.5)
     context.add_init_script(NO_ANIMATION)
     context.set_default_timeout(PATIENCE_MS)
     return context

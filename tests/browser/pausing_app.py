@@ -1,4 +1,4 @@
-"""The app, with one change: Teach and Tune wait for an active run to end, just after they have read the last one.
+"""The app with no worker, in which Teach and Tune wait for an active run to end, just after they have read the last one.
 
 They say so by making the file `paused` in the working folder.
 """
@@ -11,6 +11,7 @@ from seedtopics.cli import main
 from seedtopics.widgets.common.components import Inbox
 from seedtopics.widgets.common.projects import current_question
 from seedtopics.widgets.common.state import workspace
+from seedtopics.workspace.jobs.worker import WorkerProcess
 from seedtopics.workspace.runs.starting import is_running
 
 
@@ -27,4 +28,5 @@ def pause_before(method, component):
 
 if __name__ == "__main__":
     Inbox.mount, Inbox.open = pause_before(Inbox.mount, "question_card"), pause_before(Inbox.open, "tuner")
+    WorkerProcess.keep_running = lambda self: None
     sys.exit(main(sys.argv[1:]))

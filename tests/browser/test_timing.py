@@ -66,7 +66,7 @@ def test_nothing_is_lost_or_done_twice(tagged_sample, server, no_jobs, page, tmp
 
 
 @pytest.mark.parametrize("server", [[Path(__file__).with_name("pausing_app.py")]], ids=["pausing"], indirect=True)
-def test_a_run_that_ends_while_the_page_is_drawn_is_shown(tagged_sample, server, no_jobs, page, tmp_path):
+def test_a_run_that_ends_while_the_page_is_drawn_is_shown(tagged_sample, server, page, tmp_path):
     workspace, paused = Workspace(server.home), tmp_path / "paused"
 
     def end_the_run_during_the_pause():

@@ -15,7 +15,8 @@ from seedtopics.workspace.jobs.requests import Request
 _POLL_SECONDS = 0.1
 
 
-@st.fragment(run_every=0.4)
+# Each poll has the browser go over the whole page, on a core that the job could use.
+@st.fragment(run_every=1)
 def job_progress(job_id: int, about: str = "") -> None:
     """Draw a job's progress as it goes, with a button to cancel it."""
     note_polling()
