@@ -51,7 +51,7 @@ class Card extends CardFrame {
     const piece = ({ text, colour, names }) => (colour ? Object.assign(element("mark", text, colour), { title: names }) : text);
     this.text.replaceChildren(...data.pieces.map(piece));
     this.root.querySelector(".context").textContent = data.context;
-    this.root.querySelector('[data-action="undo"]').disabled = !data.undoes;
+    this.root.querySelector('[data-action="undo"]').disabled = !data.can_undo;
     this.root.querySelector('[data-action="skip"] kbd').textContent = this.many ? "→" : "S";
     this.root.querySelector('[data-action="undo"] kbd').textContent = this.many ? "←" : "U";
     this.finder.hidden = !this.many;
@@ -108,8 +108,8 @@ class Card extends CardFrame {
     this.ahead = new Set();
     this.finder.value = "";
     const answers = Object.fromEntries(this.data.topics.map((topic) => [topic.id, this.isOn(topic)]));
-    const { turn, key, undoes } = this.data;
-    this.send("answer", { action, turn, key, undoes, answers, saw_suggestions: this.sawSuggestions });
+    const { turn, key } = this.data;
+    this.send("answer", { action, turn, key, answers, saw_suggestions: this.sawSuggestions });
   }
 
   buttonFor(key) {

@@ -38,7 +38,7 @@ class Card extends CardFrame {
       const last = this.given.pop();
       if (!last) return;
       if (this.question) this.again.push(this.question);
-      this.unhandled.push({ stamp, action, of: last.stamp, check: this.data.saved[last.stamp] });
+      this.unhandled.push({ stamp, action, of: last.stamp });
       this.question = last.question;
     } else {
       if (!this.question) return;

@@ -1,4 +1,4 @@
-"""The app with no worker, in which Teach and Tune wait for an active run to end, just after they have read the last one.
+"""The app with no worker. Teach and Tune wait for an active run to end, just after they have read the last one.
 
 They say so by making the file `paused` in the working folder.
 """

@@ -84,7 +84,7 @@ def test_audit_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     assert len({skipped, *asked}) == 21
     expect(page.get_by_text("20 audited", exact=True)).to_be_visible()
     expect(page.get_by_text("of about 100")).to_be_visible()
-    add_check(workspace, project.id, Check(skipped, {codebook.ids[0]: True}, TEACHING, True))
+    teaching = add_check(workspace, project.id, Check(skipped, {codebook.ids[0]: True}, TEACHING, True))
 
     go_to(page, "Tune")
     expect(page.get_by_text("F1 over both")).to_be_visible()
@@ -110,14 +110,14 @@ def test_audit_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     press(page, "Enter")
     # After a rerun of the card alone, Streamlit would draw the page again on reconnecting.
     go_to(page, "Audit")
-    stored = list_checks(workspace, project.id)
+    expect(page.locator("[data-action=undo]")).to_be_enabled()
     server.stop()
     server.start()
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
-    # The page has not been drawn again, so its Undo is still on, and must work.
-    press(page, "u")
     expect(page.locator("[data-action=undo]")).to_be_disabled()
-    assert list_checks(workspace, project.id) == stored[:-1]
+    page.locator(".card").focus()
+    press(page, "Enter")
+    expect(page.get_by_text("22 audited", exact=True)).to_be_visible()
+    take_back(workspace, [teaching + 1, teaching + 2])
     page.goto(f"{server.url}/tune")
     expect(page.get_by_text("Against ω, at γ = 20")).to_be_visible()
     expect(page.locator("table.topics td:nth-child(3)")).to_have_text(shown)

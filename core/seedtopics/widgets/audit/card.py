@@ -24,15 +24,11 @@ _KEY = "card"
 
 @dataclass
 class AuditCard:
-    """This tab's answers by id, of which Undo takes back the last, and the turns that have been answered.
-
-    An answer carries its text's key or the id to undo, so that one given across a restart is not lost.
-    """
+    """This tab's answers by id, of which Undo takes back the last. `turn` changes with each step."""
 
     given: dict[int, Check] = field(default_factory=dict)
     undone: Check | None = None
     turn: str = field(default_factory=secrets.token_hex)
-    answered: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, project_id: str) -> "AuditCard":
@@ -49,7 +45,7 @@ class AuditCard:
         row = int(again[0]) if len(again) else next_row(result, checks, [topic.id for topic in topics])
         if row is None:
             st.success("Every text is audited or skipped.")
-            st.button("Undo", on_click=self._undo, args=[max(self.given, default=0)], disabled=not self.given)
+            st.button("Undo", on_click=self._undo, disabled=not self.given)
             return
 
         key, colours = int(tags.keys[row]), topic_colours(result.run.project_id)
@@ -70,34 +66,30 @@ class AuditCard:
                 | {"on": on.get(t.id, False)}
                 for t in topics
             ],
-            "undoes": max(self.given, default=None),
+            "can_undo": bool(self.given),
         }
-        card = component("audit_card")(
+        component("audit_card")(
             key=_KEY, data=data, on_answer_change=lambda: self._take(result, st.session_state[_KEY]["answer"])
         )
-        # After a restart there was no callback to take it.
-        if self._take(result, card.answer):
-            st.rerun()
 
-    def _take(self, result: RunResult, answer: dict[str, Any] | None) -> bool:
-        """Carry out what the card has sent, and return whether that was new."""
-        if not answer or answer["turn"] in self.answered:
-            return False
-        self.answered.add(answer["turn"])
+    def _take(self, result: RunResult, answer: dict[str, Any] | None) -> None:
+        """Carry out what the card has sent, once."""
+        if not answer or not answer["turn"].startswith(self.turn):
+            return
         self.turn = secrets.token_hex()
         with showing_errors():
             if answer["action"] == "undo":
-                self._undo(answer["undoes"])
+                self._undo()
             elif len(rows := np.flatnonzero(result.tags.keys == int(answer["key"]))):
                 answers = answer["answers"] if answer["action"] == "save" else {}
                 saw, text = answer["saw_suggestions"], result.texts[rows[0]]
                 check = Check(text, answers, AUDIT, saw, drawn_from=result.file_marks)
                 self.given[add_check(workspace(), result.run.project_id, check)], self.undone = check, None
-        return True
 
-    def _undo(self, check_id: int) -> None:
-        take_back(workspace(), [check_id])
-        self.undone = self.given.pop(check_id, None)
+    def _undo(self) -> None:
+        if self.given:
+            take_back(workspace(), [max(self.given)])
+            self.undone = self.given.popitem()[1]
 
 
 def _pieces(text: str, evidence: Mapping[Topic, str], colours: Mapping[str, str]) -> list[dict[str, str]]:

@@ -64,8 +64,7 @@ class QuestionCard:
 
     def _save(self, store: Workspace, message: dict[str, Any]) -> None:
         if (action := message["action"]) == "undo":
-            # The card names the check itself, in case this server has not seen it given.
-            if id := self.saved.pop(message["of"], message.get("check")):
+            if id := self.saved.pop(message["of"], None):
                 take_back(store, [id])
         elif message["question"] in self.texts:
             (project_id, text, file_marks), topic_id = self.texts[message["question"]], message["topic"]
@@ -101,7 +100,6 @@ class QuestionCard:
                 "questions": questions,
                 "progress": progress,
                 "history": self.history,
-                "saved": self.saved,
             }
         )
         # After a restart, what the card had sent can be read only once it is drawn.
