@@ -151,7 +151,7 @@ def test_audit_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     choose(page, "Compare", "Run 1")
     expect(page.get_by_text("Differences: γ from 1.0 to 20.0")).to_contain_text("taught with")
     assert [run.check_set_id is None for run in list_runs(workspace, project.id)] == [False, True, True]
-    page.get_by_role("button", name="Fix").first.click()
+    page.get_by_role("button", name="Correct").first.click()
     page.get_by_role("dialog").get_by_role("button", name="Save").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(page.locator(".quote").first).to_contain_text("checked")
