@@ -110,10 +110,6 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     button(page, "Add 4 topics").click()
     expect(page.locator(".quote .chip").first).to_be_visible()
     settle(page)
-    page.get_by_text("Reasons in").last.click()
-    button(page, "Make it a topic").click()
-    expect(button(page, "In your topics")).to_be_visible()
-    settle(page)
     open_tab(page, "Edit topics")
     button(page, "Merge").click()
     for name in saved_codebook(server).names[:2]:
@@ -122,7 +118,7 @@ def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     button(page, "Merge them").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
     names = saved_codebook(server).names
-    assert (names[0], len(names), second in names) == ("Typed name", 4, False)
+    assert (names[0], len(names), second in names) == ("Typed name", 3, False)
     assert all(topic.seeds for topic in saved_codebook(server))
 
     go_to(page, "Discover")
@@ -159,3 +155,10 @@ def test_one_button_drafts_and_tags_with_the_default_preset(page, server):
     expect(page.get_by_text("Balanced, γ 1")).to_be_visible()
     expect(page.locator(".quote")).to_have_count(9)
     assert saved_codebook(server).names == ["Rude staff", "Too noisy"]
+
+    settle(page)
+    page.get_by_text("Reasons in Rude staff").click()
+    button(page, "Make it a topic").click()
+    expect(button(page, "In your topics")).to_be_visible()
+    expect(page.get_by_text("about 3 texts")).to_have_count(3)
+    assert saved_codebook(server).names[2] in ("Waiter", "Manager", "Waitress")

@@ -13,6 +13,7 @@ from seedtopics.text.words import parts_of_speech, split_words
 
 _MOST_PACKS, _NEARLY_AS_FIT = 3, 0.17
 _REMARKS_FOR_EACH_NEAREST, _REMARKS_FOR_EACH_USE, _NEAR = 200, 1500, 0.52
+_FEW_REMARKS = 1200
 _IN_ANY_TRADE = {"customer", "user", "patient", "player", "place", "time", "things", "item", "wearer"}
 
 
@@ -29,6 +30,8 @@ class Candidate:
     examples: tuple[int, ...] = ()
     wordings: Mapping[str, str] = field(default_factory=dict)
     subjects: tuple[str, ...] = ()
+    # Whether it only names a subject inside another topic.
+    is_a_subject: bool = False
 
     @property
     def is_written(self) -> bool:
@@ -51,8 +54,10 @@ def library_candidates(remarks: Remarks, packs: Mapping[str, Codebook]) -> list[
     candidates = []
     for topic in topics.values():
         uses, is_of_the_trade = remarks.having(topic.terms).sum(), topic.name in packs[best[0]].names
-        # The best pack is of the right trade, so any of a topic's words will do. Another's must earn its place.
-        if uses > (0 if is_of_the_trade else len(remarks) // _REMARKS_FOR_EACH_USE):
+        # The best pack is of the right trade, so any of a topic's words will do, and a small file may use none.
+        if is_of_the_trade and len(remarks) < _FEW_REMARKS:
+            candidates.append(Candidate(topic))
+        elif uses > (0 if is_of_the_trade else len(remarks) // _REMARKS_FOR_EACH_USE):
             subjects = _nouns(topic) + topic.terms if is_of_the_trade else _nouns(topic) or topic.terms
             candidates.append(Candidate(topic, subjects=subjects))
     return candidates

@@ -40,7 +40,8 @@ _NO_SUBJECTS = _words(
     """experience job day night evening place spot visit review idea point choice option reason purchase product item
     addition piece pair work stuff star problem issue complaint comment improvement need year week month hour minute
     amount deal side end luck sense doubt thank touch help situation investment notch change excuse worry worries fault
-    mix system company brand store shop retailer business restaurant hotel airline meal"""
+    mix system company brand store shop retailer business restaurant hotel airline meal reviewer pound dollar
+    euro money"""
 )
 _FEWEST_REMARKS, _FEWEST_OF_A_REASON, _MOST_OF_A_SUBJECT, _MOST_NAMES = 3, 2, 3, 4
 # The mean polarity from which a claim takes a side, and from which one remark does.
@@ -82,7 +83,7 @@ class Claims:
             side, count = self.remarks.polarities[list(sayings)].mean(), made[list(sayings)].sum()
             is_sided = abs(side) >= _SIDED_CLAIM if quality not in ("", "lack") else side <= -_SIDED_CLAIM
             is_sided &= bool(quality) or count >= _FEWEST_OF_A_NOUN
-            if self.within and count >= _FEWEST_OF_A_REASON:
+            if self.within and count >= (_FEWEST_OF_A_REASON if quality else _FEWEST_REMARKS):
                 merits[subject, quality] = count * (2 if quality or " " in subject else 1)
             elif count >= _FEWEST_REMARKS and is_sided:
                 merits[subject, quality] = count * (2 if side < 0 and quality else 1)
@@ -90,12 +91,12 @@ class Claims:
         for key in sorted(merits, key=lambda key: (-merits[key], key)):
             taken[key[0]] += 1
             if len(found) < most and (not key[0] or taken[key[0]] <= _MOST_OF_A_SUBJECT):
-                found.append(self._candidate(key[0], said[key]))
+                found.append(self._candidate(*key, said[key]))
         return [
             each for each in found if self._is_english or not self.remarks.is_a_bare_verdict(each.topic.description)
         ]
 
-    def _candidate(self, subject: str, sayings: dict[int, _Saying]) -> Candidate:
+    def _candidate(self, subject: str, quality: str, sayings: dict[int, _Saying]) -> Candidate:
         uses, rows = Counter(sayings.values()), list(sayings)
         common = [saying for saying, count in uses.most_common(_MOST_NAMES) if count >= _AS_USUAL * max(uses.values())]
         wordings = {saying.name: saying.statement for saying in common}
@@ -108,7 +109,7 @@ class Claims:
             wordings = short or dict.fromkeys(wordings, capitalised(stated[0]) + ".")
         name, statement = next(iter(wordings.items()))
         topic = Topic(capitalised(name), [saying.name for saying in common], description=statement)
-        return Candidate(topic, tuple(rows), wordings, (subject,) if subject else ())
+        return Candidate(topic, tuple(rows), wordings, (subject,) if subject else (), bool(self.within and not quality))
 
     def _in_english(self, place: int) -> Iterator[_Saying]:
         words = self.remarks.split[place]

@@ -67,6 +67,11 @@ class Count:
         times = self._remarks.times
         return bool(min(times[self.confirmed].sum(), times @ (self.names_its_subject & self.found)) >= _FEWEST_TIMES)
 
+    def take_its_examples(self) -> None:
+        """Take the remarks that it was made from for all that it has, unread."""
+        self.found[list(self.candidate.examples)] = True
+        self._verdicts = dict.fromkeys(np.flatnonzero(self.found[self._ranking]).tolist(), np.inf)
+
     def ranks_to_read(self, most: int) -> list[int]:
         """Return unread ranks at ever wider steps. The nearest remarks alone cannot tell a topic's size."""
         size = self.found.sum()

@@ -106,7 +106,7 @@ class Search:
         about = remarks_about(self._drafter(self.sample).remarks, topics)
         drafter, most = self._drafter(TextSample(about, self.settings.language)), count or MOST_REASONS
         whole = topics[0] if len(topics) == 1 else Topic(topics[0].group)
-        chosen = reasons(drafter, self._candidates(drafter.remarks, 2 * most, whole), topics, side, most)
+        chosen = reasons(drafter, self._candidates(drafter.remarks, 3 * most, whole), topics, side, most)
         group = whole.group or whole.name
         for each in chosen:
             each.candidate = replace(each.candidate, topic=replace(each.candidate.topic, group=group))

@@ -67,7 +67,8 @@ def run_results(runs: list[Run], codebook: Codebook, index: SeedIndex) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if any(file.synthetic for file in result.files):
             _tour()
-        step_after("topics", result, checks)
+        else:
+            step_after("topics", result, checks)
     left, right = st.columns(2, gap="large")
     with left:
         _counts(checked_result(result.run), colours)
