@@ -4,6 +4,7 @@ import argparse
 import time
 from collections.abc import Sequence
 from functools import partial
+from multiprocessing import Process, Queue
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -62,27 +63,32 @@ def replay(folder: Path, cache: Cache) -> None:
         print(f"  llm at γ {point[0]:g}, ω {point[1]:g}: {scores(labels, tags.tagged, codebook)}")
 
 
-def speed(folder: Path, cache: Cache) -> None:
-    """The server runs in this process, so its own work counts against us."""
-    codebook, texts = (
-        Codebook.read(folder / "codebook.csv"),
-        _SETTINGS.corpus(read_rows(folder / "data.csv")["text"]).sentences,
-    )
-    texts = [f"{texts[n % len(texts)]} ({n})" for n in range(_TIMED_TEXTS)]
-
+def serve_slowly(addresses: "Queue[str]") -> None:
     def respond(asked: Asked) -> Response:
         time.sleep(_DELAY_SECONDS)
-        return tagging(asked, [(name, asked.text) for name in codebook.names[len(asked.text) % 8 :: 8]])
+        return tagging(asked, [(name, asked.text) for name in asked.topics[len(asked.text) % 8 :: 8]])
 
-    ideal = len(texts) * _DELAY_SECONDS / at_a_time()
-    with StandIn(respond) as server, connecting(lambda: Connection(server.url, MODEL)):
+    addresses.put((server := StandIn(respond)).url)
+    server.serve_forever()
+
+
+def speed(folder: Path, cache: Cache) -> None:
+    """The server has a process of its own, as a real one has."""
+    codebook, rows = Codebook.read(folder / "codebook.csv"), read_rows(folder / "data.csv")
+    texts = _SETTINGS.corpus(rows["text"]).sentences
+    texts = [f"{texts[n % len(texts)]} ({n})" for n in range(_TIMED_TEXTS)]
+    addresses: Queue[str] = Queue()
+    (server := Process(target=serve_slowly, args=[addresses], daemon=True)).start()
+    connection, ideal = Connection(addresses.get(), MODEL), len(texts) * _DELAY_SECONDS / at_a_time()
+    with connecting(lambda: connection):
         started = time.monotonic()
         ChatReader(Briefing(MODEL), codebook, "en").read_ahead(texts, cache, ignore_progress)
         asked = time.monotonic()
+        server.kill()
         fit = Fit.of(_SETTINGS.corpus(texts), codebook, _SETTINGS, cache, ignore_progress)
         fit.tag(fit.base, ignore_progress)
     asking, rest = asked - started, time.monotonic() - asked
-    print(f"{folder.name}: {len(server.asked):,} requests about {len(codebook)} topics in {asking:.1f} s")
+    print(f"{folder.name}: {len(texts):,} requests about {len(codebook)} topics in {asking:.1f} s")
     print(f"  {asking / ideal:.2f} times the ideal of {ideal:.1f} s; the rest of the run took {rest:.1f} s")
 
 

@@ -92,6 +92,11 @@ def test_explain_correct_lasso_report_and_add_a_month(tagged_sample, page, serve
     add_topic_to_first_text(page, "Price")
     (check,) = list_checks(workspace, project.id)
     assert (check.queue, {t.name for t in codebook if check.answers[t.id]}) == (TEACHING, {"Food and drink", "Price"})
+    button(page, "Why?").click()
+    choose(page, "Explain the topic", "Price")
+    expect(page.get_by_role("dialog")).to_contain_text("Price is tagged: that is your answer.")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
     filter_by_words(page, "toilets")
     choose(page, "Topic to add or remove", "Price")
