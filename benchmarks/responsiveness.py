@@ -85,7 +85,9 @@ def teach(watch: Stopwatch) -> None:
         before = watch.page.locator("h3").inner_text()
         with watch.timed("Teach: a round, until its change shows"):
             watch.page.keyboard.press("y")
-            watch.until("before => document.querySelector('h3').innerText !== before", before)
+            watch.until(
+                "before => (now => now !== before && now.includes('→'))(document.querySelector('h3').innerText)", before
+            )
 
 
 def main() -> None:
