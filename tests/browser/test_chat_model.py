@@ -41,7 +41,7 @@ def test_from_set_up_to_report(project, page):
         assert (stand_in.asked[0].headers["authorization"], KEY in page.content()) == (f"Bearer {KEY}", False)
 
         button(page, "Tag the texts").click()
-        expect(page.get_by_text("sends no request")).to_be_visible()
+        expect(page.locator("mark").first).to_have_text("rolled her eyes")
 
         go_to(page, "Report")
         expect(page.get_by_text("The chat model stand-in read each text")).to_be_attached()
