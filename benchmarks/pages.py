@@ -88,7 +88,7 @@ def walk(steps: Steps, file: Path) -> None:
     steps.visit("Discover", "Draft a codebook")
     with steps.timed("Discover, a draft"):
         steps.button("Draft a codebook").click()
-        steps.wait_for("without a topic")
+        steps.wait_for("of the texts without a topic")
     steps.visit("Label study", "Make a draft")
     steps.button("Export or import").click()
     steps.download("Export this project")

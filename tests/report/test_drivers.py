@@ -3,13 +3,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from reporting import figures, report_on, section
+from reporting import figures, report_on, section, words_in_files
 
 from seedtopics import Codebook, Topic
 from seedtopics.analysis.findings.drivers import rating_effects
 from seedtopics.analysis.findings.edits import ReportEdits
 from seedtopics.analysis.findings.sentiment import Sentiments
 from seedtopics.checks.answers import Check
+from seedtopics.discovery.draft import DraftTopic, Reason
 from seedtopics.tables.dictionary.description import Correction
 
 ROWS = 4000
@@ -129,6 +130,15 @@ def test_the_specific_cause_is_ranked_and_not_its_umbrella(made_up_run):
     assert not any(
         "Extra charges" in line for each in report.sections if each.key == "pairs" for line in each.headlines
     )
+
+
+def test_a_problems_reasons_are_in_every_file_as_text_and_unmeasured(made_up_run):
+    has, ratings, _ = planted()
+    run, reason = run_of(made_up_run, has, ratings), DraftTopic("1", "<b>Roof</b>", "", "", [], ["It <i>drips</i>."])
+    report = report_on(run, reasons=dict.fromkeys(run.tags.codebook.ids, (Reason(reason, 1200),)))
+    page, *others = words_in_files(report)
+    assert "Reasons, unmeasured: <b>Roof</b>, about 1,200 texts “It <i>drips</i>.”" in page
+    assert all("Reasons, unmeasured: <b>Roof</b> (about 1,200 texts)." in words for words in others)
 
 
 def test_an_audit_undoes_the_taggers_mistakes_in_the_effects(made_up_run):
