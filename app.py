@@ -10,6 +10,7 @@ from seedtopics.server.scripts import plotly_route
 from seedtopics.server.survey import survey_route
 from seedtopics.widgets.common import layout
 from seedtopics.widgets.common.access import sign_out_link
+from seedtopics.widgets.common.fragments import rerun_on_reconnecting
 from seedtopics.widgets.common.projects import project_sidebar
 from seedtopics.widgets.common.timing import is_leaving, stamp_route, watch_the_browser, watch_the_work
 from seedtopics.widgets.topics.topic_editor import edit_route
@@ -20,6 +21,7 @@ def main() -> None:
     st.set_page_config(layout="wide", page_icon=Path(__file__).parent / "assets" / "icon.svg")
     layout.apply_style()
     watch_the_browser()
+    rerun_on_reconnecting()
     page = st.navigation(
         {
             "Prepare": [

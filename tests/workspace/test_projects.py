@@ -8,6 +8,7 @@ from seedtopics import Codebook, SeedtopicsError, Topic
 from seedtopics.cache import Cache
 from seedtopics.codebook.seed_index import SeedIndex
 from seedtopics.progress import ignore_progress
+from seedtopics.rows.shares import Shares
 from seedtopics.tagging.advice import advise
 from seedtopics.tagging.settings import Settings
 from seedtopics.workspace.checks import list_checks
@@ -84,6 +85,16 @@ def test_the_sample_opens_once_and_all_its_seeds_match(workspace, sided_codebook
     assert file.synthetic
     assert len(set(reviews)) == file.rows >= 300
     assert advise(sided_codebook, SeedIndex(reviews, "en"), project.settings) == []
+
+
+def test_a_period_is_not_corrected_twice_for_the_texts_that_were_audited(workspace, sided_sample):
+    project = open_sample(workspace)
+    checks = list_checks(workspace, project.id)
+    rows = load_result(workspace, list_runs(workspace, project.id)[0]).with_checks(checks)
+    shares, late = Shares(rows, checks, rows.base), (sided_sample["date"] >= "2025-10").to_numpy()
+    carried = shares.carried(rows.base.within(late).counted(shares.has))
+    labelled = sided_sample["labels"][late].str.contains("Too expensive").mean()
+    assert carried.value[rows.tags.codebook.names.index("Too expensive")] == pytest.approx(labelled, abs=0.08)
 
 
 def test_the_sample_is_what_the_default_preset_makes_of_its_files_today(workspace, sided_codebook, reviews):

@@ -13,7 +13,7 @@ from seedtopics.analysis.findings.carrying_over import CarryOver
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS, Audit, Base, audit_of_files
 from seedtopics.analysis.findings.stubs import Stubs
 from seedtopics.analysis.intervals import Interval
-from seedtopics.checks.answers import AUDIT, Check, in_queue
+from seedtopics.checks.answers import AUDIT, UNCHECKED, Check, in_queue
 from seedtopics.rows.audit_frames import audit_frames
 from seedtopics.rows.tagged import TaggedRows
 
@@ -66,11 +66,15 @@ class Shares:
 
     @cached_property
     def carry_over(self) -> CarryOver:
-        tags = self.has[self.audit.rows]
-        if self.rows.tags.answers is not None:
-            # The audited texts have been put right, which the others have not.
-            tags = self._stubs.of(self.rows.tags.predicted[self.audit.rows])
-        return CarryOver.of(self.counted.value, self.corrected, tags, self.audit, self.base.weights)
+        tags, audit, weights = self.rows.tags, self.audit, self.base.weights
+        if tags.answers is None:
+            return CarryOver.of(self.counted.value, self.corrected, self.has[audit.rows], audit, weights)
+        # The answered texts have been put right, which the others have not.
+        unread = (tags.answers == UNCHECKED)[self.base.members]
+        unread = np.c_[self._stubs.of(unread)[:, :-1], unread.any(axis=1)]
+        answered = 1 - weights[self.base.members] @ unread / (weights[self.base.members].sum() or 1)
+        guessed = self._stubs.of(tags.predicted[audit.rows])
+        return CarryOver.of(self.counted.value, self.corrected, guessed, audit, weights, answered)
 
     def carried(self, counted: Interval) -> Interval:
         """Return parts' shares on the basis of the `best` overall ones, from their counts."""

@@ -29,16 +29,27 @@ class CarryOver:
     gain_margin: np.ndarray
 
     @classmethod
-    def of(cls, counted: np.ndarray, corrected: Interval, tags: np.ndarray, audit: Audit, weights: np.ndarray) -> Self:
-        """Measure it on the audit. `tags` are the audited rows' own, and `weights` the survey's for all rows."""
+    def of(
+        cls,
+        counted: np.ndarray,
+        corrected: Interval,
+        tags: np.ndarray,
+        audit: Audit,
+        weights: np.ndarray,
+        answered: np.ndarray | float = 0,
+    ) -> Self:
+        """Measure it on the audit. `tags` are the audited rows' own, and `weights` the survey's for all rows.
+
+        The `answered` share of the texts is counted by its answers, and so follows a change in full.
+        """
         counts = (audit.draws * audit.emphasis * weights[audit.rows])[:, None]
         sides = np.array(
             [counts * (audit.answers == 1), counts * ((audit.answers != 1) & (audit.answers != UNCHECKED))]
         )
         (recall, false_tags), sizes, variance = rates_by_side(tags, sides)
-        response = recall - false_tags
+        response = answered + (1 - answered) * (recall - false_tags)
         with np.errstate(invalid="ignore", divide="ignore"):
-            margin = Z * np.sqrt(variance) / response
+            margin = Z * (1 - answered) * np.sqrt(variance) / response
             is_measured = (sizes.min(axis=0) >= _FEWEST_AUDITED) & (response >= _LEAST_RESPONSE)
             ratio = np.nan_to_num(corrected.value / counted, nan=1, posinf=1)
             gain, margin = np.where(is_measured, 1 / response, ratio), np.where(is_measured, margin, 1)
