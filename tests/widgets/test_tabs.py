@@ -9,6 +9,7 @@ from seedtopics.tables.reader import table_of
 from seedtopics.tables.roles import ColumnRoles
 from seedtopics.widgets.common.layout import literal
 from seedtopics.widgets.common.state import forget_texts, run_result, untagged_rows
+from seedtopics.widgets.topics.status import work_key
 from seedtopics.workspace import queue
 from seedtopics.workspace.files import add_file, change_file, list_files, text_sources
 from seedtopics.workspace.jobs.worker import WorkerProcess
@@ -44,6 +45,11 @@ def open_tab(page, **address):
     return tab
 
 
+def editing(tab, project):
+    tab.session_state[work_key(project.id)] = "Edit topics"
+    return tab
+
+
 def labelled(widgets, label):
     return next(widget for widget in widgets if widget.label == label)
 
@@ -60,9 +66,9 @@ def test_only_a_real_change_of_columns_is_written(workspace, tagged_sample):
 def test_settings_show_what_another_tab_chose(workspace, tagged_sample):
     topics, data = open_tab("topics"), open_tab("data")
     change_settings(workspace, tagged_sample.id, preset="thorough", language="de", seed=7)
-    assert labelled(topics.run().radio, "Preset").value == "thorough"
+    assert labelled(editing(topics, tagged_sample).run().radio, "Preset").value == "thorough"
     assert labelled(data.run().selectbox, "Language of the texts").value == "de"
-    labelled(topics.number_input, "Random seed").set_value(8).run()
+    labelled(editing(topics, tagged_sample).number_input, "Random seed").set_value(8).run()
     settings = get_project(workspace, tagged_sample.id).settings
     assert (settings.preset, settings.language, settings.seed) == ("thorough", "de", 8)
 
@@ -96,6 +102,7 @@ def test_nothing_stands_in_for_a_deleted_question_or_project(workspace, tagged_s
 
     labelled(tab.button, "Go on without it").click().run()
     other = create_project(workspace, "Other")
+    editing(tab, tagged_sample).run()
     delete_project(workspace, tagged_sample.id)
     for each in (labelled(tab.button, "Tag the texts").click().run(), open_tab("data", project=tagged_sample.id)):
         assert ([warning.value for warning in each.warning], len(each.title)) == (["This project has been deleted."], 0)

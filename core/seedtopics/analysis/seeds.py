@@ -49,9 +49,17 @@ def suggest_seeds(
     merit *= merit == merit.max(axis=1, keepdims=True)
     merit *= _tells_from_rivals(index, codebook, earned)
     return {
-        id: [index.stem_matches(stem, earned[:, column]) for stem in best_words(merit[:, column], count)]
+        id: [
+            _as_a_seed(index, index.stem_matches(stem, earned[:, column]))
+            for stem in best_words(merit[:, column], count)
+        ]
         for column, id in enumerate(codebook.ids)
     }
+
+
+def _as_a_seed(index: SeedIndex, word: SeedMatches) -> SeedMatches:
+    """Return it with the count that it would have as a seed, which finds "paid" beside the stem of "pay"."""
+    return word._replace(texts=index.matches(Topic(word.term))[0].texts)
 
 
 def _tells_from_rivals(index: SeedIndex, codebook: Codebook, earned: np.ndarray) -> np.ndarray:

@@ -29,6 +29,7 @@ from seedtopics.workspace.files import list_files
 from seedtopics.workspace.jobs import model_requests
 from seedtopics.workspace.jobs.discovery import start_discovery, start_training
 from seedtopics.workspace.jobs.model_requests import wording_request
+from seedtopics.workspace.jobs.reasons import reasons_request
 from seedtopics.workspace.jobs.upkeep import is_disk_nearly_full, recover, trim_caches
 from seedtopics.workspace.jobs.worker import HANDLERS, run_job
 from seedtopics.workspace.label_studies import studies
@@ -58,6 +59,10 @@ def processes():
     return context
 
 
+def first_topics_reasons(workspace, result):
+    return reasons_request(workspace, result, [0], result.base.members)
+
+
 def submit(workspace, kind, bart=None):
     (project,) = list_projects(workspace)
     run, discovery = list_runs(workspace, project.id)[0], discoveries.list_discoveries(workspace, project.id)[0]
@@ -69,6 +74,7 @@ def submit(workspace, kind, bart=None):
         "map": lambda: model_requests.map_request(workspace, run, np.arange(5), 2).job(again=True),
         "sentiment": lambda: model_requests.sentiment_request(workspace, run, 2).job(again=True),
         "wording": lambda: wording_request(workspace, project.id, Settings(), Topic("Staff"), ["Rude"]).job(again=True),
+        "reasons": lambda: first_topics_reasons(workspace, load_result(workspace, run)).job(again=True),
         "discovery": lambda: start_discovery(workspace, project.id, 2),
         "labeller": lambda: start_training(workspace, discovery, "baseline", bart),
     }[kind]()
@@ -99,7 +105,8 @@ def small_grid(monkeypatch):
     monkeypatch.setattr(grids, "axes_through", lambda point, _: ([point.gamma], [point.omega]))
 
 
-@pytest.mark.parametrize("kind", HANDLERS)
+# The other two need a project that a chat model has tagged.
+@pytest.mark.parametrize("kind", [kind for kind in HANDLERS if kind not in ("second opinion", "chat trial")])
 def test_a_job_that_is_killed_as_it_writes_loses_nothing_and_goes_on(stored, kind, bart, processes):
     before, job_id = analysts_work(stored), submit(stored, kind, bart)
     worker = processes.Process(target=work_until_killed, args=[stored.home])
