@@ -114,3 +114,11 @@ def test_the_rating_varies_by_row_and_the_date_may_be_excels(shared):
     rows = "".join(f"Hotel {n % 2},{8.1 + n % 2},{45000 + n},{n % 5},{A} {n}\n" for n in range(8))
     roles = guess_roles(read(f"Hotel,{shared},StartDate,Reviewer_Score,Review\n{rows}"))
     assert (roles.rating, roles.date) == ("Reviewer_Score", "StartDate")
+
+
+@pytest.mark.parametrize(
+    ("last", "rows"), [("Total,,9", 3), (",TOTAL:,9\n,,", 3), ("4,Total,5", 4), ("Total,Total waste of money,1", 4)]
+)
+def test_a_row_of_totals_is_no_respondent(last, rows):
+    table = read(f"id,text,stars\n1,{A},2\n2,{B},3\n3,{C},4\n{last}\n")
+    assert (len(table.frame), any("as totals" in note for note in table.notes)) == (rows, rows == 3)

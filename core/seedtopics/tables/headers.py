@@ -121,6 +121,13 @@ def _columns_below(rows: Sequence[Row], index: int, width: int) -> list[Row]:
     return [[row[column].strip() if column < len(row) else "" for row in body] for column in range(width)]
 
 
+def is_totals_row(row: Row) -> bool:
+    """Return whether a row is the word Total and then only figures, as a spreadsheet puts below a table."""
+    label, *figures = [cell.strip() for cell in row if cell.strip()] or [""]
+    is_called_so = re.fullmatch(r"(grand )?totals?:?|sum:?", label, re.IGNORECASE)
+    return bool(is_called_so and figures) and all(map(is_value, figures))
+
+
 def _is_no_value(cell: str) -> bool:
     return not cell.strip() or is_error(cell) or bool(re.fullmatch(NO_VALUE, cell.strip()))
 

@@ -22,7 +22,17 @@ from seedtopics.tables.formats.parquet import PARQUET_SUFFIXES, ParquetTable, as
 from seedtopics.tables.formats.spss import SPSS_SUFFIXES, read_spss
 from seedtopics.tables.formats.text_files import Source, TextFile, size_of
 from seedtopics.tables.formats.workbooks import column_kinds, read_workbook
-from seedtopics.tables.headers import SAMPLE_ROWS, Header, RawRows, Row, column_names, extent, find_header, header_at
+from seedtopics.tables.headers import (
+    SAMPLE_ROWS,
+    Header,
+    RawRows,
+    Row,
+    column_names,
+    extent,
+    find_header,
+    header_at,
+    is_totals_row,
+)
 from seedtopics.tables.kinds import ColumnInfo, named_kind
 from seedtopics.tables.overrides import NO_OVERRIDES, Overrides
 
@@ -247,11 +257,21 @@ class TableReader:
                     limits.check_text(lengths.max(), f"row {rows + lengths.argmax() + 1}")
                 rows += len(typed)
                 yield self._table(texts.to_pandas(), typed)
-        for group in _groups(self._data_rows(), size):
+        for group in _groups(self._without_totals(self._data_rows()), size):
             rows += len(group)
             yield self._table(pd.DataFrame(group, columns=columns, dtype="str"))
         if not rows:
             raise SeedtopicsError("it has a header but no rows; choose a file with rows below the header")
+
+    def _without_totals(self, rows: Iterator[tuple[Row, int, int]]) -> Iterator[tuple[Row, int, int]]:
+        held = []
+        for row in rows:
+            held.append(row)
+            if not is_totals_row(row[0]):
+                yield from held
+                held.clear()
+        if held and (note := f"Skipped the totals below the table: “{_shown(held[-1][0])}”.") not in self.notes:
+            self.notes.append(note)
 
     def _data_rows(self) -> Iterator[tuple[Row, int, int]]:
         width, empty = len(self.headers), self._empty_rows_above

@@ -46,7 +46,7 @@ from seedtopics.workspace.runs.tuning import tuned_on
 from seedtopics.workspace.store.schema import Run
 from seedtopics.workspace.views.audit import answers_about
 
-_MOST_UNFOLDED = 16
+_MOST_UNFOLDED = 26
 _EXAMPLES_SHOWN = 20
 
 
