@@ -117,8 +117,9 @@ def test_the_rating_varies_by_row_and_the_date_may_be_excels(shared):
 
 
 @pytest.mark.parametrize(
-    ("last", "rows"), [("Total,,9", 3), (",TOTAL:,9\n,,", 3), ("4,Total,5", 4), ("Total,Total waste of money,1", 4)]
+    ("last", "rows"),
+    [("Subtotal,,9\nTotal,,9", 3), (",TOTAL:,9\n,,", 3), ("4,Total,5", 4), ("Total,Total waste of money,1", 4)],
 )
 def test_a_row_of_totals_is_no_respondent(last, rows):
     table = read(f"id,text,stars\n1,{A},2\n2,{B},3\n3,{C},4\n{last}\n")
-    assert (len(table.frame), any("as totals" in note for note in table.notes)) == (rows, rows == 3)
+    assert (len(table.frame), any("the totals" in note for note in table.notes)) == (rows, rows == 3)

@@ -13,6 +13,7 @@ SAMPLE_ROWS = 200
 SEARCHED_ROWS = 30
 _IDENTIFIER = re.compile(r"[a-z]+|[\w.]*[\d_][\w.]*")
 _ANSWER_TYPES = ("Response", "Open-Ended Response")
+_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -123,9 +124,11 @@ def _columns_below(rows: Sequence[Row], index: int, width: int) -> list[Row]:
 
 def is_totals_row(row: Row) -> bool:
     """Return whether a row is the word Total and then only figures, as a spreadsheet puts below a table."""
-    label, *figures = [cell.strip() for cell in row if cell.strip()] or [""]
-    is_called_so = re.fullmatch(r"(grand )?totals?:?|sum:?", label, re.IGNORECASE)
-    return bool(is_called_so and figures) and all(map(is_value, figures))
+    filled = filter(None, map(str.strip, row))
+    if not _TOTAL.fullmatch(next(filled, "")):
+        return False
+    figures = list(filled)
+    return bool(figures) and all(map(is_value, figures))
 
 
 def _is_no_value(cell: str) -> bool:
