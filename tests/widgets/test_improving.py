@@ -2,12 +2,11 @@
 
 import pytest
 import streamlit as st
-from streamlit.testing.v1 import AppTest
+from page_tabs import open_tab
 from working import finish, latest
 
 from seedtopics import SeedtopicsError
 from seedtopics.checks.answers import Check, named_check
-from seedtopics.folders import web_folder
 from seedtopics.tables.reader import table_of
 from seedtopics.tables.roles import ColumnRoles
 from seedtopics.widgets.common.layout import literal
@@ -20,19 +19,6 @@ from seedtopics.workspace.projects import change_settings, create_project
 from seedtopics.workspace.runs.starting import start_run
 from seedtopics.workspace.store.database import Workspace
 
-SCRIPT = """
-import runpy
-import streamlit as st
-from seedtopics.widgets.common.components import component
-from seedtopics.widgets.common.layout import showing_errors
-from seedtopics.widgets.common.projects import project_sidebar
-# Each run of an AppTest has its own registry of components.
-component.clear()
-with showing_errors():
-    project_sidebar()
-    runpy.run_path({page!r})
-"""
-
 
 @pytest.fixture
 def workspace(tagged_sample, tmp_path, monkeypatch):
@@ -40,13 +26,6 @@ def workspace(tagged_sample, tmp_path, monkeypatch):
     monkeypatch.setattr(worker.WorkerProcess, "keep_running", lambda self: None)
     monkeypatch.setattr("streamlit.page_link", lambda page, label, **_: st.text(label))
     return Workspace(tmp_path / "home")
-
-
-def open_tab(page, **address):
-    tab = AppTest.from_string(SCRIPT.format(page=str(web_folder() / "pages" / f"{page}.py")), default_timeout=120)
-    tab.query_params.update(address)
-    assert not tab.run().exception
-    return tab
 
 
 def labelled(widgets, label):

@@ -1,10 +1,9 @@
 """What a tab does about changes that were made elsewhere."""
 
 import pytest
-from streamlit.testing.v1 import AppTest
+from page_tabs import open_tab
 from working import finish
 
-from seedtopics.folders import web_folder
 from seedtopics.tables.reader import table_of
 from seedtopics.tables.roles import ColumnRoles
 from seedtopics.widgets.common.layout import literal
@@ -20,15 +19,6 @@ from seedtopics.workspace.runs.stored import list_runs, run_folder
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Question
 
-SCRIPT = """
-import runpy
-from seedtopics.widgets.common.layout import showing_errors
-from seedtopics.widgets.common.projects import project_sidebar
-with showing_errors():
-    project_sidebar()
-    runpy.run_path({page!r})
-"""
-
 
 @pytest.fixture
 def workspace(tagged_sample, tmp_path, monkeypatch):
@@ -36,13 +26,6 @@ def workspace(tagged_sample, tmp_path, monkeypatch):
     monkeypatch.setattr(WorkerProcess, "keep_running", lambda self: None)
     monkeypatch.setattr("streamlit.page_link", lambda *arguments, **options: None)
     return Workspace(tmp_path / "home")
-
-
-def open_tab(page, **address):
-    tab = AppTest.from_string(SCRIPT.format(page=str(web_folder() / "pages" / f"{page}.py")), default_timeout=120)
-    tab.query_params.update(address)
-    assert not tab.run().exception
-    return tab
 
 
 def editing(tab, project):

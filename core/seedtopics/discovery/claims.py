@@ -145,7 +145,7 @@ class Claims:
                 other = next((other for other in near if words[other] in self._subjects), at)
                 yield _Saying(
                     self._usual[word],
-                    str(self.within or polarity > 0),
+                    "within" if self.within else str(polarity > 0),
                     join_words(words[min(at, other) : max(at, other) + 1]),
                 )
 

@@ -16,8 +16,7 @@ def passages(sample: TextSample, vocabulary: Sequence[str], by_sentence: bool) -
     """A sample of the texts or sentences, as their words that are in the vocabulary."""
     sentences, corpus, kept = sample.sentences, sample.corpus, set(vocabulary)
     words = np.array(sentences.vocabulary, dtype=object)[sample.kinds.usual_forms[sentences.word_ids]]
-    split = np.split(words, np.searchsorted(sentences.word_sentences, np.arange(1, len(sentences))))
-    found = [[word for word in sentence if word in kept] for sentence in split]
+    found = [[word for word in sentence if word in kept] for sentence in sentences.by_sentence(words)]
     if by_sentence:
         return [sentence for sentence in found if sentence][:_MOST_SENTENCES]
     texts: list[list[str]] = [[] for _ in range(corpus.size)]

@@ -24,13 +24,22 @@ from seedtopics.readers.protocol import Claim, Reader
 # Of the texts that a draft reads. More would change it little.
 MOST_CHARACTERS = 500_000
 USUAL_COUNT = 20
-# For each round of reading: how many candidates a wanted topic it has, and how many pairs in all.
-DRAFT_ROUNDS, REASON_ROUNDS = ((5, 800), (2, 640), (1.4, 670)), ((3.5, 250), (1.2, 220))
 _FEWEST_READ, _MOST_READ, _REMARKS_FOR_EACH_READ, _PAIRS_FOR_KNOWN_TOPICS = 4, 30, 20, 400
 # A remark weighs so much more as a complaint, and so much more again in a text with the worst rating.
 _COMPLAINT, _WORST_RATING = 0.5, 1.0
 _LEAST_LIKENESS, _CLEAR_SIDE = 0.4, 0.2
 _EXAMPLES, _EXAMPLE_WORDS = 3, range(6, 26)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """For each round, its candidates a wanted topic and its pairs in all. At least `fewest_topics` count as wanted."""
+
+    rounds: Sequence[tuple[float, int]]
+    fewest_topics: int = 1
+
+
+DRAFT_PLAN, REASON_PLAN = Plan(((5, 800), (2, 640), (1.4, 670)), USUAL_COUNT), Plan(((3.5, 250), (1.2, 220)))
 
 
 @dataclass(frozen=True)
@@ -61,16 +70,14 @@ class Drafter:
             lowness[rated] = 1 - places if np.cov(places, tones)[0, 1] > 0 else places
         return lowness
 
-    def chosen(
-        self, candidates: Sequence[Candidate], chooser: Chooser, most: int, rounds: Sequence[tuple[float, int]]
-    ) -> list[Count]:
+    def chosen(self, candidates: Sequence[Candidate], chooser: Chooser, most: int, plan: Plan) -> list[Count]:
         """Return the best candidates. Each round reads more about fewer, so the time is the same for any file."""
         counts = [count for count in Count.of_all(candidates, self.remarks) if count.likeness.max() >= _LEAST_LIKENESS]
         counts.sort(key=lambda count: -np.sort(count.likeness)[-_FEWEST_READ:].mean())
-        for number, (breadth, pairs) in enumerate(rounds):
-            width = round(breadth * max(most, USUAL_COUNT if rounds is DRAFT_ROUNDS else 1))
+        for number, (breadth, pairs) in enumerate(plan.rounds):
+            width = round(breadth * max(most, plan.fewest_topics))
             counts = chooser.best(counts, width) if number else counts[:width]
-            self._read(counts, pairs, f"Counting the candidates, round {number + 1} of {len(rounds)}")
+            self._read(counts, pairs, f"Counting the candidates, round {number + 1} of {len(plan.rounds)}")
         return chooser.best(counts, most)
 
     def _read(self, counts: Sequence[Count], pairs: int, step: str) -> None:

@@ -9,7 +9,7 @@ from seedtopics.codebook.topics import Topic
 from seedtopics.discovery.candidates import Candidate, in_words
 from seedtopics.discovery.choosing import Chooser
 from seedtopics.discovery.counting import Count
-from seedtopics.discovery.drafting import REASON_ROUNDS, Drafter
+from seedtopics.discovery.drafting import REASON_PLAN, Drafter
 from seedtopics.discovery.remarks import Remarks
 from seedtopics.naming.names import name_stems
 
@@ -39,7 +39,7 @@ def reasons(
         Chooser(remarks.times),
         _subjects([each for each in fresh if each.is_a_subject], remarks, topics),
     )
-    claims = drafter.chosen([each for each in fresh if not each.is_a_subject], chooser, 2 * most, REASON_ROUNDS)
+    claims = drafter.chosen([each for each in fresh if not each.is_a_subject], chooser, 2 * most, REASON_PLAN)
     for count in claims:
         count.found &= count.names_its_subject | count.candidate.is_written
         count.found[list(count.candidate.examples)] = True

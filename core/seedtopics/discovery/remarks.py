@@ -72,8 +72,7 @@ class Remarks:
     def split(self) -> list[list[str]]:
         """Each remark's words."""
         words = np.array(self.words.vocabulary, dtype=object)[self.words.word_ids]
-        starts = np.searchsorted(self.words.word_sentences, np.arange(1, len(self)))
-        return [remark.tolist() for remark in np.split(words, starts)]
+        return [remark.tolist() for remark in self.words.by_sentence(words)]
 
     @cached_property
     def times(self) -> np.ndarray:

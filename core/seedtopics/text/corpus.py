@@ -72,6 +72,10 @@ class Sentences:
         ones = np.ones(len(word_columns), dtype=np.float32)
         return sparse.csr_matrix((ones, (self.word_sentences, word_columns)), shape=(len(self), columns)).sign()
 
+    def by_sentence(self, values: np.ndarray) -> list[np.ndarray]:
+        """Cut an array with a value for each word into one for each sentence."""
+        return np.split(values, np.searchsorted(self.word_sentences, np.arange(1, len(self))))
+
     def places(self, ids: Sequence[int]) -> np.ndarray:
         """Return where these words of the vocabulary stand among all words, in order."""
         order, starts = self._by_word

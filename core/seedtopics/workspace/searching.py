@@ -14,7 +14,7 @@ from seedtopics.codebook.topics import Codebook, Topic
 from seedtopics.discovery.candidates import Candidate, grouped_like, library_candidates, proposed_candidates
 from seedtopics.discovery.claims import Claims
 from seedtopics.discovery.draft import Draft
-from seedtopics.discovery.drafting import DRAFT_ROUNDS, MOST_CHARACTERS, USUAL_COUNT, Drafter
+from seedtopics.discovery.drafting import DRAFT_PLAN, MOST_CHARACTERS, USUAL_COUNT, Drafter
 from seedtopics.discovery.pipeline import discover
 from seedtopics.discovery.reasons import MOST_REASONS, reasons, remarks_about
 from seedtopics.discovery.remarks import Remarks
@@ -49,7 +49,7 @@ class Search:
     titles: Mapping[str, float] = field(default_factory=dict)
     ranker_weights: Mapping[str, float] | None = None
     ratings: Sequence[float] = ()
-    packs: Mapping[str, Codebook] = field(default_factory=library_packs)
+    packs: Mapping[str, Codebook] | None = None
     chat_model: str | None = None
 
     @cached_property
@@ -82,7 +82,7 @@ class Search:
         drafter, wanted = self._drafter(self.sample), count or USUAL_COUNT
         chooser = drafter.chooser(known, self._sample_ratings())
         candidates = self._candidates(drafter.remarks, max(wanted, USUAL_COUNT), known=known.names)
-        chosen = drafter.chosen(candidates, chooser, wanted, DRAFT_ROUNDS)
+        chosen = drafter.chosen(candidates, chooser, wanted, DRAFT_PLAN)
         if not chosen and self.chat_model:
             raise SeedtopicsError(
                 "The texts bear out no new topic of the chat model's; draft without it, or try another."
@@ -140,7 +140,7 @@ class Search:
         """Return the library's, which is in English, and the texts' own claims; or else a chat model's."""
         if self._proposer:
             return proposed_candidates(self._proposer.topics(remarks.sample.texts, 2 * wanted, within, known))
-        written = library_candidates(remarks, self.packs) if self.settings.language == "en" else []
+        written = library_candidates(remarks, self.packs or library_packs()) if self.settings.language == "en" else []
         own = Claims(remarks, within).candidates(round(_CLAIMS_A_TOPIC * wanted * (1 if written else 2)))
         return [*written, *grouped_like(own, written, remarks)]
 

@@ -10,7 +10,7 @@ from seedtopics.tagging.presets import PRESETS, preset_title
 from seedtopics.tagging.settings import Settings
 from seedtopics.widgets.common.chat_setup import connect_chat_model
 from seedtopics.widgets.common.layout import literal, showing_errors
-from seedtopics.widgets.common.run_status import run_status, runs_to_extend
+from seedtopics.widgets.common.run_status import run_status
 from seedtopics.widgets.common.settings import stored_setting
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import duration
@@ -35,9 +35,8 @@ _PRESET_USES = {
 def run_controls(project: Project, codebook: Codebook, index: SeedIndex) -> None:
     settings = project.settings
     active = is_running(workspace(), project.id)
-    can_extend = bool(runs_to_extend([project.id]))
     with st.container():
-        offer_to_extend(project)
+        can_extend = offer_to_extend(project)
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         start = st.container(width="content")
         st.radio(

@@ -31,12 +31,15 @@ def _draft_that_tags(project_id: str) -> Job | None:
     return job if job and job.arguments.get("then_tags") and job.state in ("queued", "running", "failed") else None
 
 
-def offer_to_extend(project: Project) -> None:
-    """Offer the last run's model for files that came after it, in every question."""
+def offer_to_extend(project: Project) -> bool:
+    """Offer the last run's model for files that came after it, in every question. Return whether there are any."""
+    if not runs_to_extend([project.id]):
+        return False
     # This question goes last, since the page is drawn again when its run ends.
     others = [each.id for each in list_questions(workspace(), project.root_id) if each.id != project.id]
-    if runs_to_extend([project.id]) and offer_same_model([*others, project.id]):
+    if offer_same_model([*others, project.id]):
         st.rerun()
+    return True
 
 
 def results_status(project: Project, runs: list[Run]) -> None:
