@@ -81,7 +81,7 @@ def walk(steps: Steps, file: Path) -> None:
     steps.visit("Explore", "Why?")
     with steps.timed("Explore, a first map"):
         steps.page.get_by_role("tab", name="Map").click()
-        steps.wait_for("t-SNE of")
+        steps.wait_for("A point for each")
     steps.visit("Report", "Appendix: method")
     steps.page.get_by_test_id("stPopoverButton").filter(has_text="Download").click()
     steps.download("Report (HTML)")

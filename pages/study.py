@@ -15,8 +15,8 @@ from seedtopics.workspace.label_studies.studies import list_studies, load_rating
 st.title("Label study", anchor=False)
 if (project := current_question()) is None:
     first_go_to(DATA_PAGE, "Go to Data", "A study belongs to a project. Create one on the Data page first.")
+st.write("Ask people to rate names for your topics, to pick the clearest or to learn which method names them best.")
 if not (known := list_studies(workspace(), project.id)):
-    st.write("Ask people to rate names for your topics, to pick the clearest or to learn which method names them best.")
     new_study_form(project)
     st.stop()
 

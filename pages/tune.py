@@ -13,6 +13,7 @@ from seedtopics.widgets.tune.tuner import growing_grid, take_moves, tuner
 from seedtopics.workspace.checks import list_checks
 
 title_with_glossary("Tune")
+st.caption("Move the sliders to trade wrong tags (precision) against missed ones (recall). No tag changes until Apply.")
 result, files = latest_result("There is no run to tune yet.")
 run, names = result.run, result.tags.codebook.names
 checks = list_checks(workspace(), run.project_id)

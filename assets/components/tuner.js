@@ -230,7 +230,7 @@ class Tuner {
   drawTable() {
     const { data, draft } = this;
     const measures = data.topics[0].had_by ? Object.keys(MEASURES) : [];
-    const headers = ["Topic", "Score that a tag needs", "Tagged", "Gained, lost", ...(measures.length ? ["Texts that have it"] : []), ...measures];
+    const headers = ["Topic", "Score that a tag needs", "Model’s tags", "Gained, lost", ...(measures.length ? ["Texts that have it"] : []), ...measures];
     this.part(".topics thead").replaceChildren(element("tr", headers.map((header) => element("th", header))));
     const row = (topic, column) => {
       const at = (figure) => figure[draft.gamma][draft.omega][column];

@@ -88,7 +88,7 @@ def test_audit_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
 
     go_to(page, "Tune")
     expect(page.get_by_text("F1 over both")).to_be_visible()
-    for slider, key, title in (("weak labels", "End", "at γ = 20"), ("Go by meaning", "Home", "at ω = 0")):
+    for slider, key, title in (("surer tags", "End", "at γ = 20"), ("Go by meaning", "Home", "at ω = 0")):
         page.get_by_role("slider", name=slider).press(key)
         expect(page.get_by_text(title).first).to_have_text(f"Against {'ω' if 'γ' in title else 'γ'}, {title}")
     expect(page.get_by_role("tab", name="Lost")).to_be_visible()
@@ -151,7 +151,7 @@ def test_audit_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     choose(page, "Compare", "Run 1")
     expect(page.get_by_text("Differences: γ from 1.0 to 20.0")).to_contain_text("taught with")
     assert [run.check_set_id is None for run in list_runs(workspace, project.id)] == [False, True, True]
-    page.get_by_role("button", name="Correct").first.click()
+    page.get_by_role("button", name="Change").first.click()
     page.get_by_role("dialog").get_by_role("button", name="Save").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(page.locator(".quote").first).to_contain_text("checked")
@@ -196,7 +196,7 @@ def test_balanced_is_tuned_exactly_on_over_ten_thousand_texts(page, server, side
     expect(page.locator(".tuner .work")).not_to_have_text(page.locator(".tuner .work").inner_text())
     expect(slider).to_have_value("0")
     page.mouse.up()
-    page.get_by_role("slider", name="weak labels").fill("5")
+    page.get_by_role("slider", name="surer tags").fill("5")
     expect(page.locator(".both [aria-current=true]")).to_have_attribute("data-gamma", "5")
     apply_and_compare(page, workspace, project)
     assert page.locator(".js-plotly-plot").first.evaluate("plot => plot.isTheFirst")

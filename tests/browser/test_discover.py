@@ -153,6 +153,7 @@ def test_one_button_drafts_and_tags_with_the_default_preset(page, server):
     button(page, "Draft topics and tag the texts").click()
     expect(page.get_by_test_id("stPlotlyChart")).to_contain_text("Rude staff")
     expect(page.get_by_text("Balanced, γ 1")).to_be_visible()
+    expect(page.get_by_text("These topics were drafted")).to_be_visible()
     expect(page.locator(".quote")).to_have_count(9)
     assert saved_codebook(server).names == ["Rude staff", "Too noisy"]
 

@@ -51,7 +51,7 @@ def filter_by_words(page, words):
 
 
 def add_topic_to_first_text(page, name):
-    page.get_by_role("button", name="Correct").first.click()
+    page.get_by_role("button", name="Change").first.click()
     choose(page, "It mentions", name)
     page.get_by_role("dialog").get_by_text("Correct this text").click()
     button(page, "Save").click()
@@ -167,11 +167,16 @@ def test_explain_correct_lasso_report_and_add_a_month(tagged_sample, page, serve
     page.get_by_label("Your comment").fill("<b>Read</b> these.")
     button(page, "Move up").click()
     expect(page.locator(".comment")).to_have_text("<b>Read</b> these.")
+    edit(page, "quotes")
+    page.get_by_label("Your comment").fill("A second thought.")
+    button(page, "Discard what I typed").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
     edit(page, "pairs")
     button(page, "Leave out").click()
     expect(button(page, "Add “Topics that occur together”")).to_be_visible()
     edits = get_project(workspace, project.id).report_edits
     assert (edits.sections[3:], len(edits.pinned)) == (["quotes", "sentiment", "crosstabs"], 1)
+    assert edits.comments["quotes"] == "<b>Read</b> these."
 
     audit = sample.sample(100, random_state=0).itertuples()
     import_checks(workspace, project.id, [named_check(row.review, row.labels, codebook) for row in audit])

@@ -24,8 +24,8 @@ from seedtopics.workspace.jobs.worker import WorkerProcess
 from seedtopics.workspace.label_studies import studies
 from seedtopics.workspace.label_studies.surveys import visiting
 from seedtopics.workspace.password import end_sign_ins, stored_password
-from seedtopics.workspace.runs.starting import TAG_JOB
-from seedtopics.workspace.sample import open_sample
+from seedtopics.workspace.runs.starting import TAG_JOB, start_run
+from seedtopics.workspace.sample import untagged_sample
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import new_id
 
@@ -278,7 +278,8 @@ def post_until_answered(url, form):
 
 @pytest.mark.slow
 def test_thirty_raters_lose_no_acknowledged_rating_when_the_server_is_killed_during_a_run(server, open_study):
-    workspace, study = open_study(server, open_sample)
+    workspace, study = open_study(server, untagged_sample)
+    start_run(workspace, study.project_id)
     worker, acknowledged = WorkerProcess(server.home), {}
     tokens = [studies.make_link(workspace, study.id, f"Desk {number}").token for number in range(30)]
     urls = [f"{server.url}/survey/{token}" for token in tokens]

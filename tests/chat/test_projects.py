@@ -19,7 +19,7 @@ from seedtopics.tables.roles import ColumnRoles
 from seedtopics.tagging.explaining.explanation import Explanation
 from seedtopics.workspace import chat_setup, queue
 from seedtopics.workspace.checks import add_checks
-from seedtopics.workspace.codebooks import save_codebook
+from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.discoveries import list_discoveries
 from seedtopics.workspace.files import add_file
 from seedtopics.workspace.jobs.chat_trial import comparison, trial_request
@@ -126,6 +126,15 @@ def test_a_search_gets_the_chat_models_names_as_one_more_method(stand_in, worksp
     assert [name.label for name in list_discoveries(workspace, project.id)[0].labels if name.method == CHAT_METHOD] == [
         "Fee"
     ]
+
+
+def test_a_draft_starts_no_run_whose_cost_has_not_been_shown(stand_in, workspace, project):
+    topic = {"name": "Pricey tickets", "description": "The tickets were expensive.", "seeds": ["fortune"]}
+    stand_in.respond = lambda asked: completion({"topics": [topic if "seeds" in asked.fields else {"name": "Fee"}]})
+    save_codebook(workspace, project.id, Codebook(TOPICS.topics[:1]))
+    start_discovery(workspace, project.id, None, input="draft", then_tags=True, with_chat_model=True)
+    assert (error_of_next_job(workspace), queue.take_next(workspace)) == (None, None)
+    assert current_codebook(workspace, project.id).codebook.names == ["Rude staff", "Pricey tickets"]
 
 
 def test_a_stored_key_is_private_and_goes_only_to_its_own_address(workspace):

@@ -24,6 +24,12 @@ def test_a_crosstab_has_bases_letters_low_bases_and_no_topic(made_up_run):
     ]
 
 
+def test_a_variable_with_too_few_texts_a_value_is_said_not_to_be_compared(made_up_run):
+    tagged = run_of(made_up_run, {"Rude": np.arange(60) < 10}, np.repeat(["East", "North", "West"], [10, 40, 10]))
+    crosstabs = section(report_on(tagged, compare_by=["group"]), "crosstabs")
+    assert (crosstabs.headlines, crosstabs.lead[0].startswith("Nothing is concluded about group")) == ([], True)
+
+
 @pytest.mark.parametrize("spread", [0, 0.8])
 def test_many_comparisons_of_alike_groups_seldom_find_anything(made_up_run, spread):
     random, alarms = np.random.default_rng(0), []

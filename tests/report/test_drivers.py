@@ -100,6 +100,8 @@ def test_a_headline_that_a_poor_topic_would_lead_says_so(made_up_run):
     assert section(report, "drivers").claim == "“Leak” costs the rating most, poorly tagged ones aside"
     assert section(report, "shares").claim.endswith("worse ratings, poorly tagged ones aside")
     assert "worse ratings, poorly tagged ones aside: “Leak”" in " ".join(section(report, "shares").headlines)
+    share = figures(report, "share")["Rude"].estimate
+    assert f"Too poorly tagged for these headlines: “Rude” ({share:.0%} of texts)." in report.summary.trust
 
 
 def test_a_poor_topic_is_ranked_and_marked_but_heads_nothing(made_up_run):
@@ -141,6 +143,14 @@ def test_a_problems_reasons_are_in_every_file_as_text_and_unmeasured(made_up_run
     assert all("Reasons, unmeasured: <b>Roof</b> (about 1,200 texts)." in words for words in others)
 
 
+@pytest.mark.parametrize("counts", [(2,) * 60, (3, 4)])
+def test_reasons_that_account_for_little_of_a_problem_are_left_out(made_up_run, counts):
+    has, ratings, _ = planted()
+    run, reason = run_of(made_up_run, has, ratings), DraftTopic("1", "Roof", "", "", [], ["It drips."])
+    report = report_on(run, reasons=dict.fromkeys(run.tags.codebook.ids, tuple(Reason(reason, n) for n in counts)))
+    assert {len(problem.reasons) for problem in section(report, "drivers").problems} == {0}
+
+
 def test_an_audit_undoes_the_taggers_mistakes_in_the_effects(made_up_run):
     random = np.random.default_rng(0)
     truth = {name: random.random(ROWS) < 0.25 for name in ("Missed", "Clear", "Idle")}
@@ -161,4 +171,7 @@ def test_an_audit_undoes_the_taggers_mistakes_in_the_effects(made_up_run):
 def test_a_few_checks_mark_no_topic(made_up_run, checks, right, mark):
     tagged = run_of(made_up_run, {"Rude": np.arange(ROWS) % 2 == 0}, np.zeros(ROWS))
     audit = [Check(TEXTS[row], {"Rude": row % 2 == 0 and row < 2 * right}) for row in range(2 * checks)]
-    assert section(report_on(tagged, audit), "shares").details[0].rows[0][0].mark == mark
+    report = report_on(tagged, audit)
+    assert section(report, "shares").details[0].rows[0][0].mark == mark
+    trust = " ".join(report.summary.trust)
+    assert ("not measured" in trust) != ("on average over 1 of the topics" in trust)

@@ -47,7 +47,7 @@ def test_a_step_is_reported_as_one_and_at_its_size(made_up_run):
     )
     assert section(report, "time").headlines[1] == (
         "Over the whole time, “Lift” rose from 0% of texts tagged in Jan 2025 to 29% in Dec 2025, "
-        "mostly around Sep 2025."
+        "mostly around early Sep 2025."
     )
 
 

@@ -44,7 +44,7 @@ def test_a_topic_added_to_one_of_nine_identical_texts_is_added_to_nine(workspace
     start_run(workspace, project.id)
     finish(workspace, project)
     tab = open_tab("explore", project=project.id)
-    assert "9 texts are the same as this one" in words(labelled(tab.button, "Correct").click().run().caption)
+    assert "9 texts are the same as this one" in words(labelled(tab.button, "Change").click().run().caption)
     tab.run().checkbox[0].check().run()
     labelled(tab.selectbox, "Topic to add").set_value(codebook.ids[0]).run()
     assert "is now on for 9 texts" in words(labelled(tab.button, "Add to the 1 ticked").click().run().caption)

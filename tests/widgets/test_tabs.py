@@ -56,6 +56,13 @@ def test_settings_show_what_another_tab_chose(workspace, tagged_sample):
     assert (settings.preset, settings.language, settings.seed) == ("thorough", "de", 8)
 
 
+def test_tagging_again_says_what_a_chat_model_would_be_sent(workspace, tagged_sample, reviews):
+    change_settings(workspace, tagged_sample.id, preset="llm")
+    tab = open_tab("topics")
+    assert labelled(tab.button, "Tag again")
+    assert f"A run sends **{len(set(reviews))} requests**." in [each.value for each in tab.markdown]
+
+
 def test_a_runs_rows_are_kept_until_a_choice_of_columns_changes(workspace, tagged_sample):
     (run,), (file,) = list_runs(workspace, tagged_sample.id), list_files(workspace, tagged_sample.id)
     before = run_result(run)

@@ -11,7 +11,7 @@ from seedtopics.analysis.findings.sentiment import NEGATIVE, NEUTRAL, POSITIVE
 from seedtopics.analysis.intervals import Interval
 from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, MIXED_COLOUR, percent, points_range
 
-SIDE_NAMES = {NEGATIVE: "Complaint", NEUTRAL: "Neither, or both", POSITIVE: "Praise"}
+SIDE_NAMES = {NEGATIVE: "Complaint", NEUTRAL: "Mixed, or unclear", POSITIVE: "Praise"}
 SIDE_COLOURS = {NEGATIVE: AGAINST_COLOUR, NEUTRAL: MIXED_COLOUR, POSITIVE: FOR_COLOUR}
 # The two bars of a gap.
 GAP_COLOURS = {"There": "#1f6f5c", "Elsewhere": "#bfc5c2"}

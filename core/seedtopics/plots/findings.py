@@ -128,11 +128,12 @@ def _lines(chart: Lines) -> go.Figure:
         )
         form = ".1f" if line.in_points else ".0%"
         figure.update_yaxes(range=line.range, tickformat=form, nticks=4, tickfont_size=11, **panel)
-    ticks = places[len(places) // (2 * _TIME_TICKS) :: math.ceil(len(places) / _TIME_TICKS)]
+    # Counted from the latest period, which the sentences are about.
+    ticks = places[:: -math.ceil(len(places) / _TIME_TICKS)][::-1]
     labels = [plain(chart.periods[tick].removeprefix("week to ")) for tick in ticks]
     figure.update_xaxes(tickvals=ticks, ticktext=labels, tickangle=0, tickfont_size=11, showgrid=False, zeroline=False)
     return figure.update_annotations(font_size=13).update_layout(
-        margin={"t": gap + 8, "b": 26, "r": 24}, showlegend=False
+        margin={"t": gap + 8, "b": 26, "r": 36}, showlegend=False
     )
 
 

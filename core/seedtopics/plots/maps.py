@@ -10,7 +10,7 @@ from plotly.subplots import make_subplots
 from seedtopics.codebook.no_topic import no_topic_label
 from seedtopics.plots.style import NO_TOPIC_COLOUR, plain, standalone_layout, wrapped
 
-STAGES = ("Raw embeddings", "Calibrated", "Latent means")
+STAGES = ("By wording (embeddings)", "Spread out (calibrated)", "By topic (latent means)")
 
 
 def stage_maps(
@@ -56,8 +56,8 @@ def stage_maps(
                 showlegend=stage == 0,
             )
             figure.add_trace(trace, 1, stage + 1)
-    figure.update_layout(standalone_layout(500), overwrite=True)
-    legend = {"y": 0, "yanchor": "top", "yref": "paper", "itemsizing": "constant"}
+    figure.update_layout(standalone_layout(450), overwrite=True)
+    legend = {"y": -0.01, "yanchor": "top", "yref": "paper", "itemsizing": "constant"}
     figure.update_layout(dragmode="lasso", legend=legend, hoverlabel={"align": "left", "bgcolor": "white"})
     figure.update_layout(margin_t=56)
     frame = {"showticklabels": False, "showgrid": False, "zeroline": False, "fixedrange": False}

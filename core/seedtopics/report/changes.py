@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -108,7 +109,7 @@ class Changes:
             verb = "peaked at" if shares[turn] > shares[latest] else "dipped to"
             at = f"{percent(shares[turn])} {timeline.findings.of_texts(column)} in {self._name(turn)}"
             return f"{verb} {at}, and was at {percent(shares[latest])} in {self._name(latest)}"
-        when = "" if np.isnat(step) else f", mostly around {step.item():%b %Y}"
+        when = "" if np.isnat(step) else f", mostly around {_part_of_month(step.item())}"
         # Two periods may by chance say less than all of them do.
         if way * (shares[latest] - shares[first]) < 0.01:
             return f"{_VERBS[way]}{when or ', though unevenly'}"
@@ -167,6 +168,11 @@ class Changes:
             label = f"Mean rating, where {scale.best:g} is best"
             lines.append(Line(label, NEUTRAL, timeline.ratings, [recent.before, recent.latest], in_points=True))
         return lines
+
+
+def _part_of_month(day: date) -> str:
+    """Say which end of its month a step is at, since the chart may show it only in the next period."""
+    return f"{'early ' if day.day <= 10 else 'late ' if day.day > 20 else 'mid-'}{day:%b %Y}"
 
 
 def changes_of(timeline: Timeline) -> Changes | None:

@@ -257,6 +257,10 @@ class Findings:
             return Cell(self.names[stub], style="net")
         return Cell(self.names[stub] + suffix, mark=self.marks[stub], topic=self.tags.codebook.ids[stub])
 
+    def outline_cell(self, stub: int) -> Cell:
+        """Return a stub's name for a table that has the topics under their groups."""
+        return self.cell(stub)._replace(style="net") if self.stubs.is_heading(stub) else self.cell(stub)
+
     def label(self, stub: int) -> str:
         """Return a stub's name and mark as a chart's label."""
         return self.cell(stub).label

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from seedtopics.analysis.findings.sentiment import NEGATIVE
+from seedtopics.discovery.draft import Reason
 from seedtopics.listing import listed
 from seedtopics.plots.style import percent
 from seedtopics.report.changes import Changes
@@ -17,6 +18,7 @@ from seedtopics.report.quoting import Quotes
 from seedtopics.report.section import Problem
 
 _PROBLEMS = 3
+_FEWEST_WITH_A_REASON, _LEAST_ACCOUNTED_FOR = 3, 0.1
 
 
 @dataclass(frozen=True)
@@ -66,10 +68,18 @@ class Problems:
                     [(title, words) for title, words in facts.items() if words],
                     Quotes(findings).against(mention.column),
                     findings.edits.actions.get(name.topic, ""),
-                    findings.reasons.get(name.topic, ()),
+                    self._reasons(mention.column),
                 )
             )
         return cards
+
+    def _reasons(self, column: int) -> list[Reason]:
+        """Return a topic's reasons, unless they account for so few of its texts that they would mislead."""
+        findings = self.costs.findings
+        found = findings.reasons.get(findings.tags.codebook.ids[column], ())
+        common = [each for each in found if each.texts >= _FEWEST_WITH_A_REASON]
+        tagged = findings.tags.tagged[findings.base.members, column].sum()
+        return common if sum(each.texts for each in common) >= _LEAST_ACCOUNTED_FOR * tagged else []
 
     def _cost(self, place: int) -> str:
         if not self.are_rated:
@@ -105,7 +115,7 @@ class Problems:
         compared = [tab for tab in self.crosstabs if tab.findings is tab.filtered and tab.is_tested]
         if not compared or any((tab.stands_out[:, mention.column] > 0).any() for tab in compared):
             return ""
-        return f"No value of {listed([tab.variable for tab in compared], last='or')} is clearly worse."
+        return f"Not clearly worse for any one {listed([tab.variable for tab in compared], last='or')}."
 
 
 def _sentence(words: str) -> str:

@@ -11,6 +11,7 @@ from seedtopics.analysis.findings.differences import LOW_BASE
 from seedtopics.analysis.findings.shares import FEWEST_CHECKS
 from seedtopics.listing import listed, quoted
 from seedtopics.plots.charts import Chart
+from seedtopics.plots.style import percent
 from seedtopics.report.findings import Findings
 from seedtopics.report.origin import file_names
 from seedtopics.report.section import MARK_SIGNS, MARK_WORDS, Cell, Section
@@ -127,24 +128,33 @@ def _base(findings: Findings) -> Iterator[str]:
 
 def _trust(findings: Findings) -> Iterator[str]:
     counts = Counter[str](findings.marks)
-    kinds = [f"{counts[mark]} {words} ({MARK_SIGNS[mark]})" for mark, words in MARK_WORDS.items() if counts[mark]]
-    if set(counts) == {"unmeasured"}:
+    # A topic without a verdict may still have figures, which count in the means below.
+    said = {**MARK_WORDS, "unmeasured": "with too few checks to tell"}
+    kinds = [f"{counts[mark]} {words} ({MARK_SIGNS[mark]})" for mark, words in said.items() if counts[mark]]
+    measured = int(findings.estimates.measurable.sum())
+    if set(counts) == {"unmeasured"} and not measured:
         yield f"A program tagged the texts, and how well is not measured for any topic ({MARK_SIGNS['unmeasured']})."
     else:
         yield f"A program tagged the texts, with topics marked as follows: {listed(kinds)}."
-    if findings.estimates.measurable.any():
+    if measured:
         precision, recall = overall_accuracy(findings)
         tuned = ", though the tagger may have been tuned on those texts" if findings.origin.tuned else ""
         yield (
-            f"On {len(findings.truth):,} {findings.truth.source} texts, {precision.text} of the measured topics' tags "
-            f"are right, and {recall.text} of their mentions are found{tuned}."
+            f"On {len(findings.truth):,} {findings.truth.source} texts, {precision.text} of the tags are right and "
+            f"{recall.text} of the mentions are found, on average over {measured} of the topics{tuned}."
         )
-    if poor := [findings.names[column] for column in findings.order if findings.marks[column] == "poor"]:
+    if poor := [_with_its_share(findings, column) for column in findings.order if findings.marks[column] == "poor"]:
         more = f", among {len(poor)}" if len(poor) > _MOST_NAMED else ""
-        yield f"Too poorly tagged for these headlines: {quoted(poor[:_MOST_NAMED])}{more}."
+        yield f"Too poorly tagged for these headlines: {listed(poor[:_MOST_NAMED])}{more}."
     if findings.shares.is_corrected.any():
         audit = f"a random audit of {_audited(findings):,} texts"
         yield f"{_corrected(findings)} are corrected for the tagger's mistakes by {audit}."
+
+
+def _with_its_share(findings: Findings, column: int) -> str:
+    """Name a poorly tagged topic. The audit's correction holds however poor the tags are, and it may be the largest."""
+    share = f" ({percent(findings.shares.best.value[column])} of texts)" * bool(findings.shares.is_corrected[column])
+    return f"“{findings.names[column]}”{share}"
 
 
 def _uncorrected(findings: Findings) -> Iterator[str]:

@@ -41,6 +41,10 @@ class Stubs:
     def none(self) -> int:
         return len(self.names) - 1
 
+    def is_heading(self, stub: int) -> bool:
+        """Return whether an outline sets it apart. A topic in no group must not seem to be in the one above it."""
+        return bool(self.groups) and (stub >= len(self.codebook) or not self.codebook.topics[stub].group)
+
     def of(self, by_topic: np.ndarray) -> np.ndarray:
         """From (texts, topics) of tags or scores to (texts, stubs)."""
         best = by_topic.max(axis=1)

@@ -48,6 +48,11 @@ def crosstabs_section(problems: Problems) -> Section | None:
         "Where it differs",
         _claim(findings, contrasts[0]) if contrasts else alike,
         headlines or ([f"{alike}, among those that can be relied on."] if alike else []),
+        lead=[
+            f"Nothing is concluded about {tab.variable}, since fewer than two of its values have {LOW_BASE} texts."
+            for tab in crosstabs
+            if not tab.is_tested
+        ],
         warnings=list(filter(None, (too_many_values(findings.rows, name) for name in findings.compare_by))),
         charts=[Gaps(findings.shares_title, [_gap(findings, each) for each in contrasts])] if contrasts else [],
         tables=tables,
@@ -130,7 +135,7 @@ def _table(tab: Crosstab, stubs: list[int], title: str) -> ReportTable:
             )
             for part in shown
         ]
-        rows.append([findings.cell(stub), Cell(percent(findings.shares.best.value[stub])), *cells])
+        rows.append([findings.outline_cell(stub), Cell(percent(findings.shares.best.value[stub])), *cells])
     return ReportTable(title, [tab.variable, "Total", *(_heading(tab, part) for part in shown)], rows)
 
 

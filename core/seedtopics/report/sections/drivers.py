@@ -108,7 +108,7 @@ def _notes(costs: Costs) -> Iterator[str]:
     if costs.effects.is_corrected.any():
         yield "Where the audit has enough of a topic's tags, its effect is corrected for the tagger's mistakes."
     if not costs.effects.is_corrected[costs.ranked].all():
-        yield "An uncorrected effect is that of the tags. Mistakes shrink it, and can lend it part of another's."
+        yield "An uncorrected effect goes by the tags. Wrong tags shrink it, or mix in another topic's effect."
     if findings.better < 0:
         yield f"On this scale the lowest rating is the best, so a cost is a rise, such as {signed(0.1)}."
     if outcomes := [topic.name for topic in findings.tags.codebook if topic.id in findings.edits.outcomes]:
@@ -121,7 +121,7 @@ def _notes(costs: Costs) -> Iterator[str]:
         yield "The filter leaves out some ratings, which makes every effect look smaller."
     if unknown := len(costs.listed) - len(costs.ranked):
         yield (
-            f"Topics with no effect here, since fewer than {FEWEST_RATED} rated texts have or lack them, or they "
+            f"Topics whose effect is unknown, since fewer than {FEWEST_RATED} rated texts have or lack them, or they "
             f"cannot be told from others: {unknown}."
         )
 

@@ -38,9 +38,6 @@ def shares_section(findings: Findings) -> Section:
     stubs, shares, is_corrected = findings.stubs, findings.shares.best, findings.shares.is_corrected.any()
     count = max(_FEWEST_TOPICS, _MOST_BARS - 1 - len(stubs.groups))
     shown = stubs.outline(shares.value, findings.order[:count], _MOST_GROUPS)
-    is_heading = [
-        bool(stubs.groups) and (s >= len(stubs.codebook) or not stubs.codebook.topics[s].group) for s in shown
-    ]
     bars = [
         Bar(
             findings.share_label(s) + _kind_of(findings, s),
@@ -48,15 +45,15 @@ def shares_section(findings: Findings) -> Section:
             findings.sides[s],
             share_cell(shares, s).small,
             findings.address(s),
-            head,
+            stubs.is_heading(s),
         )
-        for s, head in zip(shown, is_heading, strict=True)
+        for s in shown
     ]
     counts, rows = findings.shares.has[findings.shares.covered.members].sum(axis=0), []
     for stub in stubs.outline(shares.value, findings.order):
         counted = Cell(percent(findings.shares.counted.value[stub]), f"{counts[stub]:,} texts")
         corrected = [share_cell(findings.shares.corrected, stub)] if is_corrected else []
-        rows.append([findings.cell(stub), *corrected, counted])
+        rows.append([findings.outline_cell(stub), *corrected, counted])
     headers = ["Topic", "Corrected share", "Tags counted"] if is_corrected else ["Topic", "Tags counted"]
     sides = _Sides(Opinions(findings))
     return Section(

@@ -6,6 +6,7 @@ import streamlit as st
 
 from seedtopics.checks.answers import answers_by_key
 from seedtopics.codebook.topics import Codebook
+from seedtopics.listing import quoted
 from seedtopics.plots.style import AGAINST_COLOUR, FOR_COLOUR, translucent
 from seedtopics.tables.tagged import THRESHOLD
 from seedtopics.tagging.explaining.explanation import ExplainedSentence, Explanation, to_score
@@ -77,7 +78,7 @@ def _explanation(run: Run, text: str, codebook: Codebook, name: str | None, answ
         topic, score = literal(names[explanation.topic_id]), f"{explanation.score:.2f}"
         if answer is None:
             outcome = "enough for a tag" if round(explanation.score, 4) >= THRESHOLD else "too little for a tag"
-            st.markdown(f"**{topic} scores {score}**, which is {outcome}.")
+            st.markdown(f"**{topic} scores {score}**, which is {outcome}.{_mainly(explanation)}")
         else:
             st.markdown(
                 f"**{topic} is {'' if answer else 'not '}tagged: that is your answer.** The model scores it {score}."
@@ -101,6 +102,13 @@ def _explanation(run: Run, text: str, codebook: Codebook, name: str | None, answ
         if any(sentence.words is None for sentence in explanation.sentences):
             notes.append("Sentences in grey score too low to matter, and are not shaded.")
         st.caption(literal(" ".join(notes)))
+
+
+def _mainly(explanation: Explanation) -> str:
+    """Say so if a seed did most for a tag, since the shading leaves that part out."""
+    if explanation.score < THRESHOLD or max(explanation.parts, key=explanation.parts.__getitem__, default="") != "seed":
+        return ""
+    return " " + literal(f"That is mainly for matching {quoted(explanation.seeds)}, from your seeds.")
 
 
 def _quoted(explanation: Explanation) -> None:

@@ -13,8 +13,8 @@ from seedtopics.workspace.store.schema import Project
 
 _SETTINGS_VERSION = "settings version"
 GAMMA_WORDS: dict[str, Any] = {
-    "label": "Follow the weak labels closely (γ)",
-    "help": "Weak labels are the first guesses, from your seeds and their meaning. Higher gives fewer, surer tags.",
+    "label": "Give fewer, surer tags (γ)",
+    "help": "Higher makes fewer wrong tags, and misses more. In the paper's terms, it follows the weak labels closely.",
 }
 OMEGA_WORDS: dict[str, Any] = {
     "label": "Go by meaning, not exact words (ω)",

@@ -63,7 +63,7 @@ def _confirm(project: Project, files: list[DataFile], upload: Upload) -> None:
         )
         is_update = bool(overlaps) and leaves_out_repeats(table, overlaps, key)
         adds_nothing = is_update and not new_respondents(table, overlaps) and not any(each.changed for each in overlaps)
-        if st.button("Use these texts", type="primary", key=f"use {key}", disabled=adds_nothing):
+        if st.button("Use these texts", type="primary", key=f"use-texts {key}", disabled=adds_nothing):
             labels = ("label_topics", "blank_label_is_no_topic") if earlier and roles.labels else ()
             more = {name: getattr(earlier, name) for name in labels} | {"questions_json": asked}
             if is_update:

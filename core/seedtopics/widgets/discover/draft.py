@@ -15,8 +15,9 @@ from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.timing import go_to
 from seedtopics.widgets.discover.found_topics import other_names
 from seedtopics.workspace.codebooks import current_codebook
-from seedtopics.workspace.discoveries import adopt_draft, codebook_id, edit_draft, to_adopt
-from seedtopics.workspace.runs.starting import is_running, start_run
+from seedtopics.workspace.discoveries import codebook_id, edit_draft, to_adopt
+from seedtopics.workspace.jobs.discovery import adopt_and_tag
+from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.store.schema import Discovery
 
 
@@ -30,14 +31,13 @@ def drafted_codebook(discovery: Discovery, draft: Draft) -> None:
             width="stretch",
         )
         waiting = to_adopt(discovery, codebook)
-        label = f"Add {counted(len(waiting), 'topic')}, and tag the texts"
+        tags_too = not get_project(workspace(), discovery.project_id).settings.asks_chat_model
+        label = f"Add {counted(len(waiting), 'topic')}{', and tag the texts' * tags_too}"
         adopts = st.button(label, type="primary", icon=":material/arrow_forward:", disabled=not waiting)
     with st.container():
         if adopts:
             with showing_errors():
-                adopt_draft(workspace(), discovery)
-                if not is_running(workspace(), discovery.project_id):
-                    start_run(workspace(), discovery.project_id)
+                adopt_and_tag(workspace(), discovery)
                 go_to(TOPICS_PAGE)
         rough = "Shares are rough, since few remarks were read for each topic. Tagging counts them in full."
         st.caption(literal(" ".join([*discovery.found.notes, rough])))

@@ -76,7 +76,7 @@ def text_list(result: RunResult, selection: Selection, rows: np.ndarray, name: s
             st.html(_text_html(selection, row, colours))
             with st.container(width=64, gap=None):
                 explains = st.button("Why?", f"{name} why {row}", type="tertiary")
-                corrects = st.button("Correct", f"{name} correct {row}", type="tertiary")
+                corrects = st.button("Change", f"{name} correct {row}", type="tertiary")
         if explains:
             explain_row(result, row, int(selection.columns[row]))
         if corrects:

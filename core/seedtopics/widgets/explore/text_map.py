@@ -62,8 +62,8 @@ def text_map(result: RunResult, selection: Selection) -> None:
             places.append(answer["places"])
     if places:
         box.caption(
-            f"t-SNE of {which}, at three stages of the model. The first shows what texts are alike, and the last how "
-            "the tagger sorts them. Distances between clusters mean little. A cross has several topics. "
+            f"A point for each of {which}, with alike ones close together (t-SNE), at three stages of the model. "
+            "Distances between clusters mean little. A cross has several topics. "
             "Hover to read a text, and draw round some to list them."
         )
         with box:

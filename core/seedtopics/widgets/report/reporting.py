@@ -143,7 +143,7 @@ def _outcomes(project: Project, codebook: Codebook) -> None:
     names, key = codebook.names_by_id, f"outcomes {project.id}"
     st.session_state[key] = [id for id in project.report_edits.outcomes if id in names]
     st.multiselect(
-        "Outcomes, not to be ranked as causes",
+        "Outcomes, to leave out of What to fix first",
         list(names),
         format_func=names.__getitem__,
         key=key,
@@ -202,7 +202,8 @@ def show_report(drawn: Drawn, question_id: str) -> None:
 def _heading(title: str, key: str, report: Report, findings: Findings, question_id: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.header(title, anchor=False)
-        if st.button("Edit", f"edit {key}", icon=":material/edit:", type="tertiary"):
+        label = "Edit" if key in [section.key for section in report.sections[:-1]] else "Comment"
+        if st.button(label, f"edit {key}", icon=":material/edit:", type="tertiary"):
             st.dialog(title, width="medium", dismissible=False)(_edit)(key, report, findings, question_id)
 
 

@@ -27,7 +27,10 @@ def teaching_controls(run: Run, checks: list[Check]) -> None:
                 "Each is scored as if its answers had not been given."
             )
         else:
-            st.caption(f"This makes a new run that learns from every answer: {counted(new, 'text')} so far.")
+            st.caption(
+                f"Every topic learns from every answer: {counted(new, 'text')} so far. "
+                "That includes any audit, which stays a fair measure."
+            )
     if teach or stop:
         moving = {id for _, id, _ in (taught ^ present if teach else taught)}
         if at_stake := {id: name for id, name in topics_with_thresholds(workspace(), run).items() if id in moving}:

@@ -91,7 +91,8 @@ def _round_standing(rounds: Rounds, column: int, busy: bool) -> None:
     with st.container():
         untaught = 0 if busy else rounds.untaught(column)
         what = "your changes" if rounds.has_revised(column) else counted(untaught, "new answer")
-        if untaught and st.button(f"Teach {what} now", key="teach now", type="tertiary"):
+        about = f"Teaches it {what} without waiting for a full round. Answers from Audit and Explore count too."
+        if untaught and st.button("Teach this topic now", key="teach now", help=about):
             with showing_errors():
                 start_round(workspace(), run, topic.id)
                 st.rerun()
@@ -101,7 +102,7 @@ def _next_topic(rounds: Rounds, column: int) -> None:
     if not rounds.by_need:
         st.caption("Every topic has settled.")
     elif (neediest := rounds.by_need[0]) == column:
-        st.caption("This topic needs answers most: it has the largest part of doubtful texts, for its answers so far.")
+        st.caption("This topic needs answers most: the tagger is least sure of it.")
     else:
         topic, project_id = rounds.result.tags.codebook.topics[neediest], rounds.result.run.project_id
         st.caption("The topic that needs answers most:")

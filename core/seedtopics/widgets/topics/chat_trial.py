@@ -14,6 +14,7 @@ from seedtopics.widgets.common.state import run_result, workspace
 from seedtopics.widgets.common.waiting import duration, job_progress
 from seedtopics.workspace import queue
 from seedtopics.workspace.checks import list_checks
+from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.jobs.chat_trial import TRIAL_JOB, Comparison, comparison, trial_request
 from seedtopics.workspace.runs.chatting import Workload, workload
 from seedtopics.workspace.runs.inputs import RunInputs, fresh_inputs
@@ -24,21 +25,21 @@ from seedtopics.workspace.store.schema import Run
 _MOST_NAMED = 3
 
 
-def chat_costs(project_id: str, topics: int) -> None:
+def chat_costs(project_id: str) -> None:
     """Say how many requests a run would send, and at the last measured pace, what they would take."""
     version = fresh_inputs(workspace(), project_id).fit_key, queue.work_stamp(workspace(), project_id, [], [])
     requests, asked, pace = _workload(project_id, version)
     if not requests:
-        st.markdown("**Tag the texts** sends no request: every answer is stored.")
+        st.markdown("A run sends no request: every answer is stored.")
         return
-    is_whole = len(asked) == topics
+    is_whole = len(asked) == len(current_codebook(workspace(), project_id).topics)
     about = "" if is_whole else literal(f", only about {quoted(asked, _MOST_NAMED)}")
     cost = ""
     if pace:
         tokens = f" and {float(f'{requests * pace.tokens:.2g}'):,.0f} tokens" if pace.tokens else ""
         cost = f" At the pace so far, that takes {'about' if is_whole else 'at most'} "
         cost += f"{duration(requests * pace.seconds)}{tokens}."
-    st.markdown(f"**Tag the texts** sends **{counted(requests, 'request')}**{about}.{cost}")
+    st.markdown(f"A run sends **{counted(requests, 'request')}**{about}.{cost}")
 
 
 @st.cache_data(max_entries=4, show_spinner="Counting the requests…")

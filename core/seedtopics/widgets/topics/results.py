@@ -9,6 +9,7 @@ import streamlit as st
 from seedtopics.analysis.accuracy.caveats import tuning_caveat
 from seedtopics.analysis.accuracy.metrics import macro_average
 from seedtopics.analysis.changes import TopicChange, compare_tags
+from seedtopics.analysis.findings.shares import FEWEST_CHECKS
 from seedtopics.analysis.seeds import coinciding_topics
 from seedtopics.checks.answers import Check
 from seedtopics.codebook.no_topic import no_topic_label
@@ -71,7 +72,7 @@ def run_results(runs: list[Run], codebook: Codebook, index: SeedIndex) -> None:
             step_after("topics", result, checks)
     left, right = st.columns(2, gap="large")
     with left:
-        _counts(checked_result(result.run), colours)
+        _counts(checked_result(result.run), colours, len(result.audit_truth(checks)) >= FEWEST_CHECKS)
     with right:
         _example_texts(result, changes, colours)
     with st.container():
@@ -90,14 +91,14 @@ def run_results(runs: list[Run], codebook: Codebook, index: SeedIndex) -> None:
 
 def _tour() -> None:
     st.caption("Synthetic texts. Try:", width="content", help=SYNTHETIC_NOTE)
-    st.page_link(TUNE_PAGE, label="γ and ω", icon=":material/tune:")
+    st.page_link(TUNE_PAGE, label="Tuning γ and ω", icon=":material/tune:")
     if st.button("The map", type="tertiary", icon=":material/scatter_plot:"):
         st.session_state[EXPLORE_VIEW] = "Map"
         st.switch_page(EXPLORE_PAGE)
     st.page_link(STUDY_PAGE, label="A label study", icon=":material/how_to_vote:")
 
 
-def _counts(result: RunResult, colours: dict[str, str]) -> None:
+def _counts(result: RunResult, colours: dict[str, str], is_audited: bool) -> None:
     base = result.base
     codebook, settings, total = result.tags.codebook, result.run.settings, base.size
 
@@ -113,6 +114,7 @@ def _counts(result: RunResult, colours: dict[str, str]) -> None:
     figure = topic_bars(codebook.names, sizes, shades, size(result.without_topic), groups)
     if result.weights_problem:
         st.warning(literal(f"These shares are not weighted. {result.weights_problem}"))
+    st.caption("Tags, mistakes included." + " Quote the Report's shares, which the audit corrects." * is_audited)
     show_chart(figure, "counts", result.run.project_id, [Filters([key]).address() for key in stub_keys(codebook)])
     blank, left_out = int(result.left_empty.sum()), ""
     if result.weight_column:
@@ -126,8 +128,8 @@ def _counts(result: RunResult, colours: dict[str, str]) -> None:
         left_out += f", without {unread:,} that got no usable answer from the chat model"
     once = ", and counts once in a group" if groups else ""
     st.caption(
-        f"Shares of {counted(total, 'text')}{left_out}. A text can have several topics{once}. These count the model's "
-        "tags, with your corrections, so mistakes are included. Click a bar for its texts.  \n"
+        f"Shares of {counted(total, 'text')}{left_out}. A text can have several topics{once}. Your own answers "
+        "take the place of the model's. Click a bar for its texts.  \n"
         f"{preset_title(settings.preset)}, γ {settings.gamma:g}, "
         f"ω {settings.omega_used:g} · "
         f"{local_time(result.run.created_at)} · took {result.run.seconds:.0f} s"
@@ -241,6 +243,6 @@ def _example(result: RunResult, row: int, column: int | None, colours: dict[str,
     actions = action.container(gap=None)
     if column is not None and actions.button("Why?", type="tertiary", key=f"why {row}"):
         explain_row(result, row, column)
-    if actions.button("Correct", type="tertiary", key=f"fix {row}"):
+    if actions.button("Change", type="tertiary", key=f"fix {row}"):
         known = [id for id, yes in answers.items() if yes and id not in tags.codebook.ids]
         fix_tags(result.run.project_id, result.texts[row], [*(topic.id for topic in topics), *known])

@@ -83,7 +83,7 @@ def _chat_model(project: Project, codebook: Codebook, is_tagging: bool) -> bool:
     """Draw the chat model's set-up, costs and trial, and return whether a run may use it."""
     if (is_ready := connect_chat_model(project.id)) and codebook and not is_tagging:
         with showing_errors():
-            chat_costs(project.id, len(codebook))
+            chat_costs(project.id)
             chat_trial(project.id)
     return is_ready
 

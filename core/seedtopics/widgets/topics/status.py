@@ -6,6 +6,7 @@ from seedtopics.widgets.common.layout import literal, showing_errors
 from seedtopics.widgets.common.run_status import offer_same_model, run_status, runs_to_extend
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.waiting import job_progress
+from seedtopics.widgets.topics.chat_trial import chat_costs
 from seedtopics.workspace import queue
 from seedtopics.workspace.jobs.discovery import DISCOVERY_JOB
 from seedtopics.workspace.questions import list_questions
@@ -23,12 +24,13 @@ def work_key(project_id: str) -> str:
 
 def is_on_its_way(project_id: str) -> bool:
     """Return whether a first result has been asked for, by a run or by a draft that tags."""
-    return is_running(workspace(), project_id) or _draft_that_tags(project_id) is not None
+    draft = _draft_that_tags(project_id)
+    return is_running(workspace(), project_id) or bool(draft and (draft.active or draft.state == "failed"))
 
 
 def _draft_that_tags(project_id: str) -> Job | None:
     job = queue.latest_job(workspace(), project_id, DISCOVERY_JOB)
-    return job if job and job.arguments.get("then_tags") and job.state in ("queued", "running", "failed") else None
+    return job if job and job.arguments.get("then_tags") else None
 
 
 def offer_to_extend(project: Project) -> bool:
@@ -50,6 +52,8 @@ def results_status(project: Project, runs: list[Run]) -> None:
         st.error(literal(draft.error))
     elif not runs and not is_tagging:
         st.info("There are no results yet. Write topics under **Edit topics**, and tag the texts there.")
+    elif draft and draft.state == "done" and len(runs) == 1:
+        st.caption("These topics were drafted. Read some examples, and mend names and groups under **Edit topics**.")
     offer_to_extend(project)
     run_status(project.id)
     if runs and not is_tagging and is_outdated(workspace(), runs[0]) and not untagged_files(workspace(), runs[0]):
@@ -59,3 +63,6 @@ def results_status(project: Project, runs: list[Run]) -> None:
                 with showing_errors():
                     start_run(workspace(), project.id)
                     st.rerun()
+        if project.settings.asks_chat_model:
+            with showing_errors():
+                chat_costs(project.id)

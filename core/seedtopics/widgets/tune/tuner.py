@@ -130,7 +130,7 @@ def _notes(preview: Preview, column: int | None) -> list[str]:
     if preview.can_measure(column):
         # Once a run is tuned, its caveat says the same.
         if tuned == {}:
-            notes.append("A gain that you pick by these texts may be a loss on the others.")
+            notes.append("A setting that you pick by these texts looks better here than it will on others.")
         notes += caveats(preview.truth, tuned)
     if len(preview.rows) < texts:
         notes.append(f"Counts are of a sample of {len(preview.rows):,} of the {texts:,} texts.")

@@ -20,7 +20,7 @@ from seedtopics.workspace.discoveries import adopt_draft, load_titles
 from seedtopics.workspace.files import list_files, text_sources
 from seedtopics.workspace.projects import get_project
 from seedtopics.workspace.runs.results import load_untagged
-from seedtopics.workspace.runs.starting import start_run
+from seedtopics.workspace.runs.starting import is_running, start_run
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Discovery, Job
 
@@ -80,8 +80,15 @@ def carry_out_discovery(workspace: Workspace, job: Job, on_progress: OnProgress)
     with workspace.transaction() as session:
         session.add(discovery)
     if inputs.get("then_tags"):
-        adopt_draft(workspace, discovery)
-        start_run(workspace, job.project_id)
+        adopt_and_tag(workspace, discovery)
+
+
+def adopt_and_tag(workspace: Workspace, discovery: Discovery) -> None:
+    """Add a draft's topics, and start a run. A chat model's is left to the analyst, who should see its cost first."""
+    adopt_draft(workspace, discovery)
+    project = get_project(workspace, discovery.project_id)
+    if not project.settings.asks_chat_model and not is_running(workspace, project.id):
+        start_run(workspace, project.id)
 
 
 def start_training(workspace: Workspace, discovery: Discovery, dataset: str, base: str | None = None) -> Job:
