@@ -12,7 +12,8 @@ from seedtopics.widgets.common import layout
 from seedtopics.widgets.common.access import sign_out_link
 from seedtopics.widgets.common.fragments import rerun_on_reconnecting
 from seedtopics.widgets.common.projects import project_sidebar
-from seedtopics.widgets.common.timing import is_leaving, stamp_route, watch_the_browser, watch_the_work
+from seedtopics.widgets.common.timing import stamp_route, watch_the_browser, watch_the_work
+from seedtopics.widgets.common.waiting import progress_route
 from seedtopics.widgets.topics.topic_editor import edit_route
 from seedtopics.widgets.tune.tuner import FOLLOWED_JOBS
 
@@ -43,15 +44,14 @@ def main() -> None:
         expanded=True,
     )
     st.set_page_config(page_title=f"{page.title} · seedtopics")
-    with layout.showing_errors():
+    with layout.whole_page():
         project_sidebar()
         sign_out_link()
-        if not is_leaving():
-            watch_the_work(st.session_state.get("project_id", ""), FOLLOWED_JOBS if page.title == "Tune" else [])
-            page.run()
+        watch_the_work(st.session_state.get("project_id", ""), FOLLOWED_JOBS if page.title == "Tune" else [])
+        page.run()
 
 
 # Given a script instead of a callable, Streamlit would serve pages/ directly, without passing through here.
 # Only the analyst passes the gate, which serves raters their survey itself.
-routes = [survey_route(as_analyst=True), plotly_route(), stamp_route(), edit_route()]
+routes = [survey_route(as_analyst=True), plotly_route(), stamp_route(), progress_route(), edit_route()]
 app = st.App(main, routes=routes, middleware=[Middleware(Gate)], on_script_error=layout.show_error)

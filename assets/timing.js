@@ -29,12 +29,12 @@ if (!window.isWatchingTheWork) {
 
   setInterval(() => {
     const now = performance.now(), isRunning = !find("[data-test-script-state=notRunning]");
-    const link = find("[class*=st-key-when-free] a"), trigger = find("[class*=st-key-when-free] .trigger");
+    const trigger = find(".st-key-when-free .trigger");
     if (isRunning) ranAt = now;
     if (trigger?.url && now - askedAt > (now - ranAt < LIVELY_MS ? ASK_LIVELY_MS : ASK_IDLE_MS)) askIfOutdated(trigger);
     if (isRunning || isPressing) return;
     // A press that is lost is made again, since the page stays outdated until a full rerun takes a new stamp.
-    const press = link ? () => link.click() : trigger?.stamp === outdated && now - clickedAt > CLICK_MS && trigger.press;
+    const press = trigger?.stamp === outdated && now - clickedAt > CLICK_MS && trigger.press;
     if (held) {
       held.click();
     } else if (press && !find("[data-testid=stDialog], [role=listbox], #portal textarea") && now - pressedAt > RETRY_MS) {

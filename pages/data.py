@@ -6,7 +6,7 @@ import streamlit as st
 
 from seedtopics.discovery.topics import DRAFT
 from seedtopics.text.words import LANGUAGES
-from seedtopics.widgets.common.layout import TOPICS_PAGE, showing_errors
+from seedtopics.widgets.common.layout import TOPICS_PAGE, end_page, showing_errors
 from seedtopics.widgets.common.projects import (
     current_project,
     current_question,
@@ -44,14 +44,14 @@ if project is None:
         sample_button("secondary")
     with st.expander("Or import a project from another machine"):
         import_form()
-    st.stop()
+    end_page()
 
 st.title("Data", anchor=False)
 files = list_files(workspace(), project.id)
 if not files:
     st.write("Add the reviews or answers that you want to tag.")
     add_texts(project, files)
-    st.stop()
+    end_page()
 
 question_ids = [question.id for question in list_questions(workspace(), project.id)]
 with st.container():

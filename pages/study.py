@@ -3,7 +3,7 @@
 import streamlit as st
 
 from seedtopics.study.scoring import screen
-from seedtopics.widgets.common.layout import DATA_PAGE, first_go_to
+from seedtopics.widgets.common.layout import DATA_PAGE, end_page, first_go_to
 from seedtopics.widgets.common.projects import current_question
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.study.drafts import choose_study, edit_draft, new_study_form
@@ -18,12 +18,12 @@ if (project := current_question()) is None:
 st.write("Ask people to rate names for your topics, to pick the clearest or to learn which method names them best.")
 if not (known := list_studies(workspace(), project.id)):
     new_study_form(project)
-    st.stop()
+    end_page()
 
 study = choose_study(project, known)
 if study.state == "draft":
     edit_draft(study)
-    st.stop()
+    end_page()
 
 study_progress(study)
 raters, methods, names, ranker = st.tabs(["Raters", "Results", "Best names", "Ranker"], key="part", on_change="rerun")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from seedtopics.widgets.common.layout import DISCOVER_PAGE, showing_errors, title_with_glossary
+from seedtopics.widgets.common.layout import DISCOVER_PAGE, end_page, showing_errors, title_with_glossary
 from seedtopics.widgets.common.projects import project_with_texts
 from seedtopics.widgets.common.state import seed_index, workspace
 from seedtopics.widgets.topics.codebook_tools import codebook_tools
@@ -28,7 +28,7 @@ if results.open:
             results_status(project, runs)
         if runs:
             run_results(runs, version.codebook, seed_index(project, files))
-    st.stop()
+    end_page()
 
 with editing:
     index, codebook = seed_index(project, files), version.codebook

@@ -8,11 +8,11 @@ SCRIPT = """
 import runpy
 import streamlit as st
 from seedtopics.widgets.common.components import component
-from seedtopics.widgets.common.layout import showing_errors
+from seedtopics.widgets.common.layout import whole_page
 from seedtopics.widgets.common.projects import project_sidebar
 # Each run of an AppTest has its own registry of components.
 component.clear()
-with showing_errors():
+with whole_page():
     project_sidebar()
     runpy.run_path({page!r})
 """

@@ -31,12 +31,12 @@ pytestmark = pytest.mark.browser
 
 
 def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
-    answers = [*reviews[250:], "", "None", "Un café à £9, vraiment?"]
+    answers = [*reviews[280:], "", "None", "Un café à £9, vraiment?"]
     rows = [[f"{number:04}", text] for number, text in enumerate(answers)]
     csv.writer(file := io.StringIO(), delimiter=";").writerows([["id", "answer"], *rows])
     create_project(page, "Spring survey")
     upload(page, "survey.csv", file.getvalue().encode("cp1252", errors="ignore"))
-    expect(page.get_by_text("83 rows: 82 with a text, 1 blank")).to_be_visible()
+    expect(page.get_by_text("53 rows: 52 with a text, 1 blank")).to_be_visible()
     go_to_topics(page)
 
     button(page, "Topic library").click()
@@ -75,7 +75,7 @@ def test_upload_edit_run_refresh_and_download_every_row(page, server, reviews):
     page.get_by_role("link", name="Data").click()
     button(page, "Next: topics").click()
 
-    expect(page.get_by_text("Shares of 82 texts, leaving out 1 blank")).to_be_visible()
+    expect(page.get_by_text("Shares of 52 texts, leaving out 1 blank")).to_be_visible()
     expect(page.get_by_text("have changed since this run")).to_be_visible()
     workspace = Workspace(server.home)
     (project,) = list_projects(workspace)
@@ -162,6 +162,15 @@ def test_the_sample_from_one_click_to_deletion_and_back_from_its_archive(page, s
     expect(page.get_by_text("Good exhibits seeds: +orchids")).to_be_visible()
 
 
+def test_each_stop_of_the_samples_tour_is_one_click_away(no_jobs, page):
+    button(page, "Open the sample").click()
+    stops = {"Tuning γ and ω": "Against γ, at ω = 0.8", "The map": "Mapping these 330", "A label study": "What raters"}
+    for link, shows in stops.items():
+        page.get_by_text(link, exact=True).click()
+        expect(page.get_by_text(shows)).to_be_visible()
+        page.go_back()
+
+
 def test_uploads_are_read_afresh_and_bad_ones_explained(no_jobs, page, server):
     page.goto(f"{server.url}/topics")
     page.get_by_role("link", name="Go to Data").click()
@@ -169,9 +178,11 @@ def test_uploads_are_read_afresh_and_bad_ones_explained(no_jobs, page, server):
     upload(page, "a.csv", b'id,text\n1,"never closed\n')
     expect(page.get_by_text("has a quotation mark that is not closed")).to_be_visible()
 
+    page.set_viewport_size({"width": 1280, "height": 800})
     upload(page, "a.csv", "title;body\nCafé;Le thé coûte £9 ici\n;Très bien\n".encode("cp1252"))
     first_cell = page.get_by_test_id("glide-cell-0-0")
     expect(first_cell).to_have_text("Le thé coûte £9 ici")
+    expect(button(page, "Use these texts")).to_be_in_viewport(ratio=1)
     choose(page, "Text column", "title")
     expect(first_cell).to_have_text("Café")
     expect(page.get_by_text("1 with a text, 1 blank")).to_be_visible()

@@ -51,7 +51,7 @@ def test_the_first_page_has_the_corrected_share_the_cost_and_the_trend(made_up_r
         "“Price” is commoner where group is Fort: 40% of texts, against 20% elsewhere."
     ]
     assert "“Price” rose from 22% of texts in Jan 2025 to 39%" in section(report, "time").headlines[1]
-    assert "50% of their mentions are found" in part_html("trust", report.summary)
+    assert "50% of the mentions are found" in part_html("trust", report.summary)
 
 
 @pytest.mark.parametrize("checks", [[], audit(range(4)), [Check(c.text, c.answers, TEACHING) for c in audit(ROWS)]])

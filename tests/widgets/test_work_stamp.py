@@ -9,11 +9,12 @@ from seedtopics.progress import Progress
 from seedtopics.tables.reader import table_of
 from seedtopics.tables.roles import ColumnRoles
 from seedtopics.widgets.common.timing import stamp_route
+from seedtopics.widgets.common.waiting import progress_route
 from seedtopics.workspace import queue
 from seedtopics.workspace.files import add_file
 from seedtopics.workspace.jobs.requests import Request, answering
 from seedtopics.workspace.jobs.worker import WorkerProcess
-from seedtopics.workspace.projects import create_project
+from seedtopics.workspace.projects import create_project, delete_project
 from seedtopics.workspace.questions import add_question
 from seedtopics.workspace.store.database import Workspace
 from seedtopics.workspace.store.schema import Question
@@ -57,6 +58,20 @@ def test_an_answer_changes_it_unless_the_page_waited_for_it(workspace, project, 
         answering(lambda *_: {"places": np.zeros(1)})(workspace, queue.take_next(workspace), lambda progress: None)
         stamps.add(stamp())
     assert (len(stamps), queue.latest_job(workspace, project.id, kind).arguments) == (different_stamps, {})
+
+
+def test_a_progress_bar_is_told_each_state_of_its_job(workspace, project):
+    client, job = TestClient(Starlette(routes=[progress_route()])), queue.submit(workspace, project.id, "tag", {})
+
+    def told():
+        return tuple(client.get(f"/job-progress/{job.id}").json().values())
+
+    queue.JobReporter(workspace, queue.take_next(workspace).id)(Progress("Reading", 1, 4))
+    assert told() == ("Reading…", 0.25, False)
+    queue.cancel(workspace, job.id)
+    assert told() == ("Cancelling…", 0.25, False)
+    delete_project(workspace, project.id)
+    assert told() == ("Ended.", 1, True)
 
 
 def test_progress_changes_it_for_a_followed_kind(workspace, project, stamp):

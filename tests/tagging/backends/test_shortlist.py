@@ -105,7 +105,7 @@ def test_sure_pairs_go_unread_only_for_a_plain_subject_whose_trial_agrees(
 
 
 def test_a_sided_name_is_read_as_a_statement(reviews):
-    tagger = Tagger({"Too expensive": "price, ticket"}).fit(reviews)
+    tagger = Tagger({"Too expensive": "price, ticket"}).fit(reviews[:60])
     texts = ["The ticket price is outrageous.", "The ticket price is very reasonable."]
     assert tagger.predict(texts)[:, 0].tolist() == [True, False]
 

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NoReturn
@@ -65,6 +65,22 @@ def showing_errors() -> Iterator[None]:
         show_error(error)
 
 
+class _PageEndedError(Exception):
+    """Nothing more is to be drawn."""
+
+
+def end_page() -> NoReturn:
+    """Draw no more. `st.stop` would also throw away a click in a dialog that came while the page was drawn."""
+    raise _PageEndedError
+
+
+@contextmanager
+def whole_page() -> Iterator[None]:
+    """Draw a page, which may end early or on an error."""
+    with suppress(_PageEndedError), showing_errors():
+        yield
+
+
 def show_error(error: Exception) -> bool:
     """Show an error that the analyst can put right, and return whether it was one.
 
@@ -104,7 +120,7 @@ def first_go_to(page: Path, label: str, reason: str) -> NoReturn:
     """End a page whose input is missing, with a link to the step that comes first."""
     st.info(reason)
     st.page_link(page, label=label, icon=":material/arrow_back:")
-    st.stop()
+    end_page()
 
 
 def next_step(page: Path, label: str, address: dict[str, str] | None = None) -> None:

@@ -12,12 +12,12 @@ from seedtopics.widgets.common.layout import (
     DATA_PAGE,
     TOPICS_PAGE,
     download_button,
+    end_page,
     first_go_to,
     literal,
     showing_errors,
 )
 from seedtopics.widgets.common.state import forget_texts, keep_worker_running, run_result, workspace
-from seedtopics.widgets.common.timing import go_to
 from seedtopics.workspace import projects
 from seedtopics.workspace.chat_setup import allow_sending, usable_connection
 from seedtopics.workspace.files import list_files, text_sources
@@ -102,7 +102,7 @@ def project_sidebar() -> None:
     except _DeletedError as error:
         st.warning(str(error))
         st.button("Go on without it", type="primary", on_click=let_go_of, args=[error.kind])
-        st.stop()
+        end_page()
     if project is None or question is None:
         st.query_params.clear()
         return
@@ -169,7 +169,7 @@ def new_project_form() -> None:
         if st.form_submit_button("Create project", type="primary"):
             with showing_errors():
                 choose_project(projects.create_project(workspace(), name).id)
-                go_to(DATA_PAGE)
+                st.switch_page(DATA_PAGE)
 
 
 def sample_button(kind: Literal["secondary", "tertiary"]) -> None:
@@ -199,7 +199,7 @@ def import_form() -> None:
     if upload and st.button("Import it", type="primary"):
         with showing_errors(), st.spinner("Importing…"):
             choose_project(_import_once(upload.file_id, upload, upload.name))
-            go_to(DATA_PAGE)
+            st.switch_page(DATA_PAGE)
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)
@@ -225,4 +225,4 @@ def _delete(project: Project) -> None:
         projects.delete_project(workspace(), project.id)
         forget_texts()
         let_go_of("project")
-        go_to(DATA_PAGE)
+        st.switch_page(DATA_PAGE)

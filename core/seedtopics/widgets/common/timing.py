@@ -1,12 +1,11 @@
-"""Reruns and changes of page that must wait for the browser, which alone knows what the analyst is in the middle of.
+"""The rerun after a job's end. It waits for the browser, which alone knows what the analyst is in the middle of.
 
-assets/timing.js presses the hidden controls here once no dialog or list is open. It also drops the second half of a
+assets/timing.js presses the hidden trigger here once no dialog or list is open. It also drops the second half of a
 double click on a main button.
 """
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -20,12 +19,11 @@ from seedtopics.widgets.common.state import keep_worker_running, workspace
 from seedtopics.workspace import queue
 from seedtopics.workspace.jobs.model_requests import AWAITED_JOBS
 
-_IS_POLLING, _DESTINATION, _STAMP_PATH = "is polling", "destination", "/work-stamp"
+_STAMP_PATH = "/work-stamp"
 
 
 def watch_the_browser() -> None:
     """Run assets/timing.js, as every full rerun must at its start."""
-    st.session_state[_IS_POLLING] = False
     script = (web_folder() / "assets" / "timing.js").read_text("utf-8")
     st.container(key="timing").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
@@ -42,7 +40,7 @@ def watch_the_work(project_id: str, followed: Sequence[str]) -> None:
 def _watcher(project_id: str, followed: Sequence[str], stamp: str) -> None:
     """Draw the trigger. In a fragment, a press waits its turn, where a full rerun would cut short a click's."""
     data = {"stamp": stamp, "url": f"{_STAMP_PATH}?{urlencode({'project': project_id, 'followed': followed}, True)}"}
-    with st.container(key="when-free work"):
+    with st.container(key="when-free"):
         is_pressed = _trigger()(key="watcher", data=data, on_pressed_change=lambda: None).pressed
     # The rerun that it waited for may have caught up, and opened a dialog.
     if is_pressed and stamp != queue.work_stamp(workspace(), project_id, AWAITED_JOBS, followed):
@@ -72,23 +70,3 @@ def stamp_route() -> Route:
             return Response(status_code=503)
 
     return Route(_STAMP_PATH, respond)
-
-
-def note_polling() -> None:
-    """Tell `go_to` that the page has a fragment with a timer."""
-    st.session_state[_IS_POLLING] = True
-
-
-def go_to(page: Path) -> NoReturn:
-    """Switch page from a dialog. A poll that is on its way names the old page, and would blank the new one."""
-    if not st.session_state.get(_IS_POLLING):
-        st.switch_page(page)
-    st.session_state[_DESTINATION] = page
-    st.rerun()
-
-
-def is_leaving() -> bool:
-    """Return whether this rerun only ends the polls, and has the browser follow a link."""
-    if page := st.session_state.pop(_DESTINATION, None):
-        st.container(key="when-free link").page_link(page, label="Go on")
-    return page is not None

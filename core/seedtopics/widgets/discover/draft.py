@@ -12,7 +12,6 @@ from seedtopics.errors import SeedtopicsError
 from seedtopics.plots.style import percent
 from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
-from seedtopics.widgets.common.timing import go_to
 from seedtopics.widgets.discover.found_topics import other_names
 from seedtopics.workspace.codebooks import current_codebook
 from seedtopics.workspace.discoveries import codebook_id, edit_draft, to_adopt
@@ -38,7 +37,7 @@ def drafted_codebook(discovery: Discovery, draft: Draft) -> None:
         if adopts:
             with showing_errors():
                 adopt_and_tag(workspace(), discovery)
-                go_to(TOPICS_PAGE)
+                st.switch_page(TOPICS_PAGE)
         rough = "Shares are rough, since few remarks were read for each topic. Tagging counts them in full."
         st.caption(literal(" ".join([*discovery.found.notes, rough])))
     # By the drafted order, so that a row stays where it is while its group is typed.

@@ -16,7 +16,6 @@ from seedtopics.plots.style import PICTURE_BUTTON
 from seedtopics.rows.selection import Selection
 from seedtopics.widgets.common.layout import TOPICS_PAGE, counted, showing_errors
 from seedtopics.widgets.common.state import kept_until, topic_colours, workspace
-from seedtopics.widgets.common.timing import go_to
 from seedtopics.widgets.common.waiting import in_background
 from seedtopics.widgets.explore.text_list import text_list
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
@@ -111,4 +110,4 @@ def _new_topic(result: RunResult, rows: np.ndarray, sample: np.ndarray) -> None:
         if st.form_submit_button("Add the topic", type="primary"):
             with showing_errors():
                 save_codebook(workspace(), project_id, Codebook([*codebook, Topic(name, seeds)]), based_on=version.id)
-                go_to(TOPICS_PAGE)
+                st.switch_page(TOPICS_PAGE)

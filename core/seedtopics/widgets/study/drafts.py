@@ -10,7 +10,7 @@ from seedtopics.study.assignment import Dealer
 from seedtopics.study.design import PASSAGES, Design, StudyTopic, rated_as
 from seedtopics.study.files import parse_names, parse_study_topics
 from seedtopics.widgets.common.discoveries import choose_discovery
-from seedtopics.widgets.common.layout import DISCOVER_PAGE, counted, literal, showing_errors
+from seedtopics.widgets.common.layout import DISCOVER_PAGE, counted, end_page, literal, showing_errors
 from seedtopics.widgets.common.state import workspace
 from seedtopics.widgets.common.uploads import upload_table
 from seedtopics.workspace.discoveries import list_discoveries
@@ -50,7 +50,7 @@ def choose_study(project: Project, known: list[Study]) -> Study:
     if st.session_state.setdefault(own, last if last in names else next(iter(names))) not in names:
         st.warning("This study has been deleted.")
         st.button("Go on without it", type="primary", on_click=st.session_state.pop, args=[own])
-        st.stop()
+        end_page()
     st.session_state[key] = st.session_state[own]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.selectbox(
