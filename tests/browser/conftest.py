@@ -23,6 +23,7 @@ from seedtopics.workspace.store.database import Workspace
 expect.set_options(timeout=PATIENCE_MS)
 
 SEEDTOPICS = ("-m", "seedtopics")
+WINDOW = {"width": 1440, "height": 1900}
 
 
 class Server:
@@ -136,31 +137,32 @@ def tagged_sample(first_tagged_home, server):
 
 
 @pytest.fixture(scope="session")
-def context(browser):
-    """One for all tabs, so that Streamlit's and Plotly's scripts are fetched and compiled once."""
+def first_tab(browser):
+    """One for all tests, so that Streamlit's and Plotly's scripts are fetched and compiled once."""
     # Nobody looks at the pixels, and a quarter as many are quicker to paint.
-    context = browser.new_context(viewport={"width": 1440, "height": 1900}, device_scale_factor=0.5)
+    context = browser.new_context(viewport=WINDOW, device_scale_factor=0.5)
     context.add_init_script(NO_ANIMATION)
     context.set_default_timeout(PATIENCE_MS)
-    return context
+    return context.new_page()
 
 
 @pytest.fixture
-def page(context, server):
-    """Open a tab on the app. The test fails if it ever asks another host for anything, or ends on a traceback."""
-    outside = []
+def page(first_tab, server):
+    """Open the app. The test fails if it ever asks another host for anything, or ends on a traceback."""
+    page, context, outside = first_tab, first_tab.context, []
 
     def note(request):
         if request.url.startswith("http") and not request.url.startswith(server.url):
             outside.append(request.url)
 
     context.on("request", note)
-    page = context.new_page()
+    page.set_viewport_size(WINDOW)
     page.goto(server.url)
     yield page
     tracebacks = page.get_by_test_id("stException").all_inner_texts()
-    for tab in context.pages:
+    for tab in set(context.pages) - {page}:
         tab.close()
+    page.goto("about:blank")
     context.clear_cookies()
     context.remove_listener("request", note)
     assert (outside, tracebacks) == ([], [])

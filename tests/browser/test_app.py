@@ -123,7 +123,7 @@ def test_the_sample_from_one_click_to_deletion_and_back_from_its_archive(page, s
     choose(page, "Which", "Lost")
     expect(page.locator(".quote").first).to_contain_text("score 0.")
     search(page, "Example texts", "Helpful staff (deleted)")
-    expect(page.locator(".quote")).to_have_count(20)
+    expect(page.locator(".quote")).to_have_count(10)
 
     open_tab(page, "Edit topics")
     button(page, "Earlier versions").click()

@@ -13,6 +13,17 @@ from seedtopics.text.words import WORD
 
 
 @pytest.fixture(scope="module")
+def sided_sample(sided_sample):
+    """Reading takes most of these tests' time, so they have part of the sample."""
+    return sided_sample[:220]
+
+
+@pytest.fixture(scope="module")
+def reviews(sided_sample):
+    return list(sided_sample["review"])
+
+
+@pytest.fixture(scope="module")
 def reader(sided_codebook, reviews):
     return Tagger(sided_codebook).fit(reviews)
 
@@ -74,8 +85,8 @@ def test_fine_opposites_and_denials_are_told_apart(reviews, text, expected):
 
 def test_thorough_finds_mentions_that_balanced_leaves_unread(sided_codebook, sided_sample, reviews, pairs_read):
     labels = np.array([[name in cell.split("|") for name in sided_codebook.names] for cell in sided_sample["labels"]])
-    balanced, thorough = (Tagger(sided_codebook, preset).fit_tag(reviews[:80]) for preset in ("balanced", "thorough"))
-    assert thorough.tagged[labels[:80]].sum() > balanced.tagged[labels[:80]].sum()
+    balanced, thorough = (Tagger(sided_codebook, preset).fit_tag(reviews[:50]) for preset in ("balanced", "thorough"))
+    assert thorough.tagged[labels[:50]].sum() > balanced.tagged[labels[:50]].sum()
     assert len(set(pairs_read)) == len(pairs_read)
 
 
@@ -168,10 +179,10 @@ def test_gradients_run_through_the_reader_and_shade_the_not(reader):
 
 
 def test_checks_teach_a_model_that_reads(reader, sided_codebook, sided_sample, reviews):
-    checks = dict(zip(reviews[:150], sided_sample["labels"], strict=False))
-    labels = [[name in cell.split("|") for name in sided_codebook.names] for cell in sided_sample["labels"][150:]]
+    checks = dict(zip(reviews[:110], sided_sample["labels"], strict=False))
+    labels = [[name in cell.split("|") for name in sided_codebook.names] for cell in sided_sample["labels"][110:]]
     taught = Tagger(sided_codebook).fit(reviews, checks=checks)
-    before, after = (f1_score(labels, each.predict(reviews[150:]), average="micro") for each in (reader, taught))
+    before, after = (f1_score(labels, each.predict(reviews[110:]), average="micro") for each in (reader, taught))
     assert after > before + 0.02
 
 

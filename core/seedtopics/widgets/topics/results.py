@@ -48,7 +48,8 @@ from seedtopics.workspace.store.schema import Run
 from seedtopics.workspace.views.audit import answers_about
 
 _MOST_UNFOLDED = 26
-_EXAMPLES_SHOWN = 20
+# Each adds to the time that the browser takes over every click. The chart's bars lead to all of them.
+_EXAMPLES_SHOWN = 10
 
 
 def run_results(runs: list[Run], codebook: Codebook, index: SeedIndex) -> None:
@@ -114,7 +115,7 @@ def _counts(result: RunResult, colours: dict[str, str], is_audited: bool) -> Non
     figure = topic_bars(codebook.names, sizes, shades, size(result.without_topic), groups)
     if result.weights_problem:
         st.warning(literal(f"These shares are not weighted. {result.weights_problem}"))
-    st.caption("Tags, mistakes included." + " Quote the Report's shares, which the audit corrects." * is_audited)
+    st.caption("Tags, mistakes included." + " Report has the corrected shares." * is_audited)
     show_chart(figure, "counts", result.run.project_id, [Filters([key]).address() for key in stub_keys(codebook)])
     blank, left_out = int(result.left_empty.sum()), ""
     if result.weight_column:
