@@ -1,16 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: sample run test test-slow lint
+.PHONY: sample run test lint
 
 run: .venv/installed
 	$(BIN)/seedtopics app
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder -m "not slow"
-
-test-slow: .venv/installed-dev
-	$(BIN)/python -m pytest -m slow
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 sample: .venv/installed
 	$(BIN)/python -m seedtopics.workspace.sample

@@ -1,7 +1,8 @@
 // Reruns the page when a job ends, at a moment that loses nothing; see timing.py.
 if (!window.isWatchingTheWork) {
   window.isWatchingTheWork = true;
-  const TICK_MS = 50, RETRY_MS = 1000;
+  // Tune follows its grid as that grows, and each rerun takes time from the fitting.
+  const TICK_MS = 50, BETWEEN_PRESSES_MS = 2000;
   // The work's stamp is asked for often while the page is lively. A click's rerun takes a moment to show as running.
   const LIVELY_MS = 5000, ASK_LIVELY_MS = 300, ASK_IDLE_MS = 2000, CLICK_MS = 500;
   const find = (selector) => document.querySelector(selector);
@@ -37,7 +38,7 @@ if (!window.isWatchingTheWork) {
     const press = trigger?.stamp === outdated && now - clickedAt > CLICK_MS && trigger.press;
     if (held) {
       held.click();
-    } else if (press && !find("[data-testid=stDialog], [role=listbox], #portal textarea") && now - pressedAt > RETRY_MS) {
+    } else if (press && !find("[data-testid=stDialog], [role=listbox], #portal textarea") && now - pressedAt > BETWEEN_PRESSES_MS) {
       [pressedAt, isPressing] = [now, true];
       press();
       // Streamlit sends it at its next timeout. A click before then would go with it, and rerun only the trigger.

@@ -163,7 +163,6 @@ def test_audit_by_keyboard_tune_apply_and_find_it_all_after_a_restart(tagged_sam
     assert saved_codebook(server).topics[0].seeds[-1] == word
 
 
-@pytest.mark.slow
 def test_balanced_is_tuned_exactly_on_over_ten_thousand_texts(page, server, sided_sample, sided_codebook):
     workspace, codebook = Workspace(server.home), Codebook(sided_codebook.topics[:4])
     project = create_project(workspace, "Large")

@@ -276,7 +276,6 @@ def post_until_answered(url, form):
     pytest.fail("The server did not come back.")
 
 
-@pytest.mark.slow
 def test_thirty_raters_lose_no_acknowledged_rating_when_the_server_is_killed_during_a_run(server, open_study):
     workspace, study = open_study(server, untagged_sample)
     start_run(workspace, study.project_id)

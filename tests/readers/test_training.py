@@ -39,7 +39,6 @@ def test_pairs_have_every_yes_and_nothing_arguable(tmp_path):
     assert sum(pair.holds for pair in pairs) == 5 * 4
 
 
-@pytest.mark.slow
 def test_training_goes_on_after_a_stop_and_gives_a_reader(tmp_path, monkeypatch):
     for name in ("hat", examples.HELD_OUT[0]):
         (tmp_path / f"{name}.txt").write_text(DOMAIN)

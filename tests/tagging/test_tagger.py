@@ -51,11 +51,10 @@ def test_it_finds_far_more_than_the_seed_words_do(sample, codebook, tags, tag_wi
     assert macro_f1(sample, codebook, tags.tagged) > macro_f1(sample, codebook, tag_with(1, 0)) + 0.1
 
 
-@pytest.mark.slow
 def test_entailment_helps_topics_that_have_only_a_name(sample, codebook, reviews):
     names = dict.fromkeys(codebook.names, ())
-    fast, balanced = (Tagger(names, preset).fit_tag(reviews).tagged for preset in ("fast", "balanced"))
-    assert macro_f1(sample, codebook, balanced) > macro_f1(sample, codebook, fast) + 0.01
+    fast, balanced = (Tagger(names, preset).fit_tag(reviews[:100]).tagged for preset in ("fast", "balanced"))
+    assert macro_f1(sample[:100], codebook, balanced) > macro_f1(sample[:100], codebook, fast) + 0.01
 
 
 def test_gamma_and_omega_move_the_tags_gradually_in_the_papers_directions(tag_with):

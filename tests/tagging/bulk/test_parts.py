@@ -78,7 +78,6 @@ def test_a_very_large_file_is_fitted_on_a_sample_and_tagged_whole(run, sample, s
     assert parts.sample_texts([texts[:5], texts[5:]], 100) == parts.sample_texts([texts[::-1]], 100)
 
 
-@pytest.mark.slow
 def test_a_cluster_gives_the_same_tags_in_the_same_order_although_a_worker_is_killed(run, whole):
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
     with (
