@@ -162,12 +162,13 @@ def test_the_sample_from_one_click_to_deletion_and_back_from_its_archive(page, s
     expect(page.get_by_text("Good exhibits seeds: +orchids")).to_be_visible()
 
 
-def test_each_stop_of_the_samples_tour_is_one_click_away(no_jobs, page):
+def test_each_stop_of_the_samples_tour_is_one_click_away_and_back_returns(no_jobs, page):
     button(page, "Open the sample").click()
     stops = {"Tuning γ and ω": "Against γ, at ω = 0.8", "The map": "Mapping these 330", "A label study": "What raters"}
     for link, shows in stops.items():
         page.get_by_text(link, exact=True).click()
         expect(page.get_by_text(shows)).to_be_visible()
+        page.wait_for_url("**?project=*")
         page.go_back()
 
 

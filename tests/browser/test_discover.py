@@ -66,7 +66,7 @@ def train_through_a_cancel_and_a_resume(page, server):
 
 def test_from_discovery_to_a_tagged_run(page, server, sample, tiny_bart):
     create_project(page, "Unknown")
-    upload(page, "reviews.csv", sample[["review"]][:90].to_csv(index=False).encode())
+    upload(page, "reviews.csv", sample[["review"]][:150].to_csv(index=False).encode())
     button(page, "Use these texts").click()
     expect(button(page, "Draft topics and tag the texts")).to_be_visible()
     go_to(page, "Discover")

@@ -42,6 +42,7 @@ def test_nothing_is_lost_or_done_twice(tagged_sample, server, no_jobs, page, tmp
     open_tab(page, "Edit topics")
     cell(page, 0, "Seed words").fill("gnu")
     page.go_back()
+    expect(page.get_by_role("heading", name="Data", exact=True)).to_be_visible()
     wait_until(lambda: saved_codebook(server).topics[0].seeds == ("gnu",))
     go_to(page, "Topics")
     open_tab(page, "Edit topics")

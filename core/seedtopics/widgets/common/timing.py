@@ -23,8 +23,8 @@ _STAMP_PATH = "/work-stamp"
 
 
 def watch_the_browser() -> None:
-    """Run assets/timing.js, as every full rerun must at its start."""
-    script = (web_folder() / "assets" / "timing.js").read_text("utf-8")
+    """Run assets/timing.js and history.js, as every full rerun must at its start."""
+    script = "".join((web_folder() / "assets" / name).read_text("utf-8") for name in ("timing.js", "history.js"))
     st.container(key="timing").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
