@@ -4,14 +4,13 @@ import re
 import shutil
 
 import pytest
+from page_tabs import open_tab
 from starlette.testclient import TestClient
-from streamlit.testing.v1 import AppTest
 
 from seedtopics import Codebook
 from seedtopics.naming.names import TopicName
 from seedtopics.server.gate import Gate
 from seedtopics.study.design import StudyTopic
-from seedtopics.widgets.common.layout import STUDY_PAGE
 from seedtopics.workspace.codebooks import current_codebook, save_codebook
 from seedtopics.workspace.label_studies import studies
 from seedtopics.workspace.label_studies.surveys import visiting
@@ -51,7 +50,7 @@ def rate(workspace, study, name, distractor=0, answers=3):
 
 
 def shown(page=None, tab="Raters"):
-    page = page or AppTest.from_file(STUDY_PAGE, default_timeout=120)
+    page = page or open_tab("study")
     page.session_state["part"] = tab
     assert not page.run().exception
     return page
