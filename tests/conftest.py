@@ -10,10 +10,13 @@ from hypothesis import settings
 from seedtopics import Codebook
 from seedtopics.cli import main
 from seedtopics.folders import web_folder
+from seedtopics.garbage import collect_less_often
 from seedtopics.naming.names import TopicName
 from seedtopics.study.design import Design, StudyTopic
 
 pytest_plugins = ["chatting", "guest_survey", "made_up_runs", "planted_topics", "tagged_sample"]
+
+collect_less_often()
 
 # Workers that each took every core would spend their time waiting for each other.
 if "PYTEST_XDIST_WORKER" in os.environ:

@@ -12,9 +12,11 @@ from importlib import import_module
 from seedtopics.chat.connection import connecting, from_environment
 from seedtopics.cli.arguments import build_parser
 from seedtopics.errors import describe
+from seedtopics.garbage import collect_less_often
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    collect_less_often()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A topic's name may hold letters that the terminal's encoding lacks.
         sys.stdout.reconfigure(errors="backslashreplace")

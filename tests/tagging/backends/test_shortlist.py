@@ -15,7 +15,7 @@ from seedtopics.text.words import WORD
 @pytest.fixture(scope="module")
 def sided_sample(sided_sample):
     """Reading takes most of these tests' time, so they have part of the sample."""
-    return sided_sample[:220]
+    return sided_sample[:160]
 
 
 @pytest.fixture(scope="module")
@@ -179,10 +179,10 @@ def test_gradients_run_through_the_reader_and_shade_the_not(reader):
 
 
 def test_checks_teach_a_model_that_reads(reader, sided_codebook, sided_sample, reviews):
-    checks = dict(zip(reviews[:110], sided_sample["labels"], strict=False))
-    labels = [[name in cell.split("|") for name in sided_codebook.names] for cell in sided_sample["labels"][110:]]
+    checks = dict(zip(reviews[:80], sided_sample["labels"], strict=False))
+    labels = [[name in cell.split("|") for name in sided_codebook.names] for cell in sided_sample["labels"][80:]]
     taught = Tagger(sided_codebook).fit(reviews, checks=checks)
-    before, after = (f1_score(labels, each.predict(reviews[110:]), average="micro") for each in (reader, taught))
+    before, after = (f1_score(labels, each.predict(reviews[80:]), average="micro") for each in (reader, taught))
     assert after > before + 0.02
 
 

@@ -55,7 +55,8 @@ def processes():
     """Forked from one that has loaded torch, which takes longer than any of these jobs."""
     context = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
     if os.name == "posix":
-        context.set_forkserver_preload(["seedtopics.tagging.tagger", "seedtopics.workspace.jobs.worker"])
+        modules = ["tagging.tagger", "pretrained.entailment", "workspace.jobs.worker"]
+        context.set_forkserver_preload([f"seedtopics.{module}" for module in modules])
     return context
 
 

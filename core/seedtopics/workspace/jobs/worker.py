@@ -17,6 +17,7 @@ from filelock import FileLock
 
 from seedtopics.chat.connection import Connection, connecting
 from seedtopics.errors import SeedtopicsError, describe
+from seedtopics.garbage import collect_less_often
 from seedtopics.progress import OnProgress
 from seedtopics.workspace import queue
 from seedtopics.workspace.chat_setup import required_connection
@@ -150,6 +151,7 @@ def _when_there_is_room(write: Callable[[], Result]) -> Result:
 
 
 def _serve(home: Path) -> None:
+    collect_less_often()
     workspace = Workspace(home)
     # With two servers on one home, the second's worker waits here as a standby.
     with FileLock(home / "worker.lock"):
